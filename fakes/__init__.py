@@ -1,0 +1,1 @@
+"""Stand-ins for what surrounds `crew`: sources, agents, trackers and models."""

@@ -1,0 +1,1 @@
+"""`crewspec`: runs Gherkin scenarios against any `crew`, and against conversational agents."""
