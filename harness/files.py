@@ -1,0 +1,47 @@
+"""Reading and writing files that other processes are using at the same time."""
+
+import json
+import os
+from pathlib import Path
+
+from .contract import Json
+
+
+def write_whole(path: Path, text: str, mode: int = 0o644) -> Path:
+    """A reader sees the old file or the new one, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.new")
+    draft.write_bytes(text.encode())
+    draft.chmod(mode)
+    os.replace(draft, path)
+    return path
+
+
+def read_if_there(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def whole_lines(path: Path) -> list[bytes]:
+    """The lines of a file that is being appended to, without one that is still unfinished."""
+    return (read_if_there(path) or b"").split(b"\n")[:-1]
+
+
+def json_lines(path: Path) -> list[Json]:
+    return [json.loads(line) for line in whole_lines(path)]
+
+
+def merged(base: Json, changes: Json) -> Json:
+    """JSON Merge Patch: mappings merge, `null` removes a key, anything else replaces."""
+    result = dict(base)
+    for key, value in changes.items():
+        if value is None:
+            result.pop(key, None)
+        elif isinstance(value, dict):
+            old = result.get(key)
+            result[key] = merged(old if isinstance(old, dict) else {}, value)
+        else:
+            result[key] = value
+    return result

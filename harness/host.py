@@ -1,0 +1,157 @@
+"""A machine of a scenario's own: a home, a PATH, an environment, and whatever runs in them."""
+
+import contextlib
+import functools
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path
+
+import psutil
+
+from . import processes
+from .contract import Places
+from .files import write_whole
+from .polling import Expect, Mismatch
+
+SYSTEM_PATH = ("/usr/bin", "/bin", "/usr/sbin", "/sbin")
+# All that is taken from the rest of the real PATH, so that a real agent CLI is not found there.
+BORROWED_TOOLS = ("git", "git-lfs", "tmux", "bwrap", "node", "bun", "deno")
+GIT_CONFIG = """\
+[user]
+\tname = Scenario
+\temail = scenario@example.invalid
+[init]
+\tdefaultBranch = main
+[maintenance]
+\tauto = false
+"""
+
+
+@functools.cache
+def fake_text(name: str) -> str:
+    """A program from fakes/, bound to an interpreter that starts fast and that a sandbox shows."""
+    python = shutil.which("python3", path=os.pathsep.join(SYSTEM_PATH))
+    _shebang, code = (files("crewspec.fakes") / name).read_text("utf-8").split("\n", 1)
+    return f"#!{python or os.path.realpath(sys.executable)} -IS\n{code}"
+
+
+@functools.cache
+def _outside_system_path(tool: str) -> str | None:
+    found = shutil.which(tool)
+    return found if found and os.path.dirname(found) not in SYSTEM_PATH else None
+
+
+class Host:
+    def __init__(self, root: Path, wait: float, tools: Iterable[str] = ()) -> None:
+        self.root = root
+        self.home = self.cwd = root / "home"
+        self.bin = root / "bin"
+        self.places = Places(
+            home=self.home,
+            config=self.home / ".config" / "groundcrew",
+            state=self.home / ".state" / "groundcrew",
+            base=self.home / "dev",
+        )
+        self.env = {
+            "HOME": str(self.home),
+            "PATH": os.pathsep.join([str(self.bin), str(root / "tools"), *SYSTEM_PATH]),
+            "TMPDIR": str(root / "tmp"),
+            "XDG_CONFIG_HOME": str(self.places.config.parent),
+            "XDG_STATE_HOME": str(self.places.state.parent),
+            "XDG_CACHE_HOME": str(self.home / ".cache"),
+            "XDG_DATA_HOME": str(self.home / ".local" / "share"),
+            "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+            "SHELL": "/bin/sh",
+            "TERM": "xterm-256color",
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "TMUX_TMPDIR": str(root / "tmp"),
+            "GROUNDCREW_TMUX_SOCKET": "scenario",
+        }
+        #: Values for `${NAME}` in a scenario's text, beside the built-in ones.
+        self.names: dict[str, str] = {}
+        #: Unwound when the scenario ends, before its processes are killed.
+        self.cleanup = contextlib.ExitStack()
+        self.expect = Expect(wait, lambda: bool(self.processes()))
+        self._strangers = frozenset(psutil.pids())
+
+        for folder in (self.places.base, self.bin, root / "tools", root / "tmp"):
+            folder.mkdir(parents=True)
+        (self.home / ".gitconfig").write_text(GIT_CONFIG)
+        for tool in {*BORROWED_TOOLS, *tools}:
+            if found := _outside_system_path(tool):
+                (root / "tools" / tool).symlink_to(found)
+
+    def install(self, name: str, text: str) -> Path:
+        """Put an executable first on the PATH."""
+        return write_whole(self.bin / name, text, mode=0o755)
+
+    def real(self, program: str) -> str:
+        """Where a program is, whatever the scenario has put in front of it."""
+        found = shutil.which(program, path=os.pathsep.join([f"{self.root}/tools", *SYSTEM_PATH]))
+        if not found:
+            raise FileNotFoundError(f"the scenarios need {program}; install it and run them again")
+        return found
+
+    def run(
+        self, program: str, *args: str | Path, cwd: Path | None = None, check: bool = True
+    ) -> subprocess.CompletedProcess[str]:
+        """Run a real program for the harness's own ends, in this environment."""
+        done = subprocess.run(
+            [self.real(program), *args],
+            cwd=cwd or self.root,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if check and done.returncode:
+            command = " ".join([program, *map(str, args)])
+            seen = f"exit {done.returncode}\n{done.stdout}{done.stderr}"
+            raise Mismatch(f"`{command}` to succeed", seen)
+        return done
+
+    def expand(self, text: str) -> str:
+        """Fill in `${HOME}`, `${WORKSPACE:TASK-1}` and the like; unknown names stay as they are."""
+        places = self.places
+        known: dict[str, object] = {
+            "ROOT": self.root,
+            "HOME": self.home,
+            "BASE": places.base,
+            "CONFIG": places.config,
+            "STATE": places.state,
+            "WORKSPACES": places.workspaces,
+            **self.names,
+        }
+
+        def value(match: re.Match[str]) -> str:
+            name, task = match.groups()
+            if task:
+                of_task = {"WORKSPACE": places.workspace, "RECORD": places.record}
+                return str(of_task[name](task)) if name in of_task else match[0]
+            return str(known.get(name, match[0]))
+
+        return re.sub(r"\$\{([\w-]+)(?::([^}]+))?\}", value, text)
+
+    def path(self, text: str) -> Path:
+        """A path as a scenario writes it: from the current folder, and never outside the world."""
+        expanded = re.sub(r"^~(?=/|$)", lambda _: str(self.home), self.expand(text))
+        path = Path(os.path.normpath(self.cwd / expanded))
+        if not path.is_relative_to(self.root):
+            raise Mismatch("a path inside the scenario's world, such as ${HOME}/notes", str(path))
+        return path
+
+    def processes(self) -> list[psutil.Process]:
+        return processes.living_in(self.root, self._strangers)
+
+    def close(self) -> None:
+        """Undo everything but the files."""
+        try:
+            self.cleanup.close()
+        finally:
+            processes.end_all_in(self.root, self._strangers)

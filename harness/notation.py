@@ -1,0 +1,23 @@
+"""YAML, as doc strings in scenarios use it."""
+
+from typing import Any
+
+import yaml
+
+
+class NotationError(AssertionError):
+    """A doc string that its step cannot use. `line` counts from 0, within the doc string."""
+
+    def __init__(self, problem: str, line: int | None = None) -> None:
+        super().__init__(problem)
+        self.line = line
+
+
+def parse_yaml(text: str) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line if error.problem_mark else None
+        raise NotationError(f"bad YAML: {error.problem}", line) from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise NotationError(f"bad YAML: {error}") from None

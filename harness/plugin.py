@@ -1,0 +1,43 @@
+"""The pytest plugin. It is opt-in: `pytest -p crewspec.plugin`, or `crewspec run`."""
+
+import argparse
+
+import pytest
+
+from .extensions import PLUGINS
+from .implementation import default_command
+from .vocabulary import packaged_scenarios, step_modules
+
+pytest_plugins = [*PLUGINS, *step_modules()]
+# Some of these import each other before pytest gets to them.
+pytest.register_assert_rewrite(*pytest_plugins)
+
+
+def _seconds(text: str) -> float:
+    if not 0 < float(text) < float("inf"):
+        raise argparse.ArgumentTypeError(f"{text} is not a positive number of seconds")
+    return float(text)
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("crewspec")
+    group.addoption(
+        "--crew",
+        metavar="COMMAND",
+        default=default_command(),
+        help="the implementation under test (default: the crew installed beside crewspec)",
+    )
+    group.addoption(
+        "--wait",
+        metavar="SECONDS",
+        type=_seconds,
+        default=20.0,
+        help="how long a step polls before it fails (default: 20)",
+    )
+    group.addoption("--default-to-packaged", action="store_true", help=argparse.SUPPRESS)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    given_paths = config.args_source == pytest.Config.ArgsSource.ARGS
+    if config.getoption("default_to_packaged") and not given_paths:
+        config.args = [str(packaged_scenarios())]

@@ -1,0 +1,38 @@
+"""Finding and ending the processes of one world, however they have detached themselves."""
+
+import contextlib
+import os
+import time
+from collections.abc import Collection
+from pathlib import Path
+
+import psutil
+
+# Whatever a world starts inherits at least one of these, pointing into the world's own folder.
+INHERITED = ("HOME", "PATH", "TMPDIR")
+ROUNDS = 200
+
+
+def living_in(root: Path, ignore: Collection[int] = ()) -> list[psutil.Process]:
+    mark = f"{root}{os.sep}"
+    found = []
+    for pid in set(psutil.pids()).difference(ignore, [os.getpid()]):
+        with contextlib.suppress(psutil.Error, OSError):
+            process = psutil.Process(pid)
+            environment = process.environ()
+            if any(mark in environment.get(name, "") for name in INHERITED):
+                found.append(process)
+    return found
+
+
+def end_all_in(root: Path, ignore: Collection[int] = ()) -> None:
+    """Kill them, and go round again for any that were being forked meanwhile."""
+    for _ in range(ROUNDS):
+        processes = living_in(root, ignore)
+        if not processes:
+            return
+        for process in processes:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+        time.sleep(0.002)
+    raise RuntimeError(f"processes of {root} survive SIGKILL: {living_in(root, ignore)}")

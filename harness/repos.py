@@ -1,0 +1,54 @@
+"""Making clones, each with a `file://` remote of its own."""
+
+import shutil
+from pathlib import Path
+
+from .host import Host
+
+
+class Repos:
+    def __init__(self, host: Host, template: Path) -> None:
+        self._host = host
+        self._template = template
+
+    def remote(self, repo: str) -> Path:
+        return self._host.root / "remotes" / f"{repo}.git"
+
+    def git(self, folder: Path, *args: str | Path) -> str:
+        return self._host.run("git", "-C", folder, *args).stdout.strip()
+
+    def clone(self, repo: str) -> Path:
+        """Copied from a template, which is several times as fast as running git."""
+        if not self._template.exists():
+            self._make_template()
+        clone, remote = self._host.places.clone(repo), self.remote(repo)
+        shutil.copytree(self._template / "remote.git", remote, copy_function=shutil.copyfile)
+        shutil.copytree(self._template / "clone", clone, copy_function=shutil.copyfile)
+        config = clone / ".git" / "config"
+        config.write_text(config.read_text().replace("REMOTE_URL", remote.as_uri()))
+        return clone
+
+    def commit_on(self, folder: Path, branch: str, subject: str) -> None:
+        """Add a commit that changes no file, starting the branch at HEAD if it is new."""
+        parent = self.git(folder, "for-each-ref", "--format=%(objectname)", f"refs/heads/{branch}")
+        parent = parent or "HEAD"
+        commit = self.git(folder, "commit-tree", f"{parent}^{{tree}}", "-p", parent, "-m", subject)
+        self.git(folder, "update-ref", f"refs/heads/{branch}", commit)
+
+    def _make_template(self) -> None:
+        draft = self._host.root / "template"
+        clone, remote = draft / "clone", draft / "remote.git"
+        self._host.run("git", "init", "--template=", clone)
+        for name, text in [("README.md", "# A repo\n"), ("app.txt", "one\n")]:
+            (clone / name).write_text(text)
+            self.git(clone, "add", name)
+            self.git(clone, "commit", "--message", f"seed {name}")
+        self._host.run("git", "clone", "--bare", "--template=", clone, remote)
+        self.git(remote, "remote", "remove", "origin")
+        self.git(clone, "remote", "add", "origin", remote)
+        self.git(clone, "push", "--set-upstream", "origin", "main")
+        self.git(clone, "remote", "set-head", "origin", "main")
+        self.git(clone, "remote", "set-url", "origin", "REMOTE_URL")
+        for folder in (clone / ".git" / "hooks", clone / ".git" / "info", remote / "hooks"):
+            folder.mkdir(exist_ok=True)
+        draft.rename(self._template)
