@@ -1,0 +1,92 @@
+"""The pattern language of steps, small enough to be shown to authors as it is.
+
+"{name}"          text in double quotes, in which \\" \\\\ \\n \\r \\t and \\e are escapes
+{name:d}          a whole number
+{name:list}       "a", "b" and "c": one or more texts
+{name:rest}       the rest of the line
+{name:this|that}  one of these phrases
+{name?phrase}     a phrase that may be there; the argument says whether it is
+[ ... ]           an optional part, whose arguments are None without it
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+from pytest_bdd.parsers import StepParser
+
+Kind = Literal["Given", "When", "Then"]
+DocKind = Literal["text", "yaml", "script"]
+
+TOKEN = re.compile(r'"\{(?P<text>\w+)\}"|\{(?P<name>\w+)(?P<mark>[:?])(?P<spec>[^}]+)\}|.')
+QUOTED = r'"(?:[^"\\]|\\.)*"'
+ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "e": "\x1b", '"': '"', "\\": "\\"}
+
+
+def _unquote(quoted: str) -> str:
+    return re.sub(r"\\(.)", lambda match: ESCAPES.get(match[1], match[0]), quoted[1:-1])
+
+
+def _texts(listed: str) -> list[str]:
+    return [_unquote(quoted) for quoted in re.findall(QUOTED, listed)]
+
+
+#: For each type of argument: what it matches, how that is converted, and how it is shown.
+TYPES: dict[str, tuple[str, Callable[[str], Any], str]] = {
+    "d": (r"-?\d+", int, "<{}>"),
+    "list": (rf"{QUOTED}(?:(?:, |,? and |,? or ){QUOTED})*", _texts, '"<{}>", ...'),
+    "rest": (r".+", str, "<{}>"),
+}
+
+
+class Sentence(StepParser):
+    """A step's wording, with what `crewspec steps` and `crewspec lint` need to know about it."""
+
+    def __init__(
+        self,
+        pattern: str,
+        kind: Kind,
+        example: str,
+        doc: DocKind | None = None,
+        columns: Sequence[str] | None = None,
+    ) -> None:
+        super().__init__(pattern)
+        self.kind, self.example, self.doc, self.columns = kind, example, doc, columns
+        self._converters: dict[str, Callable[[str], Any]] = {}
+        self._flags: list[str] = []
+        parts = [self._translate(token) for token in TOKEN.finditer(pattern)]
+        self._source = "".join(regex for regex, _ in parts)
+        self.shown = "".join(shown for _, shown in parts)
+
+    def _translate(self, token: re.Match[str]) -> tuple[str, str]:
+        name, spec = token["text"] or token["name"], token["spec"]
+        if token["text"]:
+            self._converters[name] = _unquote
+            return f"(?P<{name}>{QUOTED})", f'"<{name}>"'
+        if not name:
+            return {"[": "(?:", "]": ")?"}.get(token[0], re.escape(token[0])), token[0]
+        if token["mark"] == "?":
+            self._flags.append(name)
+            return f"(?P<{name}>{re.escape(spec)})?", f"[{spec}]"
+        if spec in TYPES:
+            regex, self._converters[name], shown = TYPES[spec]
+            return f"(?P<{name}>{regex})", shown.format(name)
+        return f"(?P<{name}>{'|'.join(map(re.escape, spec.split('|')))})", f"({spec})"
+
+    @cached_property
+    def _regex(self) -> re.Pattern[str]:
+        return re.compile(self._source)
+
+    def is_matching(self, name: str) -> bool:
+        return self._regex.fullmatch(name) is not None
+
+    def parse_arguments(self, name: str) -> dict[str, Any] | None:
+        match = self._regex.fullmatch(name)
+        if match is None:
+            return None
+        arguments = {
+            key: None if text is None else self._converters.get(key, str)(text)
+            for key, text in match.groupdict().items()
+        }
+        return arguments | {flag: match[flag] is not None for flag in self._flags}

@@ -1,0 +1,111 @@
+"""Runs"""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from . import given, sessions, then
+from .repos import has_no_branch, has_no_workspace, has_worktrees
+
+if TYPE_CHECKING:
+    from harness.world import World
+
+
+def _record_includes(world: World, task: str, wanted: object) -> None:
+    world.expect.includes(f"the record of {task}", lambda: world.state.record(task), wanted)
+
+
+@then(
+    '"{task}" is running[ with [a ]worktree[s] of {repos:list}]',
+    example='"TASK-1" is running with a worktree of "alpha"',
+)
+def running(world: World, task: str, repos: list[str] | None) -> None:
+    """Its record says so, its session is alive, and its agent started in its workspace. Git, the
+    record and the marker agree on the worktrees."""
+    task_id, workspace = (
+        world.contract.task_id(task),
+        os.path.realpath(world.places.workspace(task)),
+    )
+    _record_includes(world, task, {"taskId": task_id, "state": "running"})
+    sessions.alive(world, task)
+    record = world.expect.present(f"a record of {task}", lambda: world.state.record(task))
+    launch = world.agents.latest(task)
+    folders = [os.path.realpath(record["workspaceDirectory"]), launch.cwd]
+    world.expect.now(f"its record and agent in {workspace}", folders, set(folders) == {workspace})
+    if repos:
+        has_worktrees(world, task, repos)
+        _record_includes(world, task, {"repos": repos})
+        marker = {"taskId": task_id, "branch": world.places.branch(task), "repos": repos}
+        world.expect.includes(f"the marker of {task}", lambda: world.state.marker(task), marker)
+
+
+@given(
+    '"{task}" has been dispatched[ with {repos:list}]',
+    example='"TASK-1" has been dispatched with "alpha"',
+)
+def dispatched(world: World, task: str, repos: list[str] | None) -> None:
+    """Short for: the repos are cloned, the task is listed, a tick has run, its agent started."""
+    for repo in repos or []:
+        if not world.places.clone(repo).exists():
+            world.repos.clone(repo)
+    source, own_id = world.source_of(task)
+    source.add(
+        [{"id": own_id, "title": f"Work on {own_id}", **({"repos": repos} if repos else {})}]
+    )
+    world.crew.run(world.operations.tick())
+    world.agents.latest(task)
+
+
+@then('"{task}" is {state:provisioning|paused}', example='"TASK-1" is paused')
+def in_state(world: World, task: str, state: str) -> None:
+    _record_includes(world, task, {"state": state})
+
+
+@then(
+    '"{task}" is complete as "{outcome}"[ with the reason "{reason}"]',
+    example='"TASK-1" is complete as "failed" with the reason "launch"',
+)
+def complete(world: World, task: str, outcome: str, reason: str | None) -> None:
+    wanted = {"state": "complete", "outcome": outcome, **({"reason": reason} if reason else {})}
+    _record_includes(world, task, wanted)
+
+
+@then(
+    'the record of "{task}" includes:',
+    doc="yaml",
+    example='the record of "TASK-1" includes:\nresumeCount: 1\nartifacts: []',
+)
+def record_includes(world: World, task: str, docstring: str) -> None:
+    """Mappings may have more keys, lists match item for item, and `null` means absent."""
+    _record_includes(world, task, world.yaml(docstring))
+
+
+@then('"{task}" has no record', example='"TASK-1" has no record')
+def no_record(world: World, task: str) -> None:
+    world.absent(f"no record of {task}", world.state.record(task))
+
+
+@then(
+    '"{task}" is queued as "{reason}"[ because of "{detail}"]',
+    example='"TASK-1" is queued as "repo-not-on-disk" because of "gamma"',
+)
+def queued(world: World, task: str, reason: str, detail: str | None) -> None:
+    """The verdict in `dispatch.json`, whose detail mentions the cause."""
+    world.expect.eventually(
+        f"{task} to wait as {reason}" + (f" because of {detail}" if detail else ""),
+        lambda: world.state.verdict(task),
+        lambda seen: (
+            seen
+            and seen["skipReason"] == reason
+            and (not detail or world.output.mentions(seen.get("detail", ""), detail))
+        ),
+    )
+
+
+@then('nothing is provisioned for "{task}"', example='nothing is provisioned for "TASK-1"')
+@then('nothing is left of "{task}"', example='nothing is left of "TASK-1"')
+def nothing_there(world: World, task: str) -> None:
+    """No record, workspace, worktree, branch or session."""
+    for check in (no_record, has_no_workspace, has_no_branch, sessions.no_session):
+        check(world, task)

@@ -1,0 +1,57 @@
+"""Sessions"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from . import given, then, when
+
+if TYPE_CHECKING:
+    from harness.world import World
+
+
+@given(
+    'a session for "{task}" that crew did not start',
+    example='a session for "TASK-2" that crew did not start',
+)
+def stray_session(world: World, task: str) -> None:
+    world.tmux.start_for(task)
+
+
+@when('the session of "{task}" is killed', example='the session of "TASK-1" is killed')
+def kill_session(world: World, task: str) -> None:
+    world.tmux.kill_for(task)
+
+
+@then('the session of "{task}" is alive', example='the session of "TASK-1" is alive')
+def alive(world: World, task: str) -> None:
+    world.expect.equal(f"the session of {task}", lambda: world.tmux.state_of(task), "alive")
+
+
+@then('the session of "{task}" ends', example='the session of "TASK-1" ends')
+def ends(world: World, task: str) -> None:
+    """It had an agent, and is gone now or soon."""
+    world.agents.latest(task)
+    world.expect.equal(f"the session of {task}", lambda: world.tmux.state_of(task), "absent")
+
+
+@then('"{task}" has no session', example='"TASK-1" has no session')
+def no_session(world: World, task: str) -> None:
+    state = world.tmux.state_of(task)
+    world.absent(f"no session of {task}", state != "absent" and state)
+
+
+@then("there {verb:is|are} {count:d} session[s]", example="there is 1 session")
+def session_count(world: World, count: int) -> None:
+    world.expect.eventually(
+        f"{count} sessions", world.tmux.sessions, lambda seen: len(seen) == count
+    )
+
+
+@then('the screen of "{task}" shows "{text}"', example='the screen of "TASK-1" shows "Thinking"')
+def screen_shows(world: World, task: str, text: str) -> None:
+    world.expect.eventually(
+        f"{text!r} on the screen of {task}",
+        lambda: world.tmux.screen_of(task),
+        lambda seen: text in seen,
+    )
