@@ -1,0 +1,75 @@
+@catalog @core
+Feature: Source packaging
+  A source is a folder with a manifest. One that is wrong is named, and harms no other.
+
+  Background:
+    Given a cloned repo "alpha"
+
+  @PLUGIN-01
+  Scenario: A bundle in the user's folder is listed, checked and used
+    Given a backlog of 1 task for "alpha"
+    When I list the sources
+    Then a line of the output mentions "fixture", "user" and "1"
+    And the output mentions "list", "get" and "update"
+    When I run the source doctor
+    Then the output mentions "fixture"
+    And the source was called
+    When the orchestrator ticks
+    Then "TASK-1" is running with a worktree of "alpha"
+
+  @PLUGIN-02
+  Scenario: The user's bundle overrides a shipped one of the same name
+    Given a source "todo-txt"
+    And the backlog of "todo-txt":
+      | id     | repos |
+      | MINE-1 | alpha |
+    When I list the sources
+    Then a line of the output mentions "todo-txt" and "user"
+    And the output mentions "overrides"
+    When the orchestrator ticks
+    Then "todo-txt:MINE-1" is running with a worktree of "alpha"
+    And the source heard "claimed" for "todo-txt:MINE-1"
+
+  @PLUGIN-03
+  Scenario: An unsupported protocol version is said out loud, everywhere
+    Given a source "future"
+    And the manifest of the source "future" has:
+      """yaml
+      protocolVersion: 99
+      """
+    And the backlog:
+      | id     | repos |
+      | TASK-A | alpha |
+    When I try to list the sources
+    Then the output mentions "future"
+    And a line of the output mentions "99" and "1"
+    When I try to run the doctor
+    Then it fails with exit code 1
+    And the output mentions "future"
+    And a line of the output mentions "99" and "1"
+    When I ask for the status
+    Then the output mentions "future", "99" and "1"
+    When the orchestrator ticks
+    Then "TASK-A" is running with a worktree of "alpha"
+    And the source "future" was never called
+
+  @PLUGIN-04
+  Scenario: A manifest that cannot be parsed is named, and the rest goes on
+    Given a file "${CONFIG}/task-sources/broken/source.json" with "{ this is not JSON"
+    And a backlog of 1 task for "alpha"
+    When I list the sources
+    Then the output mentions "broken/source.json" and "fixture"
+    When the orchestrator ticks
+    Then "TASK-1" is running with a worktree of "alpha"
+
+  @PLUGIN-05
+  Scenario: Leaving out update makes a source read-only, which is no error
+    When I list the sources
+    Then the output mentions "fixture"
+    And the output does not mention "read-only"
+    Given the source is read-only
+    When I list the sources
+    Then a line of the output mentions "fixture" and "read-only"
+    When I run the source doctor
+    Then it succeeds
+    And the source was never called with "update"
