@@ -1,0 +1,93 @@
+"""Reads a config file, fills in what it leaves out, and checks what its types cannot."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from groundcrew import jsonc, process
+from groundcrew.config import locate
+from groundcrew.config.model import (
+    PRESET_NAMES,
+    AgentSettings,
+    Config,
+    ProfileSettings,
+    Settings,
+    SourceSettings,
+    Variables,
+)
+from groundcrew.errors import CrewError, did_you_mean
+
+DEFAULT_SOURCE = "todo-txt"
+
+# What git-check-ref-format(1) forbids, and a leading dash, which git would take for an option.
+_NOT_IN_A_REF = re.compile(r"[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[-/]|/$|(^|/)\.|\.lock(/|$)")
+
+
+def load(file: Path | None = None) -> Config:
+    file = file or locate.find()
+    settings = jsonc.read(file, Settings)
+    config = Config(
+        file=file,
+        settings=settings,
+        sources=[SourceSettings(DEFAULT_SOURCE)] if settings.sources is None else settings.sources,
+        agents=detect_agents() if settings.agents is None else settings.agents,
+    )
+    for problem in _problems(config):
+        raise CrewError(f"{file}: {problem}")
+    return config
+
+
+def detect_agents() -> AgentSettings:
+    """The presets that are on PATH, the first as the default."""
+    found: list[str] = [name for name in PRESET_NAMES if process.find_program(name)]
+    return AgentSettings(next(iter(found), None), {name: ProfileSettings() for name in found})
+
+
+def _problems(config: Config) -> Iterator[str]:
+    settings = config.settings
+    yield from _source_problems(config)
+    yield from _agent_problems(config.agents)
+    yield from _variable_problems("workspace.environment", settings.workspace.environment)
+    if settings.prompts.initial and settings.prompts.prompt_file:
+        yield "prompts has both initial and promptFile. Remove one."
+    git = settings.git
+    refs = {"remote": git.remote, "defaultBranch": git.default_branch}
+    for key, name in (refs | {"branchPrefix": git.branch_prefix}).items():
+        if name and _NOT_IN_A_REF.search(name):
+            yield f'git.{key} is "{name}", which git does not accept as a name. Change it.'
+    if config.base_directory.is_relative_to(config.worktree_directory):
+        yield (
+            "workspace.worktreeDirectory would hold your clones, and crew removes what it finds "
+            "there. Give it a folder of its own."
+        )
+
+
+def _source_problems(config: Config) -> Iterator[str]:
+    seen = set()
+    for index, source in enumerate(config.sources):
+        key, name = f"sources[{index}]", source.source_name
+        if not re.fullmatch(r"\w[\w. -]*", name):
+            yield f'{key} is named "{name}". Use letters, digits, spaces, ".", "_" and "-".'
+        if name.casefold() in seen:
+            yield f'{key} is a second source named "{name}". Give it a "name" of its own.'
+        seen.add(name.casefold())
+        yield from _variable_problems(f"{key}.environment", source.environment)
+
+
+def _agent_problems(agents: AgentSettings) -> Iterator[str]:
+    if agents.default and agents.default not in (*agents.profiles, *PRESET_NAMES):
+        fix = did_you_mean(agents.default, agents.profiles) or " Add it to agents.profiles."
+        yield f'agents.default is "{agents.default}", but no profile has that name.{fix}'
+    for name, profile in agents.profiles.items():
+        key = f"agents.profiles.{name}"
+        if not (profile.command or profile.preset or name in PRESET_NAMES):
+            yield f'{key} needs a "command", or a "preset" ({" or ".join(PRESET_NAMES)}).'
+        yield from _variable_problems(f"{key}.environment", profile.environment)
+
+
+def _variable_problems(key: str, variables: Variables) -> Iterator[str]:
+    for name, value in variables.items():
+        if not (name.isidentifier() and name.isascii()):
+            yield f'{key} sets "{name}". Name a variable with letters, digits and "_" only.'
+        if "\0" in value:
+            yield f"{key}.{name} holds a NUL character, which no variable can. Remove it."

@@ -1,0 +1,158 @@
+"""The shape of `crew.config.jsonc`. Its JSON Schema is generated from these types."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, field
+
+from groundcrew import places
+
+Text = Annotated[str, Meta(min_length=1)]
+Milliseconds = Annotated[int, Meta(ge=1, le=2**31)]
+Variables = dict[str, str]
+PresetName = Literal["claude", "codex"]
+
+PRESET_NAMES: tuple[PresetName, ...] = ("claude", "codex")
+
+
+class Section(msgspec.Struct, rename="camel", forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class RepositorySettings(Section):
+    prepare_worktree: Annotated[str, Meta(description="Replaces the general hook.")] | None = None
+    working_directory: (
+        Annotated[str, Meta(description="The subfolder that the prompt points the agent to.")]
+        | None
+    ) = None
+
+
+class WorkspaceSettings(Section):
+    base_directory: Annotated[Text, Meta(description="The folder that holds your clones.")]
+    worktree_directory: Annotated[Text, Meta(description="Where workspaces go.")] | None = None
+    environment: Annotated[Variables, Meta(description="Variables for hooks and agents.")] = {}
+    prepare_worktree: (
+        Annotated[str, Meta(description="A shell command run in each new worktree.")] | None
+    ) = None
+    prepare_timeout_milliseconds: Milliseconds = 1_200_000
+    repositories: dict[str, RepositorySettings] = {}
+
+
+class SourceSettings(Section):
+    kind: Annotated[Text, Meta(description="The bundle, as `crew source list` names it.")]
+    name: Annotated[Text, Meta(description="Starts each task id. Default: the kind.")] | None = None
+    agent: Annotated[Text, Meta(description="The profile for tasks that name none.")] | None = None
+    sandbox: Annotated[bool, Meta(description="False runs this source unconfined.")] = True
+    environment: Annotated[Variables, Meta(description="Settings, never secrets.")] = {}
+    timeout_milliseconds: Annotated[Milliseconds, Meta(description="For each call.")] = 60_000
+
+    @property
+    def source_name(self) -> str:
+        return self.name or self.kind
+
+
+class ProfileSettings(Section):
+    command: (
+        Annotated[Text, Meta(description="Shell text, with {{prompt}}, {{model}}, {{sessionId}}.")]
+        | None
+    ) = None
+    resume: Annotated[Text, Meta(description="Like command; reopens a conversation.")] | None = None
+    preset: PresetName | None = None
+    model: Text | None = None
+    effort: Text | None = None
+    environment: Variables = {}
+    pass_environment: Annotated[
+        list[str], Meta(description="Variables of yours that a confined agent may see.")
+    ] = []
+
+
+class AgentSettings(Section):
+    default: Annotated[Text, Meta(description="The profile for unrouted tasks.")] | None = None
+    profiles: dict[str, ProfileSettings] = {}
+
+
+class OrchestratorSettings(Section):
+    maximum_in_progress: Annotated[int, Meta(ge=0, description="Agents at work at once.")] = 4
+    poll_interval_milliseconds: Milliseconds = 120_000
+    quiet_after_milliseconds: Annotated[
+        Milliseconds, Meta(description="How long a screen may stand still before it is flagged.")
+    ] = 600_000
+    session_limit_percentage: Annotated[float, Meta(description="Has no effect.")] | None = None
+
+
+class GitSettings(Section):
+    remote: Text = "origin"
+    default_branch: Annotated[Text, Meta(description="Default: each repo's own.")] | None = None
+    branch_prefix: Text = "crew"
+    fetch_timeout_milliseconds: Milliseconds = 60_000
+
+
+class SandboxSettings(Section):
+    read_only_directories: Annotated[list[Text], Meta(description="More for agents to read.")] = []
+    network: (
+        Annotated[list[Text], Meta(description="Replaces the built-in list of allowed hosts.")]
+        | None
+    ) = None
+    additional_network: Annotated[
+        list[Text], Meta(description="More allowed hosts: host, *.host or host:port.")
+    ] = []
+
+
+class PromptSettings(Section):
+    initial: (
+        Annotated[Text, Meta(description="With {{id}}, {{title}}, {{description}}, {{repos}}.")]
+        | None
+    ) = None
+    prompt_file: Annotated[Text, Meta(description="A file that holds the template.")] | None = None
+
+
+class LoggingSettings(Section):
+    file: Text | None = None
+
+
+class Settings(Section):
+    """The settings of crew."""
+
+    workspace: WorkspaceSettings
+    schema: str | None = field(default=None, name="$schema")
+    sources: list[SourceSettings] | None = None
+    agents: AgentSettings | None = None
+    orchestrator: OrchestratorSettings = field(default_factory=OrchestratorSettings)
+    git: GitSettings = field(default_factory=GitSettings)
+    presenter: Literal["tmux"] = "tmux"
+    sandbox: SandboxSettings = field(default_factory=SandboxSettings)
+    prompts: PromptSettings = field(default_factory=PromptSettings)
+    logging: LoggingSettings = field(default_factory=LoggingSettings)
+    notify: (
+        Annotated[Text, Meta(description="A shell command that gets each event as JSON on stdin.")]
+        | None
+    ) = None
+
+
+class Config(msgspec.Struct, frozen=True):
+    """Settings, with the file that they came from and with what they leave out filled in."""
+
+    file: Path
+    settings: Settings
+    sources: list[SourceSettings]
+    agents: AgentSettings
+
+    def resolve(self, path: str) -> Path:
+        """`~` is expanded, and a relative path starts at the config file."""
+        return Path(os.path.normpath(self.file.parent / os.path.expanduser(path)))
+
+    @property
+    def base_directory(self) -> Path:
+        return self.resolve(self.settings.workspace.base_directory)
+
+    @property
+    def worktree_directory(self) -> Path:
+        chosen = self.settings.workspace.worktree_directory
+        return self.resolve(chosen) if chosen else self.base_directory / ".groundcrew/worktrees"
+
+    @property
+    def log_file(self) -> Path:
+        chosen = self.settings.logging.file
+        return self.resolve(chosen) if chosen else places.state_home() / "groundcrew.jsonl"

@@ -1,0 +1,19 @@
+"""Secrets come from the environment, else from `secrets.env`; never from the config."""
+
+import io
+import os
+from collections.abc import Sequence
+
+from groundcrew import jsonc, places
+
+
+def lookup(names: Sequence[str]) -> dict[str, str]:
+    """The values of those of `names` that are set."""
+    found = {name: value for name in names if (value := os.environ.get(name))}
+    if len(found) < len(names) and places.secrets_file().exists():
+        from dotenv import dotenv_values
+
+        stream = io.StringIO(jsonc.read_text(places.secrets_file()))
+        stored = dotenv_values(stream=stream, interpolate=False)
+        found = {name: value for name in names if (value := stored.get(name))} | found
+    return found

@@ -1,0 +1,50 @@
+"""Whole-file reads and writes that survive the process dying between any two lines."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+DRAFT_SUFFIX = ".draft"
+
+
+def write_atomically(path: Path, data: bytes, *, mode: int = 0o600, durable: bool = True) -> None:
+    """Readers see the old file or the new one. If `durable`, so does a boot after a power cut."""
+    draft = path.with_name(f".{os.urandom(6).hex()}{DRAFT_SUFFIX}")
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(draft, path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def write_json(path: Path, value: object, *, durable: bool = True) -> None:
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(value)) + b"\n", durable=durable)
+
+
+def read_json(path: Path | str, shape: type[T]) -> T | None:
+    """None if the file is absent, or does not hold a `shape`."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return msgspec.json.decode(file.read(), type=shape)
+    except (FileNotFoundError, IsADirectoryError, msgspec.DecodeError, UnicodeDecodeError):
+        return None
+
+
+def names_in(folder: Path) -> list[str]:
+    """The folder's entries in order, without writes that are under way; none if it is absent."""
+    try:
+        return sorted(name for name in os.listdir(folder) if not name.endswith(DRAFT_SUFFIX))
+    except FileNotFoundError:
+        return []
