@@ -9,3 +9,11 @@ def now() -> str:
 
 def epoch(stamp: str) -> float:
     return datetime.fromisoformat(stamp).timestamp()
+
+
+def is_stamp(text: str) -> bool:
+    try:
+        epoch(text)
+    except ValueError:
+        return False
+    return True

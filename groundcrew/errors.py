@@ -1,6 +1,6 @@
 """Failures that a person can act on. The command line prints them without a traceback."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 
@@ -29,10 +29,16 @@ class NoTaskContext(CrewError):
         )
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], shown: Mapping[str, str] | None = None) -> str:
     """A sentence naming the nearest of `known`, with a leading space; empty if none is near."""
     from difflib import get_close_matches
 
-    spellings = {name.casefold(): name for name in known}
+    spellings = {name.casefold(): shown[name] if shown else name for name in known}
     near = get_close_matches(word.casefold(), spellings)
     return f" Did you mean {' or '.join(spellings[name] for name in near)}?" if near else ""
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

@@ -42,16 +42,16 @@ class Log:
     def about(self, **fields: object) -> "Log":
         return Log(self._module, **self._fields | fields)
 
-    def debug(self, event: str, msg: str | None = None, **fields: object) -> None:
+    def debug(self, event: str, msg: str | None = None, /, **fields: object) -> None:
         self._emit("debug", event, msg, fields)
 
-    def info(self, event: str, msg: str | None = None, **fields: object) -> None:
+    def info(self, event: str, msg: str | None = None, /, **fields: object) -> None:
         self._emit("info", event, msg, fields)
 
-    def warn(self, event: str, msg: str | None = None, **fields: object) -> None:
+    def warn(self, event: str, msg: str | None = None, /, **fields: object) -> None:
         self._emit("warn", event, msg, fields)
 
-    def error(self, event: str, msg: str | None = None, **fields: object) -> None:
+    def error(self, event: str, msg: str | None = None, /, **fields: object) -> None:
         self._emit("error", event, msg, fields)
 
     def _emit(self, level: Level, event: str, msg: str | None, fields: Line) -> None:

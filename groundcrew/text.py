@@ -1,5 +1,6 @@
 """Wording shared by messages, and other people's text made safe to show."""
 
+import os
 import re
 
 # Control characters, and the marks that reorder the text around them.
@@ -18,3 +19,9 @@ def one_line(text: str) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def abbreviated(path: os.PathLike[str] | str) -> str:
+    """With `~` for the home folder."""
+    home, text = os.path.expanduser("~"), os.fspath(path)
+    return "~" + text.removeprefix(home) if f"{text}/".startswith(f"{home}/") else text

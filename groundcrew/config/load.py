@@ -25,7 +25,10 @@ _NOT_IN_A_REF = re.compile(r"[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[-/]|/$|(^|/)
 
 def load(file: Path | None = None) -> Config:
     file = file or locate.find()
-    settings = jsonc.read(file, Settings)
+    return complete(file, jsonc.read(file, Settings))
+
+
+def complete(file: Path, settings: Settings) -> Config:
     config = Config(
         file=file,
         settings=settings,
@@ -75,8 +78,9 @@ def _source_problems(config: Config) -> Iterator[str]:
 
 
 def _agent_problems(agents: AgentSettings) -> Iterator[str]:
-    if agents.default and agents.default not in (*agents.profiles, *PRESET_NAMES):
-        fix = did_you_mean(agents.default, agents.profiles) or " Add it to agents.profiles."
+    if agents.default and agents.default not in agents.profiles:
+        example = f' Add "{agents.default}": {{}} to agents.profiles.'
+        fix = did_you_mean(agents.default, agents.profiles) or example
         yield f'agents.default is "{agents.default}", but no profile has that name.{fix}'
     for name, profile in agents.profiles.items():
         key = f"agents.profiles.{name}"

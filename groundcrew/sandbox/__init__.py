@@ -1,0 +1,1 @@
+"""Confinement for agents, sources and hooks."""

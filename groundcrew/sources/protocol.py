@@ -1,0 +1,135 @@
+"""What a source answers under protocol 1, read with some tolerance for hand-written bundles."""
+
+import zlib
+from typing import Generic, Literal, TypeVar
+
+import msgspec
+
+from groundcrew import names
+from groundcrew.errors import CrewError
+from groundcrew.process import Finished
+
+T = TypeVar("T")
+
+
+class SourceError(CrewError):
+    """A call to a source did not give a usable answer."""
+
+
+class Task(msgspec.Struct, frozen=True):
+    id: str
+    title: str
+    description: str = ""
+    priority: float = 0
+    blocked: bool = False
+    agent: str | None = None
+    repos: tuple[str, ...] = ()
+    terminal: bool = False
+    blocked_reason: str | None = None
+
+    @property
+    def ready(self) -> bool:
+        return not (self.blocked or self.terminal)
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when anything in the task's listing does."""
+        return f"{zlib.crc32(msgspec.json.encode(self)):08x}"
+
+
+class Malformed(msgspec.Struct, frozen=True):
+    task_id: str | None
+    problem: str
+
+
+class UpdateAnswer(msgspec.Struct):
+    result: Literal["ok", "rejected"] = "ok"
+    reason: str | None = None
+    ready: bool | None = None
+
+
+class TaskList(msgspec.Struct):
+    tasks: list[msgspec.Raw]
+
+
+class OneTask(msgspec.Struct):
+    task: msgspec.Raw = msgspec.Raw(b"null")
+
+
+class _Failure(msgspec.Struct):
+    message: str = ""
+
+
+class _Envelope(msgspec.Struct, Generic[T]):
+    ok: bool
+    data: T | None = None
+    error: _Failure | str | None = None
+
+
+class _Identified(msgspec.Struct):
+    id: str | int
+
+
+class _WireTask(_Identified, rename="camel"):
+    title: str | int
+    description: str | None = None
+    priority: float | None = None
+    blocked: bool | None = None
+    agent: str | None = None
+    repos: list[str] | str | None = None
+    terminal: bool | None = None
+    blocked_reason: str | None = None
+
+
+# Not strict, so that "3" is a number and "true" a boolean.
+_decode_task = msgspec.json.Decoder(_WireTask, strict=False).decode
+
+
+def read_answer(finished: Finished, shape: type[T]) -> T | None:
+    """The `data` of a successful answer."""
+    text = finished.stdout.decode("utf-8-sig", errors="replace")
+    try:
+        envelope: _Envelope[T] = msgspec.json.decode(text, type=_Envelope[shape])  # type: ignore[valid-type]
+    except msgspec.DecodeError as error:
+        if finished.ok:
+            raise SourceError(f"its answer is not protocol 1 ({error}): {text[:200]!r}") from None
+        raise _crash(finished) from None
+    if not envelope.ok:
+        message = envelope.error.message if isinstance(envelope.error, _Failure) else envelope.error
+        raise SourceError((message or "it reported a failure without a message")[:2000])
+    if not finished.ok:
+        raise _crash(finished)
+    return envelope.data
+
+
+def read_task(source: str, raw: msgspec.Raw) -> Task | Malformed:
+    try:
+        wire = _decode_task(raw)
+    except msgspec.DecodeError as error:
+        return _malformed(source, raw, str(error))
+    if not str(wire.id).strip() or "\0" in str(wire.id):
+        return Malformed(None, f"the task {str(wire.title)[:80]!r} has no usable id")
+    repos = wire.repos.split(",") if isinstance(wire.repos, str) else wire.repos or ()
+    return Task(
+        id=names.join_task_id(source, str(wire.id)),
+        title=str(wire.title),
+        description=wire.description or "",
+        priority=wire.priority or 0,
+        blocked=bool(wire.blocked),
+        agent=(wire.agent or "").strip() or None,
+        repos=tuple(dict.fromkeys(filter(None, (repo.strip().rstrip("/") for repo in repos)))),
+        terminal=bool(wire.terminal),
+        blocked_reason=wire.blocked_reason,
+    )
+
+
+def _malformed(source: str, raw: msgspec.Raw, problem: str) -> Malformed:
+    try:
+        own_id = msgspec.json.decode(raw, type=_Identified).id
+    except msgspec.DecodeError:
+        return Malformed(None, f"{problem}, in {bytes(raw)[:120].decode(errors='replace')}")
+    return Malformed(names.join_task_id(source, str(own_id)), problem)
+
+
+def _crash(finished: Finished) -> SourceError:
+    return SourceError(f"it exited with status {finished.exit_code}: {finished.complaint}")
