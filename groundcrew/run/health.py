@@ -1,0 +1,69 @@
+"""Halts a profile whose launches keep failing, so that an expired login cannot burn the backlog."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from groundcrew import files, places
+from groundcrew.locks import Lock
+from groundcrew.log import Log
+from groundcrew.run.record import Stored
+
+FAILURES_TO_HALT = 3
+# An agent that ends sooner than this without `crew done` never really started.
+AT_ONCE_SECONDS = 30
+
+
+class Failure(Stored):
+    task_id: str
+    launched_at: float
+    why: str
+
+
+class _Health(Stored):
+    version: Literal[1]
+    failures: dict[str, list[Failure]]
+
+
+def failures() -> dict[str, list[Failure]]:
+    """For each profile, the launches that have failed in a row."""
+    health = files.read_json(_file(), _Health)
+    return health.failures if health else {}
+
+
+def halt_report(profile: str, streak: list[Failure]) -> str | None:
+    if len(streak) < FAILURES_TO_HALT:
+        return None
+    return (
+        f"profile {profile} is halted: {len(streak)} launches in a row failed or died at once "
+        f"(last, {streak[-1].task_id}: {streak[-1].why}). Fix the cause; then `crew start TASK` or "
+        "`crew resume TASK` lifts the halt."
+    )
+
+
+def note_failure(profile: str, failure: Failure) -> None:
+    if report := halt_report(profile, _change(profile, lambda streak: [*streak, failure])):
+        Log("run").error("profile_halted", report, profile=profile)
+
+
+def note_success(profile: str, launched_at: float) -> None:
+    """A good launch ends the streak before it, but says nothing of launches made since."""
+    if any(failure.launched_at <= launched_at for failure in failures().get(profile, ())):
+        _change(profile, lambda streak: [f for f in streak if f.launched_at > launched_at])
+
+
+def forgive(profile: str) -> None:
+    note_success(profile, float("inf"))
+
+
+def _change(profile: str, change: Callable[[list[Failure]], list[Failure]]) -> list[Failure]:
+    with Lock("health"):
+        streaks = failures()
+        streak = streaks[profile] = change(streaks.get(profile, []))
+        kept = {name: failed for name, failed in streaks.items() if failed}
+        files.write_json(_file(), _Health(version=1, failures=kept))
+    return streak
+
+
+def _file() -> Path:
+    return places.state_home() / "launch-failures.json"

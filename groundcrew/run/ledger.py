@@ -1,0 +1,114 @@
+"""What outlives a run's record: writebacks not yet sent, and the memory that the task has run.
+
+Both are in one file for each task, so that a completion is remembered and queued in one atomic
+write. Change a ledger only while holding its run's lock.
+"""
+
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from groundcrew import files, names, places
+from groundcrew.errors import CrewError
+from groundcrew.run.record import Ending, Record, Stored
+
+
+class Unsent(Stored):
+    event: dict[str, Any]
+    attempts: int = 0
+    error: str | None = None
+
+    @property
+    def is_completion(self) -> bool:
+        return bool(self.event["type"] == "completed")
+
+
+class LastRun(Stored):
+    run_id: str
+    ending: Ending
+    listing: str | None = None
+    repeat: bool = False
+    # When the source had heard all that it ever will: its acknowledgement, unless it is read-only.
+    settled_at: str | None = None
+    acknowledged: bool = False
+    # When, after that, the source was first known not to list the task as ready.
+    withdrawn_at: str | None = None
+
+
+class StrandedClaim(Stored):
+    """A claim that may have reached the source, though no agent ever started."""
+
+    run_id: str
+    since: str
+
+
+class Ledger(Stored):
+    version: Literal[1]
+    task_id: str
+    outbox: list[Unsent] = []
+    last: LastRun | None = None
+    stranded: StrandedClaim | None = None
+
+    def ending_of(self, record: Record) -> Ending | None:
+        """How this very run ended, which the record does not say if crew died while ending it."""
+        ours = self.last and self.last.run_id == record.run_id and not record.unclaimed
+        return self.last.ending if self.last and ours else None
+
+
+class Ledgers(msgspec.Struct, frozen=True):
+    by_task: dict[str, Ledger]
+    unreadable: set[str]  # file names
+
+    def of(self, task_id: str) -> Ledger:
+        return self.by_task.get(task_id) or Ledger(version=1, task_id=task_id)
+
+
+def folder() -> Path:
+    return places.state_home() / "ledger"
+
+
+def file_name(task_id: str) -> str:
+    return f"{names.file_stem(task_id)}.json"
+
+
+def damage_report(task_id: str) -> str:
+    return (
+        f"{folder() / file_name(task_id)} is damaged, so crew cannot tell whether the task has "
+        "run. Check, then delete that file."
+    )
+
+
+def load(task_id: str) -> Ledger:
+    file = folder() / file_name(task_id)
+    if ledger := files.read_json(file, Ledger):
+        return ledger
+    if file.exists():
+        raise CrewError(damage_report(task_id))
+    return Ledger(version=1, task_id=task_id)
+
+
+def load_all() -> Ledgers:
+    ledgers, parent = Ledgers({}, set()), str(folder())
+    for name in files.names_in(folder()):
+        if ledger := files.read_json(f"{parent}/{name}", Ledger):
+            ledgers.by_task[ledger.task_id] = ledger
+        elif (folder() / name).exists():
+            ledgers.unreadable.add(name)
+    return ledgers
+
+
+def save(ledger: Ledger) -> None:
+    file = folder() / file_name(ledger.task_id)
+    if ledger.outbox or ledger.last or ledger.stranded:
+        files.write_json(file, ledger)
+    else:
+        file.unlink(missing_ok=True)
+
+
+def last_run(ledger: Ledger, record: Record | None) -> LastRun | None:
+    """The ledger's memory; or the record's, for a run that another implementation completed."""
+    if ledger.last or record is None or record.outcome is None:
+        return ledger.last
+    ending = Ending(outcome=record.outcome, reason=record.reason)
+    return LastRun(run_id=record.run_id, ending=ending, settled_at=record.completed_at)

@@ -1,0 +1,174 @@
+"""The run record, and the only ways in which its state may change."""
+
+from typing import Literal
+
+import msgspec
+
+from groundcrew import clock, names
+from groundcrew.errors import CrewError
+
+State = Literal["provisioning", "running", "paused", "complete"]
+Outcome = Literal["delivered", "failed", "stopped"]
+
+_NEXT_STATES: dict[State, tuple[State, ...]] = {
+    "provisioning": ("running", "complete"),
+    "running": ("running", "paused", "complete"),  # running again: a dead agent is resumed
+    "paused": ("running", "complete"),
+    "complete": (),  # what follows is another run: see `follow_up`
+}
+_LAUNCH_EVENTS = ("launched", "resumed", "adopted")
+AGENT_ENDED = "agent_ended"
+
+
+class Stored(msgspec.Struct, rename="camel", omit_defaults=True):
+    pass
+
+
+class Artifact(Stored):
+    kind: str
+    locator: str
+    title: str | None = None
+    repo: str | None = None
+
+
+class Event(Stored):
+    ts: str
+    event: str
+    detail: str | None = None
+
+
+class Ending(Stored):
+    outcome: Outcome
+    reason: str | None = None
+    message: str | None = None
+
+
+class Record(Stored, kw_only=True):
+    version: Literal[1]
+    task_id: str
+    run_id: str
+    source: str
+    agent_profile: str
+    state: State
+    outcome: Outcome | None = None
+    reason: str | None = None
+    resume_count: int
+    session_name: str
+    session_id: str | None = None
+    workspace_directory: str
+    repos: list[str]
+    artifacts: list[Artifact]
+    events: list[Event]
+
+    # The rest is ours alone, so a record that another implementation wrote has none of it.
+    title: str = ""
+    description: str = ""
+    message: str | None = None
+    # As they were at dispatch, so that a change of config cannot orphan the run.
+    config_file: str | None = None
+    base_directory: str | None = None
+    branch: str | None = None
+    # The fingerprint of the task's listing, and whether its source had kept it ready since the
+    # run before.
+    listing: str | None = None
+    repeat: bool = False
+    # Repos that `repo add` began and has not finished.
+    adding: list[str] = []
+    # Restored from the attic: the source has not heard of it since, so resuming claims it.
+    unclaimed: bool = False
+    # While provisioning: what a rollback may undo, and the completed run that it puts back.
+    new_branches: list[str] = []
+    inherited_workspace: bool = False
+    replaces: "Record | None" = None
+
+    @classmethod
+    def new(cls, task_id: str, profile: str, workspace_directory: str) -> "Record":
+        return cls(
+            version=1,
+            task_id=task_id,
+            run_id=names.new_run_id(),
+            source=names.split_task_id(task_id)[0],
+            agent_profile=profile,
+            state="provisioning",
+            resume_count=0,
+            session_name=names.session_name(names.slug_of(task_id)),
+            workspace_directory=workspace_directory,
+            repos=[],
+            artifacts=[],
+            events=[Event(ts=clock.now(), event="claimed")],
+        )
+
+    @property
+    def slug(self) -> str:
+        return names.slug_of(self.task_id)
+
+    @property
+    def all_repos(self) -> list[str]:
+        return self.repos + self.adding
+
+    @property
+    def log_fields(self) -> dict[str, object]:
+        return {
+            "taskId": self.task_id,
+            "runId": self.run_id,
+            "sessionId": self.session_id,
+            "source": self.source,
+        }
+
+    @property
+    def launched_at(self) -> float:
+        return clock.epoch((self.latest(*_LAUNCH_EVENTS) or self.events[0]).ts)
+
+    @property
+    def completed_at(self) -> str:
+        return (self.latest("completed") or self.events[-1]).ts
+
+    @property
+    def known_dead(self) -> bool:
+        """Whether the end of its latest launch has been noted."""
+        latest = self.latest(AGENT_ENDED, *_LAUNCH_EVENTS)
+        return latest is not None and latest.event == AGENT_ENDED
+
+    def latest(self, *kinds: str) -> Event | None:
+        return next((event for event in reversed(self.events) if event.event in kinds), None)
+
+    def note(self, event: str, detail: str | None = None) -> None:
+        self.events.append(Event(ts=clock.now(), event=event, detail=detail))
+
+    def start_running(self, how: Literal["launched", "resumed", "adopted"]) -> None:
+        self._enter("running")
+        self.resume_count += how == "resumed"
+        self.note(how)
+
+    def pause(self, reason: str | None) -> None:
+        self._enter("paused")
+        self.note("paused", reason)
+
+    def complete(self, ending: Ending) -> None:
+        self._enter("complete")
+        self.outcome, self.reason, self.message = ending.outcome, ending.reason, ending.message
+        self.note("completed", ending.outcome + (f": {ending.message}" if ending.message else ""))
+
+    def follow_up(self) -> "Record":
+        """A new run in the same workspace, with this one's history, paused until it is launched."""
+        later = self._reopened(run_id=names.new_run_id(), repeat=True, unclaimed=False)
+        later.note("claimed", f"follows {self.run_id}")
+        return later
+
+    def restored(self, repos: list[str]) -> "Record":
+        back = self._reopened(repos=repos, adding=[], unclaimed=True)
+        back.note("restored")
+        return back
+
+    def _reopened(self, **changes: object) -> "Record":
+        later = msgspec.structs.replace(self, events=list(self.events), **changes)
+        later.outcome = later.reason = later.message = None
+        later.state = "running"
+        later._enter("paused")
+        return later
+
+    def _enter(self, state: State) -> None:
+        if state not in _NEXT_STATES[self.state]:
+            raise CrewError(f"{self.task_id} is {self.state}, so it cannot become {state}.")
+        self.state = state
+        self.new_branches, self.inherited_workspace, self.replaces = [], False, None
