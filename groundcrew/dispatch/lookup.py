@@ -1,0 +1,73 @@
+"""Which run a command is about, and holding it while the command works."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from groundcrew import names
+from groundcrew.config import locate
+from groundcrew.errors import CrewError, NoTaskContext
+from groundcrew.log import Log
+from groundcrew.run import store
+from groundcrew.run.record import Record
+
+_PATIENCE_SECONDS = 2
+
+
+class NoSuchRun(CrewError):
+    pass
+
+
+def find_run(reference: str) -> Record:
+    record = store.load(names.slug_of(reference)[: names.MAX_SLUG_LENGTH])
+    if record and record.task_id == reference:
+        return record
+
+    from groundcrew.dispatch import verdicts
+
+    records = {record.task_id: record for record in store.load_all().records.values()}
+    # Queued tasks are candidates too, so that a queued `t-1` is never taken for a running `T-1`.
+    task_id = names.match_task(reference, {*records, *verdicts.load()})
+    if task_id in records:
+        return records[task_id]
+    if task_id:
+        raise NoSuchRun(f"{task_id} has no run and no workspace. `crew start {task_id}` starts it.")
+    raise NoSuchRun(f'no run matches "{reference}".{names.suggest_tasks(reference, records)}')
+
+
+def current_run(reference: str | None) -> Record:
+    """The task of an in-session command: the one named, else the workspace's that it runs in."""
+    if reference:
+        return find_run(reference)
+    named = os.environ.get("GROUNDCREW_WORKSPACE")
+    here = Path(named).absolute() if named else Path.cwd()
+    # An agent can write its marker, so the folder, not the marker's text, says whose it is.
+    for folder in (here, *here.parents):
+        record = store.load(folder.name)
+        if record and os.path.realpath(record.workspace_directory) == os.path.realpath(folder):
+            return record
+    if workspace := locate.enclosing_workspace(here):
+        raise NoSuchRun(f"the workspace {workspace} has no run record. See `crew status`.")
+    raise NoTaskContext
+
+
+@contextmanager
+def holding(found: Record) -> Iterator[Record]:
+    """Takes the run's lock, and gives its record as it is by then."""
+    lock = store.lock(found.slug)
+    if not lock.acquire(wait=False):
+        message = f"waiting for another command to finish with {found.task_id}"
+        notice = threading.Timer(_PATIENCE_SECONDS, Log("shell").warn, ("lock_wait", message))
+        notice.daemon = True
+        notice.start()
+        lock.acquire()
+        notice.cancel()
+    try:
+        record = store.load(found.slug)
+        if record is None or record.task_id != found.task_id:
+            raise NoSuchRun(f"{found.task_id} has no run any more: it was just cleaned up.")
+        yield record
+    finally:
+        lock.release()

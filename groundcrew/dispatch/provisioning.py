@@ -1,0 +1,73 @@
+"""Furnishes a run's workspace and starts its agent there."""
+
+from collections.abc import Sequence
+
+from groundcrew import process
+from groundcrew.config.model import Config
+from groundcrew.dispatch.workspaces import workspace_of
+from groundcrew.log import Log
+from groundcrew.run import store
+from groundcrew.run.record import Record
+from groundcrew.session import hooks, launch, presets, prompts
+from groundcrew.session.model import Checkout, Launch
+from groundcrew.workspace import marker, repos
+from groundcrew.workspace.clones import Clones
+from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.provision import provision
+
+
+def add_worktrees(
+    config: Config, workspace: Workspace, wanted: Sequence[str], clones: Clones
+) -> None:
+    def run_hook(workspace: Workspace, repo: str, command: str) -> process.Finished:
+        return hooks.run_hook(config, workspace.task_id, _checkout(workspace, repo), command)
+
+    provision(
+        workspace, wanted, clones=clones, settings=config.settings.workspace, run_hook=run_hook
+    )
+
+
+def start_agent(
+    config: Config, record: Record, *, reopen: bool = False, message: str | None = None
+) -> None:
+    """Launch a `provisioning` run, or resume any other, and record that it is running."""
+    workspace = workspace_of(config, record)
+    request = Launch(
+        config=config,
+        task_id=record.task_id,
+        run_id=record.run_id,
+        profile_name=record.agent_profile,
+        workspace=workspace.directory,
+        checkouts=[_checkout(workspace, repo) for repo in record.repos],
+        reopen=record.session_id if reopen else None,
+    )
+    command = presets.agent_command(request)
+    prompt = _prompt(config, record, message, remembers=command.reopens)
+    if len(prompt.encode()) > prompts.MAX_ARGUMENT_BYTES:
+        prompt = prompts.IN_A_FILE.format(file=marker.write_note(workspace, "prompt.md", prompt))
+
+    # Saved first: if crew dies once the agent is up, its conversation must still be findable.
+    record.session_id = command.session_id
+    store.save(record)
+    launch.start(request, command, prompts.as_argument(prompt))
+    record.start_running("launched" if record.state == "provisioning" else "resumed")
+    store.save(record)
+    Log("session").info(
+        "session_started",
+        f"{record.task_id}: {record.agent_profile} is running in {record.session_name}",
+        **record.log_fields,
+    )
+
+
+def _prompt(config: Config, record: Record, message: str | None, *, remembers: bool) -> str:
+    feedback = [prompts.FOLLOW_UP.format(message=message)] if message else []
+    if remembers:
+        return feedback[0] if feedback else prompts.CARRY_ON
+    task = prompts.initial(config, record.task_id, record.title, record.description, record.repos)
+    earlier = [] if record.state == "provisioning" else [prompts.EARLIER_WORK]
+    return "\n\n".join([task, *earlier, *feedback])
+
+
+def _checkout(workspace: Workspace, repo: str) -> Checkout:
+    folders = repos.git_folders(workspace, repo)
+    return Checkout(workspace.worktree(repo), folders.common, folders.private)

@@ -1,0 +1,106 @@
+"""One tick: reconcile, poll, dispatch, reap."""
+
+from collections.abc import Collection, Sequence
+
+import msgspec
+
+from groundcrew.config.model import Config
+from groundcrew.dispatch import bookkeeping, host, reconcile, situation, verdicts
+from groundcrew.dispatch.plan import Plan, Request, Skip, plan
+from groundcrew.dispatch.situation import Situation
+from groundcrew.errors import CrewError, did_you_mean
+from groundcrew.log import Log
+from groundcrew.parallel import Job
+from groundcrew.run.record import Record
+from groundcrew.sandbox import runner
+from groundcrew.sources.backlog import Backlog
+from groundcrew.sources.source import Listing
+
+log = Log("acquisition")
+
+
+class Tick(msgspec.Struct, frozen=True):
+    listings: list[Listing]
+    skips: dict[str, Skip]
+    # Still going on when the tick returns; each gives why it failed, or None.
+    launches: list[Job[str | None]]
+
+
+class Forecast(msgspec.Struct, frozen=True):
+    """What a tick would do."""
+
+    plan: Plan
+    repairs: dict[str, reconcile.Repair] = {}  # by task id
+    reaps: list[str] = []
+
+
+def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> Tick:
+    """`resting` sources are not polled."""
+    backlog = open_backlog(config, request)
+    poll = Job(lambda: backlog.poll(skip=resting))
+    now = situation.survey()
+    if reconcile.reconcile(config, backlog, now):
+        now = situation.survey()
+    listings = _reported(poll.result())
+    if bookkeeping.update_ledgers(backlog, now, listings):
+        now = situation.survey()
+
+    machine = host.inspect(config, listings)
+    decided = plan(listings, now, config, machine, request)
+    skips, launches = decided.skips, []
+    if decided.assignments:  # an idle tick takes no lock, and loads none of this
+        from groundcrew.dispatch.dispatcher import Dispatcher
+
+        dispatcher = Dispatcher(config, backlog, machine, request)
+        skips, launches = dispatcher.dispatch(listings), dispatcher.launches
+    unheard = {*resting, *(listing.source for listing in listings if listing.error)}
+    verdicts.replace_sources(skips, unheard=unheard)
+
+    if finished := _reapable(listings, now):
+        from groundcrew.dispatch.cleanup import reap
+
+        reap(config, backlog, finished)
+    return Tick(listings, skips, launches)
+
+
+def forecast(config: Config, request: Request) -> Forecast:
+    listings = _reported(open_backlog(config, request).poll())
+    now = situation.survey()
+    repairs = {now.records[slug].task_id: need for slug, need in reconcile.plan(now).items()}
+    left = {slug: r for slug, r in now.records.items() if repairs.get(r.task_id) != "clear"}
+    now = msgspec.structs.replace(now, records=left)
+    decided = plan(listings, now, config, host.inspect(config, listings), request)
+    return Forecast(decided, repairs, [record.task_id for record in _reapable(listings, now)])
+
+
+def open_backlog(config: Config, request: Request) -> Backlog:
+    """Raises for whatever would stop every launch, so that nothing is claimed in vain."""
+    runner.require()
+    profiles = config.agents.profiles
+    if request.agent and request.agent not in profiles:
+        fix = did_you_mean(request.agent, profiles) or f" Add it to {config.file}."
+        raise CrewError(f'no agent profile is named "{request.agent}".{fix}')
+    backlog = Backlog(config)
+    in_use = [source.bundle for source in backlog.sources.values()]
+    for bundle in backlog.unusable_bundles:
+        if bundle not in in_use:  # its source's poll says so
+            log.warn("bundle_skipped", f"skipping bundle {bundle.name}: {bundle.problem}")
+    return backlog
+
+
+def _reported(listings: list[Listing]) -> list[Listing]:
+    for listing in listings:
+        about = log.about(source=listing.source)
+        if listing.error:
+            about.warn("poll_failed", f"source {listing.source} is unavailable: {listing.error}")
+        else:
+            about.debug("polled", f"source {listing.source} lists {len(listing.tasks)}")
+        for task in listing.malformed[:20]:
+            name = task.task_id or f"a task of {listing.source}"
+            about.warn("task_malformed", f"skipping {name}: {task.problem}", taskId=task.task_id)
+    return listings
+
+
+def _reapable(listings: Sequence[Listing], now: Situation) -> list[Record]:
+    terminal = {task.id for it in listings for task in it.tasks.values() if task.terminal}
+    return [r for r in now.records.values() if r.state == "complete" and r.task_id in terminal]

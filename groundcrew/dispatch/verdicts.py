@@ -1,0 +1,60 @@
+"""`dispatch.json`: why each task waited at the last poll."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Literal
+
+from groundcrew import clock, files, names, places
+from groundcrew.dispatch.plan import Skip, SkipReason
+from groundcrew.log import Log
+from groundcrew.run.record import Stored
+
+SKIP_EVENT = "task_skipped"
+
+log = Log("dispatch")
+
+
+class Verdict(Stored, kw_only=True):
+    skip_reason: SkipReason
+    detail: str | None = None
+    ts: str
+
+
+class _File(Stored):
+    version: Literal[1]
+    verdicts: dict[str, Verdict]
+
+
+def load() -> dict[str, Verdict]:
+    stored = files.read_json(_path(), _File)
+    return stored.verdicts if stored else {}
+
+
+def replace_sources(skips: Mapping[str, Skip], *, unheard: Collection[str]) -> None:
+    """Write a poll's verdicts. Those of the `unheard` sources stay: nothing newer is known."""
+    before = load()
+    kept = {task: v for task, v in before.items() if names.split_task_id(task)[0] in unheard}
+    _write(before, kept, skips)
+
+
+def replace_task(task_id: str, skip: Skip | None) -> None:
+    before = load()
+    if skip or task_id in before:
+        kept = {task: verdict for task, verdict in before.items() if task != task_id}
+        _write(before, kept, {task_id: skip} if skip else {})
+
+
+def _write(before: dict[str, Verdict], kept: dict[str, Verdict], skips: Mapping[str, Skip]) -> None:
+    now = clock.now()
+    for task_id, skip in skips.items():
+        kept[task_id] = Verdict(skip_reason=skip.reason, detail=skip.detail, ts=now)
+        old = before.get(task_id)
+        # Only news is logged, or a long queue would fill the log overnight.
+        if old is None or (old.skip_reason, old.detail) != (skip.reason, skip.detail):
+            source = names.split_task_id(task_id)[0]
+            log.info(SKIP_EVENT, skip.detail, taskId=task_id, source=source, skipReason=skip.reason)
+    files.write_json(_path(), _File(version=1, verdicts=kept), durable=False)
+
+
+def _path() -> Path:
+    return places.state_home() / "dispatch.json"

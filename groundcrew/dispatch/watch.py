@@ -1,0 +1,94 @@
+"""`crew start --watch`: tick after tick, outliving whatever goes wrong in one."""
+
+import os
+import socket
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from groundcrew import bell, clock
+from groundcrew import log as logs
+from groundcrew.config import load
+from groundcrew.config.model import Config
+from groundcrew.dispatch.plan import Request
+from groundcrew.dispatch.tick import Tick, open_backlog, tick
+from groundcrew.errors import CrewError, describe
+from groundcrew.locks import Lock
+from groundcrew.sources.source import Listing
+
+CONFIG_CHECK_SECONDS = 1.0
+LONGEST_BACKOFF_SECONDS = 900
+MAX_DOUBLINGS = 6
+
+log = logs.Log("dispatch")
+
+
+class Backoff:
+    """Doubles the wait before polling a source again, each time that it fails in a row."""
+
+    def __init__(self) -> None:
+        self._failures: dict[str, int] = {}
+        self._resting_until: dict[str, float] = {}
+
+    def resting(self, now: float) -> set[str]:
+        return {source for source, until in self._resting_until.items() if until > now}
+
+    def note(self, listing: Listing, interval: float, now: float) -> None:
+        failures = self._failures[listing.source] = (
+            self._failures.get(listing.source, 0) + 1 if listing.error else 0
+        )
+        # One failure may be a blip, and is tried again at the next tick.
+        wait = interval * 2 ** min(failures - 1, MAX_DOUBLINGS) if failures > 1 else 0
+        self._resting_until[listing.source] = now + min(wait, LONGEST_BACKOFF_SECONDS)
+
+
+def watch(config: Config, request: Request, on_tick: Callable[[Tick], None]) -> NoReturn:
+    """Ends only by an exception, such as KeyboardInterrupt."""
+    lock = Lock("watch")
+    if not lock.acquire(wait=False):
+        raise CrewError(
+            f"another `crew start --watch` is already running ({lock.holder() or 'just started'}). "
+            "Stop that one first; a plain `crew start` works beside it."
+        )
+    lock.sign(f"pid {os.getpid()} on {socket.gethostname()}, since {clock.now()}")
+    open_backlog(config, request)
+    listener, backoff, version = bell.Listener(), Backoff(), _version(config.file)
+    log.info("watch_started", f"watching with {config.file}; Ctrl-C stops, and agents keep running")
+    while True:
+        interval = config.settings.orchestrator.poll_interval_milliseconds / 1000
+        try:
+            result = tick(config, request, resting=backoff.resting(time.monotonic()))
+            for listing in result.listings:
+                backoff.note(listing, interval, time.monotonic())
+            on_tick(result)
+        except Exception as error:
+            log.error(
+                "tick_failed", f"this tick failed, and the next will go on: {describe(error)}"
+            )
+
+        due = time.monotonic() + interval
+        while (left := due - time.monotonic()) > 0 and _version(config.file) == version:
+            if listener.rings_within(min(left, CONFIG_CHECK_SECONDS)):
+                break
+        if (latest := _version(config.file)) != version:
+            config, backoff, version = _reloaded(config), Backoff(), latest
+
+
+def _version(file: Path) -> tuple[int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def _reloaded(config: Config) -> Config:
+    try:
+        config = load.load(config.file)
+    except CrewError as error:
+        log.warn("config_rejected", f"keeping the last good config: {error}")
+    else:
+        logs.write_to(config.log_file)
+        log.info("config_reloaded", f"reloaded {config.file}")
+    return config

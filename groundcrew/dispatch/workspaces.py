@@ -1,0 +1,59 @@
+"""Joins a run, which is reported, to its workspace and session, which are observed."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from groundcrew.config.model import Config
+from groundcrew.log import Log
+from groundcrew.run.record import Record
+from groundcrew.workspace.model import Workspace, workspace_for
+
+if TYPE_CHECKING:
+    from groundcrew.workspace.remove import Removal
+
+
+def workspace_of(config: Config, record: Record) -> Workspace:
+    return workspace_for(
+        config,
+        record.task_id,
+        directory=Path(record.workspace_directory),
+        branch=record.branch,
+        base=Path(record.base_directory) if record.base_directory else None,
+    )
+
+
+def remove_workspace(
+    config: Config,
+    record: Record,
+    *,
+    force: bool,
+    only: Sequence[str] | None = None,
+    delete_branches: Collection[str] | None = None,
+) -> "Removal":
+    """Removes the whole workspace, or `only` some of its worktrees, saving what is nowhere else."""
+    from groundcrew.workspace.remove import remove
+
+    removal = remove(
+        workspace_of(config, record),
+        record.all_repos if only is None else only,
+        config.settings.git,
+        force=force,
+        delete_branches=delete_branches,
+        keep_folder=only is not None,
+        record=msgspec.json.encode(record),
+    )
+    if removal.summary:
+        Log("workspace").info(
+            "work_saved", f"{record.task_id}: {removal.summary}", **record.log_fields
+        )
+    return removal
+
+
+def roll_back(config: Config, record: Record) -> bool:
+    """Undo what a run that never started made, and no more. Says whether there was anything."""
+    if record.inherited_workspace:
+        return False
+    return remove_workspace(config, record, force=True, delete_branches=record.new_branches).existed
