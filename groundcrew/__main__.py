@@ -1,0 +1,3 @@
+from groundcrew.cli.main import main
+
+main()

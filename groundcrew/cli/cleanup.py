@@ -1,0 +1,35 @@
+"""`crew cleanup`"""
+
+import argparse
+
+from groundcrew.cli import console
+from groundcrew.dispatch.cleanup import Cleanup, Options, clean_many, clean_one
+from groundcrew.errors import CrewError
+
+
+def run(args: argparse.Namespace) -> int:
+    if [bool(args.task), args.all, args.delivered].count(True) != 1:
+        raise CrewError("say what to clean up, with one of: TASK, --delivered, --all.")
+    config = console.load_config(logged=not args.dry_run)
+    options = Options(force=args.force, dry_run=args.dry_run)
+    console.outlive_session()
+    if args.task:
+        results = [clean_one(config, args.task, options)]
+    else:
+        results = clean_many(config, options, delivered_only=args.delivered)
+    for result in results:
+        _show(result, dry_run=args.dry_run)
+    if not results:
+        console.say("There is nothing to clean up.")
+    return int(any(result.refusal for result in results))
+
+
+def _show(result: Cleanup, *, dry_run: bool) -> None:
+    if result.refusal:
+        console.complain(f"crew: {result.task_id} stays: {result.refusal}")
+    elif result.left_running:
+        console.say(f"Left {result.task_id} alone: its agent is at work.")
+    else:
+        verb = "Would clean up" if dry_run else "Cleaned up"
+        stopped = ", ending its run as stopped" if result.stopped else ""
+        console.say(f"{verb} {result.task_id}{stopped}. {result.saved or ''}".rstrip())

@@ -1,0 +1,58 @@
+"""The entry point of `crew`, and the one place where errors become a message and an exit code."""
+
+import gc
+import os
+import sys
+from typing import NoReturn
+
+INTERRUPTED = 130
+
+
+def main() -> NoReturn:
+    # Imports make no garbage, and looking for it would be a tenth of a short command's time.
+    gc.disable()
+    status = run(sys.argv[1:])
+    # Everything is on disk by now, and tearing the interpreter down takes as long again.
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    finally:
+        os._exit(status)
+
+
+def run(argv: list[str]) -> int:
+    from groundcrew.errors import CrewError, describe
+
+    try:
+        return _run(argv)
+    except BrokenPipeError:  # as in `crew status | head`
+        return 1
+    except (CrewError, OSError) as error:
+        from groundcrew.cli import console
+
+        console.complain(f"crew: {describe(error)}")
+        return error.exit_code if isinstance(error, CrewError) else 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except SystemExit as leaving:  # --help and --version
+        return leaving.code if isinstance(leaving.code, int) else 1
+    finally:
+        if process := sys.modules.get("groundcrew.process"):
+            process.abandon_children()
+
+
+def _run(argv: list[str]) -> int:
+    from importlib import import_module
+
+    from groundcrew.cli import parser
+
+    args = parser.parse(argv)
+    command = import_module(f"groundcrew.cli.{args.command}")
+
+    from groundcrew.cli import console
+
+    console.set_up(verbose=args.verbose)
+    gc.freeze()
+    gc.enable()
+    status: int = command.run(args)
+    return status

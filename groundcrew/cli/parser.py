@@ -1,0 +1,233 @@
+"""Every command and flag of `crew`. Only the command that is asked for has its parser built."""
+
+import argparse
+import os
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from groundcrew import __version__
+from groundcrew.errors import CrewError, did_you_mean
+
+TASK_HELP = "a task's id, its id at its source, or its slug"
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, formatter_class=_formatter, **options)
+
+    def error(self, message: str) -> NoReturn:
+        # argparse would exit with 2, which means "repo not cloned" here.
+        raise CrewError(f"{message}\n{self.format_usage()}See `{self.prog} --help`.")
+
+
+def _formatter(prog: str) -> argparse.HelpFormatter:
+    # Given no width, argparse imports shutil to find one, even when no help is shown.
+    return argparse.RawDescriptionHelpFormatter(prog, width=80)
+
+
+def _text(value: str) -> str:
+    if not value.strip():
+        raise argparse.ArgumentTypeError("must not be empty")
+    return value
+
+
+def _days(value: str) -> float:
+    if not value.removesuffix("d").replace(".", "", 1).isdecimal():
+        raise argparse.ArgumentTypeError(f"{value!r} is not a number of days, such as 30")
+    return float(value.removesuffix("d"))
+
+
+def _task(parser: Parser, *, optional: bool = False) -> None:
+    nargs: dict[str, Any] = {"nargs": "?"} if optional else {}
+    parser.add_argument("task", metavar="TASK", type=_text, help=TASK_HELP, **nargs)
+
+
+def _flag(parser: Parser, name: str, meaning: str) -> None:
+    parser.add_argument(name, action="store_true", help=meaning)
+
+
+def _json(parser: Parser) -> None:
+    _flag(parser, "--json", "print JSON")
+
+
+def _dry_run(parser: Parser) -> None:
+    parser.add_argument(
+        "--dry-run", action="store_true", help="show what would happen, and change nothing"
+    )
+
+
+def _in_session(parser: Parser) -> None:
+    parser.add_argument("--task", metavar="TASK", help="default: the task of this workspace")
+
+
+def _verbose(parser: Parser) -> None:
+    parser.add_argument(
+        "--verbose", action="store_true", default=argparse.SUPPRESS, help="show every log line"
+    )
+
+
+def _describe(summary: str, example: str) -> dict[str, Any]:
+    return {"help": summary, "description": summary, "epilog": f"example:\n  crew {example}"}
+
+
+def _actions(parser: Parser) -> Callable[[str, str, str], Parser]:
+    """For a command with a second word, such as `source list`."""
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+
+    def add(name: str, summary: str, example: str) -> Parser:
+        action = actions.add_parser(name, **_describe(summary, example))
+        _verbose(action)
+        return action
+
+    return add
+
+
+def _start(parser: Parser) -> None:
+    _task(parser, optional=True)
+    _flag(parser, "--watch", "keep polling and dispatching until Ctrl-C")
+    _flag(parser, "--force", "start TASK even if it is blocked or every slot is taken")
+    parser.add_argument("--agent", metavar="NAME", help="use this agent profile")
+    _dry_run(parser)
+
+
+def _status(parser: Parser) -> None:
+    _task(parser, optional=True)
+    _json(parser)
+    _flag(parser, "--local", "ask no source")
+    _flag(parser, "--watch", "open the live dashboard")
+
+
+def _pause(parser: Parser) -> None:
+    _task(parser)
+    parser.add_argument("--reason", metavar="TEXT", help="kept in the run's history")
+
+
+def _resume(parser: Parser) -> None:
+    _task(parser)
+    _flag(parser, "--fresh", "start a new conversation in the same workspace")
+    parser.add_argument(
+        "--message", metavar="TEXT", type=_text, help="feedback; reopens a completed run too"
+    )
+
+
+def _cleanup(parser: Parser) -> None:
+    _task(parser, optional=True)
+    _flag(parser, "--all", "every task whose agent is not at work")
+    _flag(parser, "--delivered", "every delivered task")
+    _flag(parser, "--force", "even if dirty; the changes go to the attic")
+    _dry_run(parser)
+
+
+def _restore(parser: Parser) -> None:
+    _task(parser, optional=True)
+    _flag(parser, "--forget", "delete from the attic for good, by TASK or by age")
+    parser.add_argument("--older-than", metavar="DAYS", type=_days, help="with --forget")
+
+
+def _repo(parser: Parser) -> None:
+    add = _actions(parser)("add", "add a worktree of a repo to this task", "repo add acme/api")
+    add.add_argument("repo", metavar="REPO", type=_text, help="a clone below the base directory")
+    _in_session(add)
+
+
+def _artifact(parser: Parser) -> None:
+    example = "artifact add https://example.com/acme/api/pull/7 --kind pr --repo acme/api"
+    add = _actions(parser)("add", "report something that this task produced", example)
+    add.add_argument("locator", metavar="LOCATOR", type=_text, help="a URL, a path or an id")
+    add.add_argument(
+        "--kind", default="other", type=_text, help="such as pr, branch, document, ticket or file"
+    )
+    add.add_argument("--title", help="a name for people to read")
+    add.add_argument("--repo", help="the repo that it belongs to")
+    _in_session(add)
+
+
+def _progress(parser: Parser) -> None:
+    parser.add_argument("note", metavar="NOTE", type=_text, help="how it is going")
+    _in_session(parser)
+
+
+def _done(parser: Parser) -> None:
+    parser.add_argument(
+        "--outcome",
+        type=str.lower,
+        choices=("delivered", "failed", "stopped"),
+        default="delivered",
+        help="default: delivered",
+    )
+    parser.add_argument("--message", metavar="TEXT", help="a summary, or what went wrong")
+    _flag(parser, "--allow-dirty", "even with uncommitted changes")
+    _in_session(parser)
+
+
+def _init(parser: Parser) -> None:
+    _flag(parser, "--yes", "ask nothing, and take the defaults")
+    _flag(parser, "--local", "write, or accept, a config in the current folder")
+    _flag(parser, "--force", "replace an existing config")
+    _flag(parser, "--dry-run", "print the config, and write nothing")
+
+
+def _source(parser: Parser) -> None:
+    add = _actions(parser)
+    _json(add("list", "list the installed source bundles", "source list"))
+    doctor = add("doctor", "call each configured source, and report its health", "source doctor")
+    doctor.add_argument("name", metavar="NAME", nargs="?", help="only this source")
+    _json(doctor)
+    new = add("new", "write a small working bundle to build on", "source new my-tracker")
+    new.add_argument("name", metavar="NAME", help="the bundle's name")
+
+
+def _completions(parser: Parser) -> None:
+    parser.add_argument(
+        "shell", metavar="SHELL", choices=("bash", "zsh", "fish"), help="%(choices)s"
+    )
+
+
+# Name: summary, example, and what adds its arguments. `groundcrew.cli.<name>.run` carries it out.
+COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None]]] = {
+    "start": ("dispatch what is ready, or one task", "start --watch", _start),
+    "status": ("show runs and the queue, or one task's story", "status TASK-1", _status),
+    "attach": ("go to an agent's terminal", "attach TASK-1", lambda p: _task(p, optional=True)),
+    "pause": ("close a task's session, and keep its work", "pause TASK-1", _pause),
+    "resume": ("reopen a task's agent", 'resume TASK-1 --message "Add a test"', _resume),
+    "cleanup": ("remove a task's workspace, saving its work", "cleanup --delivered", _cleanup),
+    "restore": ("list the attic, or bring a workspace back", "restore TASK-1", _restore),
+    "repo": ("(in a session) add a repo to the task", "repo add acme/api", _repo),
+    "artifact": ("(in a session) report a result", "artifact add notes.md --kind file", _artifact),
+    "progress": ("(in a session) report how it is going", 'progress "Tests pass"', _progress),
+    "done": ("(in a session) complete the task", 'done --message "Fixed the leak"', _done),
+    "init": ("write a config, or convert one from v1", "init --yes", _init),
+    "doctor": ("check the host and config", "doctor", _json),
+    "source": ("list, check or create task sources", "source doctor", _source),
+    "completions": ("print a shell's completion script", "completions zsh", _completions),
+    "upgrade": ("reinstall from where this copy came from", "upgrade", _dry_run),
+}
+
+
+def build(only: str | None = None) -> Parser:
+    parser = Parser(
+        prog="crew",
+        description="Works a backlog with sandboxed coding agents, each in its own git worktrees.",
+        epilog="example:\n  crew init && crew start --watch",
+    )
+    parser.add_argument("--version", action="version", version=f"crew {__version__}")
+    _flag(parser, "--verbose", "show every log line")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (summary, example, add_arguments) in COMMANDS.items():
+        if only in (None, name):
+            command = commands.add_parser(name, **_describe(summary, example))
+            add_arguments(command)
+            _verbose(command)
+    return parser
+
+
+def parse(argv: list[str]) -> argparse.Namespace:
+    # Arguments end up in JSON, which cannot hold bytes that are not UTF-8.
+    argv = [os.fsencode(argument).decode(errors="replace") for argument in argv]
+    name = next((argument for argument in argv if not argument.startswith("-")), None)
+    if name and name not in COMMANDS:
+        fix = did_you_mean(name, COMMANDS) or " See `crew --help`."
+        raise CrewError(f'there is no command "{name}".{fix}')
+    if not argv:
+        raise CrewError(f"name a command.\n{build().format_help()}")
+    return build(name).parse_args(argv)

@@ -1,0 +1,14 @@
+"""`crew progress`"""
+
+import argparse
+
+from groundcrew.cli import console
+from groundcrew.dispatch.lookup import current_run
+from groundcrew.dispatch.reports import report_progress
+
+
+def run(args: argparse.Namespace) -> int:
+    record = current_run(args.task)
+    report_progress(console.load_config(of=record), record, args.note)
+    console.say(f"Noted for {record.task_id}.")
+    return 0

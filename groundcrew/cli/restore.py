@@ -1,0 +1,34 @@
+"""`crew restore`"""
+
+import argparse
+
+from groundcrew.cli import console
+from groundcrew.dispatch import restore
+from groundcrew.errors import CrewError
+from groundcrew.workspace.attic import Entry
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.older_than is not None and not args.forget:
+        raise CrewError("--older-than goes with --forget.")
+    config = console.load_config()
+    if args.forget:
+        forgotten = restore.forget(args.task, args.older_than)
+        console.say(_table(forgotten, "Forgot ") or "There was nothing to forget.")
+    elif args.task:
+        record = restore.restore(config, args.task)
+        console.say(
+            f"Restored {record.task_id} in {record.workspace_directory}. It is paused; "
+            f"`crew resume {record.task_id}` reopens it."
+        )
+    else:
+        console.say(_table(restore.saved()) or "The attic is empty.")
+    return 0
+
+
+def _table(entries: list[Entry], prefix: str = "") -> str:
+    width = max((len(entry.task_id) for entry in entries), default=0)
+    return "\n".join(
+        f"{prefix}{it.task_id:{width}}  {it.saved_at[:16].replace('T', ' ')} UTC  {it.summary}"
+        for it in entries
+    )
