@@ -101,7 +101,6 @@ class Dispatcher:
             found = marker.read(workspace.directory)
             if found and found.task_id != task.id:
                 raise CrewError(f"its slug clashes with {found.task_id}, in {workspace.directory}")
-        last = ledger.last_run(now.ledgers.of(task.id), earlier)
         return msgspec.structs.replace(
             Record.new(task.id, assignment.profile, str(workspace.directory)),
             repos=list(dict.fromkeys([*task.repos, *(earlier.repos if earlier else ())])),
@@ -111,7 +110,7 @@ class Dispatcher:
             base_directory=str(workspace.base),
             branch=workspace.branch,
             listing=task.fingerprint,
-            repeat=last is not None and last.withdrawn_at is None,
+            repeat=ledger.is_repeat(now.ledgers.of(task.id), earlier),
             inherited_workspace=inherited,
             replaces=earlier,
         )

@@ -112,3 +112,9 @@ def last_run(ledger: Ledger, record: Record | None) -> LastRun | None:
         return ledger.last
     ending = Ending(outcome=record.outcome, reason=record.reason)
     return LastRun(run_id=record.run_id, ending=ending, settled_at=record.completed_at)
+
+
+def is_repeat(ledger: Ledger, record: Record | None) -> bool:
+    """Whether a new run would follow another, with the task listed as ready all the while."""
+    last = last_run(ledger, record)
+    return last is not None and last.withdrawn_at is None

@@ -1,7 +1,7 @@
 """What a source answers under protocol 1, read with some tolerance for hand-written bundles."""
 
 import zlib
-from typing import Generic, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
@@ -60,9 +60,9 @@ class _Failure(msgspec.Struct):
     message: str = ""
 
 
-class _Envelope(msgspec.Struct, Generic[T]):
+class _Envelope(msgspec.Struct):
     ok: bool
-    data: T | None = None
+    data: msgspec.Raw = msgspec.Raw(b"{}")
     error: _Failure | str | None = None
 
 
@@ -73,7 +73,7 @@ class _Identified(msgspec.Struct):
 class _WireTask(_Identified, rename="camel"):
     title: str | int
     description: str | None = None
-    priority: float | None = None
+    priority: Annotated[float, msgspec.Meta(ge=-1e18, le=1e18)] | None = None  # no NaN
     blocked: bool | None = None
     agent: str | None = None
     repos: list[str] | str | None = None
@@ -85,21 +85,21 @@ class _WireTask(_Identified, rename="camel"):
 _decode_task = msgspec.json.Decoder(_WireTask, strict=False).decode
 
 
-def read_answer(finished: Finished, shape: type[T]) -> T | None:
+def read_answer(finished: Finished, shape: type[T]) -> T:
     """The `data` of a successful answer."""
     text = finished.stdout.decode("utf-8-sig", errors="replace")
     try:
-        envelope: _Envelope[T] = msgspec.json.decode(text, type=_Envelope[shape])  # type: ignore[valid-type]
-    except msgspec.DecodeError as error:
+        envelope = msgspec.json.decode(text, type=_Envelope)
+        if not envelope.ok:
+            failure = envelope.error
+            message = failure.message if isinstance(failure, _Failure) else failure
+            raise SourceError((message or "it reported a failure without a message")[:2000])
+        if finished.ok:
+            return msgspec.json.decode(envelope.data, type=shape)
+    except (msgspec.DecodeError, RecursionError) as error:
         if finished.ok:
             raise SourceError(f"its answer is not protocol 1 ({error}): {text[:200]!r}") from None
-        raise _crash(finished) from None
-    if not envelope.ok:
-        message = envelope.error.message if isinstance(envelope.error, _Failure) else envelope.error
-        raise SourceError((message or "it reported a failure without a message")[:2000])
-    if not finished.ok:
-        raise _crash(finished)
-    return envelope.data
+    raise SourceError(f"it exited with status {finished.exit_code}: {finished.complaint}")
 
 
 def read_task(source: str, raw: msgspec.Raw) -> Task | Malformed:
@@ -129,7 +129,3 @@ def _malformed(source: str, raw: msgspec.Raw, problem: str) -> Malformed:
     except msgspec.DecodeError:
         return Malformed(None, f"{problem}, in {bytes(raw)[:120].decode(errors='replace')}")
     return Malformed(names.join_task_id(source, str(own_id)), problem)
-
-
-def _crash(finished: Finished) -> SourceError:
-    return SourceError(f"it exited with status {finished.exit_code}: {finished.complaint}")

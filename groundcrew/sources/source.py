@@ -83,8 +83,6 @@ class Source:
         began = clock.now()
         try:
             answer = self._call(self.manifest.commands.list, {}, protocol.TaskList, timeout)
-            if answer is None:
-                raise SourceError('its answer has no "data"')
         except CrewError as error:
             return Listing(self.name, began, error=str(error))
         listing = Listing(self.name, began)
@@ -110,8 +108,7 @@ class Source:
             return None
         turn = Lock(f"source-{names.file_stem(self.name)}")
         with nullcontext() if self.concurrent_updates else turn:
-            answer = self._call(command, {"id": own_id, "event": event}, UpdateAnswer)
-        return answer or UpdateAnswer()
+            return self._call(command, {"id": own_id, "event": event}, UpdateAnswer)
 
     @cached_property
     def environment(self) -> dict[str, str]:
@@ -126,7 +123,7 @@ class Source:
 
     def _call(
         self, command: str, request: object, shape: type[T], timeout: float | None = None
-    ) -> T | None:
+    ) -> T:
         call = self._prepare(command, request, timeout or self.settings.timeout_milliseconds / 1000)
         try:
             call.scratch.mkdir(mode=0o700, parents=True, exist_ok=True)

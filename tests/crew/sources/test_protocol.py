@@ -1,0 +1,58 @@
+import json
+
+import msgspec
+import pytest
+
+from groundcrew.process import Finished
+from groundcrew.sources import protocol
+from groundcrew.sources.protocol import Malformed, SourceError, Task
+
+
+def read(**fields):
+    return protocol.read_task("s", msgspec.Raw(json.dumps(fields)))
+
+
+def test_harmless_looseness_reads_as_the_clean_task():
+    loose = read(
+        id=7, title="t", description=None, priority="2", blocked="false", repos="a, b/,a", x=1
+    )
+    assert loose == Task("s:7", "t", priority=2, repos=("a", "b"))
+
+
+@pytest.mark.parametrize(
+    ("fields", "task_id"),
+    [
+        ({"id": "1"}, "s:1"),
+        ({"id": "1", "title": "t", "repos": 3}, "s:1"),
+        ({"id": "1", "title": "t", "blocked": "maybe"}, "s:1"),
+        ({"id": "1", "title": "t", "priority": "nan"}, "s:1"),
+        ({"id": " ", "title": "t"}, None),
+        ({"title": "t"}, None),
+    ],
+)
+def test_a_malformed_task_is_named_if_it_can_be(fields, task_id):
+    task = read(**fields)
+    assert isinstance(task, Malformed)
+    assert task.task_id == task_id
+
+
+def test_an_answer_may_have_a_byte_order_mark_and_crlf():
+    finished = Finished(0, b'\xef\xbb\xbf{"ok": true,\r\n"data": {"tasks": []}}\r\n', b"")
+    assert protocol.read_answer(finished, protocol.TaskList) == protocol.TaskList([])
+
+
+@pytest.mark.parametrize(
+    ("finished", "said"),
+    [
+        (Finished(0, b"", b""), "not protocol 1"),
+        (Finished(0, b'{"ok": true, "data": {}}', b""), "tasks"),
+        (Finished(0, b"[" * 100_000, b""), "not protocol 1"),
+        (Finished(0, b'{"ok": true, "x": ' + b"[" * 100_000, b""), "not protocol 1"),
+        (Finished(1, b'{"ok": false, "error": {"message": "bad token"}}', b""), "bad token"),
+        (Finished(0, b'{"ok": false, "error": "bad token", "data": {}}', b""), "bad token"),
+        (Finished(2, b'{"ok": true, "data": {"tasks": []}}', b"oops"), "status 2: oops"),
+    ],
+)
+def test_anything_else_is_a_failure_and_never_an_empty_list(finished, said):
+    with pytest.raises(SourceError, match=said):
+        protocol.read_answer(finished, protocol.TaskList)
