@@ -1,0 +1,50 @@
+PYTHON ?= python3
+export PYTHON
+BIN := .venv/bin
+TEST_PROGRAMS := git git-lfs tmux bwrap sshd curl npm chromium zsh fish
+
+.PHONY: help demo test lint test-programs test-agents bench docs
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
+
+demo: .venv/installed ## Work a small backlog on throwaway repos, with a scripted agent
+	@scripts/need git tmux bwrap
+	@$(BIN)/python scripts/demo.py
+
+test: lint test-programs ## Lint, types, import rules, unit tests, self-tests and scenarios
+	$(BIN)/pytest -n auto --junitxml=reports/junit.xml
+
+lint: .venv/installed-dev ## Only the checks that run nothing
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+test-agents: .venv/installed-dev test-programs ## The real claude and codex, with a stand-in model
+	scripts/test-agents
+
+bench: .venv/installed ## Time an installed wheel, or CREW="COMMAND"; ONLY=WORD picks cases
+	@scripts/need git tmux bwrap curl
+	rm -rf build/bench build/lib && $(PYTHON) -m venv build/bench && build/bench/bin/pip install -q .
+	build/bench/bin/python -m benchmarks $(if $(CREW),--crew '$(CREW)') $(ONLY)
+
+docs: .venv/installed ## Write the generated files in docs/ again
+	$(BIN)/python -m groundcrew.config.schema > docs/crew.config.schema.json
+
+test-programs:
+	@scripts/need $(TEST_PROGRAMS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Python 3.11 or later is needed. Name one: make PYTHON=python3.12" >&2; exit 1; }
+	@scripts/need venv
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e '.[dev]'
+	@touch $@ .venv/installed

@@ -1,0 +1,1 @@
+"""Times whole `crew` processes, as multiples of a bare Python start. See docs/performance.md."""
