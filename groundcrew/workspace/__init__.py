@@ -1,0 +1,1 @@
+"""Workspaces and their worktrees: everything that is observed, and everything git."""

@@ -1,0 +1,81 @@
+"""What removal saved: commits under refs in each clone, and the rest as plain, private files.
+
+STATE/attic/<slug>/<stamp>/
+    entry.json      what is here, and what the workspace was like
+    record.json     the run's record
+    files/          laid out as the workspace was
+    extras/         what has no place in a worktree: staged versions, bundles of submodules
+    unfinished      present until the removal is over; the next attempt adds to this entry
+"""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from groundcrew import files, places
+from groundcrew.workspace import git, repos, untrusted
+
+REFS = "refs/groundcrew/attic"
+ENTRY_FILE = "entry.json"
+RECORD_FILE = "record.json"
+UNFINISHED_FILE = "unfinished"
+
+
+class SavedRepo(msgspec.Struct, rename="camel", omit_defaults=True):
+    clone: str
+    branch_tip: str | None = None
+    # Where the worktree was, if not on the task's branch.
+    head: str | None = None
+    # Commits that neither of those leads to, such as the ones that a rebase replaced.
+    other_tips: list[str] = []
+
+
+class Entry(msgspec.Struct, rename="camel"):
+    version: int
+    task_id: str
+    slug: str
+    stamp: str
+    saved_at: str
+    branch: str
+    summary: str = ""
+    repos: dict[str, SavedRepo] = {}
+    # Tracked files that had been deleted. As bytes, since a file's name need not be text.
+    deleted: list[bytes] = []
+
+    @property
+    def folder(self) -> Path:
+        return home() / self.slug / self.stamp
+
+    @property
+    def refs(self) -> str:
+        return f"{REFS}/{self.slug}/{self.stamp}"
+
+
+def home() -> Path:
+    return places.state_home() / "attic"
+
+
+def entries(slug: str | None = None) -> list[Entry]:
+    """Oldest first."""
+    slugs = [slug] if slug else [n for n in files.names_in(home()) if (home() / n).is_dir()]
+    folders = (home() / slug / stamp for slug in slugs for stamp in files.names_in(home() / slug))
+    found = (files.read_json(folder / ENTRY_FILE, Entry) for folder in folders if folder.is_dir())
+    return sorted((entry for entry in found if entry), key=lambda entry: entry.saved_at)
+
+
+def forget(entry: Entry) -> None:
+    """The entry's own file goes last, so that a crash leaves nothing that is not listed."""
+    for saved in entry.repos.values():
+        if common := repos.common_folder(Path(saved.clone)):
+            git.refuse_linked_ref(common, entry.refs)
+            clone = git.in_clone(common, Path(saved.clone))
+            deletions = clone.run("for-each-ref", "--format=delete %(refname)", entry.refs)
+            with git.clone_lock(common):
+                clone.run("update-ref", "--no-deref", "--stdin", stdin=os.fsencode(deletions))
+    for name in sorted(files.names_in(entry.folder), key=lambda name: name == ENTRY_FILE):
+        untrusted.delete(entry.folder / name)
+    untrusted.delete(entry.folder)
+    with suppress(OSError):
+        entry.folder.parent.rmdir()

@@ -1,0 +1,137 @@
+"""The clones that one tick works with. Each is fetched once, however many tasks need it."""
+
+import os
+import re
+import threading
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from groundcrew import process
+from groundcrew.config.model import GitSettings
+from groundcrew.errors import RepoNotCloned
+from groundcrew.log import Log
+from groundcrew.parallel import Job
+from groundcrew.workspace import git, repos, start_point
+
+_CHECKOUTS_PER_CLONE = max(4, os.cpu_count() or 1)
+_FETCH_OPTIONS = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
+# What a fetch says when it meets another fetch, or a worktree that is half made.
+_COLLISION = re.compile("cannot lock ref|worktrees/")
+_RETRY_DELAYS_SECONDS = (0.05, 0.2, 0.8)
+
+
+class Clones:
+    """Safe to share between threads."""
+
+    def __init__(self, git_settings: GitSettings, base: Path) -> None:
+        self._settings = git_settings
+        self._base = base
+        self._guard = threading.Lock()
+        self._fetches: dict[str, Job[str | None]] = {}
+        self._turns: dict[str, threading.Semaphore] = {}
+
+    def prefetch(self, repos: Iterable[str]) -> None:
+        for repo in repos:
+            self._fetch_of(repo)
+
+    def start_point(self, repo: str) -> str | None:
+        """Waits for the fetch. None for a repo with no commits."""
+        return self._fetch_of(repo).result()
+
+    def has_branch(self, repo: str, branch: str) -> bool:
+        common = self._common(repo)
+        known = repos.has_branch(common, branch)
+        if known is not None:
+            return known
+        clone = git.in_clone(common, self._base / repo)
+        return bool(clone.run("for-each-ref", f"refs/heads/{branch}"))
+
+    def turn(self, repo: str) -> threading.Semaphore:
+        """Bounds the git processes in one clone. A slow clone keeps nobody in another waiting."""
+        return self._turns.setdefault(repo, threading.Semaphore(_CHECKOUTS_PER_CLONE))
+
+    def _common(self, repo: str) -> Path:
+        common = repos.common_folder(self._base / repo)
+        if common is None:
+            raise RepoNotCloned([repo], self._base)
+        return common
+
+    def _fetch_of(self, repo: str) -> Job[str | None]:
+        with self._guard:
+            if repo not in self._fetches:
+                self._fetches[repo] = Job(
+                    lambda: _Fetch(
+                        repo, self._base / repo, self._common(repo), self._settings
+                    ).run()
+                )
+            return self._fetches[repo]
+
+
+class _Fetch:
+    """Brings one branch up to date: all of a large repo's branches would take far longer."""
+
+    def __init__(self, repo: str, clone: Path, common: Path, settings: GitSettings) -> None:
+        self._repo = repo
+        self._common = common
+        self._settings = settings
+        self._git = git.in_clone(common, clone)
+        self._log = Log("workspace", repo=repo)
+        self._deadline = time.monotonic() + settings.fetch_timeout_milliseconds / 1000
+
+    def run(self) -> str | None:
+        remote = self._settings.remote
+        if f"remote.{remote}.url" in git.clone_config(self._common):
+            self._log.info("fetch_started", f"fetching {self._repo} from {remote}")
+            try:
+                if fetched := self._fetch_default():
+                    return start_point.tracking_ref(self._settings, fetched)
+            except git.GitError as error:
+                problem = f"could not fetch {self._repo} from {remote}, so using what it has"
+                self._log.warn("fetch_failed", f"{problem}: {error}")
+        return start_point.find(self._git, self._settings)
+
+    def _fetch_default(self) -> str | None:
+        if chosen := self._settings.default_branch:
+            if self._fetch(chosen):
+                return chosen
+            if repos.has_branch(self._common, chosen):
+                return None
+            problem = f'{self._repo} has no branch "{chosen}" (git.defaultBranch)'
+            self._log.warn("default_branch_missing", f"{problem}, so using its own default")
+        noted = start_point.remote_default(self._common, self._settings)
+        if noted and self._fetch(noted):
+            return noted
+        # The clone was never told the default branch, or the remote has renamed it since.
+        listing = self._ask_remote("ls-remote", "--symref", self._settings.remote, "HEAD")
+        named = re.match(r"ref: refs/heads/(\S+)", os.fsdecode(listing.stdout))
+        if not (named and self._fetch(named[1])):
+            return None
+        head, target = (start_point.tracking_ref(self._settings, n) for n in ("HEAD", named[1]))
+        git.refuse_linked_ref(self._common, head)
+        self._git.attempt("symbolic-ref", head, target)
+        return named[1]
+
+    def _fetch(self, branch: str) -> bool:
+        """False if the remote has no such branch."""
+        ref = start_point.tracking_ref(self._settings, branch)
+        git.refuse_linked_ref(self._common, ref)
+        refspec = f"+refs/heads/{branch}:{ref}"
+        try:
+            self._ask_remote("fetch", *_FETCH_OPTIONS, self._settings.remote, refspec)
+        except git.GitError as error:
+            if "couldn't find remote ref" in str(error):
+                return False
+            raise
+        return True
+
+    def _ask_remote(self, *arguments: str) -> process.Finished:
+        delays = iter(_RETRY_DELAYS_SECONDS)
+        while True:
+            finished = self._git.attempt(*arguments, timeout=self._deadline - time.monotonic())
+            if finished.ok:
+                return finished
+            delay = next(delays, None)
+            if delay is None or finished.cut_off or not _COLLISION.search(finished.complaint):
+                raise git.GitError(git.why_failed(finished))
+            time.sleep(delay)

@@ -1,0 +1,114 @@
+"""What a worktree holds that no commit does. No git setting hides any of it."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from groundcrew.parallel import Job
+from groundcrew.workspace import git, repos, untrusted
+
+_STATUS = (
+    *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
+    "--untracked-files=all",
+    # Git would otherwise run itself in each submodule, under that submodule's config.
+    "--ignore-submodules=dirty",
+)
+# In `ls-files --stage -v`: a submodule, or a file that git has been told not to look at.
+_NOTABLE_ENTRY = re.compile(r"\0(?:\S (160000)|[a-zS] \d+) \w+ \d\t([^\0]*)")
+_MAX_NESTING = 8
+
+
+class NestedRepo(msgspec.Struct, frozen=True):
+    path: str
+    folder: Path
+
+
+class Dirt(msgspec.Struct):
+    """Paths start at the worktree. One that ends in `/` is a whole folder."""
+
+    branch: str | None = None
+    changed: list[str] = []
+    ignored: list[str] = []
+    # Blobs that are in the index only: staged, and then changed again.
+    staged: dict[str, str] = {}
+    nested: list[NestedRepo] = []
+
+
+def glance(worktree: git.Git, *, ignored: bool = False) -> Dirt:
+    """What `git status` shows, in one process."""
+    dirt = Dirt()
+    for line in worktree.fields(*_STATUS, *(["--ignored=matching"] if ignored else [])):
+        kind, _, rest = line.partition(" ")
+        if kind == "#" and rest.startswith("branch.head ") and rest != "branch.head (detached)":
+            dirt.branch = rest.removeprefix("branch.head ")
+        elif kind == "!":
+            dirt.ignored.append(rest)
+        elif kind == "?":
+            dirt.changed.append(rest)
+        elif kind == "u":
+            dirt.changed.append(rest.split(" ", 9)[-1])
+        elif kind == "1":
+            change, submodule, *_, blob, path = rest.split(" ", 7)
+            dirt.changed.append(path)
+            if change[0] in "AMT" and change[1] != "." and submodule.startswith("N"):
+                dirt.staged[path] = blob
+    if not all(untrusted.is_below(path.removesuffix("/")) for path in dirt.changed):
+        raise git.GitError(f"the index of {worktree.cwd} names files outside it")
+    return dirt
+
+
+def search(
+    worktree: git.Git, common: Path, private: Path, *, ignored: bool = False, depth: int = 0
+) -> Dirt:
+    """Also looks into submodules, and at files marked assume-unchanged or skip-worktree."""
+    listing = Job(lambda: worktree.run("ls-files", "-z", "--stage", "-v"))
+    dirt = glance(worktree, ignored=ignored)
+    notable = _NOTABLE_ENTRY.findall("\0" + listing.result())
+    root = worktree.cwd
+    if hidden := [path for link, path in notable if not link and os.path.lexists(root / path)]:
+        with _unhidden(worktree, hidden) as revealing:
+            dirt = glance(revealing, ignored=ignored)
+    for path in dict.fromkeys(path for link, path in notable if link):
+        if untrusted.is_below(path) and untrusted.is_folder(root, path):
+            if depth >= _MAX_NESTING:
+                raise git.GitError(f"submodules are nested too deeply at {root / path}")
+            _add_submodule(dirt, root, path, common, private, ignored=ignored, depth=depth + 1)
+    return dirt
+
+
+@contextmanager
+def _unhidden(worktree: git.Git, paths: list[str]) -> Iterator[git.Git]:
+    """With a copy of the index in which these files are not marked. The real one is the agent's."""
+    with git.scratch_folder() as scratch:
+        # Entries that are entered afresh have no marks, and no times that git could trust.
+        entries = worktree.fields("ls-files", "-z", "--stage", "-t")
+        wanted = set(paths)
+        absent = [e.partition("\t")[2] for e in entries if e[0] == "S"]
+        copy = worktree.with_variables(GIT_INDEX_FILE=str(scratch / "index"))
+        update = ("-c", "core.splitIndex=false", "update-index", "-z")
+        copy.run(*update, "--index-info", stdin=git.joined([entry[2:] for entry in entries]))
+        if sparse := [path for path in absent if path not in wanted]:
+            copy.run(*update, "--skip-worktree", "--stdin", stdin=git.joined(sparse))
+        yield copy
+
+
+def _add_submodule(
+    dirt: Dirt, root: Path, path: str, common: Path, private: Path, *, ignored: bool, depth: int
+) -> None:
+    checkout = root / path
+    if not os.path.lexists(checkout / ".git"):
+        dirt.changed += untrusted.files_below(root, path)
+        return
+    folder = Path(os.path.realpath(repos.linked_folder(checkout) or checkout / ".git"))
+    if not (folder.is_relative_to(private) or folder.is_relative_to(root)):
+        raise git.GitError(f"{checkout / '.git'} points outside this worktree")
+    with git.in_nested_repo(common, folder, checkout) as nested:
+        inner = search(nested, common, private, ignored=ignored, depth=depth)
+    dirt.changed += [f"{path}/{name}" for name in inner.changed]
+    dirt.ignored += [f"{path}/{name}" for name in inner.ignored]
+    dirt.nested.append(NestedRepo(path, folder))
+    dirt.nested += [NestedRepo(f"{path}/{repo.path}", repo.folder) for repo in inner.nested]

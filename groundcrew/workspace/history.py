@@ -1,0 +1,65 @@
+"""The commits that would be out of reach once a worktree and its branch were gone."""
+
+import re
+from pathlib import Path
+
+import msgspec
+
+from groundcrew.parallel import Job
+from groundcrew.workspace import git, untrusted
+
+_SHA = re.compile(rb"\b(?!0{40})[0-9a-f]{40}(?:[0-9a-f]{24})?\b")
+_REFLOG_ENTRY = re.compile(rb"^\w+ \w+", re.MULTILINE)
+# Where git parks a commit in the middle of an operation.
+_PARKED = (
+    *("ORIG_HEAD", "MERGE_HEAD", "MERGE_AUTOSTASH"),
+    *("rebase-merge/autostash", "rebase-apply/autostash"),
+)
+_MAX_REFLOG_BYTES = 50_000_000
+
+
+class History(msgspec.Struct, frozen=True):
+    branch_tip: str | None = None
+    head: str | None = None
+    # How many commits no other branch, tag or remote has, and the newest of each line of them.
+    unique: int = 0
+    tips: list[str] = []
+
+
+def trace(clone: git.Git, private: Path | None, branch: str, *, keep_branch: bool) -> History:
+    """Asked of the clone, so it works whatever has become of the worktree's folder."""
+    ref = f"refs/heads/{branch}"
+    named = [ref, *([f"worktrees/{private.name}/HEAD"] if private else [])]
+    resolving = Job(lambda: _resolve(clone, named))
+    # Another task's branch is no safe place: it may be on its way out at this very moment.
+    task_branches = f"--exclude={branch.rpartition('/')[0]}/*"
+    elsewhere = ("--not", task_branches, "--branches", "--remotes", "--tags")
+    starts = [*named, *(_visited(private) if private else ()), *([f"^{ref}"] * keep_branch)]
+    command = ("rev-list", "--parents", "--ignore-missing", "--stdin", *elsewhere, "--")
+    listing = clone.run(*command, stdin="".join(f"{start}\n" for start in starts).encode())
+    commits = [line.split() for line in listing.splitlines()]
+    parents = {parent for commit in commits for parent in commit[1:]}
+    branch_tip, head, *_ = (*resolving.result(), None)
+    return History(branch_tip, head, len(commits), [c[0] for c in commits if c[0] not in parents])
+
+
+def has_unpushed(nested: git.Git) -> bool:
+    """Whether a submodule has commits that its remotes lack."""
+    return bool(nested.run("rev-list", "--max-count=1", "--all", "--not", "--remotes", "--"))
+
+
+def _resolve(clone: git.Git, revisions: list[str]) -> list[str | None]:
+    asked = "".join(f"{revision}\n" for revision in revisions).encode()
+    answers = clone.run("cat-file", "--batch-check=%(objectname)", stdin=asked).splitlines()
+    return [None if " " in answer else answer for answer in answers]
+
+
+def _visited(private: Path) -> set[str]:
+    """Every commit that the worktree has been at, such as one left behind on a detached HEAD."""
+    reflog = untrusted.read(private / "logs/HEAD", limit=_MAX_REFLOG_BYTES) or b""
+    texts = _REFLOG_ENTRY.findall(reflog)
+    own_refs = (
+        untrusted.files_below(private, "refs") if untrusted.is_folder(private, "refs") else []
+    )
+    texts += [untrusted.read(private / name) or b"" for name in (*_PARKED, *own_refs)]
+    return {sha.decode() for text in texts for sha in _SHA.findall(text)}

@@ -1,0 +1,54 @@
+"""The file that tells a command inside a workspace which task it is in.
+
+An agent can rewrite it, so it never decides what the host runs or deletes.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from groundcrew.config.locate import MARKER_PATH
+from groundcrew.workspace import untrusted
+from groundcrew.workspace.model import Workspace
+
+FOLDER = MARKER_PATH.partition("/")[0]
+NOTES = f"{FOLDER}/notes"
+
+
+class Marker(msgspec.Struct, frozen=True, rename="camel"):
+    version: int
+    task_id: str
+    branch: str
+    repos: list[str]
+
+
+def read(directory: Path) -> Marker | None:
+    try:
+        return msgspec.json.decode(_stored(directory), type=Marker)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return None
+
+
+def write(workspace: Workspace, repos: Sequence[str]) -> None:
+    """Makes the workspace's folder if need be, and keeps keys that are not ours."""
+    try:
+        kept = msgspec.json.decode(_stored(workspace.directory), type=dict[str, object])
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        kept = {}
+    ours = msgspec.to_builtins(Marker(1, workspace.task_id, workspace.branch, list(repos)))
+    workspace.directory.mkdir(parents=True, exist_ok=True)
+    encoded = msgspec.json.format(msgspec.json.encode(kept | ours))
+    untrusted.write(workspace.directory, MARKER_PATH, encoded + b"\n")
+
+
+def write_note(workspace: Workspace, name: str, text: str) -> Path:
+    """A file for the agent to read. It is crew's own, so removal does not save it."""
+    untrusted.write(workspace.directory, f"{NOTES}/{name}", text.encode())
+    return workspace.directory / NOTES / name
+
+
+def _stored(directory: Path) -> bytes:
+    if not untrusted.is_folder(directory, FOLDER):
+        return b""
+    return untrusted.read(directory / MARKER_PATH) or b""

@@ -1,0 +1,199 @@
+"""What is really in a workspace. Looking takes no lock and writes nothing there."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+
+from groundcrew import files
+from groundcrew.config.model import Config, GitSettings
+from groundcrew.errors import CrewError
+from groundcrew.parallel import Job, map_parallel
+from groundcrew.workspace import dirt, git, marker, start_point, untrusted
+from groundcrew.workspace.marker import Marker
+from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.repos import git_folders, is_cloned, name_problem, real_path
+
+MAX_COMMITS = 1000
+
+_FILES_NAMED = 20
+_DIFF = ("diff-index", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
+
+_start_locks: dict[Path, threading.Lock] = {}
+
+
+class Commit(msgspec.Struct, frozen=True):
+    sha: str
+    subject: str
+
+
+class RepoFacts(msgspec.Struct):
+    repo: str
+    present: bool = False
+    # None on a detached HEAD.
+    branch: str | None = None
+    # Those that the default branch lacks, newest first.
+    commits: list[Commit] = []
+    dirty: list[str] = []
+    # Why the rest could not be found out. Such a worktree is not known to be clean.
+    problem: str | None = None
+    # Against the start point, committed or not. A new file's lines count once git tracks it.
+    changed: list[str] = []
+    added: int = 0
+    removed: int = 0
+
+
+class Dirty(CrewError):
+    """Uncommitted changes, or a worktree that could not be checked. Callers add the way out."""
+
+    def __init__(self, paths: Sequence[str], problems: Sequence[str] = ()) -> None:
+        self.paths = [git.readable(path) for path in paths]
+        more = len(paths) - _FILES_NAMED
+        named = ", ".join(self.paths[:_FILES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+        reasons = [f"the workspace is dirty: {named}"] if paths else []
+        reasons += [f"the workspace may be dirty: {git.readable(why)}" for why in problems]
+        super().__init__("; ".join(reason.rstrip(".") for reason in reasons) + ".")
+
+
+def observe(
+    workspace: Workspace, repos: Sequence[str], git_settings: GitSettings, *, changes: bool = False
+) -> list[RepoFacts]:
+    return map_parallel(lambda repo: _facts(workspace, repo, git_settings, changes), repos)
+
+
+def diff(workspace: Workspace, repo: str, git_settings: GitSettings) -> str:
+    """Everything since the start point, with the names of new files that git does not track."""
+    with _looking_at(workspace, repo) as (worktree, common, _):
+        start = _start_point(workspace, repo, common, git_settings)
+        patch = _compare(worktree, start, "--patch", "--find-renames")
+        untracked = worktree.fields("ls-files", "-z", "--others", "--exclude-standard")
+    return git.readable(patch + "".join(f"untracked: {path}\n" for path in untracked))
+
+
+def require_clean(workspace: Workspace, repos: Sequence[str]) -> None:
+    def check(repo: str) -> tuple[list[str], list[str]]:
+        if not os.path.lexists(workspace.worktree(repo)):
+            return [], []
+        try:
+            with _looking_at(workspace, repo) as (worktree, common, private):
+                changed = dirt.search(worktree, common, private).changed
+        except (CrewError, OSError) as error:
+            return [], [str(error)]
+        return [f"{repo}/{path}" for path in changed], []
+
+    results = map_parallel(check, repos)
+    paths = [path for changed, _ in results for path in changed]
+    problems = [problem for _, found in results for problem in found]
+    if paths or problems:
+        raise Dirty(paths, problems)
+
+
+def find_workspaces(config: Config) -> list[tuple[Path, Marker | None]]:
+    home = config.worktree_directory
+    folders = [home / name for name in files.names_in(home) if untrusted.is_folder(home, name)]
+    return [(folder, marker.read(folder)) for folder in folders]
+
+
+def repos_in(workspace: Workspace) -> list[str]:
+    """The folders in a workspace that are named like a clone, whatever its marker says."""
+    found = []
+    folders = [""] if untrusted.is_folder(workspace.directory.parent, workspace.slug) else []
+    while folders:
+        folder = folders.pop()
+        for path in (folder + name for name in files.names_in(workspace.directory / folder)):
+            if name_problem(path) or not untrusted.is_folder(workspace.directory, path):
+                continue
+            if is_cloned(workspace.base, path):
+                found.append(path)
+            elif workspace.clone(path).is_dir():
+                folders.append(f"{path}/")
+    return sorted(found)
+
+
+@contextmanager
+def _looking_at(workspace: Workspace, repo: str) -> Iterator[tuple[git.Git, Path, Path]]:
+    folders = git_folders(workspace, repo)
+    if folders.private is None or not untrusted.is_folder(workspace.directory, repo):
+        raise CrewError(f"{workspace.worktree(repo)} is not a worktree that git knows.")
+    with git.in_worktree(folders.common, folders.private, real_path(workspace, repo)) as worktree:
+        yield worktree, folders.common, folders.private
+
+
+def _facts(workspace: Workspace, repo: str, settings: GitSettings, changes: bool) -> RepoFacts:
+    facts = RepoFacts(repo, present=os.path.lexists(workspace.worktree(repo)))
+    if not facts.present:
+        return facts
+    try:
+        with _looking_at(workspace, repo) as (worktree, common, private):
+            has_submodules = os.path.lexists(worktree.cwd / ".gitmodules")
+            looking = Job(
+                lambda: (
+                    dirt.search(worktree, common, private)
+                    if has_submodules
+                    else dirt.glance(worktree)
+                )
+            )
+            try:
+                start = _start_point(workspace, repo, common, settings)
+                facts.commits = _commits(worktree, start)
+            finally:
+                found = looking.result()
+            facts.branch = found.branch and git.readable(found.branch)
+            facts.dirty = [git.readable(path) for path in found.changed]
+            if changes and (facts.commits or facts.dirty):
+                _measure(facts, worktree, start)
+    except (CrewError, OSError) as error:
+        facts.problem = git.readable(str(error))
+    return facts
+
+
+def _commits(worktree: git.Git, start: str | None) -> list[Commit]:
+    options = (f"--max-count={MAX_COMMITS}", "--format=%H %s", "--encoding=UTF-8")
+    revisions = ("--ignore-missing", "HEAD", *([f"^{start}"] if start else []), "--")
+    lines = git.readable(worktree.run("rev-list", "--no-commit-header", *options, *revisions))
+    return [Commit(*line.split(" ", 1)) for line in lines.split("\n") if " " in line]
+
+
+def _measure(facts: RepoFacts, worktree: git.Git, start: str | None) -> None:
+    paths = set(facts.dirty)
+    for line in _compare(worktree, start, "--numstat", "-z").split("\0")[:-1]:
+        added, removed, path = line.split("\t", 2)
+        paths.add(git.readable(path))
+        if added.isdigit():
+            facts.added += int(added)
+            facts.removed += int(removed)
+    facts.changed = sorted(paths)
+
+
+def _compare(worktree: git.Git, start: str | None, *options: str) -> str:
+    """With `diff-index`, since `git diff` rewrites the index even without optional locks."""
+    if start:
+        compared = worktree.attempt(*_DIFF, *options, "--merge-base", start, "--")
+        if compared.ok:
+            return os.fsdecode(compared.stdout)
+    # Histories with nothing in common, or with two merge bases.
+    base = worktree.attempt("merge-base", "HEAD", start).stdout.decode() if start else ""
+    base = base or worktree.run("hash-object", "-t", "tree", os.devnull)
+    return worktree.run(*_DIFF, *options, base.strip(), "--")
+
+
+def _start_point(
+    workspace: Workspace, repo: str, common: Path, settings: GitSettings
+) -> str | None:
+    """Looked up once for all the worktrees of a clone that are observed together."""
+    with _start_locks.setdefault(common, threading.Lock()):
+        period = int(time.monotonic())
+        clone = workspace.clone(repo)
+        return _find_start(common, clone, settings.remote, settings.default_branch, period)
+
+
+@lru_cache(maxsize=256)
+def _find_start(
+    common: Path, clone: Path, remote: str, default_branch: str | None, _period: int
+) -> str | None:
+    return start_point.find(git.in_clone(common, clone), GitSettings(remote, default_branch))

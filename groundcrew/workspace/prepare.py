@@ -1,0 +1,100 @@
+"""What a new worktree gets besides its tracked files: submodules, local files and a hook."""
+
+import os
+
+import msgspec
+
+from groundcrew import jsonc, process
+from groundcrew.config.model import WorkspaceSettings
+from groundcrew.errors import CrewError
+from groundcrew.log import Log
+from groundcrew.workspace import git, untrusted
+from groundcrew.workspace.model import Workspace
+
+INCLUDE_FILE = ".worktreeinclude"
+REPO_CONFIG = ".groundcrew/config.json"
+
+_SUBMODULE_TIMEOUT_SECONDS = 600
+_OUTPUT_SHOWN_BYTES = 2000
+
+
+class _Hooks(msgspec.Struct, rename="camel"):
+    prepare_worktree: str | None = None
+
+
+class _RepoConfig(msgspec.Struct):
+    hooks: _Hooks = msgspec.field(default_factory=_Hooks)
+
+
+def copy_submodules(
+    worktree: git.Git, workspace: Workspace, repo: str, is_fresh: bool, log: Log
+) -> None:
+    """Those that the user has set up in the clone, and no others."""
+    listing = untrusted.read(workspace.worktree(repo) / ".gitmodules")
+    if not listing:
+        return
+    if not is_fresh and listing != untrusted.read(workspace.clone(repo) / ".gitmodules"):
+        # The host would fetch from wherever an agent said, with the user's credentials.
+        problem = f"the task's branch has changed .gitmodules in {repo}"
+        log.warn("submodules_skipped", f"{problem}, so its submodules are not checked out")
+        return
+    log.info("submodules_started", f"checking out the submodules of {repo}")
+    # `git submodule` is a script, which hands these variables on to each submodule's own git.
+    discovering = git.Git(worktree.cwd, {}, worktree.settings)
+    command = ("submodule", "--quiet", "update", "--checkout", "--recursive")
+    updated = discovering.attempt(*command, timeout=_SUBMODULE_TIMEOUT_SECONDS)
+    if not updated.ok:
+        problem = f"could not check out the submodules of {repo}"
+        log.warn("submodules_failed", f"{problem}: {git.why_failed(updated)}")
+
+
+def copy_included_files(workspace: Workspace, repo: str) -> None:
+    """The clone's git-ignored files that its `.worktreeinclude` matches. Nothing is replaced."""
+    source, worktree = workspace.clone(repo), workspace.worktree(repo)
+    if not (source / INCLUDE_FILE).is_file():
+        return
+    clone = git.Git(source, {})
+    matching = ("ls-files", "-z", "--others", "--ignored", f"--exclude-from={INCLUDE_FILE}")
+    candidates = git.joined(clone.fields(*matching))
+    if not candidates:
+        return
+    ignored = clone.attempt("check-ignore", "-z", "--stdin", stdin=candidates)
+    if ignored.exit_code not in (0, 1):
+        raise CrewError(f"cannot apply {source / INCLUDE_FILE}: {git.why_failed(ignored)}")
+    for path in os.fsdecode(ignored.stdout).split("\0")[:-1]:
+        file = source / path
+        if file.is_file() and not os.path.lexists(worktree / path):
+            mode = file.stat().st_mode & 0o777
+            untrusted.write(workspace.directory, f"{repo}/{path}", file.read_bytes(), mode=mode)
+
+
+def hook_for(workspace: Workspace, repo: str, settings: WorkspaceSettings) -> str | None:
+    """The repo's own, else the one configured for it, else the general one. Empty means none."""
+    configured = settings.repositories.get(repo)
+    choices = (
+        _own_hook(workspace, repo),
+        configured.prepare_worktree if configured else None,
+        settings.prepare_worktree,
+    )
+    return next((command for command in choices if command is not None), None)
+
+
+def hook_failure(repo: str, command: str, finished: process.Finished) -> CrewError:
+    endings = {
+        "time": "timed out (workspace.prepareTimeoutMilliseconds)",
+        "output": "printed too much",
+        None: f"failed with exit status {finished.exit_code}",
+    }
+    streams = (finished.stdout.strip(), finished.stderr.strip())
+    output = b"".join(b"\n" + text[-_OUTPUT_SHOWN_BYTES:] for text in streams if text)
+    return CrewError(
+        f"the prepareWorktree hook of {repo} {endings[finished.cut_off]}: {command}"
+        + output.decode(errors="replace")
+    )
+
+
+def _own_hook(workspace: Workspace, repo: str) -> str | None:
+    for checkout in (workspace.worktree(repo), workspace.clone(repo)):
+        if (checkout / REPO_CONFIG).is_file() and not untrusted.first_link(checkout, REPO_CONFIG):
+            return jsonc.read(checkout / REPO_CONFIG, _RepoConfig).hooks.prepare_worktree
+    return None

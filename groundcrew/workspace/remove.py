@@ -1,0 +1,193 @@
+"""The one way that a workspace is removed: survey, save, and only then delete.
+
+Each thing is renamed before it is deleted. A crash therefore leaves it whole or plainly discarded,
+never half there and looking like an agent's deletions, and the removal can simply be run again.
+"""
+
+import os
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from groundcrew import files
+from groundcrew.errors import CrewError
+from groundcrew.log import Log
+from groundcrew.parallel import map_parallel
+from groundcrew.workspace import git, marker, save, untrusted
+from groundcrew.workspace.attic import Entry
+from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.survey import DISCARDED, Checkout, Survey, survey
+
+
+class Removal(msgspec.Struct, frozen=True):
+    existed: bool
+    # What was saved, and how to get it back.
+    summary: str | None = None
+
+
+class Preview(msgspec.Struct, frozen=True):
+    refusal: str | None = None
+    summary: str | None = None
+
+
+def remove(
+    workspace: Workspace,
+    repos: Sequence[str],
+    *,
+    force: bool,
+    delete_branches: Collection[str] | None = None,
+    keep_folder: bool = False,
+    record: bytes | None = None,
+) -> Removal:
+    """Raises Dirty unless forced, and CrewError if something could not be saved or deleted.
+
+    `delete_branches` names the repos whose task branch may go; None means all of them.
+    `keep_folder` removes only the worktrees of `repos`. `record` is kept with whatever is saved.
+    """
+    existed = os.path.lexists(workspace.directory)
+    try:
+        found = _survey(workspace, repos, delete_branches, keep_folder)
+        if not force and found.refusal:
+            raise found.refusal
+        entry = save.save(workspace, found, record)
+        _delete(workspace, found, keep_folder)
+    except OSError as error:
+        where = git.readable(f" ({error.filename})") if error.filename else ""
+        raise CrewError(f"cannot remove {workspace.directory}: {error.strerror}{where}.") from None
+    summary = _summary(entry, found)
+    if entry:
+        save.close(entry)
+        Log("workspace", taskId=workspace.task_id).info("attic_saved", saved=entry.summary)
+    return Removal(existed or any(checkout.private for checkout in found.checkouts), summary)
+
+
+def preview(
+    workspace: Workspace,
+    repos: Sequence[str],
+    *,
+    force: bool,
+    delete_branches: Collection[str] | None = None,
+    keep_folder: bool = False,
+) -> Preview:
+    """What `remove` would do. Changes nothing."""
+    try:
+        found = _survey(workspace, repos, delete_branches, keep_folder)
+    except (CrewError, OSError) as error:
+        return Preview(refusal=git.readable(str(error)))
+    saved = save.describe(found)
+    refusal = None if force or not found.refusal else str(found.refusal)
+    return Preview(refusal, saved and f"would save {saved} to the attic")
+
+
+def clear_worktree(workspace: Workspace, repo: str) -> None:
+    """Makes room for a new worktree where git has a broken one. The branch stays."""
+    removal = remove(workspace, [repo], force=True, delete_branches=(), keep_folder=True)
+    if removal.summary:
+        Log("workspace", taskId=workspace.task_id, repo=repo).warn("worktree_lost", removal.summary)
+
+
+def _survey(
+    workspace: Workspace,
+    repos: Sequence[str],
+    delete_branches: Collection[str] | None,
+    keep_folder: bool,
+) -> Survey:
+    _require_own_folder(workspace)
+    return survey(workspace, repos, delete_branches=delete_branches, keep_folder=keep_folder)
+
+
+def _require_own_folder(workspace: Workspace) -> None:
+    directory, expected = workspace.directory, workspace.worktree_directory / workspace.slug
+    if not workspace.slug:
+        raise CrewError(f'"{workspace.task_id}" is not a task id.')
+    if not os.path.lexists(directory):
+        return
+    if directory.name == workspace.slug and untrusted.is_folder(directory.parent, directory.name):
+        if os.path.realpath(directory.parent) == os.path.realpath(expected.parent):
+            return
+        # The worktree directory was another when this workspace was made.
+        own = marker.read(directory)
+        if (own and own.task_id == workspace.task_id) or _is_all_discarded(directory):
+            return
+    raise CrewError(
+        f"refusing to remove {directory}: the workspace of {workspace.task_id} would be a plain "
+        f"folder at {expected}. Move or delete it yourself."
+    )
+
+
+def _is_all_discarded(directory: Path) -> bool:
+    return all(name.startswith(DISCARDED) for name in os.listdir(directory))
+
+
+def _delete(workspace: Workspace, found: Survey, keep_folder: bool) -> None:
+    directory = workspace.directory
+    for checkout in sorted(found.checkouts, key=lambda checkout: checkout.path, reverse=True):
+        if checkout.present:
+            _discard(directory / checkout.path, directory)
+    map_parallel(lambda checkout: _unregister(workspace, checkout), found.checkouts)
+    if not directory.is_dir():
+        return
+    if not keep_folder:
+        # The marker goes last: without it, nobody could say whose the rest was.
+        for name in sorted(os.listdir(directory), key=lambda name: name == marker.FOLDER):
+            if not name.startswith(DISCARDED):
+                _discard(directory / name, directory)
+    _delete_discarded(directory)
+    if not keep_folder:
+        directory.rmdir()
+
+
+def _unregister(workspace: Workspace, checkout: Checkout) -> None:
+    """Not `git worktree prune`, which would also drop the user's own unmounted worktrees."""
+    common, tip = checkout.common, checkout.history.branch_tip
+    if not (checkout.private or (checkout.delete_branch and tip)):
+        return
+    with git.clone_lock(common):
+        if checkout.private:
+            _discard(checkout.private, common)
+        if checkout.delete_branch and tip:
+            _delete_branch(workspace, checkout)
+        _delete_discarded(common)
+
+
+def _delete_branch(workspace: Workspace, checkout: Checkout) -> None:
+    """Git keeps a branch that is checked out elsewhere, and that is as it should be."""
+    try:
+        git.refuse_linked_ref(checkout.common, f"refs/heads/{workspace.branch}")
+        clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
+        clone.run("branch", "--quiet", "-D", workspace.branch)
+    except CrewError as error:
+        log = Log("workspace", taskId=workspace.task_id, repo=checkout.repo)
+        log.warn("branch_kept", f"kept the branch {workspace.branch} in {checkout.repo}: {error}")
+
+
+def _discard(path: Path, into: Path) -> None:
+    discarded = into / f"{DISCARDED}{os.urandom(4).hex()}"
+    try:
+        path.rename(discarded)
+    except PermissionError:
+        path.chmod(0o700)  # Moving a folder writes to it.
+        path.rename(discarded)
+
+
+def _delete_discarded(folder: Path) -> None:
+    for name in files.names_in(folder):
+        if name.startswith(DISCARDED):
+            with suppress(FileNotFoundError):
+                untrusted.delete(folder / name)
+
+
+def _summary(entry: Entry | None, found: Survey) -> str | None:
+    sentences = []
+    if entry:
+        from shlex import quote
+
+        sentences.append(
+            f"saved {entry.summary} to the attic ({entry.folder}); "
+            f"`crew restore {quote(entry.task_id)}` brings it back"
+        )
+    if found.too_large:
+        sentences.append(f"large ignored files were not saved ({save.some(found.too_large)})")
+    return git.readable("; ".join(sentences)) or None

@@ -1,0 +1,132 @@
+"""Repo names, and the git folders behind them. Nothing here starts a process."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from groundcrew import files
+from groundcrew.config.model import Config
+from groundcrew.errors import CrewError, RepoNotCloned
+from groundcrew.workspace import marker, untrusted
+from groundcrew.workspace.model import Workspace
+
+# The reason that git shows for a worktree's lock, from its first moment until its hook has passed.
+PREPARING = "crew is preparing it"
+
+_MAX_NAME_BYTES = 255
+
+
+class GitFolders(msgspec.Struct, frozen=True):
+    common: Path
+    # The worktree's own folder in the clone, with its HEAD and index. None if git has none.
+    private: Path | None
+
+
+def name_problem(repo: str, config: Config | None = None) -> str | None:
+    """Why this cannot name a repo. With the config, a path into a workspace is caught too."""
+    if not repo.isprintable() or len(os.fsencode(repo)) > _MAX_NAME_BYTES:
+        return f"{repo[:80]!r} is no repo name: it is too long, or has control characters"
+    if not untrusted.is_below(repo):
+        return f'"{repo}" is no repo name: give a path below the base directory, as in "acme/api"'
+    if any(part == ".git" or part.startswith(marker.FOLDER) for part in repo.lower().split("/")):
+        return f'"{repo}" is no repo name: .git and {marker.FOLDER} are not for clones'
+    if config and _is_inside(config.base_directory / repo, config.worktree_directory):
+        return _inside_a_workspace(repo)
+    return None
+
+
+def is_cloned(base: Path, repo: str) -> bool:
+    return name_problem(repo) is None and common_folder(base / repo) is not None
+
+
+def common_folder(clone: Path) -> Path | None:
+    """The folder with a clone's objects, refs and config."""
+    folder = linked_folder(clone) or clone / ".git"
+    if shared := untrusted.read_line(folder / "commondir"):
+        folder /= shared
+    return Path(os.path.realpath(folder)) if os.path.isfile(folder / "HEAD") else None
+
+
+def linked_folder(checkout: Path) -> Path | None:
+    """What a `.git` file names. In a workspace, that is only a claim."""
+    keyword, _, target = untrusted.read_line(checkout / ".git").partition(": ")
+    return checkout / target if keyword == "gitdir" and "\0" not in target else None
+
+
+def git_folders(workspace: Workspace, repo: str) -> GitFolders:
+    """Raises a CrewError unless `repo` is one of the user's own clones."""
+    if problem := name_problem(repo):
+        raise CrewError(f"{problem}.")
+    clone = workspace.clone(repo)
+    # An agent can make a repo in its workspace, with a config that runs whatever it likes.
+    if _is_inside(clone, workspace.worktree_directory) or _is_inside(clone, workspace.directory):
+        raise CrewError(f"{_inside_a_workspace(repo)}.")
+    common = common_folder(clone)
+    if common is None:
+        raise RepoNotCloned([repo], workspace.base)
+    return GitFolders(common, _private_folder(common, real_path(workspace, repo)))
+
+
+def real_path(workspace: Workspace, relative: str = "") -> Path:
+    """As git spells it. Only the links above the workspace, which are the user's, are resolved."""
+    return Path(os.path.realpath(workspace.directory.parent), workspace.directory.name, relative)
+
+
+def registered_worktrees(common: Path) -> Iterator[tuple[Path, str]]:
+    """Each private folder in a clone, and the path of the worktree that it says it serves."""
+    for name in files.names_in(common / "worktrees"):
+        private = common / "worktrees" / name
+        if path := _worktree_of(private):
+            yield private, path
+
+
+def names_back(worktree: Path, private: Path) -> bool:
+    linked = linked_folder(worktree)
+    return linked is not None and linked.name == private.name
+
+
+def is_unfinished(private: Path) -> bool:
+    return untrusted.read_line(private / "locked") == PREPARING
+
+
+def has_branch(common: Path, branch: str) -> bool | None:
+    """None if the clone keeps its refs in a format that only git can read."""
+    if os.path.isdir(common / "reftable"):
+        return None
+    if os.path.isfile(common / "refs/heads" / branch):
+        return True
+    packed = untrusted.read(common / "packed-refs", limit=1 << 30) or b""
+    return os.fsencode(f" refs/heads/{branch}\n") in packed
+
+
+def _private_folder(common: Path, worktree: Path) -> Path | None:
+    # The clone's side decides. The `.git` file only says which of its folders to ask first, which
+    # spares a scan, and keeps another task's folder from posing as this one's.
+    if linked := linked_folder(worktree):
+        likely = common / "worktrees" / linked.name
+        if untrusted.is_below(linked.name) and _worktree_of(likely) == str(worktree):
+            return likely
+    return next((p for p, path in registered_worktrees(common) if path == str(worktree)), None)
+
+
+def _worktree_of(private: Path) -> str | None:
+    named = untrusted.read_line(f"{private}/gitdir")
+    if not named or os.path.islink(private):
+        return None
+    return os.path.dirname(os.path.normpath(os.path.join(private, named)))
+
+
+def _is_inside(path: Path, folder: Path) -> bool:
+    """Compared as files, not as text, since a file system may ignore letter case."""
+    if not os.path.isdir(folder):
+        return False
+    wanted = os.stat(folder)
+    real = Path(os.path.realpath(path))
+    places = {path, *path.parents, real, *real.parents}
+    return any(os.path.isdir(p) and os.path.samestat(os.stat(p), wanted) for p in places)
+
+
+def _inside_a_workspace(repo: str) -> str:
+    return f'"{repo}" is no repo name: it is inside the worktree directory, where agents write'

@@ -1,0 +1,100 @@
+"""Brings a workspace back from the attic."""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from groundcrew.config.model import WorkspaceSettings
+from groundcrew.errors import CrewError
+from groundcrew.log import Log
+from groundcrew.workspace import attic, git, marker, provision, save, untrusted
+from groundcrew.workspace.attic import Entry
+from groundcrew.workspace.clones import Clones
+from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.repos import git_folders
+
+
+class Restored(msgspec.Struct, frozen=True):
+    repos: list[str]
+    record: bytes | None
+    # What has no place in a worktree, and so is still only in the attic. With None, the entry
+    # holds nothing more and can be forgotten.
+    left_behind: str | None
+
+
+def restore(
+    workspace: Workspace,
+    entry: Entry,
+    *,
+    clones: Clones,
+    settings: WorkspaceSettings,
+    run_hook: provision.HookRunner,
+) -> Restored:
+    """Writes the marker too. The entry stays as it is, and nothing that exists is overwritten."""
+    if os.path.lexists(workspace.directory):
+        raise CrewError(
+            f"{entry.task_id} has a workspace again, at {workspace.directory}. Clean that up "
+            f"first, or take what you need from {entry.folder} and the refs in {entry.refs}."
+        )
+    repos = list(entry.repos)
+    missing = [repo for repo in repos if _needs_branch(workspace, repo, entry, clones)]
+    marker.write(workspace, repos)
+    for repo in missing:
+        tip = entry.repos[repo].branch_tip or ""
+        _clone(workspace, repo).run("update-ref", f"refs/heads/{workspace.branch}", tip, "")
+    worktrees = provision.check_out(workspace, repos, clones=clones, settings=settings)
+    for worktree in worktrees:
+        if head := entry.repos[worktree.repo].head:
+            worktree.move_to(head)
+    _put_files_back(workspace.directory, entry)
+    for worktree in worktrees:
+        try:
+            worktree.finish(run_hook)
+        except CrewError as error:
+            # The person came for the saved work, and a broken hook must not keep it from them.
+            Log("workspace", taskId=entry.task_id).warn("hook_failed", str(error))
+            worktree.unlock()
+    # A hook may have written over some of them, as `cp .env.example .env` does.
+    _put_files_back(workspace.directory, entry)
+    record = entry.folder / attic.RECORD_FILE
+    return Restored(repos, record.read_bytes() if record.exists() else None, _left_behind(entry))
+
+
+def _clone(workspace: Workspace, repo: str) -> git.Git:
+    common = git_folders(workspace, repo).common
+    git.refuse_linked_ref(common, f"refs/heads/{workspace.branch}")
+    return git.in_clone(common, workspace.clone(repo))
+
+
+def _needs_branch(workspace: Workspace, repo: str, entry: Entry, clones: Clones) -> bool:
+    clone, tip, branch = _clone(workspace, repo), entry.repos[repo].branch_tip, workspace.branch
+    if tip is None or not clones.has_branch(repo, branch):
+        return tip is not None
+    if clone.run("rev-parse", f"refs/heads/{branch}").strip() != tip:
+        raise CrewError(
+            f"the branch {branch} in {repo} has moved since this was saved. Rename it with "
+            f"`git branch -m {branch} NAME` in {clone.cwd}, then restore again."
+        )
+    return False
+
+
+def _put_files_back(directory: Path, entry: Entry) -> None:
+    for path in map(os.fsdecode, entry.deleted):
+        is_ours = untrusted.is_below(path) and untrusted.is_folder(directory, os.path.dirname(path))
+        if is_ours and not untrusted.is_folder(directory, path):
+            untrusted.delete(directory / path)
+    saved = entry.folder / "files"
+    for path in untrusted.files_below(saved) if saved.is_dir() else ():
+        save.copy_file(saved / path, directory, path)
+
+
+def _left_behind(entry: Entry) -> str | None:
+    places = [
+        f"other commits of {repo} are under {entry.refs} in its clone"
+        for repo, saved in entry.repos.items()
+        if saved.other_tips
+    ]
+    if (entry.folder / "extras").exists():
+        places.append(f"more is in {entry.folder / 'extras'}")
+    return "; ".join(places) or None

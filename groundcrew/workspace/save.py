@@ -1,0 +1,143 @@
+"""Puts what a survey found into the attic."""
+
+import os
+import stat
+from pathlib import Path
+
+from groundcrew import clock, files
+from groundcrew.text import count
+from groundcrew.workspace import attic, git, untrusted
+from groundcrew.workspace.attic import Entry, SavedRepo
+from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.survey import Checkout, Survey
+
+_FILES_NAMED = 3
+
+
+def describe(found: Survey) -> str | None:
+    """What exists nowhere else, as in `2 commits in alpha, 1 ignored file (alpha/.env)`."""
+    parts = []
+    for checkout in found.checkouts:
+        if checkout.history.unique:
+            parts.append(f"{count(checkout.history.unique, 'commit')} in {checkout.path}")
+        if checkout.history_problem and checkout.private:
+            parts.append(f"the git folder of {checkout.path}")
+        parts += [f"commits in {checkout.path}/{sub.path}" for sub in checkout.unpushed_submodules]
+    kinds = {
+        "changed file": found.dirty or found.changed + found.deleted,
+        "ignored file": found.ignored,
+        "loose file": found.loose,
+    }
+    parts += [
+        f"{count(len(paths), kind)} ({some(paths)})" for kind, paths in kinds.items() if paths
+    ]
+    return git.readable(", ".join(parts)) or None
+
+
+def some(paths: list[str]) -> str:
+    return ", ".join(paths[:_FILES_NAMED]) + (", ..." if len(paths) > _FILES_NAMED else "")
+
+
+def interrupted(workspace: Workspace) -> Entry | None:
+    """The entry of a removal that did not get to its end."""
+    earlier = attic.entries(workspace.slug)
+    return next((e for e in earlier if (e.folder / attic.UNFINISHED_FILE).exists()), None)
+
+
+def save(workspace: Workspace, found: Survey, record: bytes | None) -> Entry | None:
+    """Everything is on disk when this returns. None if nothing needs saving."""
+    entry, summary = interrupted(workspace), describe(found)
+    if summary is None:
+        return entry
+    if entry is None:
+        entry = _open_entry(workspace)
+    # A later attempt sees only what the first had not yet removed.
+    entry.summary = entry.summary or summary
+    deleted = [*entry.deleted, *map(os.fsencode, found.deleted)]
+    entry.deleted = list(dict.fromkeys(deleted))
+    for checkout in found.checkouts:
+        _note_repo(entry, workspace, checkout)
+    # Written first, so that `forget` can find whatever a crash leaves of the rest.
+    files.write_json(entry.folder / attic.ENTRY_FILE, entry)
+    if record:
+        files.write_atomically(entry.folder / attic.RECORD_FILE, record)
+    for checkout in found.checkouts:
+        _save_commits(entry, workspace, checkout)
+        _save_extras(entry.folder / "extras", workspace, checkout)
+    for path in dict.fromkeys((*found.changed, *found.ignored, *found.loose)):
+        copy_file(workspace.directory / path, entry.folder / "files", path)
+    return entry
+
+
+def close(entry: Entry) -> None:
+    (entry.folder / attic.UNFINISHED_FILE).unlink(missing_ok=True)
+
+
+def copy_file(source: Path, root: Path, relative: str) -> None:
+    """A link stays a link. Whatever is in the way below `root` is replaced, never followed."""
+    import shutil
+
+    mode = os.lstat(source).st_mode
+    if not (stat.S_ISREG(mode) or stat.S_ISLNK(mode)):
+        return
+    root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    *parents, name = relative.split("/")
+    for parent in parents:
+        if not untrusted.is_folder(root, parent):
+            untrusted.delete(root / parent)
+            (root / parent).mkdir()
+        root /= parent
+    untrusted.delete(root / name)
+    shutil.copyfile(source, root / name, follow_symlinks=False)
+    if stat.S_ISREG(mode):
+        os.chmod(root / name, mode & 0o700 | 0o600)
+
+
+def _open_entry(workspace: Workspace) -> Entry:
+    now = clock.now()
+    stamp = now.replace("-", "").replace(":", "")
+    entry = Entry(1, workspace.task_id, workspace.slug, stamp, now, workspace.branch)
+    attic.home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    files.write_atomically(entry.folder / attic.UNFINISHED_FILE, b"", durable=False)
+    return entry
+
+
+def _note_repo(entry: Entry, workspace: Workspace, checkout: Checkout) -> None:
+    history = checkout.history
+    if not (checkout.private or history.branch_tip):
+        return
+    saved = entry.repos.setdefault(checkout.repo, SavedRepo(str(workspace.clone(checkout.repo))))
+    if checkout.path == checkout.repo:
+        saved.branch_tip = history.branch_tip or saved.branch_tip
+        if checkout.private:
+            saved.head = None if history.head == history.branch_tip else history.head
+    tips = dict.fromkeys([*saved.other_tips, *history.tips])
+    saved.other_tips = [tip for tip in tips if tip not in (saved.branch_tip, saved.head)]
+
+
+def _save_commits(entry: Entry, workspace: Workspace, checkout: Checkout) -> None:
+    history = checkout.history
+    # A tip that is also on a remote gets a ref too: the saved files make sense only on top of it.
+    tips = {tip for tip in (history.branch_tip, history.head, *history.tips) if tip}
+    refs = {f"{entry.refs}/{tip[:12]}": tip for tip in tips}
+    for ref in refs:
+        git.refuse_linked_ref(checkout.common, ref)
+    if refs:
+        updates = "".join(f"update {ref} {tip}\n" for ref, tip in refs.items())
+        clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
+        clone.run("update-ref", "--no-deref", "--stdin", stdin=updates.encode())
+
+
+def _save_extras(extras: Path, workspace: Workspace, checkout: Checkout) -> None:
+    clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
+    for path, blob in checkout.dirt.staged.items():
+        content = os.fsencode(clone.run("cat-file", "blob", blob))
+        files.write_atomically(extras / "staged" / checkout.path / path, content)
+    for repo in checkout.unpushed_submodules:
+        bundle = extras / "submodules" / checkout.path / f"{repo.path}.bundle"
+        bundle.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with git.in_nested_repo(checkout.common, repo.folder, repo.folder) as submodule:
+            submodule.run("bundle", "create", "--quiet", bundle, "--all")
+    if checkout.private and (checkout.history_problem or checkout.file_problem):
+        for path in untrusted.files_below(checkout.private):
+            copy_file(checkout.private / path, extras, f"git/{checkout.path}/{path}")

@@ -1,0 +1,35 @@
+"""The ref that a task's branch is cut from, and that its work is measured against."""
+
+from pathlib import Path
+
+from groundcrew.config.model import GitSettings
+from groundcrew.workspace import untrusted
+from groundcrew.workspace.git import Git
+
+_USUAL_BRANCHES = ("main", "master", "trunk")
+
+
+def tracking_ref(settings: GitSettings, branch: str) -> str:
+    return f"refs/remotes/{settings.remote}/{branch}"
+
+
+def remote_default(common: Path, settings: GitSettings) -> str | None:
+    """The remote's default branch, if the clone has a note of it in a plain file."""
+    note = untrusted.read_line(common / tracking_ref(settings, "HEAD"))
+    _, found, branch = note.partition(f"ref: {tracking_ref(settings, '')}")
+    return branch if found and untrusted.is_below(branch) and ":" not in branch else None
+
+
+def find(clone: Git, settings: GitSettings) -> str | None:
+    """The best that the clone has, without asking the remote. None if it has no commits."""
+    chosen = [settings.default_branch] if settings.default_branch else []
+    wanted = [
+        *(ref for name in chosen for ref in (tracking_ref(settings, name), f"refs/heads/{name}")),
+        *(tracking_ref(settings, name) for name in ("HEAD", *_USUAL_BRANCHES)),
+        *(f"refs/heads/{name}" for name in _USUAL_BRANCHES),
+    ]
+    present = clone.run("for-each-ref", "--format=%(refname)", *wanted).splitlines()
+    if best := next((ref for ref in wanted if ref in present), None):
+        return best
+    current = clone.attempt("rev-parse", "--verify", "--quiet", "HEAD")
+    return current.stdout.decode().strip() if current.ok else None

@@ -1,0 +1,197 @@
+"""What removing a workspace would take away. Nothing here changes anything."""
+
+import os
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import msgspec
+
+from groundcrew import files
+from groundcrew.config.locate import MARKER_PATH
+from groundcrew.errors import CrewError
+from groundcrew.parallel import Job, map_parallel
+from groundcrew.workspace import dirt, git, history, marker, untrusted
+from groundcrew.workspace.dirt import Dirt, NestedRepo
+from groundcrew.workspace.history import History
+from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.observe import Dirty, repos_in
+from groundcrew.workspace.repos import (
+    git_folders,
+    is_unfinished,
+    name_problem,
+    names_back,
+    real_path,
+    registered_worktrees,
+)
+
+MAX_IGNORED_FILE_BYTES = 10_000_000
+# Starts the name of a folder whose contents are saved, and that is being deleted.
+DISCARDED = f"{marker.FOLDER}-discarded-"
+
+
+class Checkout(msgspec.Struct):
+    """A worktree, or what is left of one. Paths in it start at the workspace."""
+
+    repo: str
+    # Differs from `repo` for a further worktree that somebody added inside the workspace.
+    path: str
+    common: Path
+    private: Path | None
+    delete_branch: bool
+    present: bool = False
+    history: History = History()
+    dirt: Dirt = msgspec.field(default_factory=Dirt)
+    unpushed_submodules: list[NestedRepo] = []
+    # A check that failed. Everything that it should have judged is then saved.
+    file_problem: str | None = None
+    history_problem: str | None = None
+
+
+class Survey(msgspec.Struct):
+    """Paths start at the workspace."""
+
+    checkouts: list[Checkout]
+    dirty: list[str] = []
+    problems: list[str] = []
+    changed: list[str] = []
+    deleted: list[str] = []
+    ignored: list[str] = []
+    too_large: list[str] = []
+    loose: list[str] = []
+
+    @property
+    def refusal(self) -> Dirty | None:
+        return Dirty(self.dirty, self.problems) if self.dirty or self.problems else None
+
+
+def survey(
+    workspace: Workspace,
+    repos: Sequence[str],
+    *,
+    delete_branches: Collection[str] | None,
+    keep_folder: bool,
+) -> Survey:
+    found = Survey([])
+    for repo in dict.fromkeys(repos if keep_folder else [*repos, *repos_in(workspace)]):
+        # Whatever a record says, only a branch that is named after this task is crew's to delete.
+        ours = workspace.branch.endswith(f"/{workspace.slug}")
+        delete_branch = ours and (delete_branches is None or repo in delete_branches)
+        checkouts = _checkouts(workspace, repo, delete_branch)
+        found.checkouts += checkouts
+        known = checkouts and checkouts[0].private
+        if not (known or keep_folder or name_problem(repo)) and _has_files(workspace, repo):
+            found.problems.append(f"{workspace.worktree(repo)} is not a worktree that git knows")
+
+    map_parallel(lambda checkout: _examine(workspace, checkout), found.checkouts)
+    worktrees = frozenset(checkout.path for checkout in found.checkouts if checkout.present)
+    for checkout in found.checkouts:
+        _sort_files(workspace, checkout, found, worktrees)
+    if not keep_folder and workspace.directory.is_dir():
+        discarded = [n for n in os.listdir(workspace.directory) if n.startswith(DISCARDED)]
+        skip = worktrees | {MARKER_PATH, marker.NOTES, *discarded}
+        loose = untrusted.files_below(workspace.directory, skip=skip)
+        found.loose = [path for path in loose if not _is_our_draft(path)]
+    return found
+
+
+def _checkouts(workspace: Workspace, repo: str, delete_branch: bool) -> list[Checkout]:
+    try:
+        folders = git_folders(workspace, repo)
+    except CrewError:
+        return []  # With no clone to ask, whatever is at its path is saved as loose files.
+    checkouts = [Checkout(repo, repo, folders.common, folders.private, delete_branch)]
+    inside = f"{real_path(workspace)}/"
+    for private, path in registered_worktrees(folders.common):
+        if (
+            path.startswith(inside)
+            and private != folders.private
+            and names_back(Path(path), private)
+        ):
+            checkouts.append(Checkout(repo, path[len(inside) :], folders.common, private, False))
+    return checkouts
+
+
+def _has_files(workspace: Workspace, path: str) -> bool:
+    folder = workspace.directory / path
+    return untrusted.is_folder(workspace.directory, path) and bool(os.listdir(folder))
+
+
+def _is_our_draft(path: str) -> bool:
+    return os.path.dirname(path) == marker.FOLDER and path.endswith(files.DRAFT_SUFFIX)
+
+
+def _examine(workspace: Workspace, checkout: Checkout) -> None:
+    clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
+    private, keep_branch = checkout.private, not checkout.delete_branch
+    tracing = Job(lambda: history.trace(clone, private, workspace.branch, keep_branch=keep_branch))
+    if private:
+        checkout.present = untrusted.is_folder(workspace.directory, checkout.path)
+        try:
+            _examine_files(real_path(workspace, checkout.path), checkout, private)
+        except (CrewError, OSError) as error:
+            checkout.file_problem = str(error)
+    try:
+        checkout.history = tracing.result()
+    except (CrewError, OSError) as error:
+        checkout.history_problem = str(error)
+        checkout.delete_branch = False
+
+
+def _examine_files(path: Path, checkout: Checkout, private: Path) -> None:
+    common = checkout.common
+    # Until it has an index, an unfinished worktree holds only a part of what its branch has.
+    if checkout.present and not (is_unfinished(private) and not (private / "index").exists()):
+        with git.in_worktree(common, private, path) as worktree:
+            checkout.dirt = dirt.search(worktree, common, private, ignored=True)
+    nested = {repo.folder: repo for repo in (*_module_folders(private), *checkout.dirt.nested)}
+    for repo in nested.values():
+        with git.in_nested_repo(common, repo.folder, repo.folder) as submodule:
+            if history.has_unpushed(submodule):
+                checkout.unpushed_submodules.append(repo)
+
+
+def _module_folders(private: Path) -> list[NestedRepo]:
+    """Submodules keep their commits here even when they are no longer checked out."""
+    found = []
+    if untrusted.is_folder(private, "modules"):
+        for parent, folders, names in os.walk(private / "modules"):
+            if "HEAD" in names and "objects" in folders:
+                found.append(NestedRepo(os.path.relpath(parent, private / "modules"), Path(parent)))
+                folders[:] = {"modules"} & set(folders)
+    return found
+
+
+def _sort_files(
+    workspace: Workspace, checkout: Checkout, found: Survey, worktrees: frozenset[str]
+) -> None:
+    root = workspace.directory
+    changed = [f"{checkout.path}/{path}".removesuffix("/") for path in checkout.dirt.changed]
+    changed = [path for path in dict.fromkeys(changed) if path not in worktrees]
+    # No agent has had an unfinished worktree. What its hook left is saved, but refuses nothing.
+    if not (checkout.private and is_unfinished(checkout.private)):
+        found.dirty += changed
+        found.problems += filter(None, (checkout.file_problem, checkout.history_problem))
+    if checkout.file_problem and checkout.present:
+        found.changed += untrusted.files_below(root, checkout.path, skip={f"{checkout.path}/.git"})
+
+    submodules = {f"{checkout.path}/{repo.path}" for repo in checkout.dirt.nested}
+    for path in (path for path in changed if path not in submodules):
+        if untrusted.first_link(root, os.path.dirname(path)) or not os.path.lexists(root / path):
+            found.deleted.append(path)
+        elif untrusted.is_folder(root, path):
+            found.deleted.append(path)  # It may have been a file.
+            found.changed += untrusted.files_below(root, path, skip=worktrees)
+        else:
+            found.changed.append(path)
+    for name in (name for name in checkout.dirt.ignored if not name.endswith("/")):
+        path = f"{checkout.path}/{name}"
+        if os.lstat(root / path).st_size > MAX_IGNORED_FILE_BYTES:
+            found.too_large.append(path)
+        elif not _same_file(root / path, workspace.clone(checkout.repo) / name):
+            found.ignored.append(path)
+
+
+def _same_file(ours: Path, users: Path) -> bool:
+    """As a file that `.worktreeinclude` copied is, until somebody edits it."""
+    content = untrusted.read(ours, limit=MAX_IGNORED_FILE_BYTES + 1)
+    return content is not None and content == untrusted.read(users, limit=len(content) + 1)

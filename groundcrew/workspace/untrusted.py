@@ -1,0 +1,128 @@
+"""Files in folders that an agent can write, where any name may be a link or a pipe."""
+
+import os
+import stat
+from collections.abc import Container, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from groundcrew.errors import CrewError
+
+_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+
+
+def read(path: Path | str, *, limit: int = 1_000_000) -> bytes | None:
+    """The start of a regular file; None for anything else. Never blocks."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    except OSError:
+        return None
+    try:
+        status = os.fstat(descriptor)
+        is_file = stat.S_ISREG(status.st_mode)
+        return os.read(descriptor, min(status.st_size, limit)) if is_file else None
+    finally:
+        os.close(descriptor)
+
+
+def read_line(path: Path | str) -> str:
+    return os.fsdecode(read(path, limit=8192) or b"").rstrip("\r\n")
+
+
+def write(root: Path, relative: str, data: bytes, *, mode: int = 0o600) -> None:
+    """Atomically, making the folders on the way, and never through a link below `root`."""
+    *parents, name = relative.split("/")
+    draft = f".{os.urandom(6).hex()}.draft"
+    with _entered(root, parents) as folder:
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+        try:
+            with open(os.open(draft, flags, mode, dir_fd=folder), "wb") as file:
+                file.write(data)
+            os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
+        except OSError as error:
+            with suppress(OSError):
+                os.unlink(draft, dir_fd=folder)
+            raise CrewError(f"cannot write {root / relative}: {error.strerror}.") from None
+
+
+@contextmanager
+def _entered(root: Path, parents: list[str]) -> Iterator[int]:
+    folder = os.open(root, _FOLDER)
+    try:
+        for name in parents:
+            root /= name
+            with suppress(FileExistsError):
+                os.mkdir(name, dir_fd=folder)
+            try:
+                outer, folder = folder, os.open(name, _FOLDER, dir_fd=folder)
+            except OSError:
+                raise CrewError(f"{root} should be a plain folder. Move it away.") from None
+            os.close(outer)
+        yield folder
+    finally:
+        os.close(folder)
+
+
+def first_link(root: Path, relative: str) -> str | None:
+    """The first symbolic link on the way from `root` to `root/relative`, the end included."""
+    path = str(root)
+    for name in relative.split("/"):
+        path = f"{path}/{name}"
+        if os.path.islink(path):
+            return path
+    return None
+
+
+def refuse_links(root: Path, relative: str) -> None:
+    if link := first_link(root, relative):
+        raise CrewError(f"{link} is a symbolic link, which crew does not follow here. Remove it.")
+
+
+def is_folder(root: Path, relative: str) -> bool:
+    """Whether it is a folder that is reached without a link."""
+    return os.path.isdir(f"{root}/{relative}") and not first_link(root, relative)
+
+
+def is_below(relative: str) -> bool:
+    """Whether a path from an index or a list stays below the folder that it starts in."""
+    return not {"", ".", ".."} & set(relative.split("/"))
+
+
+def files_below(root: Path, relative: str = "", *, skip: Container[str] = ()) -> list[str]:
+    """Files and links, as paths from `root`. An unreadable folder is an error, not a gap."""
+    found, folders = [], [relative]
+    while folders:
+        folder = folders.pop()
+        with os.scandir(root / folder) as entries:
+            for entry in entries:
+                path = f"{folder}/{entry.name}" if folder else entry.name
+                if path in skip:
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(path)
+                elif entry.is_symlink() or entry.is_file():
+                    found.append(path)
+    return sorted(found)
+
+
+def delete(path: Path) -> None:
+    """Whatever is there, with read-only folders too, and without following a link."""
+    import shutil
+
+    if os.path.islink(path) or not os.path.isdir(path):
+        with suppress(FileNotFoundError, NotADirectoryError):
+            os.unlink(path)
+        return
+    try:
+        shutil.rmtree(path)
+    except PermissionError:
+        _unlock_folders(path)
+        shutil.rmtree(path)
+
+
+def _unlock_folders(top: Path) -> None:
+    os.chmod(top, 0o700)
+    for parent, folders, _ in os.walk(top):
+        for folder in (os.path.join(parent, name) for name in folders):
+            if not os.path.islink(folder):
+                os.chmod(folder, 0o700)
