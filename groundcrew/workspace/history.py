@@ -15,6 +15,9 @@ _PARKED = (
     *("ORIG_HEAD", "MERGE_HEAD", "MERGE_AUTOSTASH"),
     *("rebase-merge/autostash", "rebase-apply/autostash"),
 )
+# A confined agent cannot write the clone's stash, tags or other branches. Its own are in `sandbox`.
+_REFLOGS = ("logs/HEAD", "sandbox/logs/refs/stash")
+_OWN_REFS = ("refs", "sandbox/refs/heads", "sandbox/refs/tags")
 _MAX_REFLOG_BYTES = 50_000_000
 
 
@@ -56,10 +59,9 @@ def _resolve(clone: git.Git, revisions: list[str]) -> list[str | None]:
 
 def _visited(private: Path) -> set[str]:
     """Every commit that the worktree has been at, such as one left behind on a detached HEAD."""
-    reflog = untrusted.read(private / "logs/HEAD", limit=_MAX_REFLOG_BYTES) or b""
-    texts = _REFLOG_ENTRY.findall(reflog)
-    own_refs = (
-        untrusted.files_below(private, "refs") if untrusted.is_folder(private, "refs") else []
-    )
-    texts += [untrusted.read(private / name) or b"" for name in (*_PARKED, *own_refs)]
+    logs = (untrusted.read(private / name, limit=_MAX_REFLOG_BYTES) or b"" for name in _REFLOGS)
+    texts = [entry for log in logs for entry in _REFLOG_ENTRY.findall(log)]
+    folders = (folder for folder in _OWN_REFS if untrusted.is_folder(private, folder))
+    refs = [ref for folder in folders for ref in untrusted.files_below(private, folder)]
+    texts += [untrusted.read(private / name) or b"" for name in (*_PARKED, *refs)]
     return {sha.decode() for text in texts for sha in _SHA.findall(text)}

@@ -49,15 +49,15 @@ class RepoFacts(msgspec.Struct):
 
 
 class Dirty(CrewError):
-    """Uncommitted changes, or a worktree that could not be checked. Callers add the way out."""
+    """Uncommitted changes, or a worktree that could not be checked."""
 
-    def __init__(self, paths: Sequence[str], problems: Sequence[str] = ()) -> None:
+    def __init__(self, paths: Sequence[str], problems: Sequence[str], advice: str = "") -> None:
         self.paths = [git.readable(path) for path in paths]
         more = len(paths) - _FILES_NAMED
         named = ", ".join(self.paths[:_FILES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
         reasons = [f"the workspace is dirty: {named}"] if paths else []
         reasons += [f"the workspace may be dirty: {git.readable(why)}" for why in problems]
-        super().__init__("; ".join(reason.rstrip(".") for reason in reasons) + ".")
+        super().__init__("; ".join(reason.rstrip(".") for reason in reasons) + f".{advice}")
 
 
 def observe(

@@ -59,7 +59,6 @@ def remove(
     summary = _summary(entry, found)
     if entry:
         save.close(entry)
-        Log("workspace", taskId=workspace.task_id).info("attic_saved", saved=entry.summary)
     return Removal(existed or any(checkout.private for checkout in found.checkouts), summary)
 
 

@@ -61,7 +61,8 @@ class Survey(msgspec.Struct):
 
     @property
     def refusal(self) -> Dirty | None:
-        return Dirty(self.dirty, self.problems) if self.dirty or self.problems else None
+        advice = " `crew cleanup --force` removes it anyway, and saves those files to the attic."
+        return Dirty(self.dirty, self.problems, advice) if self.dirty or self.problems else None
 
 
 def survey(
