@@ -32,4 +32,5 @@ def _show(result: Cleanup, *, dry_run: bool) -> None:
     else:
         verb = "Would clean up" if dry_run else "Cleaned up"
         stopped = ", ending its run as stopped" if result.stopped else ""
-        console.say(f"{verb} {result.task_id}{stopped}. {result.saved or ''}".rstrip())
+        saved = f"; {result.saved}" if result.saved else ""
+        console.say(f"{verb} {result.task_id}{stopped}{saved}.")

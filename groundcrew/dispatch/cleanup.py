@@ -105,9 +105,7 @@ def _clean(
     # A refusal must come before anything that cannot be taken back.
     if options.dry_run or (not options.force and (stops or session)):
         workspace = workspace_of(config, record)
-        ahead = remove.preview(
-            workspace, record.all_repos, config.settings.git, force=options.force
-        )
+        ahead = remove.preview(workspace, record.all_repos, force=options.force)
         if ahead.refusal:
             raise CrewError(ahead.refusal)
         if options.dry_run:
@@ -149,7 +147,7 @@ def _unrecorded_task(config: Config, reference: str) -> str | None:
 
 
 def _clean_unrecorded(config: Config, task_id: str, options: Options) -> Cleanup:
-    workspace, git = workspace_for(config, task_id), config.settings.git
+    workspace = workspace_for(config, task_id)
     with store.lock(workspace.slug):
         owner = store.load(workspace.slug) or marker.read(workspace.directory)
         if isinstance(owner, Record) or (owner and _is_namesake(owner.task_id, task_id)):
@@ -160,10 +158,10 @@ def _clean_unrecorded(config: Config, task_id: str, options: Options) -> Cleanup
             raise CrewError(f"{task_id} has no record, only {what}. Add --force to clear it.")
         repos = observe.repos_in(workspace)
         if options.dry_run:
-            ahead = remove.preview(workspace, repos, git, force=options.force)
+            ahead = remove.preview(workspace, repos, force=options.force)
             return Cleanup(task_id, ahead.summary, refusal=ahead.refusal)
         presence.close(session)
-        removal = remove.remove(workspace, repos, git, force=options.force)
+        removal = remove.remove(workspace, repos, force=options.force)
         SessionFolder(workspace.slug).remove()
     log.info("task_cleaned", taskId=task_id)
     return Cleanup(task_id, removal.summary)

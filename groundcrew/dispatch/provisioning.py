@@ -13,18 +13,21 @@ from groundcrew.session.model import Checkout, Launch
 from groundcrew.workspace import marker, repos
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
-from groundcrew.workspace.provision import provision
+from groundcrew.workspace.provision import HookRunner, provision
 
 
 def add_worktrees(
     config: Config, workspace: Workspace, wanted: Sequence[str], clones: Clones
 ) -> None:
+    settings, run_hook = config.settings.workspace, hook_runner(config)
+    provision(workspace, wanted, clones=clones, settings=settings, run_hook=run_hook)
+
+
+def hook_runner(config: Config) -> HookRunner:
     def run_hook(workspace: Workspace, repo: str, command: str) -> process.Finished:
         return hooks.run_hook(config, workspace.task_id, _checkout(workspace, repo), command)
 
-    provision(
-        workspace, wanted, clones=clones, settings=config.settings.workspace, run_hook=run_hook
-    )
+    return run_hook
 
 
 def start_agent(

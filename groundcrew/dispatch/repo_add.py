@@ -16,7 +16,7 @@ from groundcrew.workspace.clones import Clones
 
 def add_repo(config: Config, found: Record, repo: str) -> Path:
     """Gives the worktree. Asking again is harmless, and finishes an attempt that was killed."""
-    if problem := repos.name_problem(repo):
+    if problem := repos.name_problem(repo, config):
         raise CrewError(problem)
     with unfinished(config, found) as record:
         workspace = workspace_of(config, record)

@@ -39,7 +39,6 @@ def remove_workspace(
     removal = remove(
         workspace_of(config, record),
         record.all_repos if only is None else only,
-        config.settings.git,
         force=force,
         delete_branches=delete_branches,
         keep_folder=only is not None,

@@ -56,13 +56,12 @@ class Orchestrator(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
-        start, ticks = datetime.now(UTC), count()
+        start = datetime.now(UTC)
+        stamps = (f"{start + timedelta(seconds=tick):%FT%T}.000Z" for tick in count())
         self.patches = [
             mock.patch.dict(os.environ, XDG_STATE_HOME=self.folder.name),
             mock.patch("os.fsync"),
-            mock.patch.object(
-                clock, "now", lambda: f"{start + timedelta(seconds=next(ticks)):%FT%T}.000Z"
-            ),
+            mock.patch.object(clock, "now", stamps.__next__),
         ]
         for patch in self.patches:
             patch.start()
