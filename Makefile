@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PYTHON
 BIN := .venv/bin
-TEST_PROGRAMS := git git-lfs tmux bwrap sshd curl npm chromium zsh fish
+TEST_PROGRAMS := git git-lfs tmux bwrap ssh sshd openssl curl npm chromium zsh fish
 
 .PHONY: help demo test lint test-programs test-agents bench docs
 
