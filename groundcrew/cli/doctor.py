@@ -1,0 +1,10 @@
+"""`crew doctor`"""
+
+import argparse
+
+from groundcrew.cli import checklist
+from groundcrew.setup import doctor
+
+
+def run(args: argparse.Namespace) -> int:
+    return checklist.report(doctor.examine(), as_json=args.json)

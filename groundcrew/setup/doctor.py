@@ -1,0 +1,140 @@
+"""Checks that this machine and this config can run tasks, and says how to fix what cannot."""
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from groundcrew import places, process
+from groundcrew.config import load
+from groundcrew.config.model import PRESET_NAMES, Config
+from groundcrew.errors import CrewError
+from groundcrew.parallel import Job
+from groundcrew.run import health, ledger, store
+from groundcrew.sandbox import runner
+from groundcrew.session import launch, prompts, script, tmux
+from groundcrew.setup import clones, source_checks
+from groundcrew.setup.checks import Check
+from groundcrew.text import count
+
+_VERSION_TIMEOUT_SECONDS = 10
+
+
+def examine() -> list[Check]:
+    """Goes on past a broken config, so that one run names every problem that it can."""
+    try:
+        config = load.load()
+    except CrewError as error:
+        return [Check("fail", "config", str(error)), *_host()]
+    sources = Job(lambda: source_checks.examine(config))
+    return [*_config(config), *_host(), *_agents(config), *sources.result(), *_state()]
+
+
+def _config(config: Config) -> Iterator[Check]:
+    yield Check("ok", "config", str(config.file))
+    if config.settings.orchestrator.session_limit_percentage is not None:
+        yield Check("warn", "config", "orchestrator.sessionLimitPercentage has no effect here.")
+    try:
+        prompts.template_of(config)
+    except CrewError as error:
+        yield Check("fail", "prompt", f"{error} Correct prompts.promptFile.")
+
+    base, label = config.base_directory, "base directory"
+    if not base.is_dir():
+        problem = "is not a folder" if base.exists() else "does not exist"
+        yield Check("fail", label, f"{base} {problem}. Create it, or set workspace.baseDirectory.")
+        return
+    if repos := clones.clones_in(base):
+        yield Check("ok", label, f"{base} ({count(len(repos), 'repo')})")
+    else:
+        yield Check("warn", label, f"{base} holds no clone. Clone the repos of your tasks there.")
+    for repo in config.settings.workspace.repositories:
+        if not (base / repo).exists():
+            yield Check("warn", label, f"workspace.repositories names {repo}, which is not in it.")
+    yield from _writable("workspaces", config.worktree_directory)
+    yield from _writable("log", config.log_file)
+
+
+def _host() -> Iterator[Check]:
+    yield _program("git", "--version")
+    yield (installed := _program("tmux", "-V"))
+    if installed.status == "ok":
+        try:
+            tmux.panes()
+        except CrewError as error:
+            yield Check("fail", "tmux", str(error))
+    yield _sandbox()
+
+
+def _program(name: str, version_flag: str) -> Check:
+    try:
+        finished = process.run([name, version_flag], timeout=_VERSION_TIMEOUT_SECONDS)
+    except OSError:
+        installer = "brew" if sys.platform == "darwin" else "sudo apt"
+        return Check("fail", name, f"not found on PATH. Install it: {installer} install {name}")
+    if not finished.ok:
+        return Check("fail", name, f"`{name} {version_flag}` failed: {finished.complaint}")
+    return Check("ok", name, finished.stdout.decode(errors="replace").strip())
+
+
+def _sandbox() -> Check:
+    if not runner.is_on():
+        detail = "off (GROUNDCREW_SANDBOX=off): agents, hooks and sources run unconfined."
+        return Check("warn", "sandbox", detail)
+    try:
+        runner.require()
+    except CrewError as error:
+        return Check("fail", "sandbox", str(error))
+    return Check("ok", "sandbox", "it starts")
+
+
+def _agents(config: Config) -> Iterator[Check]:
+    """Agents are looked up, never started."""
+    profiles = config.agents.profiles
+    if not profiles:
+        fix = f"Install {' or '.join(PRESET_NAMES)}, or add your own to agents.profiles."
+        yield Check("fail", "agents", f"none is configured or on PATH. {fix}")
+    streaks = health.failures()
+    for name, profile in profiles.items():
+        label = f"agent {name}"
+        try:
+            for template in filter(None, (profile.command, profile.resume)):
+                script.render(template, {})
+        except CrewError as error:
+            yield Check("fail", label, str(error))
+            continue
+        if program := launch.missing_agent(config, name):
+            yield Check("fail", label, launch.not_found(program, name))
+        elif halted := health.halt_report(name, streaks.get(name, [])):
+            yield Check("warn", label, halted)
+        else:
+            yield Check("ok", label, "found" + " (the default)" * (name == config.agents.default))
+    for source in config.sources:
+        if source.agent and source.agent not in profiles:
+            detail = f'its agent "{source.agent}" is no profile. Add it to agents.profiles.'
+            yield Check("fail", f"source {source.source_name}", detail)
+
+
+def _state() -> Iterator[Check]:
+    yield from _writable("state", places.state_home())
+    try:
+        runs, ledgers = store.load_all(), ledger.load_all()
+    except OSError as error:
+        yield Check("fail", "state", f"cannot read {error.filename}: {error.strerror}.")
+        return
+    yield Check("ok", "state", f"{places.state_home()} ({count(len(runs.records), 'run')})")
+    for name in runs.unrecognized:
+        yield Check(
+            "warn", "state", f"unrecognized state file, left alone: {store.folder() / name}"
+        )
+    for name in sorted(ledgers.unreadable):
+        detail = (
+            f"{ledger.folder() / name} is damaged, and holds its task back. Check and delete it."
+        )
+        yield Check("warn", "state", detail)
+
+
+def _writable(label: str, path: Path) -> Iterator[Check]:
+    nearest = next(place for place in (path, *path.parents) if os.path.exists(place))
+    if not os.access(nearest, os.W_OK) or not (nearest == path or nearest.is_dir()):
+        yield Check("fail", label, f"cannot write to {path}. Check {nearest} and its permissions.")
