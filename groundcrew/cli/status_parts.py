@@ -1,0 +1,97 @@
+"""The pieces that the overview, a task's story and the dashboard all show."""
+
+from collections.abc import Iterable
+
+from groundcrew.cli.terminal import Page, Style, clipped, columns
+from groundcrew.overview.model import Observed, Problem, Reported, RunView, SourceView, Waiting
+from groundcrew.text import abbreviated, count, one_line
+
+STYLES: dict[str, Style] = {
+    "dead": "red",
+    "failed": "red",
+    "halted": "red",
+    "interrupted": "red",
+    "running": "cyan",
+    "provisioning": "cyan",
+    "delivered": "green",
+    "ready": "green",
+    "paused": "plain",
+    "stopped": "plain",
+    "slots-full": "plain",
+}
+SANDBOX_OFF = "The sandbox is off (GROUNDCREW_SANDBOX=off): everything runs unconfined."
+
+_WIDEST_ID_COLUMN = 32
+_MOST_COMMITS = 3
+_MOST_MESSAGE_LINES = 8
+
+
+def style_of(word: str) -> Style:
+    return STYLES.get(word, "yellow")
+
+
+def id_width(task_ids: Iterable[str]) -> int:
+    """One very long id must not push every other row's title off the screen."""
+    return max((size for size in map(columns, task_ids) if size <= _WIDEST_ID_COLUMN), default=0)
+
+
+def add_problem(page: Page, problem: Problem, *, indent: int) -> None:
+    lines = problem.message.strip().split("\n")
+    if len(lines) > _MOST_MESSAGE_LINES:  # such as a hook's output, whose end says the most
+        lines = [lines[0], "…", *lines[2 - _MOST_MESSAGE_LINES :]]
+    lead = f"{' ' * indent}{problem.kind}: "
+    page.paragraph("\n".join(lines), lead=lead, lead_style=style_of(problem.kind))
+    page.quote(problem.last_lines, indent=indent + 2)
+    page.verbatim(f"$ {problem.command}", indent=indent + 2, style="bold")
+
+
+def add_work(page: Page, run: RunView, *, indent: int) -> None:
+    margin = " " * indent
+    for seen in run.observed:
+        page.paragraph(git_summary(seen), lead=f"{margin}observed  ", lead_style="dim")
+        for commit in seen.commits[:_MOST_COMMITS]:
+            page.row((commit.sha[:7], 0, "dim"), rest=commit.subject, indent=indent + 10)
+    reported = reported_lines(run.reported)
+    if reported or any(seen.commits for seen in run.observed):
+        # Artifacts are shown whole; what the agent said is in `crew status TASK`.
+        whole = len(run.reported.artifacts)
+        lines = reported[:whole] + [clipped(said, 2 * page.width) for said in reported[whole:]]
+        page.paragraph("\n".join(lines) or "nothing", lead=f"{margin}reported  ", lead_style="dim")
+
+
+def git_summary(seen: Observed) -> str:
+    if seen.unknown:
+        return f"{seen.repo}: unknown ({seen.unknown})"
+    if not seen.present:
+        return f"{seen.repo}: no worktree"
+    facts = [count(len(seen.commits), "commit") if seen.commits else "no commits"]
+    if seen.changed:
+        facts.append(f"{count(len(seen.changed), 'file')} changed (+{seen.added} -{seen.removed})")
+    if seen.dirty:
+        facts.append(f"{len(seen.dirty):,} dirty")
+    return f"{seen.repo}: {', '.join(facts)}"
+
+
+def reported_lines(reported: Reported) -> list[str]:
+    lines = [
+        one_line(f"{it.kind} {it.locator}{f' ({it.repo})' if it.repo else ''} {it.title or ''}")
+        for it in reported.artifacts
+    ]
+    if words := reported.message or reported.progress:
+        lines.append(f'"{one_line(words)}"')
+    return lines
+
+
+def why_waiting(entry: Waiting, base_directory: str) -> str | None:
+    if entry.reason == "repo-not-on-disk":
+        return f"{entry.detail}: repo not found; clone it under {abbreviated(base_directory)}"
+    return entry.detail
+
+
+def source_facts(source: SourceView) -> str:
+    facts = {
+        {"ok": "ok", "unavailable": "unavailable", "not-asked": "not asked"}[source.state]: True,
+        "read-only": source.read_only,
+        "sandbox off": source.sandbox == "off",
+    }
+    return ", ".join(fact for fact, holds in facts.items() if holds)

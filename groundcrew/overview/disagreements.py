@@ -1,0 +1,98 @@
+"""Problems that no single run's record shows: leftovers, unsent news, and runs that overlap."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from groundcrew import files, names
+from groundcrew.config.model import Config
+from groundcrew.dispatch.situation import Situation
+from groundcrew.overview.model import Problem, RunView, crew
+from groundcrew.overview.wording import some_of
+from groundcrew.run import health, ledger, store
+from groundcrew.session import tmux
+from groundcrew.text import count
+from groundcrew.workspace import marker, untrusted
+
+
+def leftovers(config: Config, situation: Situation, known_ids: Iterable[str]) -> Iterator[Problem]:
+    """Sessions and workspaces that have no record. `known_ids` help to say whose they are."""
+    home = config.worktree_directory
+
+    def unrecorded(slugs: Iterable[str]) -> list[str]:
+        # Read again, since a dispatch may have begun after the records were.
+        return [slug for slug in slugs if slug not in situation.records and not store.load(slug)]
+
+    folders = [s for s in unrecorded(files.names_in(home)) if untrusted.is_folder(home, s)]
+    strays = unrecorded(situation.sessions)
+    if not (folders or strays):
+        return
+    marked = [found.task_id for slug in folders if (found := marker.read(home / slug))]
+    owners = {names.slug_of(task_id): task_id for task_id in (*marked, *known_ids)}
+    for slug in strays:
+        name, owner = names.session_name(slug), owners.get(slug)
+        close = shlex.join(tmux.command("kill-session", "-t", f"={name}:"))
+        yield Problem(
+            kind="stray",
+            message=f"the session {name} has no run record",
+            # zsh would take a bare =name for a command's path.
+            command=crew("cleanup", owner, "--force") if owner else close.replace(" =", " \\="),
+            task_ids=[owner] if owner else [],
+        )
+    for slug in folders:
+        owner = owners.get(slug)
+        force = () if owner in marked else ("--force",)
+        look = shlex.join(["ls", "-A", str(home / slug)])
+        yield Problem(
+            kind="unrecorded",
+            message=f"the workspace {home / slug} has no run record, and is left as it is",
+            command=crew("cleanup", owner, *force) if owner else look,
+            task_ids=[owner] if owner else [],
+        )
+
+
+def in_state(situation: Situation) -> Iterator[Problem]:
+    for task_id, memory in situation.ledgers.by_task.items():
+        # One that was never tried is on its way, unless whoever queued it has gone.
+        tried = any(unsent.attempts for unsent in memory.outbox)
+        if tried or (memory.outbox and not store.lock(names.slug_of(task_id)).is_held()):
+            kinds = " and ".join(dict.fromkeys(f'"{it.event["type"]}"' for it in memory.outbox))
+            errors = [f"\n{it.error}" for it in memory.outbox if it.error]
+            yield Problem(
+                kind="writeback",
+                message=f"pending: its source has not heard {kinds}; each tick tries again"
+                + "".join(errors[-1:]),
+                command=crew("start"),
+                task_ids=[task_id],
+            )
+    for profile, streak in situation.failures.items():
+        if report := health.halt_report(profile, streak):
+            last = situation.records.get(names.slug_of(streak[-1].task_id))
+            verb = "resume" if last and last.state != "complete" else "start"
+            yield Problem(kind="halted", message=report, command=crew(verb, streak[-1].task_id))
+    odd_files = [store.folder() / name for name in situation.unrecognized]
+    odd_files += [ledger.folder() / name for name in sorted(situation.ledgers.unreadable)]
+    if odd_files:
+        named = some_of([str(file) for file in odd_files])
+        message = f"{count(len(odd_files), 'unrecognized state file')}, left alone: {named}"
+        yield Problem(kind="unrecognized", message=message, command=crew("doctor"))
+
+
+def collisions(runs: Sequence[RunView]) -> Iterator[Problem]:
+    changers: Mapping[str, list[str]] = defaultdict(list)
+    for run in runs:
+        for seen in run.observed:
+            for path in seen.changed:
+                changers[f"{seen.repo}/{path}"].append(run.task_id)
+    shared: Mapping[tuple[str, ...], list[str]] = defaultdict(list)
+    for path, task_ids in changers.items():
+        if len(task_ids) > 1:
+            shared[tuple(sorted(task_ids))].append(path)
+    for tasks, paths in shared.items():
+        who = f"{tasks[0]} and {tasks[1]} both" if len(tasks) == 2 else f"{some_of(tasks)} all"
+        yield Problem(
+            kind="collision",
+            message=f"{who} changed {some_of(paths)}",
+            command=crew("status", tasks[-1]),
+            task_ids=list(tasks),
+        )
