@@ -222,6 +222,10 @@ def build(only: str | None = None) -> Parser:
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
+    if "_ARGCOMPLETE" in os.environ:  # a shell is asking; see `crew completions`
+        from groundcrew.cli.completions import answer
+
+        answer(build())
     # Arguments end up in JSON, which cannot hold bytes that are not UTF-8.
     argv = [os.fsencode(argument).decode(errors="replace") for argument in argv]
     name = next((argument for argument in argv if not argument.startswith("-")), None)
