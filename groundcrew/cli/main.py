@@ -21,6 +21,11 @@ def main() -> NoReturn:
 
 
 def run(argv: list[str]) -> int:
+    if "GROUNDCREW_SUPERVISOR" in os.environ:
+        from groundcrew.sandbox.forward import forward
+
+        return forward(argv)
+
     from groundcrew.errors import CrewError, describe
 
     try:
@@ -47,6 +52,11 @@ def _run(argv: list[str]) -> int:
     from groundcrew.cli import parser
 
     args = parser.parse(argv)
+    # Taken out, so that a hook or a notify command that calls crew is not held to it.
+    if only_task := os.environ.pop("GROUNDCREW_ONLY_TASK", None):
+        from groundcrew.cli.confined import restrict
+
+        restrict(args, only_task)
     command = import_module(f"groundcrew.cli.{args.command}")
 
     from groundcrew.cli import console

@@ -8,8 +8,9 @@ from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.log import Log
 from groundcrew.run import store
 from groundcrew.run.record import Record
-from groundcrew.session import hooks, launch, presets, prompts
+from groundcrew.session import hooks, launch, prompts
 from groundcrew.session.model import Checkout, Launch
+from groundcrew.session.presets.choice import agent_command
 from groundcrew.workspace import marker, repos
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
@@ -30,6 +31,10 @@ def hook_runner(config: Config) -> HookRunner:
     return run_hook
 
 
+def share_with_agent(config: Config, workspace: Workspace, repo: str) -> None:
+    launch.admit(config, workspace.task_id, _checkout(workspace, repo))
+
+
 def start_agent(
     config: Config, record: Record, *, reopen: bool = False, message: str | None = None
 ) -> None:
@@ -42,9 +47,10 @@ def start_agent(
         profile_name=record.agent_profile,
         workspace=workspace.directory,
         checkouts=[_checkout(workspace, repo) for repo in record.repos],
-        reopen=record.session_id if reopen else None,
+        resuming=reopen,
+        session_id=record.session_id,
     )
-    command = presets.agent_command(request)
+    command = agent_command(request)
     prompt = _prompt(config, record, message, remembers=command.reopens)
     if len(prompt.encode()) > prompts.MAX_ARGUMENT_BYTES:
         prompt = prompts.IN_A_FILE.format(file=marker.write_note(workspace, "prompt.md", prompt))
@@ -73,4 +79,7 @@ def _prompt(config: Config, record: Record, message: str | None, *, remembers: b
 
 def _checkout(workspace: Workspace, repo: str) -> Checkout:
     folders = repos.git_folders(workspace, repo)
-    return Checkout(workspace.worktree(repo), folders.common, folders.private)
+    worktree = workspace.worktree(repo)
+    return Checkout(
+        worktree, folders.common, folders.private, workspace.directory, workspace.branch
+    )

@@ -31,6 +31,7 @@ def add_repo(config: Config, found: Record, repo: str) -> Path:
             store.save(record)
         try:
             provisioning.add_worktrees(config, workspace, [repo], clones)
+            provisioning.share_with_agent(config, workspace, repo)
         except CrewError:
             if is_new and not had_folder:
                 made = [] if had_branch else [repo]

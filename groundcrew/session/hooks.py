@@ -1,6 +1,7 @@
 """Runs a repo's prepare hook."""
 
 import os
+from functools import partial
 
 from groundcrew import process
 from groundcrew.config.model import Config
@@ -11,12 +12,12 @@ MAX_OUTPUT_BYTES = 64_000_000
 
 
 def run_hook(config: Config, task_id: str, checkout: Checkout, command: str) -> process.Finished:
-    runner.require()
-    settings = config.settings.workspace
-    return process.run(
-        ["/bin/sh", "-c", command],
-        cwd=checkout.worktree,
-        env=os.environ | settings.environment,
-        timeout=settings.prepare_timeout_milliseconds / 1000,
-        max_output=MAX_OUTPUT_BYTES,
-    )
+    settings, argv = config.settings.workspace, ["/bin/sh", "-c", command]
+    timeout = settings.prepare_timeout_milliseconds / 1000
+    run = partial(process.run, timeout=timeout, max_output=MAX_OUTPUT_BYTES)
+    if not runner.is_on():
+        return run(argv, cwd=checkout.worktree, env=os.environ | settings.environment)
+
+    from groundcrew.session.confinement import hook
+
+    return hook.run_confined(run, config, task_id, checkout, argv)

@@ -8,13 +8,16 @@ import os
 import re
 import shlex
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from groundcrew import bell, files, names, places, process
 from groundcrew.config.model import Config
 from groundcrew.errors import CrewError
-from groundcrew.session import confine, presets, prompts, script, tmux
-from groundcrew.session.model import AgentCommand, Launch
+from groundcrew.sandbox import runner
+from groundcrew.session import prompts, script, tmux
+from groundcrew.session.model import AgentCommand, Checkout, Launch
+from groundcrew.session.presets import choice
 
 # These describe the terminal or the shell that crew ran in, or bash will not have them set.
 _NOT_HANDED_ON = re.compile(
@@ -51,8 +54,15 @@ def start(launch: Launch, command: AgentCommand, prompt: str) -> None:
     folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.forget_last_launch()
     _write(folder.agent_script, agent_script)
-    _write(folder.bin / "crew", _crew_shim(launch.config), mode=0o700)
-    argv, environment = confine.agent_process(launch, environment)
+    if runner.is_on():
+        from groundcrew.session.confinement import agent
+
+        shim, argv = agent.CREW_SHIM, agent.supervisor_command(launch, command, environment)
+        # The supervisor runs the agent's crew commands, which need all that this crew has.
+        environment = _handed_on(os.environ) | _pinned(launch.config)
+    else:
+        shim, argv = _crew_shim(launch.config), ["/bin/sh", str(folder.agent_script)]
+    _write(folder.bin / "crew", shim, mode=0o700)
     _write(folder.wrapper, _wrapper(launch, argv))
     _write(folder.environment, _exports(environment))
     try:
@@ -66,6 +76,13 @@ def start(launch: Launch, command: AgentCommand, prompt: str) -> None:
         if not folder.has_started(launch.run_id):
             folder.environment.unlink()
             raise
+
+
+def admit(config: Config, task_id: str, checkout: Checkout) -> None:
+    """Lets the task's running agent commit in a worktree that was added after its launch."""
+    from groundcrew.session.confinement import agent
+
+    agent.admit(config, task_id, checkout)
 
 
 def check_config(config: Config, profile_name: str) -> None:
@@ -84,7 +101,7 @@ def missing_agent(config: Config, profile_name: str) -> str | None:
     """The profile's executable, if a launch would not find it."""
     profile = config.agents.profiles[profile_name]
     variables = os.environ | config.settings.workspace.environment | profile.environment
-    text = presets.program_of(profile_name, profile)
+    text = choice.program_of(profile_name, profile)
     return script.missing_program(text, variables.get("PATH", os.defpath))
 
 
@@ -96,9 +113,13 @@ def not_found(program: str, profile_name: str) -> str:
 
 
 def _environment(launch: Launch) -> dict[str, str]:
-    inherited = confine.inherited_environment(launch)
+    inherited = dict(os.environ)
+    if runner.is_on():
+        from groundcrew.session.confinement import agent
+
+        inherited = agent.inherited_environment(launch)
     environment = (
-        {name: value for name, value in inherited.items() if not _NOT_HANDED_ON.fullmatch(name)}
+        _handed_on(inherited)
         | launch.config.settings.workspace.environment
         | launch.profile.environment
         | {"GROUNDCREW_WORKSPACE": str(launch.workspace), "GROUNDCREW_TASK_ID": launch.task_id}
@@ -106,15 +127,22 @@ def _environment(launch: Launch) -> dict[str, str]:
     return environment | {"PATH": f"{launch.folder.bin}:{environment.get('PATH', os.defpath)}"}
 
 
-def _crew_shim(config: Config) -> str:
-    """This very crew, with its config and state, whatever the agent's folder and variables."""
-    pinned = {
+def _handed_on(variables: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in variables.items() if not _NOT_HANDED_ON.fullmatch(name)}
+
+
+def _pinned(config: Config) -> dict[str, str]:
+    return {
         "GROUNDCREW_CONFIG": str(config.file),
         "XDG_CONFIG_HOME": str(places.config_home().parent),
         "XDG_STATE_HOME": str(places.state_home().parent),
     }
+
+
+def _crew_shim(config: Config) -> str:
+    """This very crew, with its config and state, whatever the agent's folder and variables."""
     crew = shlex.join([sys.executable, "-E", "-P", "-m", "groundcrew"])
-    return f'#!/bin/sh\n{_exports(pinned)}exec {crew} "$@"\n'
+    return f'#!/bin/sh\n{_exports(_pinned(config))}exec {crew} "$@"\n'
 
 
 def _wrapper(launch: Launch, argv: list[str]) -> str:

@@ -16,6 +16,8 @@ class Checkout(msgspec.Struct, frozen=True):
     worktree: Path
     common: Path
     private: Path | None
+    workspace: Path
+    branch: str
 
 
 class Launch(msgspec.Struct, frozen=True, kw_only=True):
@@ -25,8 +27,9 @@ class Launch(msgspec.Struct, frozen=True, kw_only=True):
     profile_name: str
     workspace: Path
     checkouts: list[Checkout]
-    # The conversation to reopen; None starts a new one.
-    reopen: str | None = None
+    # Whether to reopen the run's conversation, and its id if that is known.
+    resuming: bool = False
+    session_id: str | None = None
 
     @property
     def slug(self) -> str:

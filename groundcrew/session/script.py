@@ -15,6 +15,8 @@ _SHELL_WORDS = re.compile(
     r"[.:]|source|cd|export|unset|set|eval|command|trap|ulimit|umask|read|exit|wait"
     r"|if|for|while|until|case"
 )
+# The shell gets its agent's signals too. If it died of one, the session would end at once.
+_OUTLAST_SIGNALS = "trap : INT QUIT; trap 'exit 143' TERM; trap 'exit 129' HUP\n"
 
 
 def render(template: str, values: Mapping[str, str]) -> str:
@@ -35,18 +37,25 @@ def render(template: str, values: Mapping[str, str]) -> str:
         return _PLACEHOLDER.sub(rf'{quote}"$crew_\1"{quote}', token[0])
 
     assignments = "".join(f"crew_{name}={shlex.quote(value)}\n" for name, value in values.items())
-    return f"{assignments}{_TOKEN.sub(refer, template)}\n"
+    return f"{_OUTLAST_SIGNALS}{assignments}{_TOKEN.sub(refer, template)}\n"
 
 
-def missing_program(template: str, path: str, cwd: str = "") -> str | None:
-    """The executable that the text starts, if it is not there. Unsure counts as there."""
+def first_program(template: str) -> str | None:
+    """The executable that the text starts, where that is plain to see."""
     lexer = shlex.shlex(template, posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
     try:
         program = next(w for w in lexer if w != "exec" and not re.match(r"\w+=", w))
     except (ValueError, StopIteration):
         return None
-    if "PATH=" in template or _SHELL_WORDS.fullmatch(program) or not _PLAIN_WORD.fullmatch(program):
+    plain = _PLAIN_WORD.fullmatch(program) and not _SHELL_WORDS.fullmatch(program)
+    return program if plain else None
+
+
+def missing_program(template: str, path: str, cwd: str = "") -> str | None:
+    """The executable that the text starts, if it is not there. Unsure counts as there."""
+    program = first_program(template)
+    if program is None or "PATH=" in template:
         return None
     located = os.path.join(cwd, os.path.expanduser(program)) if "/" in program else program
     return None if process.find_program(located, path) else program

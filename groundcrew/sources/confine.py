@@ -1,11 +1,14 @@
 """Starts one call to a source, inside the sandbox unless that is off."""
 
+import errno
+import os
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from groundcrew import process
-from groundcrew.sandbox import runner
+from groundcrew.log import Log
 
 
 class Call(msgspec.Struct, frozen=True, kw_only=True):
@@ -23,13 +26,38 @@ class Call(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def run_source(call: Call) -> process.Finished:
-    if call.confined:
-        runner.require()
-    return process.run(
+    """Raises OSError if its program cannot be run."""
+    run = partial(process.run, stdin=call.stdin, timeout=call.timeout, max_output=call.max_output)
+    if not call.confined:
+        return run(call.argv, cwd=call.bundle, env=call.environment)
+
+    from groundcrew.sandbox import machine, once, runner
+    from groundcrew.sandbox.policy import Policy, read, write
+
+    if not os.access(call.argv[0], os.X_OK):
+        problem = errno.EACCES if os.path.exists(call.argv[0]) else errno.ENOENT
+        raise OSError(problem, os.strerror(problem))
+    grants = [
+        *machine.readable(call.environment),
+        *machine.program(call.argv[0]),
+        *machine.crews_own_files(),
+        *read(call.bundle),
+        *write(call.scratch, *call.writable_paths),
+    ]
+    policy = Policy(grants=grants, cwd=str(call.bundle))
+    environment = {"TMPDIR": runner.temp_inside(call.scratch)} | call.environment
+    if not call.network:
+        return once.offline(run, policy, call.argv, environment)
+
+    from groundcrew.sandbox import hosts
+    from groundcrew.sandbox.denials import Denials
+
+    return once.online(
+        run,
+        policy,
         call.argv,
-        cwd=call.bundle,
-        env=call.environment,
-        stdin=call.stdin,
-        timeout=call.timeout,
-        max_output=call.max_output,
+        environment,
+        network=hosts.Network(hosts.parse_all(call.network)),
+        denials=Denials(Log("sandbox", source=call.source)),
+        advice=f'A source reaches only the "network" of its {call.bundle / "source.json"}.',
     )

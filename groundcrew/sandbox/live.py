@@ -1,0 +1,43 @@
+"""Lets any crew process on the host add grants to a task's running sandbox."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from groundcrew import files
+from groundcrew.errors import CrewError
+from groundcrew.sandbox.folder import SandboxFolder
+from groundcrew.sandbox.policy import Grant, lay_out
+
+
+def announce(folder: SandboxFolder, mounts: int) -> None:
+    address = f"/proc/{os.getpid()}/fd/{mounts} {os.fstat(mounts).st_ino}"
+    files.write_atomically(folder.address, address.encode(), durable=False)
+
+
+@contextmanager
+def mounts_of(folder: SandboxFolder) -> Iterator[int | None]:
+    """A descriptor of the sandbox's mount namespace; None if it is not running."""
+    try:
+        path, inode = folder.address.read_text().split()
+        # After a crash, some other process may have the supervisor's number.
+        mounts = os.open(path, os.O_RDONLY) if os.readlink(path) == f"mnt:[{inode}]" else None
+    except OSError:
+        mounts = None
+    try:
+        yield mounts
+    finally:
+        if mounts is not None:
+            os.close(mounts)
+
+
+def grant(mounts: int, grants: list[Grant]) -> None:
+    from groundcrew.sandbox import namespaces
+
+    try:
+        namespaces.mount_in(mounts, lay_out(grants, follow_links=False))
+    except OSError as error:
+        raise CrewError(
+            f"cannot add to the running sandbox ({error}). That takes Linux 5.12 or later, and no "
+            "symbolic link in the way. Pause the task, add the repo, and resume it."
+        ) from None

@@ -1,0 +1,91 @@
+"""What a confined process may touch. Whatever no grant covers does not exist for it."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+Access = Literal["read", "write", "hide"]
+
+_MAX_LINKS = 40
+
+
+class Grant(msgspec.Struct, frozen=True):
+    """Covers a path and all below it. The deepest grant decides; of equals, the last."""
+
+    path: str
+    access: Access
+    # The file or folder to show in its place. Only mounts can do that.
+    source: str | None = None
+
+
+class Policy(msgspec.Struct, frozen=True, kw_only=True):
+    grants: list[Grant]
+    cwd: str
+    # The private temp folder. None keeps it in memory.
+    temp: str | None = None
+    # Unix sockets that it may connect to.
+    sockets: list[str] = []
+
+
+class Layout(msgspec.Struct, frozen=True):
+    """Grants by real path, and the symbolic links by which their given paths lead there."""
+
+    grants: dict[str, Grant]
+    links: dict[str, str]
+
+    def above(self, path: str) -> Grant | None:
+        while path != "/":
+            path = os.path.dirname(path)
+            if path in self.grants:
+                return self.grants[path]
+        return None
+
+    def outermost_first(self) -> list[Grant]:
+        return [self.grants[path] for path in sorted(self.grants)]
+
+
+def read(*paths: str | Path) -> list[Grant]:
+    return [Grant(str(path), "read") for path in paths]
+
+
+def write(*paths: str | Path) -> list[Grant]:
+    return [Grant(str(path), "write") for path in paths]
+
+
+def hide(*paths: str | Path) -> list[Grant]:
+    return [Grant(str(path), "hide") for path in paths]
+
+
+def lay_out(grants: Iterable[Grant], *, follow_links: bool = True) -> Layout:
+    """Leaves out what does not exist."""
+    layout = Layout({}, {})
+    for grant in grants:
+        links: dict[str, str] = {}
+        if os.path.exists(grant.path):
+            real = _follow(grant.path, links) if follow_links else grant.path
+            layout.grants[real] = Grant(real, grant.access, grant.source)
+            if grant.access != "hide":
+                layout.links.update(links)
+    return layout
+
+
+def is_within(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(f"{folder.rstrip('/')}/")
+
+
+def _follow(path: str, links: dict[str, str]) -> str:
+    """`realpath`, noting each link on the way."""
+    real, ahead = "/", path.split("/")[::-1]
+    while ahead and len(links) <= _MAX_LINKS:
+        step = os.path.normpath(os.path.join(real, ahead.pop()))
+        try:
+            target = links[step] = os.readlink(step)
+        except OSError:
+            real = step
+        else:
+            real = "/" if target.startswith("/") else real
+            ahead += target.split("/")[::-1]
+    return real

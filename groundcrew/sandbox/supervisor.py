@@ -1,0 +1,95 @@
+"""The host-side process beside each confined agent: `python -m groundcrew.sandbox.supervisor SLUG`.
+
+It starts the sandbox on its own terminal, is its proxy, carries out its requests, and ends with
+the agent's exit status.
+"""
+
+import os
+import resource
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from groundcrew import log
+from groundcrew.errors import CrewError
+from groundcrew.sandbox import listening, live, orders
+from groundcrew.sandbox.denials import Denials
+from groundcrew.sandbox.folder import SandboxFolder, remove
+from groundcrew.sandbox.gateway import Gateway
+from groundcrew.sandbox.logins import Login
+from groundcrew.sandbox.network import AgentNetwork
+from groundcrew.sandbox.requests import Requests
+
+MAX_REQUESTS_AT_ONCE = 16
+_LOGIN_CHECK_SECONDS = 1
+_OPEN_FILES = 4096
+
+
+def supervise(slug: str) -> int:
+    folder = SandboxFolder(slug)
+    given = orders.decode(folder.orders.read_bytes())
+    folder.orders.unlink()  # it holds the agent's secrets
+    log.write_to(Path(given.log_file))
+    network = AgentNetwork(Path(given.config_file), given.settings, given.own_model_apis)
+    denials = Denials(log.Log("sandbox", taskId=given.task_id, runId=given.run_id), slug)
+    _take_requests(Requests(given.task_id, folder, network), folder.socket)
+    _keep_in_step(given.logins)
+
+    # They reach the whole process group. If bubblewrap heeded them, Ctrl-C would end the session.
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)
+    terminal = os.ttyname(0) if os.isatty(0) else None
+    environment = {"TERM": os.environ.get("TERM", "dumb")} | given.environment
+    with Gateway(network, denials.note, partial(live.announce, folder)) as gateway:
+        agent = subprocess.Popen(
+            [*gateway.command(given.policy, terminal), *given.argv],
+            cwd=given.policy.cwd,
+            env=gateway.environment(environment),
+            pass_fds=gateway.pass_fds,
+        )
+        _allow_many_connections()
+        status = agent.wait()
+    for login in given.logins:
+        login.sync()
+    remove(folder.path)
+    return status if status >= 0 else 128 - status
+
+
+def _take_requests(requests: Requests, path: Path) -> None:
+    listener = socket.socket(socket.AF_UNIX)
+    os.chdir(path.parent)  # the whole path may be too long for a socket
+    listener.bind(path.name)
+    os.chdir("/")
+    listener.listen(128)
+    serve = partial(listening.serve, {listener: requests.serve}, limit=MAX_REQUESTS_AT_ONCE)
+    threading.Thread(target=serve, daemon=True).start()
+
+
+def _keep_in_step(logins: list[Login]) -> None:
+    def watch(login: Login) -> None:
+        while True:
+            time.sleep(_LOGIN_CHECK_SECONDS)
+            login.sync()
+
+    for login in logins:
+        login.sync()
+        threading.Thread(target=watch, args=(login,), daemon=True).start()
+
+
+def _allow_many_connections() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, _OPEN_FILES), hard))
+
+
+if __name__ == "__main__":
+    try:
+        os._exit(supervise(sys.argv[1]))
+    except (CrewError, OSError) as error:
+        sys.exit(f"crew: {error}")

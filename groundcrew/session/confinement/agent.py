@@ -1,0 +1,94 @@
+"""An agent's sandbox: at its launch, and when a repo is added."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from groundcrew import files, names
+from groundcrew.config import locate
+from groundcrew.config.model import Config
+from groundcrew.log import Log
+from groundcrew.sandbox import hosts, inside, live, machine, runner
+from groundcrew.sandbox.folder import SandboxFolder
+from groundcrew.sandbox.inside import ask
+from groundcrew.sandbox.orders import Orders
+from groundcrew.sandbox.policy import is_within, read, write
+from groundcrew.session import script
+from groundcrew.session.confinement import clone, identity, variables
+from groundcrew.session.confinement.outfit import Outfit
+from groundcrew.session.model import AgentCommand, Checkout, Launch
+from groundcrew.session.presets import choice, home
+
+CREW_SHIM = f'#!/bin/sh\nexec {shlex.join([*inside.command("ask"), "crew"])} "$@"\n'
+
+
+def inherited_environment(launch: Launch) -> dict[str, str]:
+    preset = choice.of(launch.profile_name, launch.profile)
+    presets_own = filter(preset.variables.fullmatch, os.environ) if preset else ()
+    return variables.allowed([*variables.IDENTITY, *presets_own, *launch.profile.pass_environment])
+
+
+def supervisor_command(
+    launch: Launch, command: AgentCommand, environment: dict[str, str]
+) -> list[str]:
+    config, folder = launch.config, SandboxFolder(launch.slug)
+    folder.renew()
+    environment = environment | {ask.VARIABLE: str(folder.socket)}
+    outfit = Outfit(config, environment, folder.kit, folder.temp)
+    outfit.sockets.append(str(folder.socket))
+    outfit.grants += read(launch.folder.bin, launch.folder.agent_script)
+    program = os.path.expanduser(script.first_program(command.template) or "")
+    if os.path.isabs(program) and not is_within(program, str(config.worktree_directory)):
+        outfit.grants += machine.program(program)
+    identity.equip(outfit)
+
+    notes = launch.workspace.parent.resolve() / launch.workspace.name / locate.MARKER_PATH
+    clone.require_no_links(notes.parent)
+    outfit.grants += write(launch.workspace) + read(notes.parent)
+    for checkout in launch.checkouts:
+        clone.prepare(checkout, config.settings.git.remote)
+        outfit.grants += clone.grants(checkout, config.settings.git.remote, folder.kit)
+        _note_shared(folder, checkout)
+
+    preset = choice.of(launch.profile_name, launch.profile)
+    logins = [home.furnish(preset, launch, outfit, folder.agent_home)] if preset else []
+    base_urls = (environment.get(name, "") for name in ("ANTHROPIC_BASE_URL", "OPENAI_BASE_URL"))
+    orders = Orders(
+        task_id=launch.task_id,
+        run_id=launch.run_id,
+        argv=["/bin/sh", str(launch.folder.agent_script)],
+        environment=outfit.variables(),
+        policy=outfit.policy(launch.workspace),
+        config_file=str(config.file),
+        log_file=str(config.log_file),
+        settings=config.settings.sandbox,
+        own_model_apis=[str(host) for url in base_urls if (host := hosts.of_url(url))],
+        logins=logins,
+    )
+    files.write_atomically(folder.orders, orders.encode(), durable=False)
+    return [sys.executable, "-E", "-P", "-m", "groundcrew.sandbox.supervisor", launch.slug]
+
+
+def admit(config: Config, task_id: str, checkout: Checkout) -> bool:
+    """Lets the task's running agent commit in a worktree. Says whether there is such an agent."""
+    folder, remote = SandboxFolder(names.slug_of(task_id)), config.settings.git.remote
+    if not runner.HAS_NAMESPACES and folder.socket.exists():
+        advice = f"to commit in {checkout.worktree}, {task_id} must be paused and resumed"
+        Log("sandbox").warn("restart_needed", advice, taskId=task_id)
+    with live.mounts_of(folder) as mounts:
+        if mounts is not None and not os.path.lexists(_shared_mark(folder, checkout)):
+            clone.prepare(checkout, remote)
+            live.grant(mounts, clone.grants(checkout, remote, folder.kit))
+            _note_shared(folder, checkout)
+        return mounts is not None
+
+
+def _note_shared(folder: SandboxFolder, checkout: Checkout) -> None:
+    _shared_mark(folder, checkout).symlink_to(checkout.common)
+
+
+def _shared_mark(folder: SandboxFolder, checkout: Checkout) -> Path:
+    """Differs for a worktree that was rolled back and made again."""
+    made = os.lstat(checkout.private / "gitdir").st_mtime_ns if checkout.private else 0
+    return folder.clones / f"{names.file_stem(str(checkout.worktree))}-{made}"

@@ -1,0 +1,40 @@
+"""A prepare hook's sandbox: its worktree and the agents' network, and no credentials."""
+
+import os
+
+from groundcrew import names, process
+from groundcrew.config.model import Config
+from groundcrew.log import Log
+from groundcrew.sandbox import once
+from groundcrew.sandbox.denials import Denials
+from groundcrew.sandbox.folder import SandboxFolder, remove
+from groundcrew.sandbox.network import AgentNetwork
+from groundcrew.session.confinement import agent, clone, variables
+from groundcrew.session.confinement.outfit import Outfit
+from groundcrew.session.model import Checkout
+
+
+def run_confined(
+    run: once.Run, config: Config, task_id: str, checkout: Checkout, argv: list[str]
+) -> process.Finished:
+    slug = names.slug_of(task_id)
+    folder = SandboxFolder(slug).session / f"hook-{os.urandom(4).hex()}"
+    (folder / "temp").mkdir(mode=0o700, parents=True)
+    try:
+        environment = variables.allowed() | config.settings.workspace.environment
+        outfit = Outfit(config, environment, folder / "kit", folder / "temp")
+        # A running agent goes first: from then on, it cannot swap these folders for links.
+        if not agent.admit(config, task_id, checkout):
+            clone.prepare(checkout, config.settings.git.remote)
+        outfit.grants += clone.grants(checkout, config.settings.git.remote, outfit.kit)
+        return once.online(
+            run,
+            outfit.policy(checkout.worktree),
+            argv,
+            outfit.variables(),
+            network=AgentNetwork(config.file, config.settings.sandbox),
+            denials=Denials(Log("sandbox", taskId=task_id), slug),
+            advice=f"To allow a host, add it to sandbox.additionalNetwork in {config.file}.",
+        )
+    finally:
+        remove(folder)

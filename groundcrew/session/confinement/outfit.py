@@ -1,0 +1,76 @@
+"""The grants, variables and files of one sandbox, starting with those of agents and hooks alike."""
+
+import os
+import shlex
+from pathlib import Path
+
+from groundcrew import files
+from groundcrew.config.model import Config
+from groundcrew.sandbox import machine, package_settings, runner
+from groundcrew.sandbox.policy import Policy, hide, read
+
+# Home is read-only, so caches go to the private temp folder.
+_CACHES = {
+    "XDG_CACHE_HOME": "cache",
+    "npm_config_cache": "cache/npm",
+    "YARN_GLOBAL_FOLDER": "cache/yarn-berry",
+    "BUN_INSTALL_CACHE_DIR": "cache/bun",
+    "CARGO_HOME": "cache/cargo",
+    "GOMODCACHE": "cache/go-modules",
+    "GOCACHE": "cache/go-build",
+    "GRADLE_USER_HOME": "cache/gradle",
+}
+# The clone's packs are read-only, so git must keep to loose objects. Checking objects as they are
+# fetched would make a pack too.
+_GIT_SETTINGS = (
+    ("gc.auto", "0"),
+    ("maintenance.auto", "false"),
+    ("fetch.unpackLimit", str(2**31 - 1)),
+    ("fetch.fsckObjects", "false"),
+    ("fetch.writeCommitGraph", "false"),
+    ("core.bigFileThreshold", "1024g"),
+)
+
+
+class Outfit:
+    def __init__(self, config: Config, environment: dict[str, str], kit: Path, temp: Path) -> None:
+        self.kit, self.temp = kit, temp
+        inside = runner.temp_inside(temp)
+        caches = {name: f"{inside}/{folder}" for name, folder in _CACHES.items()}
+        self.environment = {"TMPDIR": inside} | caches | package_settings.copy_to(kit) | environment
+        self.git_settings = list(_GIT_SETTINGS)
+        self.sockets: list[str] = []
+        self.grants = [
+            *machine.readable(environment, untrusted=str(config.worktree_directory)),
+            *read(*map(config.resolve, config.settings.sandbox.read_only_directories)),
+            *machine.crews_own_files(),
+            *hide(config.file, config.log_file, config.worktree_directory, *_tmux_sockets()),
+            *read(kit),
+        ]
+
+    def add_file(self, name: str, text: str, mode: int = 0o600) -> Path:
+        files.write_atomically(self.kit / name, os.fsencode(text), mode=mode, durable=False)
+        return self.kit / name
+
+    def add_program(self, name: str, argv: list[str]) -> None:
+        """It goes on PATH right after the folder of crew."""
+        script = self.add_file(f"bin/{name}", f'#!/bin/sh\nexec {shlex.join(argv)} "$@"\n', 0o700)
+        first, *rest = self.environment["PATH"].split(":")
+        self.environment["PATH"] = ":".join([first, str(script.parent), *rest])
+
+    def policy(self, cwd: Path) -> Policy:
+        return Policy(grants=self.grants, cwd=str(cwd), temp=str(self.temp), sockets=self.sockets)
+
+    def variables(self) -> dict[str, str]:
+        given = self.environment.get("GIT_CONFIG_COUNT", "")
+        first = int(given) if given.isdecimal() else 0
+        git = {"GIT_CONFIG_COUNT": str(first + len(self.git_settings))}
+        for number, (key, value) in enumerate(self.git_settings, first):
+            git |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+        return self.environment | git
+
+
+def _tmux_sockets() -> list[str]:
+    """A socket can be used even where it is read-only. The host's /tmp is never shown."""
+    folder = os.environ.get("TMUX_TMPDIR")
+    return [f"{folder}/tmux-{os.getuid()}"] if folder and folder != "/tmp" else []
