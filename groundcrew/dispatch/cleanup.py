@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import msgspec
 
-from groundcrew import bell, names
+from groundcrew import names
 from groundcrew.config.model import Config
-from groundcrew.dispatch import reconcile
+from groundcrew.dispatch import changes, reconcile
 from groundcrew.dispatch.lookup import NoSuchRun, find_run, holding
 from groundcrew.dispatch.workspaces import remove_workspace, workspace_of
 from groundcrew.errors import CrewError, describe
@@ -114,7 +114,7 @@ def _clean(
     presence.close(session)
     if stops:
         writeback.complete(record, Ending(outcome="stopped"), backlog.update)
-        bell.ring()
+        changes.announce(config, record)
     removal = remove_workspace(config, record, force=options.force)
     _forget(record)
     log.info("task_cleaned", **record.log_fields)

@@ -7,9 +7,9 @@ from functools import partial
 
 import msgspec
 
-from groundcrew import bell, names
+from groundcrew import names
 from groundcrew.config.model import Config
-from groundcrew.dispatch import claims, provisioning, situation
+from groundcrew.dispatch import changes, claims, provisioning, situation
 from groundcrew.dispatch.plan import Assignment, Host, Request, Skip, plan
 from groundcrew.dispatch.situation import Situation
 from groundcrew.dispatch.workspaces import roll_back, workspace_of
@@ -171,7 +171,7 @@ class Dispatcher:
             writeback.complete(record, ending, self._backlog.update)
             failure = health.Failure(task_id=record.task_id, launched_at=time.time(), why=why[:200])
             health.note_failure(record.agent_profile, failure)
-            bell.ring()
+            changes.announce(self._config, record)
         except (OSError, CrewError) as error:
             message = f"{record.task_id}: the next tick will clear it: {describe(error)}"
             log.error("rollback_failed", message, **record.log_fields)

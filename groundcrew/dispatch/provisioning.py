@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from groundcrew import process
 from groundcrew.config.model import Config
+from groundcrew.dispatch import changes
 from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.log import Log
 from groundcrew.run import store
@@ -66,6 +67,7 @@ def start_agent(
         f"{record.task_id}: {record.agent_profile} is running in {record.session_name}",
         **record.log_fields,
     )
+    changes.announce(config, record)
 
 
 def _prompt(config: Config, record: Record, message: str | None, *, remembers: bool) -> str:

@@ -6,7 +6,6 @@ Agents call these all day, so each imports only what it alone needs.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from groundcrew import bell
 from groundcrew.config.model import Config
 from groundcrew.dispatch.lookup import holding
 from groundcrew.errors import CrewError, did_you_mean
@@ -40,6 +39,7 @@ def report_progress(config: Config, found: Record, note: str) -> None:
 
 
 def finish(config: Config, found: Record, ending: Ending, *, allow_dirty: bool) -> Record:
+    from groundcrew.dispatch.changes import announce
     from groundcrew.dispatch.workspaces import workspace_of
     from groundcrew.run import health, writeback
     from groundcrew.sources.backlog import Backlog
@@ -56,7 +56,7 @@ def finish(config: Config, found: Record, ending: Ending, *, allow_dirty: bool) 
                 raise CrewError(f"{dirty}\nCommit the changes, or add --allow-dirty.") from None
         writeback.complete(record, ending, Backlog(config).update)
     health.note_success(record.agent_profile, record.launched_at)
-    bell.ring()
+    announce(config, record)
     return record
 
 

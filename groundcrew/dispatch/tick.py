@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import bookkeeping, host, reconcile, situation, verdicts
+from groundcrew.dispatch import attention, bookkeeping, host, reconcile, situation, verdicts
 from groundcrew.dispatch.plan import Plan, Request, Skip, plan
 from groundcrew.dispatch.situation import Situation
 from groundcrew.errors import CrewError, did_you_mean
@@ -60,6 +60,7 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
         from groundcrew.dispatch.cleanup import reap
 
         reap(config, backlog, finished)
+    attention.attend(config, now.records.values(), now.sessions)
     return Tick(listings, skips, launches)
 
 
