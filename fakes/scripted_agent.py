@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 HERE = os.path.dirname(os.path.abspath(sys.argv[0]))
 SCRIPTS = os.environ.get("SCRIPTED_AGENT_SCRIPTS", os.path.join(HERE, "agent-scripts"))
 GLANCE_SECONDS = 0.01
+DOZE_AFTER_SECONDS = 30  # a world may be kept for hours
 HEARTBEAT_SECONDS = 0.5
 CANNOT_RUN = 127
 
@@ -128,7 +129,7 @@ class Agent:
         return {"exit": 0}
 
     def wait(self, signal: str | None) -> None:
-        last_beat = time.monotonic()
+        last_beat = began = time.monotonic()
         while not (signal and os.path.exists(os.path.join(SCRIPTS, signal + ".signal"))):
             order = load(f"{self.slug}.{self.launch}.order-{self.orders_taken + 1}")
             if order is not None:
@@ -139,7 +140,8 @@ class Agent:
                 last_beat = time.monotonic()
                 if os.path.exists(self.file("heartbeat")):
                     os.utime(self.file("heartbeat"))
-            time.sleep(GLANCE_SECONDS)
+            dozing = time.monotonic() - began > DOZE_AFTER_SECONDS
+            time.sleep(HEARTBEAT_SECONDS if dozing else GLANCE_SECONDS)
 
 
 if __name__ == "__main__":

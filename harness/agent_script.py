@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from . import operations
 from .contract import Json
-from .notation import NotationError, parse_yaml
+from .notation import NotationError, line_of_item, parse_yaml
 
 WRITE = 'mkdir -p -- "$(dirname -- "$1")" && cat > "$1"'
 COMMIT = 'git add --all && git commit --quiet --allow-empty --message "$1"'
@@ -141,7 +141,14 @@ def compile_script(text: str, crew: Sequence[str] = ("crew",)) -> list[Json]:
     script = parse_yaml(text)
     if not isinstance(script, list):
         raise NotationError("a script is a YAML list of actions, such as `- wait`")
-    return [action for item in script for action in _compile_item(item, crew)]
+    actions = []
+    for index, item in enumerate(script):
+        try:
+            actions += _compile_item(item, crew)
+        except NotationError as error:
+            error.line = line_of_item(text, index)
+            raise
+    return actions
 
 
 def _compile_item(item: object, crew: Sequence[str]) -> list[Json]:

@@ -1,62 +1,81 @@
-"""Collecting .feature files as they are, with no Python file to bind them."""
+"""Collecting .feature files as they are, with no Python file to bind them, and linting them."""
 
-import re
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import pytest
 import pytest_bdd
-from pytest_bdd.feature import get_feature
-from pytest_bdd.parser import Feature, ScenarioTemplate
+from pytest_bdd.feature import features as parsed_features
+from pytest_bdd.parser import ScenarioTemplate
 
-ENCODING = "utf-8-sig"
-ID_TAG = re.compile(r"[A-Z][A-Z0-9]*(-[A-Z0-9]+)*-\d+")
+from .features import FeatureSource, Unreadable, id_of, tags_of
+from .lint.features import Linter
+from .lint.problem import Problem
+from .vocabulary import StepsNotLoaded, fixtures_in, own_step_modules, vocabulary_of
+
+__all__ = ["SCENARIO", "FeatureFile", "id_of", "tags_of"]
 
 #: On every item that comes from a .feature file.
 SCENARIO = pytest.StashKey[ScenarioTemplate]()
-
-
-def id_of(scenario: ScenarioTemplate) -> str | None:
-    return next((tag for tag in sorted(scenario.tags) if ID_TAG.fullmatch(tag)), None)
-
-
-def tags_of(scenario: ScenarioTemplate) -> set[str]:
-    return scenario.tags | scenario.feature.tags | (scenario.rule.tags if scenario.rule else set())
+LINTER = pytest.StashKey[Linter]()
 
 
 class FeatureFile(pytest.Module):
     """Stands in for the module of `@scenario` functions that pytest-bdd would have one write."""
 
-    def _feature(self) -> Feature:
-        return get_feature(str(self.path.parent), self.path.name, encoding=ENCODING)
-
-    def _scenarios(self) -> dict[str, ScenarioTemplate]:
-        return {id_of(s) or s.name: s for s in self._feature().scenarios.values()}
-
-    def _getobj(self) -> ModuleType:
-        module = ModuleType(self.path.stem)
-        module.__file__ = str(self.path)
-        for name, scenario in self._scenarios().items():
-            for tag in tags_of(scenario).union(*(rows.tags for rows in scenario.examples)):
-                self.config.addinivalue_line("markers", f"{tag.partition(':')[0]}: a Gherkin tag")
-            bind = pytest_bdd.scenario(
-                self.path.name, scenario.name, ENCODING, str(self.path.parent)
-            )
-            test: Any = bind(lambda: None)
-            test.__test__ = True
-            setattr(module, name, test)
-        return module
-
     def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
-        scenarios = self._scenarios()
+        scenarios = self._scenarios
         for item in super().collect():
             assert isinstance(item, pytest.Function)
             scenario = item.stash[SCENARIO] = scenarios[item.originalname]
             item.extra_keyword_matches.add(scenario.name)
             item.location = (self.nodeid, scenario.line_number - 1, item.name)
             yield item
+
+    def _getobj(self) -> ModuleType:
+        module = ModuleType(self.path.stem)
+        module.__file__ = str(self.path)
+        for steps in own_step_modules(self.path.parent):
+            vars(module).update(fixtures_in(steps))
+        for name, scenario in self._scenarios.items():
+            self._register_tags(scenario)
+            bind = pytest_bdd.scenario(str(self.path), scenario.name, features_base_dir="")
+            test: Any = bind(lambda: None)
+            test.__test__ = True
+            setattr(module, name, test)
+        return module
+
+    @cached_property
+    def _scenarios(self) -> dict[str, ScenarioTemplate]:
+        """By test name: the ID, if there is one."""
+        try:
+            source = FeatureSource(self.path)
+            vocabulary = vocabulary_of((*self._plugins(), *own_step_modules(self.path.parent)))
+            problems = self.config.stash.setdefault(LINTER, Linter()).check(source, vocabulary)
+        except Unreadable as error:
+            problems = [Problem(self.path, error.line, str(error))]
+        except StepsNotLoaded as error:
+            problems = [Problem(error.path, error.line, str(error))]
+        if problems:
+            raise self.CollectError("\n".join(map(str, problems)))
+        parsed_features[str(self.path)] = source.feature
+        return {id_of(scenario) or scenario.name: scenario for scenario in source.scenarios}
+
+    def _plugins(self) -> Iterable[ModuleType]:
+        """The modules whose fixtures, and so whose steps, pytest shows to this file."""
+        for name, plugin in self.config.pluginmanager.list_name_plugin():
+            elsewhere = name.endswith("conftest.py") and Path(name).parent not in self.path.parents
+            if isinstance(plugin, ModuleType) and not elsewhere:
+                yield plugin
+
+    def _register_tags(self, scenario: ScenarioTemplate) -> None:
+        for tag in tags_of(scenario).union(*(rows.tags for rows in scenario.examples)):
+            line = f"{tag.partition(':')[0]}: a Gherkin tag"
+            if line not in self.config.getini("markers"):
+                self.config.addinivalue_line("markers", line)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> FeatureFile | None:
@@ -65,6 +84,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> FeatureFil
     return FeatureFile.from_parent(parent, path=file_path)
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_bdd_apply_tag(tag: str, function: Callable[..., object]) -> object:
     """`@repeat:3` becomes the marker `repeat` with the argument "3"."""
     name, colon, value = tag.partition(":")

@@ -3,7 +3,10 @@
 #: Modules with pytest hooks or fixtures. Every module in steps/ is loaded as well.
 PLUGINS = (
     "crewspec.collection",
+    "crewspec.failures",
     "crewspec.fixtures",
+    "crewspec.keep",
+    "crewspec.scoreboard",
     "crewspec.step_results",
 )
 
@@ -11,4 +14,11 @@ PLUGINS = (
 #: arguments, and is imported only when it is asked for.
 SUBCOMMANDS = {
     "run": ("crewspec.run", "run scenarios against a crew; takes pytest's arguments"),
+    "lint": ("crewspec.lint.command", "check feature files without running them"),
+    "steps": ("crewspec.reference", "list the steps, each with an example"),
+    "new": ("crewspec.starter", "write a first feature file"),
 }
+
+#: More lint, as "module:function". Each is given a pytest-bdd `ScenarioTemplate`, and yields a
+#: (line, problem) pair for each thing that is wrong with it.
+SCENARIO_CHECKS: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from . import janitor
 from .implementation import resolve, why_no_sandbox
 from .world import World
 
@@ -26,8 +27,8 @@ def crew_command(pytestconfig: pytest.Config) -> list[str]:
 def worlds_folder() -> Iterator[Path]:
     # Not pytest's own temporary folder: a unix socket's path must fit in about 100 bytes.
     folder = Path(tempfile.mkdtemp(prefix="cs-", dir="/tmp")).resolve()
-    yield folder
-    shutil.rmtree(folder, ignore_errors=True)
+    with janitor.watching(folder):
+        yield folder
 
 
 @pytest.fixture
@@ -41,7 +42,8 @@ def world(
     yield world
     del request.node.stash[WORLD]
     world.close()
-    shutil.rmtree(root, ignore_errors=True)
+    if not world.kept:
+        shutil.rmtree(root, ignore_errors=True)
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -77,6 +77,8 @@ class Host:
         #: Unwound when the scenario ends, before its processes are killed.
         self.cleanup = contextlib.ExitStack()
         self.expect = Expect(wait, lambda: bool(self.processes()))
+        #: Whether its sessions are to be left running when the scenario ends.
+        self.kept = False
         self._strangers = frozenset(psutil.pids())
 
         for folder in (self.places.base, self.bin, root / "tools", root / "tmp"):
@@ -154,4 +156,5 @@ class Host:
         try:
             self.cleanup.close()
         finally:
-            processes.end_all_in(self.root, self._strangers)
+            if not self.kept:
+                processes.end_all_in(self.root, self._strangers)

@@ -21,3 +21,10 @@ def parse_yaml(text: str) -> Any:
         raise NotationError(f"bad YAML: {error.problem}", line) from None
     except (yaml.YAMLError, ValueError) as error:
         raise NotationError(f"bad YAML: {error}") from None
+
+
+def line_of_item(text: str, index: int) -> int:
+    """Where an item of a YAML list starts."""
+    items = yaml.compose(text, yaml.SafeLoader)
+    assert items is not None
+    return int(items.value[index].start_mark.line)

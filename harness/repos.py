@@ -51,4 +51,8 @@ class Repos:
         self.git(clone, "remote", "set-url", "origin", "REMOTE_URL")
         for folder in (clone / ".git" / "hooks", clone / ".git" / "info", remote / "hooks"):
             folder.mkdir(exist_ok=True)
-        draft.rename(self._template)
+        try:
+            draft.rename(self._template)
+        except OSError:
+            if not self._template.exists():  # else a world in another thread got there first
+                raise

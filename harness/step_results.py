@@ -8,8 +8,9 @@ from typing import Literal
 import pytest
 from pytest_bdd.parser import Scenario, Step
 
-from .collection import SCENARIO, id_of, tags_of
+from .collection import SCENARIO
 from .contract import Json
+from .features import id_of, tags_of
 
 
 @dataclass
