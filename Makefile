@@ -10,7 +10,7 @@ help: ## List these targets
 
 demo: .venv/installed ## Work a small backlog on throwaway repos, with a scripted agent
 	@scripts/need git tmux bwrap
-	@$(BIN)/python scripts/demo.py
+	@$(BIN)/python -m scripts.demo
 
 test: lint test-programs ## Lint, types, import rules, unit tests, self-tests and scenarios
 	$(BIN)/pytest -n auto --junitxml=reports/junit.xml
@@ -20,6 +20,8 @@ lint: .venv/installed-dev ## Only the checks that run nothing
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	$(BIN)/crewspec lint scenarios
+	$(BIN)/crewspec steps --check docs/steps.md
 
 test-agents: .venv/installed-dev test-programs ## The real claude and codex, with a stand-in model
 	scripts/test-agents
@@ -31,6 +33,7 @@ bench: .venv/installed ## Time an installed wheel, or CREW="COMMAND"; ONLY=WORD 
 
 docs: .venv/installed ## Write the generated files in docs/ again
 	$(BIN)/python -m groundcrew.config.schema > docs/crew.config.schema.json
+	$(BIN)/crewspec steps --write docs/steps.md
 
 test-programs:
 	@scripts/need $(TEST_PROGRAMS)

@@ -6,7 +6,8 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -94,9 +95,20 @@ class World:
 
     def save(self) -> None:
         """Write `tasks` and `settings` out."""
+        self.save_tasks()
+        (self._config / "crew.config.jsonc").write_text(f"// bench\n{json.dumps(self.settings)}")
+
+    def save_tasks(self) -> None:
         answer = {"ok": True, "data": {"tasks": self.tasks}}
         (self._config / "task-sources/bench/tasks.json").write_text(json.dumps(answer))
-        (self._config / "crew.config.jsonc").write_text(f"// bench\n{json.dumps(self.settings)}")
+
+    def count_polls(self) -> None:
+        (self.root / "polls").touch()
+        counting = _LIST.replace("exec", f"echo >> {self.root}/polls; exec")
+        (self._config / "task-sources/bench/list").write_text(counting)
+
+    def polls(self) -> int:
+        return (self.root / "polls").stat().st_size
 
     def run(self, *argv: str) -> None:
         done = subprocess.run(argv, env=self.environment, cwd=self.root, capture_output=True)
@@ -106,7 +118,25 @@ class World:
     def crew(self, *arguments: str) -> None:
         self.run(*self._crew, *arguments)
 
-    def spawn(self, *arguments: str) -> psutil.Popen:
+    def peak_memory(self, command: str) -> int:
+        """In bytes. Sampled, since the kernel's own figure would count this process's too."""
+        crew, peak = self._spawn(command), 0
+        with suppress(psutil.NoSuchProcess):
+            while crew.poll() is None:
+                peak = max(peak, crew.memory_info().rss)
+                time.sleep(0.001)
+        return peak
+
+    @contextmanager
+    def watching(self) -> Iterator[psutil.Process]:
+        watcher = self._spawn("start", "--watch")
+        try:
+            yield watcher
+        finally:
+            watcher.terminate()
+            watcher.wait()
+
+    def _spawn(self, *arguments: str) -> psutil.Popen:
         argv = [*self._crew, *arguments]
         return psutil.Popen(argv, env=self.environment, cwd=self.root, stdout=subprocess.DEVNULL)
 
@@ -127,15 +157,19 @@ class World:
         server = subprocess.run(argv, env=self.environment, capture_output=True).stdout.strip()
         return psutil.Process(int(server)).children(recursive=True) if server else []
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def end_sessions(self) -> None:
         processes = self.session_processes()
         argv = ["tmux", "-L", "bench", "kill-server"]
         subprocess.run(argv, env=self.environment, capture_output=True)
         for survivor in psutil.wait_procs(processes, timeout=0.5)[1]:
-            survivor.kill()
+            with suppress(psutil.NoSuchProcess):
+                survivor.kill()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.end_sessions()
         shutil.rmtree(self.root, ignore_errors=True)
 
 
