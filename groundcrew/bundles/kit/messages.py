@@ -1,0 +1,47 @@
+"""The shapes of protocol 1. Imported for type checking only, since `typing` is slow to load."""
+
+from typing import Literal, NotRequired, Protocol, Required, TypedDict
+
+Command = Literal["list", "get", "update"]
+Outcome = Literal["delivered", "failed", "stopped"]
+
+
+class Task(TypedDict, total=False):
+    id: Required[str]
+    title: Required[str]
+    description: str
+    priority: int
+    blocked: bool
+    blockedReason: str
+    agent: str
+    repos: list[str]
+    terminal: bool
+
+
+class Artifact(TypedDict):
+    kind: str
+    locator: str
+    title: NotRequired[str]
+    repo: NotRequired[str]
+
+
+class Completion(TypedDict):
+    outcome: Outcome
+    runId: NotRequired[str]
+    artifacts: NotRequired[list[Artifact]]
+    message: NotRequired[str]
+
+
+class Source(Protocol):
+    """What a bundle implements. Any method may raise `SourceError`, and `claim` `Rejected`."""
+
+    def list_tasks(self) -> list[Task]: ...
+
+    def get_task(self, task_id: str) -> Task: ...
+
+    def claim(self, task_id: str, run_id: str) -> None: ...
+
+    def progress(self, task_id: str, run_id: str, note: str) -> None: ...
+
+    def complete(self, task_id: str, completion: Completion) -> None:
+        """Record the outcome, and stop listing the task as ready until a person puts it back."""

@@ -1,0 +1,88 @@
+"""The bundle's side of protocol 1: one request on stdin, one answer on stdout."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+TYPE_CHECKING = False  # every tick runs this module, and importing `typing` would show
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .messages import Command, Source
+
+OUTCOMES = ("delivered", "failed", "stopped")
+
+
+class SourceError(Exception):
+    """A failure that the user can act on; its message is the answer."""
+
+
+class Rejected(Exception):
+    """The task cannot be claimed; the message says why."""
+
+
+def serve(command: Command, connect: Callable[[], Source]) -> None:
+    answer: dict[str, object]
+    try:
+        request = _read_request()
+        answer = {"ok": True, "data": _dispatch(command, request, connect())}
+    except (SourceError, OSError) as error:
+        answer = {"ok": False, "error": {"message": str(error)}}
+    print(json.dumps(answer, separators=(",", ":")))
+
+
+def warn(message: str) -> None:
+    """Add a line to crew's log."""
+    print(message, file=sys.stderr)
+
+
+def setting(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def scratch_path(name: str) -> str:
+    folder = setting("GROUNDCREW_SOURCE_SCRATCH")
+    if not folder:
+        raise SourceError("GROUNDCREW_SOURCE_SCRATCH is not set; set it to a private folder")
+    return os.path.join(folder, name)
+
+
+def _read_request() -> dict[str, Any]:
+    try:
+        request = json.loads(sys.stdin.buffer.read())
+    except ValueError as error:
+        raise SourceError(f"the request is not JSON: {error}") from None
+    if not isinstance(request, dict):
+        raise SourceError("the request must be a JSON object")
+    return request
+
+
+def _dispatch(command: Command, request: dict[str, Any], source: Source) -> dict[str, object]:
+    if command == "list":
+        return {"tasks": source.list_tasks()}
+    task_id = request.get("id")
+    if not isinstance(task_id, str) or not task_id:
+        raise SourceError('the request needs the task\'s "id", as a string')
+    if command == "get":
+        return {"task": source.get_task(task_id)}
+    try:
+        return _update(source, task_id, request.get("event"))
+    except Rejected as rejection:
+        return {"result": "rejected", "reason": str(rejection)}
+
+
+def _update(source: Source, task_id: str, event: Any) -> dict[str, object]:
+    match event:
+        case {"type": "claimed"}:
+            source.claim(task_id, event.get("runId", ""))
+        case {"type": "progress", "note": str(note)}:
+            source.progress(task_id, event.get("runId", ""), note)
+        case {"type": "completed", "outcome": outcome} if outcome in OUTCOMES:
+            source.complete(task_id, event)
+            return {"result": "ok", "ready": False}
+        case _:
+            raise SourceError(f"not a protocol 1 event: {json.dumps(event)[:200]}")
+    return {"result": "ok"}

@@ -1,0 +1,1 @@
+"""The code of the todo-txt bundle, whose own folder has no importable name."""

@@ -1,0 +1,237 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from groundcrew import bundles
+from groundcrew.bundles.kit.protocol import Rejected, SourceError
+from groundcrew.bundles.todotxt.source import TodoTxt
+
+BUNDLE = Path(bundles.__file__).parent / "todo-txt"
+
+
+@pytest.fixture(autouse=True)
+def todo(tmp_path, monkeypatch):
+    (tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("GROUNDCREW_SOURCE_SCRATCH", str(tmp_path / "scratch"))
+    monkeypatch.delenv("TODO_FILE", raising=False)
+    monkeypatch.delenv("DONE_FILE", raising=False)
+    return tmp_path / "todo.txt"
+
+
+def tasks():
+    return TodoTxt().list_tasks()
+
+
+def ids():
+    return [task["id"] for task in tasks()]
+
+
+def claim(task_id):
+    TodoTxt().claim(task_id, "r_00000001")
+
+
+def complete(task_id, outcome="delivered"):
+    TodoTxt().complete(task_id, {"outcome": outcome})
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Fix it repo:a", {"title": "Fix it", "repos": ["a"]}),
+        ("(A) 2026-01-02 Fix it +web @desk @crew", {"title": "Fix it +web @desk", "priority": 26}),
+        ("  (z) Fix it @Crew", {"title": "Fix it", "priority": 1}),
+        ("Fix (A) it agent:codex", {"title": "Fix (A) it", "agent": "codex"}),
+        ("x 2026-01-03 2026-01-02 Fix it @crew", {"title": "Fix it", "terminal": True}),
+        ("xylophone @crew", {"title": "xylophone"}),
+        ("Fix Repos:a,b/c repo:a repo:d", {"title": "Fix", "repos": ["a", "b/c", "d"]}),
+        ("Fix repos:a, b agent:c", {"title": "Fix", "repos": ["a", "b"], "agent": "c"}),
+        ("Fix repos:a, agent:c", {"title": "Fix", "repos": ["a"], "agent": "c"}),
+        ("Café\u00a0repo:é", {"title": "Café", "repos": ["é"]}),
+        ("See http://h/?repo:a id://x @crew", {"title": "See http://h/?repo:a id://x"}),
+        ("Fix due:2026-01-01 t:2000-01-01 blocked:no @crew", {"title": "Fix due:2026-01-01"}),
+    ],
+)
+def test_a_line_is_read(todo, line, expected):
+    todo.write_text(f"{line} id:1\n")
+    assert tasks() == [{"id": "1", **expected}]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["buy milk", "ask @crewmate", "me@crew", "see https://h/repo:a", "the repo: a mess", "a id:1"],
+)
+def test_other_lines_are_not_tasks(todo, line):
+    todo.write_text(f"{line}\nwork @crew id:work\n")
+    assert ids() == ["work"]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Fix @crew blocked:yes", "blocked:yes"),
+        ("Fix @crew blocked:a,b\nx first id:a\nsecond id:b", "has blocked:b"),
+        ("Fix @crew t:2999-01-01", "starts on 2999-01-01"),
+        ("X 2026-01-01 Fix @crew", 'write "x"'),
+        ("Fix @crew repo: alpha", '"repo:" with no value'),
+        ("Fix @crew id:1 crew:delivered\nCopy @crew id:1", "lines 1 and 2 both have id:1"),
+    ],
+)
+def test_a_blocked_task_says_why(todo, text, reason):
+    todo.write_text(text)
+    (task,) = tasks()
+    assert task["blocked"]
+    assert reason in task["blockedReason"]
+
+
+def test_ticking_off_a_blocker_frees_the_task(todo):
+    todo.write_text("Fix @crew id:1 blocked:a\nx first id:a\n")
+    assert tasks() == [{"id": "1", "title": "Fix"}]
+
+
+def test_an_id_survives_moves_priorities_and_then_edits(todo):
+    todo.write_text("Fix the login page repo:a\n")
+    (task_id,) = ids()
+    assert task_id.startswith("fix-the-login-")
+    todo.write_text("milk\n(B) Fix the login page repo:a\n")
+    claim(task_id)
+    todo.write_text(todo.read_text().replace("page", "form"))
+    assert ids() == [task_id]
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 0, 1), (1, 2, 0)])
+def test_copies_of_a_line_keep_their_ids_as_they_are_claimed(todo, order):
+    todo.write_text("Again @crew\n" * 3 + "x Again @crew\n")
+    listed = ids()
+    assert len(set(listed)) == 4
+    for index in order:
+        claim(listed[index])
+        assert ids() == listed
+
+
+def test_a_finished_task_is_held_back_until_a_person_acts(todo):
+    todo.write_text("Fix @crew id:1\n")
+    complete("1", "failed")
+    complete("1")
+    complete("1")
+    assert todo.read_text() == "Fix @crew id:1 crew:delivered\n"
+    assert tasks() == []
+    assert TodoTxt().get_task("1") == {"id": "1", "title": "Fix"}
+    todo.write_text("x Fix @crew id:1 crew:delivered\n")
+    assert tasks() == [{"id": "1", "title": "Fix", "terminal": True}]
+
+
+def test_a_follow_up_claim_lifts_the_hold(todo):
+    todo.write_text("Fix crew:delivered @crew id:1\nmilk\n")
+    claim("1")
+    assert todo.read_text() == "Fix @crew id:1\nmilk\n"
+
+
+def test_an_archived_line_is_terminal_unless_its_id_is_in_use_again(todo):
+    todo.with_name("done.txt").write_text("x Old @crew id:1\nx Old @crew id:2\nx Older @crew\n")
+    todo.write_text("New @crew id:2\n")
+    assert tasks() == [{"id": "2", "title": "New"}, {"id": "1", "title": "Old", "terminal": True}]
+
+
+def test_a_completion_restores_a_stamp_that_an_editor_saved_over(todo):
+    todo.write_text("Fix @crew\n")
+    (task_id,) = ids()
+    complete(task_id)
+    assert todo.read_text() == f"Fix @crew id:{task_id} crew:delivered\n"
+
+
+def test_completing_a_deleted_line_changes_nothing(todo, capsys):
+    todo.write_text("milk\n")
+    complete("1")
+    assert todo.read_text() == "milk\n"
+    assert "no line to tag" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [("x Fix @crew id:1", "ticked off"), ("milk", "removed"), ("a @crew id:1\nb id:1", "both")],
+)
+def test_a_claim_is_rejected(todo, text, reason):
+    todo.write_text(text)
+    with pytest.raises(Rejected, match=reason):
+        claim("1")
+    assert todo.read_text() == text
+
+
+def test_a_missing_file_is_an_empty_backlog(todo):
+    assert tasks() == []
+    assert not todo.exists()
+
+
+def test_unusable_files_are_explained(todo, monkeypatch):
+    todo.write_text("Fix @crew", encoding="utf-16")
+    with pytest.raises(SourceError, match="save it as UTF-8"):
+        tasks()
+    monkeypatch.setenv("TODO_FILE", str(todo.parent))
+    with pytest.raises(SourceError, match="is a folder"):
+        tasks()
+    monkeypatch.setenv("TODO_FILE", "todo.txt")
+    with pytest.raises(SourceError, match="starts with / or ~/"):
+        tasks()
+
+
+other_lines = st.lists(st.binary(max_size=20).filter(lambda line: b"\0" not in line), max_size=4)
+
+
+@settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck), max_examples=60)
+@given(
+    mark=st.sampled_from([b"", b"\xef\xbb\xbf"]),
+    newline=st.sampled_from([b"\n", b"\r\n", b"\r"]),
+    above=other_lines,
+    line=st.sampled_from([b"(A) Fix @crew", b"Caf\xe9\t repo:a", b"Fix repos:a,"]),
+    padding=st.sampled_from([b"", b" \t"]),
+    below=other_lines,
+)
+def test_every_other_byte_is_kept(todo, mark, newline, above, line, padding, below):
+    def content(tags):
+        return mark + newline.join([*above, line + tags + padding, *below])
+
+    todo.write_bytes(content(b""))
+    (task_id,) = ids()
+    stamp = f" id:{task_id}".encode()
+    claim(task_id)
+    assert todo.read_bytes() == content(stamp)
+    complete(task_id)
+    assert todo.read_bytes() == content(stamp + b" crew:delivered")
+    claim(task_id)
+    assert todo.read_bytes() == content(stamp)
+
+
+def call(command, request):
+    process = subprocess.run(
+        [sys.executable, BUNDLE / command], input=request, capture_output=True, text=True
+    )
+    assert process.stderr == ""
+    return json.loads(process.stdout)
+
+
+def test_the_commands_speak_the_protocol(todo):
+    todo.write_text("x Fix @crew id:1\n")
+    task = {"id": "1", "title": "Fix", "terminal": True}
+    assert call("list", "{}") == {"ok": True, "data": {"tasks": [task]}}
+    assert call("get", '{"id": "1"}') == {"ok": True, "data": {"task": task}}
+    answer = call("update", '{"id": "1", "event": {"type": "claimed", "runId": "r_1"}}')
+    assert answer["data"] == {"result": "rejected", "reason": "line 1 is ticked off"}
+
+
+@pytest.mark.parametrize(
+    ("request_text", "message"),
+    [
+        ("", "not JSON"),
+        ("[]", "JSON object"),
+        ("{}", '"id"'),
+        ('{"id": "1", "event": {"type": "completed", "outcome": "a\\nb"}}', "not a protocol 1"),
+    ],
+)
+def test_a_bad_request_gets_an_error(request_text, message):
+    assert message in call("update", request_text)["error"]["message"]
