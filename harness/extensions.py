@@ -4,6 +4,7 @@
 PLUGINS = (
     "crewspec.collection",
     "crewspec.failures",
+    "crewspec.desk",
     "crewspec.fixtures",
     "crewspec.keep",
     "crewspec.scoreboard",

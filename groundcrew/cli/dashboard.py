@@ -96,7 +96,10 @@ class Dashboard(App[None]):
             self._crew("pause", task_id)
 
     def action_start(self) -> None:
-        if task_id := self._task_id:
+        row, task_id = self._row, self._task_id
+        if row and task_id and row.run:
+            self._confirm(f"This runs {task_id} again, from the start.", "start", task_id)
+        elif task_id:
             self._crew("start", task_id)
 
     def action_resume(self) -> None:
@@ -113,9 +116,7 @@ class Dashboard(App[None]):
         if task_id := self._task_id:
             self._then(
                 lambda: self._call("cleanup", task_id, "--dry-run"),
-                lambda forecast: self.push_screen(
-                    Confirm(forecast), lambda yes: self._crew("cleanup", task_id) if yes else None
-                ),
+                lambda forecast: self._confirm(forecast, "cleanup", task_id),
             )
 
     def action_diff(self) -> None:
@@ -152,7 +153,7 @@ class Dashboard(App[None]):
         if error or overview is None:
             self._banner.update(Text(one_line(f"Not up to date: {error}"), "red"))
             return
-        self._banner.update(Text(one_line(dashboard_rows.banner(overview))))
+        self._banner.update(Text(printable(dashboard_rows.banner(overview))))
         # Rows move as their state changes, and a key must still act on the one that was chosen.
         chosen = self._row.key if self._row else self._first
         self._rows, earlier = dashboard_rows.rows_of(overview), self._rows
@@ -193,6 +194,9 @@ class Dashboard(App[None]):
         if done.returncode:
             raise CrewError(f"tmux: {done.stderr.decode(errors='replace')}")
 
+    def _confirm(self, question: str, *words: str) -> None:
+        self.push_screen(Confirm(question), lambda yes: self._crew(*words) if yes else None)
+
     def _crew(self, *words: str) -> None:
         self._then(lambda: self._call(*words), lambda said: self.notify(said, markup=False))
 
@@ -202,7 +206,7 @@ class Dashboard(App[None]):
         finished = process.run(argv, env=environment)
         if not finished.ok:
             raise CrewError(finished.complaint.removeprefix("crew: "))
-        return finished.stdout.decode(errors="replace").strip() or "Done."
+        return (finished.stdout + finished.stderr).decode(errors="replace").strip() or "Done."
 
     def _then(self, work: Callable[[], T], use: Callable[[T], object]) -> None:
         self._pending.append((Job(work), use))

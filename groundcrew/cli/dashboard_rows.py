@@ -92,8 +92,8 @@ def banner(overview: Overview) -> str:
     elif unconfined:
         notes.append(f"sandbox off for {', '.join(unconfined)}")
     if not overview.watching:
-        notes.append("no watcher")
-    return " · ".join([headline(overview, arrange(overview)), *notes])
+        notes.append("nothing is dispatching (`crew start --watch`)")
+    return headline(overview, arrange(overview)) + (f"\n{', '.join(notes)}" if notes else "")
 
 
 def details(row: Row, width: int) -> str:

@@ -42,6 +42,9 @@ def add_problem(page: Page, problem: Problem, *, indent: int) -> None:
     lead = f"{' ' * indent}{problem.kind}: "
     page.paragraph("\n".join(lines), lead=lead, lead_style=style_of(problem.kind))
     page.quote(problem.last_lines, indent=indent + 2)
+    if problem.config_line:
+        page.verbatim("to allow that, with no restart, put this in the config:", indent=indent + 2)
+        page.verbatim(problem.config_line, indent=indent + 2)
     page.verbatim(f"$ {problem.command}", indent=indent + 2, style="bold")
 
 

@@ -43,6 +43,7 @@ class Problem(Stored, kw_only=True):
     command: str
     task_ids: list[str] = []
     last_lines: list[str] = []
+    config_line: str | None = None
 
 
 class Commit(Stored):

@@ -43,9 +43,12 @@ def overview(
     views, problems = [], [tmux_problem] if tmux_problem else []
     for record, seen in zip(records, observed, strict=True):
         still = quiet.get(record.slug)
-        view = runs.view(record, situation, seen, still, tmux_answered=not tmux_problem)
+        view = runs.view(config, record, situation, seen, still, tmux_answered=not tmux_problem)
         views.append(view)
         problems += runs.problems(view, record, still)
+        # What a finished agent got by without is only of interest in its own story.
+        if around or record.outcome != "delivered":
+            problems += runs.denied(view, config)
     problems += disagreements.in_state(situation)
     problems += disagreements.collisions(views)
 

@@ -1,5 +1,6 @@
 """How each run is doing: its record, set beside what git and tmux show."""
 
+import shlex
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
@@ -13,6 +14,7 @@ from groundcrew.overview.model import Condition, Observed, Problem, Reported, Ru
 from groundcrew.overview.wording import some_of
 from groundcrew.run import store
 from groundcrew.run.record import AGENT_ENDED, Record
+from groundcrew.sandbox import denials
 from groundcrew.session.folder import SessionFolder
 from groundcrew.workspace import observe
 
@@ -28,6 +30,7 @@ def observe_run(config: Config, record: Record) -> list[Observed]:
 
 
 def view(
+    config: Config,
     record: Record,
     situation: Situation,
     observed: list[Observed],
@@ -56,6 +59,7 @@ def view(
             progress=progress.detail if progress else None,
             message=None if record.reason else record.message,
         ),
+        denied_hosts=denials.denied_hosts(record.slug, config.settings.sandbox),
     )
 
 
@@ -63,6 +67,18 @@ def problems(run: RunView, record: Record, still: screens.Stillness | None) -> I
     for problem in (*_agent_problems(run, record, still), *_workspace_problems(run)):
         problem.task_ids = [run.task_id]
         yield problem
+
+
+def denied(run: RunView, config: Config) -> Iterator[Problem]:
+    if run.denied_hosts:
+        line = denials.config_line(run.denied_hosts, config.settings.sandbox)
+        yield Problem(
+            kind="denied",
+            message=f"the sandbox refused {some_of(run.denied_hosts, 10)}",
+            config_line=line,
+            command=f"$EDITOR {shlex.quote(str(config.file))}",
+            task_ids=[run.task_id],
+        )
 
 
 def _condition(record: Record, situation: Situation, tmux_answered: bool) -> Condition:
@@ -115,7 +131,7 @@ def _agent_problems(
         message = f"at {run.reason}: {record.message or 'no cause was recorded'}"
         yield Problem(kind="failed", message=message, command=crew("start", task))
     elif run.condition == "failed":
-        command = crew("resume", task, "--message", "WHAT TO TRY")
+        command = crew("resume", task, "--message", "Try another way")
         yield Problem(kind="failed", message="its agent gave up", command=command)
     elif run.state == "paused" and run.session == "alive":
         message = f"the run is paused, but its session {run.session_name} is alive"

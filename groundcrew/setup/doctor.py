@@ -11,7 +11,7 @@ from groundcrew.config.model import PRESET_NAMES, Config
 from groundcrew.errors import CrewError
 from groundcrew.parallel import Job
 from groundcrew.run import health, ledger, store
-from groundcrew.sandbox import runner
+from groundcrew.sandbox import hosts, runner
 from groundcrew.session import launch, prompts, script, tmux
 from groundcrew.setup import clones, source_checks
 from groundcrew.setup.checks import Check
@@ -27,7 +27,14 @@ def examine() -> list[Check]:
     except CrewError as error:
         return [Check("fail", "config", str(error)), *_host()]
     sources = Job(lambda: source_checks.examine(config))
-    return [*_config(config), *_host(), *_agents(config), *sources.result(), *_state()]
+    return [
+        *_config(config),
+        *_folders(config),
+        *_host(),
+        *_agents(config),
+        *sources.result(),
+        *_state(),
+    ]
 
 
 def _config(config: Config) -> Iterator[Check]:
@@ -39,6 +46,17 @@ def _config(config: Config) -> Iterator[Check]:
     except CrewError as error:
         yield Check("fail", "prompt", f"{error} Correct prompts.promptFile.")
 
+    sandbox = config.settings.sandbox
+    for entry in (*(sandbox.network or ()), *sandbox.additional_network):
+        if hosts.parse(entry) is None:
+            detail = f'"{entry}" allows nothing. Write it as host, *.host or host:port.'
+            yield Check("fail", "sandbox.network", detail)
+    for folder in sandbox.read_only_directories:
+        if not config.resolve(folder).exists():
+            yield Check("warn", "sandbox.readOnlyDirectories", f"{folder} does not exist.")
+
+
+def _folders(config: Config) -> Iterator[Check]:
     base, label = config.base_directory, "base directory"
     if not base.is_dir():
         problem = "is not a folder" if base.exists() else "does not exist"
@@ -82,7 +100,7 @@ def _sandbox() -> Check:
         detail = "off (GROUNDCREW_SANDBOX=off): agents, hooks and sources run unconfined."
         return Check("warn", "sandbox", detail)
     try:
-        runner.require()
+        runner.probe()
     except CrewError as error:
         return Check("fail", "sandbox", str(error))
     return Check("ok", "sandbox", "it starts")

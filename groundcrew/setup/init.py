@@ -165,15 +165,19 @@ def _choose_sources(ask: Asker) -> list[dict[str, Any]]:
     options = {name: manifest.description or "" for name, manifest in usable.items()}
     sources: list[dict[str, Any]] = []
     for kind in ask.choose("Where do tasks come from?", options, default, several=True):
-        manifest = usable[kind]
-        answers = {
-            name: ask.text(f"{name} for {kind} ({hint})", os.environ.get(name, ""))
-            for name, hint in manifest.setup.items()
-            if name not in manifest.secrets
-        }
-        given = {name: value for name, value in answers.items() if value}
+        # The default is not usable if a broken bundle of the user's overrides it.
+        given = _ask_settings(ask, kind, usable[kind]) if kind in usable else {}
         sources.append({"kind": kind, "environment": given} if given else {"kind": kind})
     return sources
+
+
+def _ask_settings(ask: Asker, kind: str, manifest: bundles.Manifest) -> dict[str, str]:
+    answers = {
+        name: ask.text(f"{name} for {kind} ({hint})", os.environ.get(name, ""))
+        for name, hint in manifest.setup.items()
+        if name not in manifest.secrets
+    }
+    return {name: value for name, value in answers.items() if value}
 
 
 def _draft(file: Path, document: dict[str, Any]) -> Draft:

@@ -64,10 +64,10 @@ def plan() -> Upgrade:
     except metadata.PackageNotFoundError:
         raise CrewError(f"this copy of crew was not put here by an installer. {_BY_HAND}") from None
     installer = (installed.read_text("INSTALLER") or "").strip()
-    return plan_for(installed.read_text("direct_url.json"), installer, Path(sys.prefix))
+    return plan_for(installed.read_text("direct_url.json"), installer, Path(sys.executable))
 
 
-def plan_for(direct_url: str | None, installer: str, environment: Path) -> Upgrade:
+def plan_for(direct_url: str | None, installer: str, python: Path) -> Upgrade:
     try:
         origin = msgspec.json.decode(direct_url or "", type=Origin)
     except msgspec.DecodeError:
@@ -77,21 +77,29 @@ def plan_for(direct_url: str | None, installer: str, environment: Path) -> Upgra
         ) from None
     if origin.local_path and not origin.local_path.exists():
         raise CrewError(f"crew was installed from {origin.local_path}, which is gone. {_BY_HAND}")
-    command = _installer_command(installer, environment) + origin.install_arguments
+    command = _installer_command(installer, python) + origin.install_arguments
     if not process.find_program(command[0]):
         raise CrewError(f"crew was installed by {command[0]}, which is not on PATH. Put it there.")
     return Upgrade(command, origin.local_path if origin.dir_info else None)
 
 
-def _installer_command(installer: str, environment: Path) -> list[str]:
+def _installer_command(installer: str, python: Path) -> list[str]:
     """The version number may not have changed, so each of these insists on reinstalling."""
-    python = sys.executable
+    environment = python.parent.parent
     if (environment / "pipx_metadata.json").exists():
         return ["pipx", "install", "--force"]
     if (environment / "uv-receipt.toml").exists():
         return ["uv", "tool", "install", "--reinstall-package", DISTRIBUTION]
     if installer == "uv":
-        return ["uv", "pip", "install", "--python", python, "--reinstall-package", DISTRIBUTION]
+        return [
+            "uv",
+            "pip",
+            "install",
+            "--python",
+            str(python),
+            "--reinstall-package",
+            DISTRIBUTION,
+        ]
     if installer == "pip":
-        return [sys.executable, "-P", "-m", "pip", "install", "--force-reinstall"]
+        return [str(python), "-P", "-m", "pip", "install", "--force-reinstall"]
     raise CrewError(f"crew was installed by {installer or 'an unknown installer'}. {_BY_HAND}")

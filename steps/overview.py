@@ -1,0 +1,99 @@
+"""Status reports and notifications"""
+
+from __future__ import annotations
+
+import json
+import re
+import unicodedata
+from typing import TYPE_CHECKING
+
+from . import then, when
+
+if TYPE_CHECKING:
+    from harness.world import World
+
+
+@when("I ask for the status on a terminal", example="I ask for the status on a terminal")
+def status_on_terminal(world: World) -> None:
+    world.crew.on_terminal(world.operations.status()).wait().succeeded()
+
+
+@then("the status comes to mention {phrases:list}", example='the status comes to mention "quiet"')
+def status_eventually(world: World, phrases: list[str]) -> None:
+    """Asks again and again, for what takes time to show."""
+    world.expect.eventually(
+        f"a status that mentions {phrases}",
+        lambda: world.crew.run(world.operations.status()).output,
+        lambda seen: all(world.output.mentions(seen, phrase) for phrase in phrases),
+    )
+
+
+@then(
+    "asking for the status changes no file of crew's",
+    example="asking for the status changes no file of crew's",
+)
+def status_is_read_only(world: World) -> None:
+    """In its state and its workspaces. What a source keeps in its scratch folder is its own."""
+
+    def versions() -> dict[str, int]:
+        files = (*world.places.state.rglob("*"), *world.places.base.rglob("*"))
+        ours = (file for file in files if file.is_file() and "source-scratch" not in file.parts)
+        return {str(file): file.stat().st_mtime_ns for file in ours}
+
+    before = versions()
+    world.crew.run(world.operations.status())
+    world.expect.now("crew to have some state", before, before)
+    world.expect.equal("the files and their times", versions, before)
+
+
+@then(
+    "the output mentions, in this order, {phrases:list}",
+    example='the output mentions, in this order, "dead" and "running"',
+)
+def in_order(world: World, phrases: list[str]) -> None:
+    text = world.output.text()
+    rest = " ".join(text.split())
+    for phrase in map(world.expand, phrases):
+        _, found, rest = rest.partition(phrase)
+        world.expect.now(f"{phrase!r}, in its place among {phrases}", text, found)
+
+
+@then(
+    "the output fits {columns:d} columns[ and {lines:d} lines]",
+    example="the output fits 80 columns and 40 lines",
+)
+def fits(world: World, columns: int, lines: int | None) -> None:
+    def width(line: str) -> int:
+        return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in line)
+
+    shown = world.output.text().splitlines()
+    wide = [line for line in shown if width(line) > columns]
+    world.expect.now(f"some output, no wider than {columns}", wide, shown and not wide)
+    world.expect.now(
+        f"at most {lines} lines", "\n".join(shown), len(shown) <= (lines or len(shown))
+    )
+
+
+@then("the output is {look:coloured|plain text}", example="the output is plain text")
+def colour(world: World, look: str) -> None:
+    """Plain text has no control character but line breaks; coloured text has colours besides."""
+    raw = world.crew.last.output
+    uncoloured = re.sub(r"\x1b\[[0-9;]*m", "", raw)
+    inert = raw and not re.search(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", uncoloured)
+    world.expect.now(look, repr(raw), inert and (raw != uncoloured) == (look == "coloured"))
+
+
+@then(
+    'the JSON lines in "{path}" are:',
+    doc="yaml",
+    example='the JSON lines in "~/heard" are:\n- {event: completed, outcome: delivered}',
+)
+def json_lines(world: World, path: str, docstring: str) -> None:
+    """Line for line; each may have more keys."""
+    file = world.path(path)
+
+    def lines() -> list[object]:
+        text = file.read_text("utf-8") if file.exists() else ""
+        return [json.loads(line) for line in text.split("\n")[:-1]]
+
+    world.expect.includes(f"the lines of {file}", lines, world.yaml(docstring))
