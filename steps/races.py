@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def _arguments(world: World, command: str, task: str, number: int) -> list[str]:
     operations = world.operations
-    known = {
+    known: dict[str, list[str]] = {
         "tick": operations.tick(),
         "start": operations.start(task),
         "pause": operations.pause(task),

@@ -21,9 +21,9 @@ def retitle(world: World, task: str, title: str) -> None:
     source.edit(own_id, {"title": title})
 
 
-@then('the source heard {count:d} "{kind}" event[s]', example='the source heard 4 "claimed" events')
+@then('the source got {count:d} "{kind}" event[s]', example='the source got 4 "claimed" events')
 def event_count(world: World, count: int, kind: str) -> None:
-    """Over all of its tasks."""
+    """Over all of its tasks, however it answered."""
     journal = world.source().journal
     world.expect.equal(
         f"the number of {kind} events",

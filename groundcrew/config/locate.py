@@ -32,8 +32,8 @@ def find() -> Path:
         if named.suffix in {".ts", ".js", ".mjs"}:
             raise _needs_conversion(named)
         return named
-    local = local_file()
-    if local.exists() and local != global_file():
+    # Asked by its relative name, since the current folder may have been removed.
+    if os.path.exists(FILE_NAME) and (local := local_file()) != global_file():
         objection = _objection_to(local)
         if objection is None:
             return local
@@ -46,9 +46,9 @@ def find() -> Path:
 
 
 def find_v1() -> Path | None:
-    folders = (Path.cwd(), places.config_home())
+    folders = (Path(), places.config_home())
     candidates = (folder / name for folder in folders for name in V1_FILE_NAMES)
-    return next((file for file in candidates if file.is_file()), None)
+    return next((file.absolute() for file in candidates if file.is_file()), None)
 
 
 def accept(local: Path) -> None:

@@ -102,8 +102,8 @@ def _clean(
         return Cleanup(task_id, stopped=True)
     stops = record.state != "complete" and not record.unclaimed
 
-    # A refusal must come before anything that cannot be taken back.
-    if options.dry_run or (not options.force and (stops or session)):
+    # A refusal must come before an agent is stopped, or a person thrown out of its session.
+    if options.dry_run or (not options.force and (stops or (session and session.attached))):
         workspace = workspace_of(config, record)
         ahead = remove.preview(workspace, record.all_repos, force=options.force)
         if ahead.refusal:

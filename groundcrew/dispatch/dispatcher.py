@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -10,7 +11,7 @@ import msgspec
 from groundcrew import names
 from groundcrew.config.model import Config
 from groundcrew.dispatch import changes, claims, provisioning, situation
-from groundcrew.dispatch.plan import Assignment, Host, Request, Skip, plan
+from groundcrew.dispatch.plan import Assignment, Host, Request, Skip, SkipReason, plan
 from groundcrew.dispatch.situation import Situation
 from groundcrew.dispatch.workspaces import roll_back, workspace_of
 from groundcrew.errors import CrewError, describe
@@ -27,6 +28,11 @@ from groundcrew.sources.source import Listing
 from groundcrew.workspace import marker
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import workspace_for
+
+# A refused claim leaves its slot to the next task, but a source that refuses every one must not be
+# asked for its whole backlog at each tick.
+REFUSALS_A_TICK: dict[SkipReason, int] = {"claim-rejected": 20, "ineligible": 3}
+_SOURCE_SET_ASIDE = Skip("ineligible", "its source is not taking claims; the next tick tries again")
 
 log = Log("dispatch")
 
@@ -48,6 +54,7 @@ class Dispatcher:
         self._request = request
         self._clones = Clones(config.settings.git, config.base_directory)
         self._refused: dict[str, Skip] = {}
+        self._refusals: Counter[tuple[str, SkipReason]] = Counter()
 
     def dispatch(self, listings: Sequence[Listing]) -> dict[str, Skip]:
         """Returns why the other tasks wait, as soon as every claim is answered."""
@@ -56,9 +63,15 @@ class Dispatcher:
             admitted, skips = self._admit([self._unrefused(listing) for listing in listings])
             self._clones.prefetch({repo for each in admitted for repo in each.record.repos})
             map_parallel(self._claim_in_turn, self._lanes(admitted))
-            # A refused task leaves its slot to the next in line.
             if len(self._refused) == refusals:
                 return self._refused | skips
+            for task_id, skip in skips.items():
+                if skip.reason == "slots-full" and self._is_set_aside(task_id):
+                    self._refused[task_id] = _SOURCE_SET_ASIDE
+
+    def _is_set_aside(self, task_id: str) -> bool:
+        source = names.split_task_id(task_id)[0]
+        return any(self._refusals[source, why] >= most for why, most in REFUSALS_A_TICK.items())
 
     def _unrefused(self, listing: Listing) -> Listing:
         tasks = {key: task for key, task in listing.tasks.items() if key not in self._refused}
@@ -127,15 +140,22 @@ class Dispatcher:
     def _claim_in_turn(self, lane: list[_Admitted]) -> None:
         for each in lane:
             try:
-                if refusal := claims.claim(self._backlog, each.record):
+                if refusal := self._claim(each.record):
                     claims.withdraw(each.record)
-            except (OSError, CrewError) as error:  # the next tick clears what is left
+            except Exception as error:  # a watcher lives on, so the lock must be given up
                 refusal = Skip("ineligible", describe(error))
             if refusal:
                 self._refused[each.record.task_id] = refusal
                 each.lock.release()
             else:
                 self.launches.append(Job(partial(self._launch, each)))
+
+    def _claim(self, record: Record) -> Skip | None:
+        if self._is_set_aside(record.task_id):
+            return _SOURCE_SET_ASIDE
+        if refusal := claims.claim(self._backlog, record):
+            self._refusals[record.source, refusal.reason] += 1
+        return refusal
 
     def _launch(self, admitted: _Admitted) -> str | None:
         record, stage = admitted.record, "provision"
@@ -144,7 +164,7 @@ class Dispatcher:
             self._provision(record)
             stage = "launch"
             provisioning.start_agent(self._config, record)
-        except (OSError, CrewError) as error:
+        except Exception as error:  # whatever it is, the source must hear of it
             return self._fail(record, stage, describe(error))
         finally:
             admitted.lock.release()

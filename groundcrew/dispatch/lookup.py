@@ -42,7 +42,10 @@ def current_run(reference: str | None) -> Record:
     if reference:
         return find_run(reference)
     named = os.environ.get("GROUNDCREW_WORKSPACE")
-    here = Path(named).absolute() if named else Path.cwd()
+    try:
+        here = Path(named or "").absolute()
+    except FileNotFoundError:  # the current folder has been removed
+        raise NoTaskContext from None
     # An agent can write its marker, so the folder, not the marker's text, says whose it is.
     for folder in (here, *here.parents):
         record = store.load(folder.name)

@@ -40,9 +40,9 @@ def decide(
     if record.state == "provisioning":
         # The session of the run that this one replaces is no sign of life.
         return "adopt" if started or (alive and not record.replaces) else "clear"
-    if record.state == "paused":
+    if record.state == "paused" or record.known_dead:
         return "adopt" if alive else None
-    return None if alive or record.known_dead else "mourn"
+    return None if alive else "mourn"
 
 
 def plan(situation: Situation) -> dict[str, Repair]:

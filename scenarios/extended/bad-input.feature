@@ -119,3 +119,12 @@ Feature: Files as people save them, and mistakes
     And "TASK-1" is queued as "ineligible" because of "fixture-task-1.json"
     And nothing is provisioned for "TASK-1"
     And the source heard nothing about "TASK-1"
+
+  @INPUT-08
+  Scenario: Commands work from a folder that no longer exists
+    Given "TASK-1" has been dispatched
+    And the folder that I am in has been removed
+    When I pause "TASK-1"
+    Then "TASK-1" is paused
+    When I try to run crew with "done"
+    Then it fails with exit code 3

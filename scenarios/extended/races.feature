@@ -13,7 +13,7 @@ Feature: Commands at the same moment
     Then 4 of the last 4 commands succeeded
     And there are 4 sessions
     And the clone of "alpha" has 4 worktrees
-    And the source heard 4 "claimed" events
+    And the source got 4 "claimed" events
     And the source never had two updates at once
 
   @RACE-02

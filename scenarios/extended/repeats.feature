@@ -58,10 +58,10 @@ Feature: No run repeats by accident
     And "TASK-1" is complete as "delivered"
     And the orchestrator ticks 2 times
     Then "TASK-1" is queued as "ineligible" because of "has not moved it"
-    And the source heard 2 "claimed" events
+    And the source got 2 "claimed" events
     When the source retitles "TASK-1" as "Second thoughts"
     And the orchestrator ticks
-    Then the source heard 3 "claimed" events
+    Then the source got 3 "claimed" events
 
   @REPEAT-05
   Scenario: A failed task that a person puts back runs again, in the same workspace
@@ -107,7 +107,7 @@ Feature: No run repeats by accident
       """
     When the orchestrator is watching in the background
     Then "TASK-4" is queued as "ineligible" because of "halted"
-    And the source heard 3 "claimed" events
+    And the source got 3 "claimed" events
     When I ask for the status
     Then the output mentions "halted" and "dead"
     When the agent will:
@@ -129,7 +129,7 @@ Feature: No run repeats by accident
     And the setting "agents.profiles.scripted.command" is "no-such-agent {{prompt}}"
     When the orchestrator ticks 2 times
     Then "TASK-4" is queued as "ineligible" because of "no-such-agent"
-    And the source heard 3 "claimed" events
+    And the source got 3 "claimed" events
 
   @REPEAT-09
   Scenario: A task whose record is torn is held, and harms no other

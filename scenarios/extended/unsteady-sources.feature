@@ -145,3 +145,17 @@ Feature: Sources that misbehave
       TRACKER_TOKEN: hunter2-secret
       UNRELATED_TOKEN: null
       """
+
+  @UNSTEADY-10
+  Scenario Outline: A source that takes no claim is not asked for its whole backlog
+    Given a backlog of 60 tasks
+    And the source <refuses>
+    When the orchestrator ticks
+    Then the source got <claims> "claimed" events
+    And "TASK-60" is queued as "ineligible" because of "next tick"
+    And there are 0 sessions
+
+    Examples:
+      | refuses                          | claims |
+      | fails on "update" with "offline" | 3      |
+      | rejects claims with "taken"      | 20     |
