@@ -38,7 +38,9 @@ def little_room(world: World, size: int) -> None:
     world.crew.command[:0] = ["sh", "-c", f'ulimit -f {size * 2} && exec "$@"', "sh"]
 
 
-@given("the folder that I am in has been removed", example="the folder that I am in has been removed")
+@given(
+    "the folder that I am in has been removed", example="the folder that I am in has been removed"
+)
 def folder_removed(world: World) -> None:
     """As a workspace is, under the shell of someone who was reviewing it."""
     world.crew.command[:0] = ["sh", "-c", 'cd "$(mktemp -d)" && rmdir "$PWD" && exec "$@"', "sh"]

@@ -25,7 +25,7 @@ def start(config: Config, reference: str, request: Request) -> bool:
     verdicts.replace_task(task.id, skip)
     if not dispatcher.launches:
         raise _refusal(config, task, skip)
-    if dispatcher.launches[0].result():
+    if not dispatcher.launches[0].result():
         return False
     if record := store.load(names.slug_of(task.id)):
         health.forgive(record.agent_profile)

@@ -22,8 +22,8 @@ log = Log("acquisition")
 class Tick(msgspec.Struct, frozen=True):
     listings: list[Listing]
     skips: dict[str, Skip]
-    # Still going on when the tick returns; each gives why it failed, or None.
-    launches: list[Job[str | None]]
+    # Still going on when the tick returns; each says whether it worked.
+    launches: list[Job[bool]]
 
 
 class Forecast(msgspec.Struct, frozen=True):

@@ -1,0 +1,77 @@
+"""Guards speed without a clock: what each hot command may import, and the processes it starts."""
+
+import json
+import sys
+from collections import Counter
+
+import pytest
+
+# Runs crew's real entry point, and notes what it loads and starts.
+OBSERVED_CREW = """
+import os, sys
+report, started, before = sys.argv.pop(1), [], set(sys.modules)
+sys.addaudithook(lambda event, args: event == "subprocess.Popen" and started.append(args[0]))
+from groundcrew.cli.main import run
+status = run(sys.argv[1:])
+loaded = sorted(set(sys.modules) - before)
+import json
+with open(report, "w") as file:
+    json.dump({"modules": loaded, "programs": [os.path.basename(p) for p in started]}, file)
+sys.exit(status)
+"""
+# typing_extensions is msgspec's doing.
+LIBRARIES = {"groundcrew", "msgspec", "pyjson5", "typing_extensions"}
+SLOW_TO_IMPORT = {"asyncio", "concurrent", "difflib", "email", "http", "logging", "ssl", "tempfile"}
+TASK = "fixture:TASK-1"
+
+
+def observe(world, *arguments):
+    report = world.root / "start-up.json"
+    world.crew.command[:] = [sys.executable, "-P", "-c", OBSERVED_CREW, str(report)]
+    world.crew.run(arguments)
+    seen = json.loads(report.read_text())
+    packages = {module.partition(".")[0] for module in seen["modules"]}
+    installed = {name for name in packages - sys.stdlib_module_names if "cython" not in name}
+    assert installed <= LIBRARIES
+    assert not packages & SLOW_TO_IMPORT
+    ours = {module.split(".")[1] for module in seen["modules"] if module.startswith("groundcrew.")}
+    return ours, Counter(seen["programs"])
+
+
+def list_tasks(world, count):
+    world.repos.clone("alpha")
+    world.config.set("orchestrator.maximumInProgress", count)
+    world.source().add(
+        [{"id": f"TASK-{n + 1}", "title": "Work", "repos": ["alpha"]} for n in range(count)]
+    )
+
+
+def test_help_loads_only_the_parser(world):
+    assert observe(world, "--help") == ({"cli", "errors"}, {})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unused", "programs"),
+    [
+        (f"artifact add x --task {TASK}", {"sources", "workspace", "session", "sandbox"}, {}),
+        (f"progress x --task {TASK}", {"workspace", "session"}, {"update": 1}),
+        (f"done --task {TASK}", {"session"}, {"git": 2, "update": 1}),
+        ("start", {"overview"}, {"list": 1, "tmux": 1}),
+        ("status", set(), {"list": 1, "tmux": 1, "git": 4}),
+        (f"cleanup {TASK}", {"overview"}, {"update": 1, "tmux": 2, "git": 10}),
+    ],
+)
+def test_a_hot_command_stays_within_its_budget(world, arguments, unused, programs):
+    list_tasks(world, 1)
+    world.crew.run(["start"])
+    packages, started = observe(world, *arguments.split())
+    assert not packages & {*unused, "setup", "bundles"}
+    assert started <= Counter(programs)
+
+
+@pytest.mark.parametrize("count", [1, 6])
+def test_dispatch_pays_for_a_clone_once_and_little_for_each_task(world, count):
+    list_tasks(world, count)
+    _, started = observe(world, "start")
+    assert started["update"] == count
+    assert started <= Counter(list=1, update=count, tmux=2 + count, git=2 + 2 * count)
