@@ -55,7 +55,7 @@ def test_help_loads_only_the_parser(world):
     [
         (f"artifact add x --task {TASK}", {"sources", "workspace", "session", "sandbox"}, {}),
         (f"progress x --task {TASK}", {"workspace", "session"}, {"update": 1}),
-        (f"done --task {TASK}", {"session"}, {"git": 2, "update": 1}),
+        (f"done --task {TASK}", {"session"}, {"git": 3, "update": 1}),
         ("start", {"overview"}, {"list": 1, "tmux": 1}),
         ("status", set(), {"list": 1, "tmux": 1, "git": 4}),
         (f"cleanup {TASK}", {"overview"}, {"update": 1, "tmux": 2, "git": 10}),
