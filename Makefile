@@ -28,7 +28,7 @@ test-agents: .venv/installed-dev test-programs ## The real claude and codex, wit
 
 bench: .venv/installed ## Time an installed wheel, or CREW="COMMAND"; ONLY=WORD picks cases
 	@scripts/need git tmux bwrap curl
-	rm -rf build/bench build/lib && $(PYTHON) -m venv build/bench && build/bench/bin/pip install -q .
+	rm -rf build/bench build/lib && $(PYTHON) -m venv build/bench && build/bench/bin/pip install -qq .
 	build/bench/bin/python -m benchmarks $(if $(CREW),--crew '$(CREW)') $(ONLY)
 
 docs: .venv/installed ## Write the generated files in docs/ again
@@ -45,9 +45,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -q -e .
+	$(BIN)/pip install -qq -e .
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/pip install -qq -e '.[dev]'
 	@touch $@ .venv/installed
