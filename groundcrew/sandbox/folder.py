@@ -1,11 +1,17 @@
 """A task's sandbox files. They lie in its session's folder, and go when that does."""
 
+import marshal
 import os
 import stat
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
-from groundcrew import places
+import msgspec
+
+from groundcrew import files, places
+
+T = TypeVar("T")
 
 
 class SandboxFolder:
@@ -28,6 +34,15 @@ class SandboxFolder:
         remove(self.path)
         for folder in (self.kit, self.temp, self.clones):
             folder.mkdir(mode=0o700, parents=True)
+
+
+def save(file: Path, value: msgspec.Struct) -> None:
+    """With marshal, since JSON cannot hold a path or a variable that is not UTF-8."""
+    files.write_atomically(file, marshal.dumps(msgspec.to_builtins(value)), durable=False)
+
+
+def load(file: Path, shape: type[T]) -> T:
+    return msgspec.convert(marshal.loads(file.read_bytes()), shape)
 
 
 def remove(path: Path) -> None:

@@ -1,7 +1,5 @@
 """All that a supervisor is told."""
 
-import marshal
-
 import msgspec
 
 from groundcrew.config.model import SandboxSettings
@@ -20,11 +18,3 @@ class Orders(msgspec.Struct, frozen=True, kw_only=True):
     settings: SandboxSettings
     own_model_apis: list[str]
     logins: list[Login]
-
-    def encode(self) -> bytes:
-        """With marshal, since JSON cannot hold a path or a variable that is not UTF-8."""
-        return marshal.dumps(msgspec.to_builtins(self))
-
-
-def decode(data: bytes) -> Orders:
-    return msgspec.convert(marshal.loads(data), Orders)

@@ -5,9 +5,9 @@ import socket
 import sys
 from pathlib import Path
 
-from groundcrew import files, process
+from groundcrew import process
 from groundcrew.sandbox import hosts
-from groundcrew.sandbox.folder import SandboxFolder
+from groundcrew.sandbox.clones import Keeper
 
 # Makes `crew` refuse everything but the in-session commands and status of that task.
 ONLY_TASK = "GROUNDCREW_ONLY_TASK"
@@ -18,9 +18,9 @@ _NOTHING = process.Finished(0, b"", b"")
 
 
 class Requests:
-    def __init__(self, task_id: str, folder: SandboxFolder, network: hosts.Network) -> None:
+    def __init__(self, task_id: str, keeper: Keeper, network: hosts.Network) -> None:
         self._task_id = task_id
-        self._folder = folder
+        self._keeper = keeper
         self._network = network
 
     def serve(self, connection: socket.socket) -> None:
@@ -38,6 +38,7 @@ class Requests:
             return _refusal(f"the arguments pass the limit of {MAX_REQUEST_BYTES:,} bytes.")
         match os.fsdecode(request).split("\0")[:-1]:
             case ["crew", *argv]:
+                self._keeper.tend()  # so that it sees the commit of a moment ago
                 crew = [sys.executable, "-E", "-P", "-m", "groundcrew", *argv]
                 return process.run(crew, cwd=Path("/"), env=os.environ | {ONLY_TASK: self._task_id})
             case ["credential", "get", description]:
@@ -53,8 +54,8 @@ class Requests:
         usual_port = {"https": 443, "http": 80}.get(scheme or "")
         if not (site and usual_port):
             return _NOTHING
-        for name in files.names_in(self._folder.clones):
-            git = ["git", "--git-dir", os.readlink(self._folder.clones / name)]
+        for clone in self._keeper.tend():
+            git = ["git", "--git-dir", clone.common]
             remotes = process.run([*git, "remote", "-v"], cwd=Path("/")).stdout
             for url in os.fsdecode(remotes).split():
                 if (

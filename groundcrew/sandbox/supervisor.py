@@ -18,12 +18,14 @@ from pathlib import Path
 
 from groundcrew import log
 from groundcrew.errors import CrewError
-from groundcrew.sandbox import listening, live, orders
+from groundcrew.sandbox import listening, live
+from groundcrew.sandbox.clones import Keeper
 from groundcrew.sandbox.denials import Denials
-from groundcrew.sandbox.folder import SandboxFolder, remove
+from groundcrew.sandbox.folder import SandboxFolder, load, remove
 from groundcrew.sandbox.gateway import Gateway
 from groundcrew.sandbox.logins import Login
 from groundcrew.sandbox.network import AgentNetwork
+from groundcrew.sandbox.orders import Orders
 from groundcrew.sandbox.requests import Requests
 
 MAX_REQUESTS_AT_ONCE = 16
@@ -33,12 +35,14 @@ _OPEN_FILES = 4096
 
 def supervise(slug: str) -> int:
     folder = SandboxFolder(slug)
-    given = orders.decode(folder.orders.read_bytes())
+    given = load(folder.orders, Orders)
     folder.orders.unlink()  # it holds the agent's secrets
     log.write_to(Path(given.log_file))
     network = AgentNetwork(Path(given.config_file), given.settings, given.own_model_apis)
     denials = Denials(log.Log("sandbox", taskId=given.task_id, runId=given.run_id), slug)
-    _take_requests(Requests(given.task_id, folder, network), folder.socket)
+    keeper = Keeper(folder.clones)
+    keeper.start()
+    _take_requests(Requests(given.task_id, keeper, network), folder.socket)
     _keep_in_step(given.logins)
 
     # They reach the whole process group. If bubblewrap heeded them, Ctrl-C would end the session.
@@ -55,6 +59,7 @@ def supervise(slug: str) -> int:
         )
         _allow_many_connections()
         status = agent.wait()
+    keeper.finish()
     for login in given.logins:
         login.sync()
     remove(folder.path)

@@ -88,6 +88,7 @@ def admit(config: Config, task_id: str, checkout: Checkout) -> None:
 def check_config(config: Config, profile_name: str) -> None:
     """Raise now, before anything is claimed, for mistakes that would fail every launch."""
     prompts.template_of(config)
+    check_network(config)
     profile = config.agents.profiles[profile_name]
     for key, template in (("command", profile.command), ("resume", profile.resume)):
         try:
@@ -95,6 +96,20 @@ def check_config(config: Config, profile_name: str) -> None:
         except CrewError as error:
             where = f"{config.file}: agents.profiles.{profile_name}.{key}"
             raise CrewError(f"{where}: {error}") from None
+
+
+def check_network(config: Config) -> None:
+    settings = config.settings.sandbox
+    lists = {"network": settings.network or [], "additionalNetwork": settings.additional_network}
+    for key, entries in lists.items():
+        for entry in entries:
+            from groundcrew.sandbox import hosts
+
+            if hosts.parse(entry) is None:
+                raise CrewError(
+                    f'{config.file}: sandbox.{key} has "{entry}". Write host, *.host or host:port, '
+                    "with no scheme and no path."
+                )
 
 
 def missing_agent(config: Config, profile_name: str) -> str | None:

@@ -45,7 +45,7 @@ def close(session: Session | None) -> None:
     if session is None:
         return
     if pane := session.agent_pane:
-        _stop_group(pane.pid)
+        _stop_group(pane.pid, SessionFolder(session.slug))
     tmux.kill_session(names.session_name(session.slug))
 
 
@@ -58,13 +58,14 @@ def _has_agent(slug: str, panes: list[tmux.Pane]) -> bool:
     return wrapper in pids and not folder.exit_status.exists()
 
 
-def _stop_group(leader: int) -> None:
+def _stop_group(leader: int, folder: SessionFolder) -> None:
     if os.getpgrp() == leader:
         os.setpgid(0, 0)  # the agent itself asked, and this process has a job to finish
     deadline = time.monotonic() + GRACE_SECONDS
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(leader, signal.SIGTERM)
-        while _exists(leader) and time.monotonic() < deadline:
+        # The wrapper may linger as a zombie, but it notes the exit status once its agent has gone.
+        while _exists(leader) and not folder.exit() and time.monotonic() < deadline:
             time.sleep(0.002)
         os.killpg(leader, signal.SIGKILL)
 

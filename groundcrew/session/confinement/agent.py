@@ -5,12 +5,12 @@ import shlex
 import sys
 from pathlib import Path
 
-from groundcrew import files, names
+from groundcrew import names
 from groundcrew.config import locate
 from groundcrew.config.model import Config
 from groundcrew.log import Log
 from groundcrew.sandbox import hosts, inside, live, machine, runner
-from groundcrew.sandbox.folder import SandboxFolder
+from groundcrew.sandbox.folder import SandboxFolder, save
 from groundcrew.sandbox.inside import ask
 from groundcrew.sandbox.orders import Orders
 from groundcrew.sandbox.policy import is_within, read, write
@@ -43,13 +43,14 @@ def supervisor_command(
         outfit.grants += machine.program(program)
     identity.equip(outfit)
 
-    notes = launch.workspace.parent.resolve() / launch.workspace.name / locate.MARKER_PATH
-    clone.require_no_links(notes.parent)
-    outfit.grants += write(launch.workspace) + read(notes.parent)
+    marker = launch.workspace.parent.resolve() / launch.workspace.name / locate.MARKER_PATH
+    clone.require_no_links(marker.parent)
+    outfit.grants += write(launch.workspace) + read(marker.parent)
+    remote = config.settings.git.remote
     for checkout in launch.checkouts:
-        clone.prepare(checkout, config.settings.git.remote)
-        outfit.grants += clone.grants(checkout, config.settings.git.remote, folder.kit)
-        _note_shared(folder, checkout)
+        clone.prepare(checkout, remote)
+        outfit.grants += clone.grants(checkout, remote, folder.kit)
+        save(_note(folder, checkout), clone.shared(checkout, remote))
 
     preset = choice.of(launch.profile_name, launch.profile)
     logins = [home.furnish(preset, launch, outfit, folder.agent_home)] if preset else []
@@ -66,7 +67,7 @@ def supervisor_command(
         own_model_apis=[str(host) for url in base_urls if (host := hosts.of_url(url))],
         logins=logins,
     )
-    files.write_atomically(folder.orders, orders.encode(), durable=False)
+    save(folder.orders, orders)
     return [sys.executable, "-E", "-P", "-m", "groundcrew.sandbox.supervisor", launch.slug]
 
 
@@ -77,18 +78,14 @@ def admit(config: Config, task_id: str, checkout: Checkout) -> bool:
         advice = f"to commit in {checkout.worktree}, {task_id} must be paused and resumed"
         Log("sandbox").warn("restart_needed", advice, taskId=task_id)
     with live.mounts_of(folder) as mounts:
-        if mounts is not None and not os.path.lexists(_shared_mark(folder, checkout)):
+        if mounts is not None and not _note(folder, checkout).exists():
             clone.prepare(checkout, remote)
             live.grant(mounts, clone.grants(checkout, remote, folder.kit))
-            _note_shared(folder, checkout)
+            save(_note(folder, checkout), clone.shared(checkout, remote))
         return mounts is not None
 
 
-def _note_shared(folder: SandboxFolder, checkout: Checkout) -> None:
-    _shared_mark(folder, checkout).symlink_to(checkout.common)
-
-
-def _shared_mark(folder: SandboxFolder, checkout: Checkout) -> Path:
+def _note(folder: SandboxFolder, checkout: Checkout) -> Path:
     """Differs for a worktree that was rolled back and made again."""
     made = os.lstat(checkout.private / "gitdir").st_mtime_ns if checkout.private else 0
     return folder.clones / f"{names.file_stem(str(checkout.worktree))}-{made}"

@@ -1,9 +1,7 @@
 """What a confined git may write of the clone behind a worktree.
 
-The clone's git folder is read-only but for what a commit needs: the worktree's own folder, new
-loose objects, and the folder of task branches. Git also wants to write at the top, where a new
-`commondir` would make the user's own git run an agent's code. So inside the sandbox, the worktree's
-`commondir` names a stand-in that links to the real folders and keeps the rest to itself.
+The clone's git folder is read-only but for what a commit needs: the worktree's own folder there,
+new loose objects, and the task's branch.
 """
 
 import os
@@ -15,21 +13,18 @@ from groundcrew import files, names, process
 from groundcrew.errors import CrewError
 from groundcrew.locks import Lock
 from groundcrew.sandbox import runner
-from groundcrew.sandbox.folder import remove
+from groundcrew.sandbox.clones import SharedClone
 from groundcrew.sandbox.policy import Grant, read, write
+from groundcrew.sandbox.refs import MirroredRef
+from groundcrew.session.confinement import stand_in
 from groundcrew.session.model import Checkout
 
-STAND_IN = "sandbox"
 # Git removes a folder of refs once it is empty, and a mount does not follow it when it comes back.
 _ANCHOR = ".groundcrew"
 # These say where a worktree is, and what its settings are.
 _GUARDED = ("commondir", "gitdir", "config.worktree")
-_LINKED = (
-    *("HEAD", "objects", "hooks", "info", "worktrees"),
-    *("lfs", "shallow", "reftable", "refs/heads"),
-)
-# Git locks a file beside the end of a chain of links, but gives up following it after five.
-_LINKS_BEYOND_GITS_REACH = 6
+# The folders there that stand for the folders of its two refs.
+_MIRRORS = ("sandbox-heads", "sandbox-pushed")
 _PACK_SECONDS = 120
 _OBJECT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
@@ -40,11 +35,30 @@ def prepare(checkout: Checkout, remote: str) -> None:
         return
     common, own = checkout.common.resolve(), _own_folder(checkout, checkout.private)
     (own / "config.worktree").touch()
-    branches, pushed = _branch_folders(checkout, remote)
-    _make_folders(common, [branches, pushed])
+    for name in ("objects/info", "objects/pack", *(["lfs"] * _has_lfs())):
+        (common / name).mkdir(exist_ok=True)
+    clone = shared(checkout, remote)
+    for ref in clone.refs:
+        ref.own.parent.mkdir(exist_ok=True)
+        # The remote may have a branch with the very name of the prefix.
+        with suppress(FileExistsError, NotADirectoryError):
+            (ref.real.parent / _ANCHOR).mkdir(parents=True, exist_ok=True)
+        Path(f"{ref.own}.lock").unlink(missing_ok=True)  # of a git that was killed
+    clone.tend()
     _pack_loose_objects(common)
     if runner.HAS_NAMESPACES:
-        _lay_stand_in(own / STAND_IN, common, pushed)
+        stand_in.lay(own / stand_in.NAME, common, [ref.real.parent for ref in clone.refs])
+
+
+def shared(checkout: Checkout, remote: str) -> SharedClone:
+    common = checkout.common.resolve()
+    if checkout.private is None or not runner.HAS_NAMESPACES or (common / "reftable").is_dir():
+        return SharedClone(str(common), [])
+    own = common / "worktrees" / checkout.private.name
+    mirrors = zip(_refs(checkout, remote), _MIRRORS, strict=True)
+    return SharedClone(
+        str(common), [MirroredRef(str(common), ref, str(own / name)) for ref, name in mirrors]
+    )
 
 
 def grants(checkout: Checkout, remote: str, kit: Path) -> list[Grant]:
@@ -59,21 +73,26 @@ def grants(checkout: Checkout, remote: str, kit: Path) -> list[Grant]:
         return granted
 
     common, own = checkout.common.resolve(), _own_folder(checkout, checkout.private)
-    branches, pushed = _branch_folders(checkout, remote)
     granted += read(common, *_borrowed_objects(common))
-    granted += write(own, branches, pushed, *(common / n for n in ("objects", "lfs", "reftable")))
+    granted += write(own, *(common / name for name in ("objects", "lfs", "reftable")))
     granted += read(*(own / name for name in _GUARDED), common / "objects/info")
     # A partial clone fetches nothing but packs.
     if not any(name.endswith(".promisor") for name in os.listdir(common / "objects/pack")):
         granted += read(common / "objects/pack")
-    if not runner.HAS_NAMESPACES:
-        shared = ("packed-refs.lock", "refs/remotes", "logs/refs/remotes")
+
+    if not runner.HAS_NAMESPACES:  # Seatbelt can allow a file that is not there yet
+        branch = _refs(checkout, remote)[0]
+        own_branch = (branch, f"{branch}.lock", f"logs/{branch}", "packed-refs.lock")
         return granted + write(
-            *(common / n for n in shared), common / "logs/refs/heads" / checkout.branch
+            *(common / n for n in (*own_branch, "refs/remotes", "logs/refs/remotes"))
         )
-    pointer = kit / f"commondir-{names.file_stem(str(own))}"
-    files.write_atomically(pointer, f"{STAND_IN}\n".encode(), durable=False)
-    return [*granted, Grant(str(own / "commondir"), "read", source=str(pointer.resolve()))]
+    for ref in shared(checkout, remote).refs:
+        if ref.real.parent.is_dir():
+            granted.append(Grant(str(ref.real.parent), "write", source=ref.own_folder))
+        granted += write(ref.own_folder)
+    pointer = kit.resolve() / f"commondir-{names.file_stem(str(own))}"
+    files.write_atomically(pointer, f"{stand_in.NAME}\n".encode(), durable=False)
+    return [*granted, Grant(str(own / "commondir"), "read", source=str(pointer))]
 
 
 def require_no_links(*paths: Path) -> None:
@@ -87,26 +106,17 @@ def require_no_links(*paths: Path) -> None:
 
 def _own_folder(checkout: Checkout, private: Path) -> Path:
     own = checkout.common.resolve() / "worktrees" / private.name
-    require_no_links(*(own / name for name in _GUARDED))
+    require_no_links(*(own / name for name in (*_GUARDED, *_MIRRORS)))
     return own
 
 
-def _branch_folders(checkout: Checkout, remote: str) -> tuple[Path, Path]:
-    """Where git puts the lock files of the task's branch, and of its note of the last push."""
-    refs, prefix = checkout.common.resolve() / "refs", checkout.branch.rpartition("/")[0]
-    return refs / "heads" / prefix, refs / "remotes" / remote / prefix
+def _refs(checkout: Checkout, remote: str) -> tuple[str, str]:
+    """The task's branch, and git's note of how far it has been pushed."""
+    return f"refs/heads/{checkout.branch}", f"refs/remotes/{remote}/{checkout.branch}"
 
 
-def _make_folders(common: Path, branches: list[Path]) -> None:
-    wanted = [common / "objects/info", common / "objects/pack"]
-    if not (common / "reftable").is_dir():
-        wanted += [folder / _ANCHOR for folder in branches]
-    if process.find_program("git-lfs"):
-        wanted.append(common / "lfs")
-    for folder in wanted:
-        # The remote may have a branch with the very name of the prefix.
-        with suppress(FileExistsError, NotADirectoryError):
-            folder.mkdir(parents=True, exist_ok=True)
+def _has_lfs() -> bool:
+    return process.find_program("git-lfs") is not None
 
 
 def _borrowed_objects(common: Path) -> list[str]:
@@ -134,37 +144,3 @@ def _pack_loose_objects(common: Path) -> None:
             stdin="\n".join([*loose, ""]).encode(),
             timeout=_PACK_SECONDS,
         )
-
-
-def _lay_stand_in(stand_in: Path, common: Path, pushed: Path) -> None:
-    """All but the stash is laid anew, since the user's config and refs may have changed."""
-    for folder, kept in ((stand_in, ("refs", "logs")), (stand_in / "refs", ("stash",))):
-        if folder.is_symlink() or not folder.is_dir():
-            remove(folder)
-            folder.mkdir()
-        for name in set(os.listdir(folder)).difference(kept):
-            remove(folder / name)
-
-    for name in _LINKED:
-        if (common / name).exists():
-            (stand_in / name).symlink_to(common / name)
-    target = common / "packed-refs"
-    for number in reversed(range(_LINKS_BEYOND_GITS_REACH)):
-        link = stand_in / (f"packed-refs-{number}" if number else "packed-refs")
-        link.symlink_to(target)
-        target = link
-    (stand_in / "config").write_bytes((common / "config").read_bytes())
-    for name in ("refs/remotes", "refs/tags", "refs/notes"):
-        _copy_refs(common / name, stand_in / name, shared=pushed)
-
-
-def _copy_refs(source: Path, copy: Path, *, shared: Path) -> None:
-    with suppress(FileNotFoundError):  # the user's git may be packing them just now
-        if source == shared:
-            copy.symlink_to(source)
-        elif source.is_dir():
-            copy.mkdir()
-            for name in os.listdir(source):
-                _copy_refs(source / name, copy / name, shared=shared)
-        elif source.suffix != ".lock":
-            copy.write_bytes(source.read_bytes())

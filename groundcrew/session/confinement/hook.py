@@ -37,4 +37,5 @@ def run_confined(
             advice=f"To allow a host, add it to sandbox.additionalNetwork in {config.file}.",
         )
     finally:
+        clone.shared(checkout, config.settings.git.remote).tend()
         remove(folder)
