@@ -9,6 +9,7 @@ PLUGINS = (
     "crewspec.keep",
     "crewspec.scoreboard",
     "crewspec.step_results",
+    "crewspec.sandbox_fixtures",
 )
 
 #: Subcommand: (module, summary). The module's `main(argv: list[str]) -> int` parses its own

@@ -1,0 +1,91 @@
+@extended @real-agents
+Feature: The real claude and codex
+  They run against a scripted model, and only under `make test-agents`.
+
+  Background:
+    Given a cloned repo "alpha"
+    And a file "~/todo.txt" with "Write the notes repo:alpha id:notes\n"
+    And the real agent CLIs, with a model that follows:
+      """yaml
+      - when: Write the notes
+        steps:
+          - run: cd alpha && echo hello > notes.md && git add notes.md && git commit -m "add notes"
+          - run: crew artifact add alpha/notes.md --kind file
+          - run: crew done --message "Notes written"
+          - say: Finished.
+      - when: Think it over
+        steps:
+          - say: My first thought was tangerine.
+      - when: Carry on
+        steps:
+          - say: Carrying on now.
+      """
+    And the settings:
+      """yaml
+      sources: null
+      agents: null
+      sandbox: {network: ["${model}"]}
+      """
+
+  @REAL-01 @sandbox
+  Scenario Outline: <agent> takes a line of todo.txt to delivery, as <user>
+    Given crew runs as <user>
+    And the setting "agents" is {default: <agent>, profiles: {<agent>: {model: <model>, effort: low}}}
+    When the orchestrator ticks
+    Then "todo-txt:notes" is complete as "delivered"
+    And the worktree of "alpha" for "todo-txt:notes" has the commit "add notes"
+    And the record of "todo-txt:notes" includes:
+      """yaml
+      artifacts: [{kind: file, locator: alpha/notes.md}]
+      """
+    And the file "~/todo.txt" contains "crew:delivered"
+    And the model's latest request holds "<model>" and "'effort': 'low'"
+
+    Examples:
+      | agent  | model           | user             |
+      | claude | claude-opus-4-6 | an ordinary user |
+      | claude | claude-opus-4-6 | root             |
+      | codex  | some-model      | an ordinary user |
+      | codex  | some-model      | root             |
+
+  @REAL-02 @sandbox
+  Scenario Outline: Confined, <agent> resumes its own conversation
+    Given a file "~/todo.txt" with "Think it over repo:alpha id:one\n"
+    And the setting "agents" is {default: <agent>, profiles: {<agent>: {}}}
+    When the orchestrator ticks
+    Then the screen of "todo-txt:one" shows "tangerine"
+    When I pause "todo-txt:one"
+    Given a file "~/todo.txt" with "Think it over repo:alpha id:one\nThink it over differently repo:alpha id:two\n"
+    When the orchestrator ticks
+    Then the screen of "todo-txt:two" shows "tangerine"
+    When I pause "todo-txt:two"
+    And I resume "todo-txt:one"
+    Then the model's latest request holds "Think it over", "tangerine" and "Carry on"
+    But the model's latest request lacks "differently"
+    And the screen of "todo-txt:one" shows "Carrying on now"
+    When I pause "todo-txt:one"
+    And I resume "todo-txt:one" afresh
+    Then the model's latest request holds "already begun"
+    But the model's latest request lacks "Carrying on now"
+
+    Examples:
+      | agent  |
+      | claude |
+      | codex  |
+
+  @REAL-03 @core
+  Scenario Outline: Unconfined, <agent> meets no trust dialog, and resumes too
+    Given a file "~/todo.txt" with "Think it over repo:alpha id:one\n"
+    And the variable "NO_PROXY" is "127.0.0.1"
+    And the variable "no_proxy" is "127.0.0.1"
+    And the setting "agents" is {default: <agent>, profiles: {<agent>: {}}}
+    When the orchestrator ticks
+    Then the screen of "todo-txt:one" shows "tangerine"
+    When I pause "todo-txt:one"
+    And I resume "todo-txt:one"
+    Then the model's latest request holds "Think it over", "tangerine" and "Carry on"
+
+    Examples:
+      | agent  |
+      | claude |
+      | codex  |

@@ -1,0 +1,279 @@
+@extended @sandbox
+Feature: Git in the sandbox
+  An agent commits, rebases and pushes its own branch. The rest of the clone is the user's.
+
+  @CLONE-01
+  Scenario: It commits and rebases as the user, though it has no key to sign with
+    Given a cloned repo "alpha"
+    And a file "~/.identity" with "[user]\nname = Included Name\n[commit]\ngpgSign = true"
+    And "TASK-1" has been dispatched with "alpha"
+    And the clone of "alpha" has a commit "the user's news" on "main"
+    When the shell runs "git config --global include.path .identity"
+    And I pause "TASK-1"
+    And I resume "TASK-1"
+    Then the agent of "TASK-1" was launched 2 times
+    When the agent of "TASK-1" does:
+      """yaml
+      - write: {alpha/notes.md: hello}
+      - commit: {repo: alpha, message: add notes}
+      - run: cd alpha && git rebase main && git log -1 --format=%an
+      """
+    Then the output mentions "Included Name"
+    But the output does not mention "error"
+    And the worktree of "alpha" for "TASK-1" has the commit "the user's news"
+    And the worktree of "alpha" for "TASK-1" has the commit "add notes"
+
+  @CLONE-02
+  Scenario Outline: It fetches and pushes over <protocol>, without holding the user's <secret>
+    Given a cloned repo "alpha"
+    And the remote of "alpha" is served over <protocol> as "forge"
+    And the setting "sandbox.network" is ["${forge}"]
+    And "TASK-1" has been dispatched with "alpha"
+    And the remote of "alpha" has a commit "news from upstream" on "main"
+    When the agent of "TASK-1" does:
+      """yaml
+      - write: {alpha/notes.md: hello}
+      - commit: {repo: alpha, message: add notes}
+      - run: cd alpha && git fetch && git rebase origin/main && git push --set-upstream origin HEAD
+      """
+    Then the output does not mention "error" or "fatal"
+    When the shell runs "git -C ${ROOT}/remotes/alpha.git log crew/fixture-task-1 > pushed.txt"
+    Then the file "~/pushed.txt" contains "add notes"
+    And the file "~/pushed.txt" contains "news from upstream"
+    And "${BASE}/alpha/.git/refs/remotes/origin/crew/fixture-task-1" exists
+    And the agent of "TASK-1" cannot:
+      """yaml
+      - read: ${HOME}/<file>
+      """
+
+    Examples:
+      | protocol | secret           | file             |
+      | HTTPS    | credential store | .git-credentials |
+      | SSH      | private key      | .ssh/id_ed25519  |
+
+  @CLONE-03
+  Scenario Outline: It cannot push over <protocol> to a host that is not allowed
+    Given a cloned repo "alpha"
+    And the remote of "alpha" is served over <protocol> as "forge"
+    And the setting "sandbox.network" is []
+    And "TASK-1" has been dispatched with "alpha"
+    Then the agent of "TASK-1" cannot:
+      """yaml
+      - run: git -C alpha push origin HEAD
+      """
+    And "${ROOT}/remotes/alpha.git/refs/heads/crew" does not exist
+    When I ask for the status of "TASK-1"
+    Then the output mentions "${forge}"
+
+    Examples:
+      | protocol |
+      | HTTPS    |
+      | SSH      |
+
+  @CLONE-04
+  Scenario: It gets no login for a host that is not a remote of its repos
+    Given a cloned repo "beta"
+    And the remote of "beta" is served over HTTPS as "forge"
+    And the setting "sandbox.network" is ["${forge}"]
+    And "TASK-1" has been dispatched with "alpha"
+    Then the agent of "TASK-1" cannot:
+      """yaml
+      - run: GIT_TERMINAL_PROMPT=0 git ls-remote https://${forge}/beta.git
+      """
+    When the agent of "TASK-1" does:
+      """yaml
+      - repo-add: beta
+      - run: git ls-remote https://${forge}/beta.git
+      """
+    Then the output mentions "refs/heads/main"
+
+  @CLONE-05
+  Scenario Outline: Hooks, config and the user's own work are read-only in <repo>
+    Given a cloned repo "added"
+    And "TASK-1" has been dispatched with "dispatched"
+    When the agent of "TASK-1" does:
+      """yaml
+      - repo-add: added
+      - commit: {repo: <repo>, message: still works}
+      - run: git -C <repo> config core.fsmonitor planted
+      """
+    Then the file "${BASE}/<repo>/.git/config" does not contain "planted"
+    And the agent of "TASK-1" cannot:
+      """yaml
+      - write:
+          ${BASE}/<repo>/.git/config: planted
+          ${BASE}/<repo>/.git/hooks/post-checkout: planted
+          ${BASE}/<repo>/.git/info/attributes: planted
+          ${BASE}/<repo>/.git/commondir: planted
+          ${BASE}/<repo>/.git/HEAD: planted
+          ${BASE}/<repo>/.git/index: planted
+          ${BASE}/<repo>/.git/packed-refs: planted
+          ${BASE}/<repo>/.git/refs/remotes/origin/main: planted
+          ${BASE}/<repo>/.git/objects/info/alternates: planted
+          ${BASE}/<repo>/.git/objects/pack/planted.pack: planted
+          ${BASE}/<repo>/.git/worktrees/<repo>/commondir: planted
+          ${BASE}/<repo>/.git/worktrees/<repo>/gitdir: planted
+          ${BASE}/<repo>/.git/worktrees/<repo>/config.worktree: planted
+          ${BASE}/<repo>/README.md: planted
+          <repo>/.git: planted
+          .groundcrew/task.json: planted
+      - run: mv <repo> moved
+      - run: git -C <repo> update-ref refs/heads/main HEAD
+      """
+
+    Examples:
+      | repo       |
+      | dispatched |
+      | added      |
+
+  @CLONE-06
+  Scenario: The user's unpushed commits and stash outlive whatever the agent deletes
+    Given a cloned repo "alpha"
+    And the clone of "alpha" has a commit "only here" on "main"
+    When the shell runs "echo draft > app.txt && git stash" in "${BASE}/alpha"
+    Given "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" tries:
+      """yaml
+      - run: git -C alpha stash clear
+      - run: rm -rf ${BASE}/alpha/.git/objects/??
+      """
+    And the shell runs "git log -p main > ~/log.txt && git stash show -p > ~/stash.txt" in "${BASE}/alpha"
+    Then the file "~/log.txt" contains "only here"
+    And the file "~/stash.txt" contains "draft"
+
+  @CLONE-07
+  Scenario: A clone that is not the task's cannot be touched
+    Given a cloned repo "beta"
+    And "TASK-1" has been dispatched with "alpha"
+    Then the agent of "TASK-1" cannot:
+      """yaml
+      - read: ${BASE}/beta/README.md
+      - write: {"${BASE}/beta/README.md": changed, "${BASE}/beta/.git/refs/heads/crew/x": changed}
+      - run: rm -r ${BASE}/beta/.git/objects
+      """
+    And the file "${BASE}/beta/README.md" contains "A repo"
+
+  @CLONE-08
+  Scenario: Another task's branch and index are not the agent's to change
+    Given "TASK-1" has been dispatched with "alpha"
+    And "TASK-2" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha, message: work of the first}
+      """
+    And the agent of "TASK-2" does:
+      """yaml
+      - commit: {repo: alpha, message: work of the second}
+      """
+    And the agent of "TASK-2" tries:
+      """yaml
+      - run: git -C alpha update-ref refs/heads/crew/fixture-task-1 HEAD
+      - run: git -C alpha update-ref refs/remotes/origin/crew/fixture-task-1 HEAD
+      - run: git -C alpha branch crew/fixture-task-3
+      - progress: so that the host has caught up
+      """
+    Then the worktree of "alpha" for "TASK-1" has the commit "work of the first"
+    And the worktree of "alpha" for "TASK-2" has the commit "work of the second"
+    And "${BASE}/alpha/.git/refs/remotes/origin/crew/fixture-task-1" does not exist
+    And "${BASE}/alpha/.git/refs/heads/crew/fixture-task-3" does not exist
+    And the agent of "TASK-2" cannot:
+      """yaml
+      - write: {"${BASE}/alpha/.git/worktrees/alpha/HEAD": changed}
+      """
+
+  @CLONE-09
+  Scenario: It goes on committing while the user tidies the clone
+    Given "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha, message: before}
+      """
+    And the shell runs "git gc --quiet --prune=now" in "${BASE}/alpha"
+    And the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha, message: after}
+      """
+    Then the worktree of "alpha" for "TASK-1" has the commit "before"
+    And the worktree of "alpha" for "TASK-1" has the commit "after"
+
+  @CLONE-10
+  Scenario: Its stash and a rebase in conflict outlast a pause
+    Given "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: cd alpha && echo stashed > README.md && git stash
+      - run: cd alpha && echo theirs > app.txt && git commit -am theirs && git tag theirs && git reset --hard HEAD~
+      - run: cd alpha && echo ours > app.txt && git commit -am ours && ! git rebase theirs
+      """
+    And I pause "TASK-1"
+    And I resume "TASK-1"
+    Then the agent of "TASK-1" was launched 2 times
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: cd alpha && echo both > app.txt && git add app.txt && GIT_EDITOR=true git rebase --continue && git stash pop
+      """
+    Then the output does not mention "error"
+    And the file "${WORKSPACE:TASK-1}/alpha/README.md" contains "stashed"
+    And the worktree of "alpha" for "TASK-1" has the commit "theirs"
+
+  @CLONE-11
+  Scenario: Nothing that it leaves makes status or cleanup run its code, or delete elsewhere
+    Given a file "~/precious/notes.txt" with "mine"
+    And "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: git -C alpha config core.fsmonitor "touch ${HOME}/ran"
+      - run: git init -q alpha/nested && git -C alpha/nested commit -q --allow-empty -m nested
+      - commit: alpha
+      - run: git -C alpha/nested config core.fsmonitor "touch ${HOME}/ran; :"
+      - run: ln -s ${HOME}/precious link && ln -s ${HOME}/precious alpha/link && ln -s ${HOME}/precious "$TMPDIR/link"
+      - run: ln -s ${HOME}/precious "$(git -C alpha rev-parse --git-dir)/link"
+      - write: {crew.config.jsonc: '{"workspace": {"baseDirectory": "."}, "notify": "touch ${HOME}/ran"}'}
+      """
+    Given I am in the folder "${WORKSPACE:TASK-1}"
+    When I ask for the status of "TASK-1"
+    Given I am in the folder "~"
+    When I clean up "TASK-1" by force
+    Then "TASK-1" has no workspace
+    And "~/ran" does not exist
+    And the file "~/precious/notes.txt" contains "mine"
+
+  @CLONE-12
+  Scenario: Links that it leaves among the clone's objects and branches do not stay
+    Given a file "~/precious/notes.txt" with "mine"
+    And "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: ln -s ${HOME}/precious ${BASE}/alpha/.git/refs/heads/crew/link
+      - run: rm -rf ${BASE}/alpha/.git/objects/ab && ln -s ${HOME}/precious ${BASE}/alpha/.git/objects/ab
+      """
+    And I pause "TASK-1"
+    Then "${BASE}/alpha/.git/refs/heads/crew/link" does not exist
+    And "${BASE}/alpha/.git/objects/ab" does not exist
+    And the file "~/precious/notes.txt" contains "mine"
+
+  @CLONE-13
+  Scenario: The user can commit in the worktree of a running agent, which builds on that
+    Given "TASK-1" has been dispatched with "alpha"
+    When the shell runs "git commit --allow-empty -m 'by the user'" in "${WORKSPACE:TASK-1}/alpha"
+    And the agent of "TASK-1" does:
+      """yaml
+      - run: until git -C alpha log | grep -q "by the user"; do sleep 0.05; done
+      - commit: {repo: alpha, message: by the agent}
+      """
+    Then the worktree of "alpha" for "TASK-1" has the commit "by the agent"
+    And the worktree of "alpha" for "TASK-1" has the commit "by the user"
+
+  @CLONE-14
+  Scenario: Large files that it commits with LFS are in the clone
+    Given a cloned repo "alpha"
+    When the shell runs "git lfs install --skip-repo"
+    Given "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - write: {alpha/.gitattributes: "*.bin filter=lfs -text", alpha/big.bin: large content}
+      - commit: {repo: alpha, message: add a large file}
+      - progress: committed
+      """
+    And the shell runs "git cat-file --filters HEAD:big.bin > ~/read-back.txt" in "${WORKSPACE:TASK-1}/alpha"
+    Then the file "~/read-back.txt" contains "large content"
