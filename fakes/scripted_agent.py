@@ -10,11 +10,13 @@ scenario's YAML:
     NAME.signal                                               ends a `wait: NAME`
 
 It writes SLUG.LAUNCH.jsonl and SLUG.LAUNCH.heartbeat to `agent-journals/`, beside its own folder;
-when confined, to `.scripted-agent/` in its workspace.
+when confined, to `.scripted-agent/` in its workspace. It keeps the heartbeat locked for as long as
+it lives, since its pid means nothing outside a sandbox.
 """
 
 from __future__ import annotations
 
+import fcntl
 import json
 import os
 import sys
@@ -85,9 +87,10 @@ class Agent:
 
     def claim_launch_number(self) -> bool:
         try:
-            open(self.file("heartbeat"), "x").close()
+            heartbeat = os.open(self.file("heartbeat"), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o644)
         except FileExistsError:
             return False
+        fcntl.flock(heartbeat, fcntl.LOCK_EX)
         return True
 
     def note(self, event: str, **facts: object) -> None:

@@ -1,8 +1,10 @@
 """Directing the scripted agent, and reading its journal."""
 
+import fcntl
 import json
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from .agent_script import compile_script
 from .commands import Result
@@ -27,8 +29,20 @@ class Launch:
     pid: int
     argv: list[str]
     cwd: str
-    environment: dict[str, str]
+    environment: dict[str, str] = field(repr=False)
     actions: list[Json]
+    heartbeat: Path = field(repr=False)
+
+    @property
+    def alive(self) -> bool:
+        try:
+            with self.heartbeat.open() as file:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+        except FileNotFoundError:
+            pass
+        return False
 
 
 def result_of(action: Json) -> Result:
@@ -68,7 +82,7 @@ class Agents:
 
     def order(self, task: str, text: str, *, wait: bool = True) -> list[Result]:
         """Have a waiting agent do more, and by default wait until it has."""
-        launch = self.latest(task)
+        launch = self.live(task)
         name = f"{launch.slug}.{launch.number}"
         self._orders[name] += 1
         number = self._orders[name]
@@ -102,6 +116,13 @@ class Agents:
             f"the agent of {task} to start", lambda: self.launches(task)
         )[-1]
 
+    def live(self, task: str) -> Launch:
+        """The launch that is at work now. Just after a resume, the newest may be the old one."""
+        return self._host.expect.present(
+            f"a live agent for {task}",
+            lambda: next((each for each in reversed(self.launches(task)) if each.alive), None),
+        )
+
     def launches(self, task: str | None = None) -> list[Launch]:
         pattern = f"{slug(task) if task else '*'}.*.jsonl"
         confined = self._host.places.workspaces.glob(f"*/.scripted-agent/{pattern}")
@@ -110,7 +131,8 @@ class Agents:
             if entries := json_lines(journal):
                 name, number, _ = journal.name.rsplit(".", 2)
                 start = {key: value for key, value in entries[0].items() if key != "event"}
-                launches.append(Launch(name, int(number), **start, actions=entries[1:]))
+                start.update(actions=entries[1:], heartbeat=journal.with_suffix(".heartbeat"))
+                launches.append(Launch(name, int(number), **start))
         return sorted(launches, key=lambda launch: launch.timestamp)
 
     def _write(self, name: str, text: str) -> list[Json]:

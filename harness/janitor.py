@@ -23,8 +23,8 @@ def sweep(folder: Path) -> None:
     for root in folder.iterdir():
         if not (root / SHELL).exists():
             discard(root)
-    with contextlib.suppress(OSError):
-        folder.rmdir()
+    if not any(folder.iterdir()):
+        discard(folder)
 
 
 @contextlib.contextmanager

@@ -15,13 +15,16 @@ COLUMNS = ("id", "title", "description", "repos", "priority", "blocked", "agent"
 
 
 def _task(row: dict[str, str]) -> dict[str, object]:
+    assert "id" in row, f"every task needs an id, and this one has none: {row}"
     task: dict[str, object] = {"title": f"Work on {row['id']}", **row}
     if "repos" in row:
         task["repos"] = [repo.strip() for repo in row["repos"].split(",")]
     if "priority" in row:
+        assert row["priority"].removeprefix("-").isdecimal(), f"priority is a whole number: {row}"
         task["priority"] = int(row["priority"])
     for flag in {"blocked", "terminal"} & row.keys():
-        task[flag] = {"yes": True, "no": False}[row[flag].lower()]
+        assert row[flag].lower() in ("yes", "no"), f"{flag} is yes or no: {row}"
+        task[flag] = row[flag].lower() == "yes"
     return task
 
 

@@ -30,7 +30,7 @@ def running(world: World, task: str, repos: list[str] | None) -> None:
     _record_includes(world, task, {"taskId": task_id, "state": "running"})
     sessions.alive(world, task)
     record = world.expect.present(f"a record of {task}", lambda: world.state.record(task))
-    launch = world.agents.latest(task)
+    launch = world.agents.live(task)
     folders = [os.path.realpath(record["workspaceDirectory"]), launch.cwd]
     world.expect.now(f"its record and agent in {workspace}", folders, set(folders) == {workspace})
     if repos:

@@ -81,6 +81,8 @@ def _meant_as_gherkin(line: str, vocabulary: Vocabulary) -> str | None:
     head = re.match(r"(\w+(?: \w+)?) ?:", line)
     if head and (heading := nearest(head[1], HEADINGS, cutoff=0.85)):
         return f'did you mean "{heading}:"?'
+    if vocabulary.matching(line):
+        return "start it with Given, When or Then"
     word, _, rest = line.partition(" ")
     keyword = nearest(word, STEP_KEYWORDS)
     # Prose may well start with "Give" or "when"; it takes a step after that to rule prose out.
@@ -88,4 +90,4 @@ def _meant_as_gherkin(line: str, vocabulary: Vocabulary) -> str | None:
         if word in STEP_KEYWORDS:
             return 'is the "Scenario:" above it missing or misspelt?'
         return f'did you mean "{keyword or "Given"}", not "{word}"?'
-    return "start it with Given, When or Then" if vocabulary.matching(line) else None
+    return None

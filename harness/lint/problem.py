@@ -34,11 +34,16 @@ def _shape(text: str) -> str:
     return re.sub(r'"[^"]*"|<\w+>|\d+', "_", text)
 
 
+def _without_optional_parts(wording: str) -> str:
+    shorter = re.sub(r"\[[^][]*]", "", wording)
+    return wording if shorter == wording else _without_optional_parts(shorter)
+
+
 def nearest_step(text: str, vocabulary: Vocabulary, cutoff: float) -> Definition | None:
     shapes = {}
     for definition in vocabulary.definitions:
         wording, example = definition.wording, (definition.example or "").partition("\n")[0]
-        longest, shortest = re.sub(r"[][]", "", wording), re.sub(r"\[[^]]*]+", "", wording)
+        longest, shortest = re.sub(r"[][]", "", wording), _without_optional_parts(wording)
         shapes.update(dict.fromkeys(map(_shape, (longest, shortest, example)), definition))
     found = nearest(_shape(text), shapes, cutoff)
     return shapes[found] if found else None
