@@ -37,7 +37,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--default-to-packaged", action="store_true", help=argparse.SUPPRESS)
 
 
-def pytest_configure(config: pytest.Config) -> None:
-    given_paths = config.args_source == pytest.Config.ArgsSource.ARGS
-    if config.getoption("default_to_packaged") and not given_paths:
-        config.args = [str(packaged_scenarios())]
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
+    known = early_config.known_args_namespace
+    if known.default_to_packaged and not known.file_or_dir:
+        # No conftest.py, in this folder or above the installed package, has a say in these.
+        known.confcutdir = str(packaged_scenarios())
+        known.file_or_dir = [known.confcutdir]
+        args.append(known.confcutdir)
