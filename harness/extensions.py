@@ -3,6 +3,8 @@
 #: Modules with pytest hooks or fixtures. Every module in steps/ is loaded as well.
 PLUGINS = (
     "crewspec.collection",
+    "crewspec.conversation.plugin",
+    "crewspec.conversation.selection",
     "crewspec.failures",
     "crewspec.desk",
     "crewspec.fixtures",
@@ -16,6 +18,7 @@ PLUGINS = (
 #: arguments, and is imported only when it is asked for.
 SUBCOMMANDS = {
     "run": ("crewspec.run", "run scenarios against a crew; takes pytest's arguments"),
+    "agent": ("crewspec.conversation.pack", "see how your own agent does with crew's prompt"),
     "lint": ("crewspec.lint.command", "check feature files without running them"),
     "steps": ("crewspec.reference", "list the steps, each with an example"),
     "new": ("crewspec.starter", "write a first feature file"),
@@ -23,4 +26,4 @@ SUBCOMMANDS = {
 
 #: More lint, as "module:function". Each is given a pytest-bdd `ScenarioTemplate`, and yields a
 #: (line, problem) pair for each thing that is wrong with it.
-SCENARIO_CHECKS: tuple[str, ...] = ()
+SCENARIO_CHECKS: tuple[str, ...] = ("crewspec.conversation.planning:lint",)

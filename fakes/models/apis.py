@@ -50,7 +50,7 @@ class Messages:
             call = step.call or ToolCall("Bash", {"command": step.run})
             block = {"type": "tool_use", "id": _new_id("toolu"), "name": call.tool, "input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(call.input)}
-        message = {
+        message: Json = {
             "id": _new_id("msg"),
             "type": "message",
             "role": "assistant",

@@ -1,0 +1,146 @@
+"""`crewspec.yaml`: the agents that scenarios can talk to."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, ClassVar
+
+import msgspec
+import yaml
+
+from .errors import Mistake, choices
+
+FILE_NAME = "crewspec.yaml"
+
+Seconds = Annotated[float, msgspec.Meta(gt=0)]
+ShellText = Annotated[str, msgspec.Meta(pattern=r"\S")]
+
+
+class Settings(msgspec.Struct, tag_field="driver", rename="kebab", forbid_unknown_fields=True):
+    """What every driver takes."""
+
+    takes_line_breaks: ClassVar[bool] = True
+
+    command: ShellText
+    provides: list[str] = []
+    environment: dict[str, str | int] = {}
+    shell: ShellText = "sh -c"
+    timeout: Seconds = 600
+
+    @property
+    def reports_calls(self) -> bool:
+        return True
+
+
+class ClaudeSettings(Settings, tag="claude"):
+    command: ShellText = "claude"
+
+
+class CodexSettings(Settings, tag="codex"):
+    command: ShellText = "codex"
+
+
+class ReplSettings(Settings, tag="repl"):
+    takes_line_breaks: ClassVar[bool] = False
+
+    prompt: str = r"> \Z"
+    start_timeout: Seconds = 120
+    dump: bool = True
+    dump_folder: str | None = None
+    dump_folder_inside: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            if re.search(self.prompt, ""):
+                raise ValueError("`prompt` matches before anything is printed")
+        except re.error as error:
+            raise ValueError(f"`prompt` is not a regular expression: {error}") from None
+        if self.dump_folder_inside and not self.dump_folder:
+            raise ValueError("`dump-folder-inside` needs `dump-folder`, the same folder out here")
+
+    @property
+    def reports_calls(self) -> bool:
+        return self.dump
+
+
+DRIVERS: dict[str, type[Settings]] = {
+    "repl": ReplSettings,
+    "claude": ClaudeSettings,
+    "codex": CodexSettings,
+}
+
+
+class Agent(msgspec.Struct):
+    name: str
+    settings: Settings
+    folder: Path  # of its crewspec.yaml, where its commands run
+
+
+def find_agent(name: str | None, feature: Path, current_folder: Path) -> Agent:
+    """The named agent, or the only one, of the file nearest to the feature.
+
+    Packaged features have no such file above them, so the current folder is tried next.
+    """
+    folders = [*feature.absolute().parents, current_folder, *current_folder.parents]
+    path = next((folder / FILE_NAME for folder in folders if (folder / FILE_NAME).is_file()), None)
+    if path is None:
+        raise Mistake(
+            f"there is no {FILE_NAME} above this feature or the current folder; write one, "
+            f"such as: agents: {{{name or 'mine'}: {{driver: claude}}}}"
+        )
+    agents = read_agents(path)
+    if name is None:
+        if len(agents) != 1:
+            raise Mistake(f"choose one of the agents in {path} with --agent: {', '.join(agents)}")
+        [name] = agents
+    if name not in agents:
+        raise Mistake(f'{path} has no agent "{name}"; {choices(name, agents)}')
+    return Agent(name, agents[name], path.parent)
+
+
+def read_agents(path: Path) -> dict[str, Settings]:
+    try:
+        document = yaml.load(path.read_bytes(), _NoRepeatsLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise Mistake(f"{path}{line}: {error.problem}") from None
+    except (OSError, yaml.YAMLError) as error:
+        raise Mistake(f"{path} cannot be read as UTF-8 text: {error}") from None
+    if isinstance(document, dict):
+        _refuse_unknown_keys(document, ["agents"], str(path))
+    agents = document.get("agents") if isinstance(document, dict) else None
+    if not agents or not isinstance(agents, dict):
+        raise Mistake(f"{path}: expected `agents:`, and under it each agent's name and settings")
+    return {str(name): _settings(entry, f"{path}: agents.{name}") for name, entry in agents.items()}
+
+
+def _settings(entry: Any, place: str) -> Settings:
+    if not isinstance(entry, dict) or "driver" not in entry:
+        raise Mistake(f"{place}: needs a `driver`, one of: {', '.join(DRIVERS)}")
+    driver = str(entry["driver"])
+    if driver not in DRIVERS:
+        raise Mistake(f'{place}: unknown driver "{driver}"; {choices(driver, DRIVERS)}')
+    keys = [field.encode_name for field in msgspec.structs.fields(DRIVERS[driver])]
+    _refuse_unknown_keys(entry, ["driver", *keys], place)
+    try:
+        return msgspec.convert(entry, DRIVERS[driver])
+    except msgspec.ValidationError as error:
+        raise Mistake(f"{place}: {str(error).replace('$.', '')}") from None
+
+
+def _refuse_unknown_keys(mapping: dict[Any, Any], known: list[str], place: str) -> None:
+    for key in mapping:
+        if key not in known:
+            raise Mistake(f'{place}: unknown key "{key}"; {choices(str(key), known)}')
+
+
+class _NoRepeatsLoader(yaml.SafeLoader):
+    """YAML would let a pasted agent replace its namesake without a word."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                problem = f'"{key.value}" is given twice'
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)

@@ -1,0 +1,51 @@
+"""What the structured output of claude and codex has in common."""
+
+import contextlib
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from ..children import Child
+from ..values import as_data
+
+Event = dict[str, Any]
+
+END_OF_TURN = "the end of the turn"
+
+
+class EventReader:
+    """One JSON object a line. Other lines, such as a wrapper script's banner, are passed over."""
+
+    def __init__(self, child: Child) -> None:
+        self._child = child
+        self._partial: list[str] = []
+        self._lines: deque[str] = deque()
+
+    def read(self, seconds: float) -> Iterator[Event]:
+        """The caller stops at the event that ends its turn: running out is a breakdown."""
+        for text in self._child.output(seconds, END_OF_TURN):
+            first, *rest = text.split("\n")
+            self._partial.append(first)
+            for piece in rest:
+                self._lines.append("".join(self._partial))
+                self._partial = [piece]
+            while self._lines:
+                event = as_data(self._lines.popleft())
+                if isinstance(event, dict):
+                    yield event
+        raise self._child.exited_early(END_OF_TURN)
+
+    @contextlib.contextmanager
+    def understanding(self, event: Event) -> Iterator[None]:
+        try:
+            yield
+        except (AttributeError, KeyError, TypeError) as error:
+            message = f'printed a "{event.get("type")}" event of an unknown shape ({error!r})'
+            raise self._child.breakdown(message) from None
+
+
+def content_value(content: Any) -> Any:
+    """A tool's result as text, when its list of blocks holds nothing else."""
+    if isinstance(content, list) and all(block.get("type") == "text" for block in content):
+        return "\n".join(block["text"] for block in content)
+    return content

@@ -1,0 +1,120 @@
+"""Any program that prints a prompt and reads a line."""
+
+import re
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path, PurePosixPath
+
+from ..children import plain
+from ..config import ReplSettings
+from ..errors import Breakdown
+from ..stage import Stage
+from ..turns import Turn
+from .dump import read_dump
+from .terminal import TerminalChild
+
+# A line break would be two turns, and the others are keys: Ctrl-C, Tab, Escape.
+CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
+RECENT_CHARACTERS = 8192
+QUIET_SECONDS = 0.3
+REPROMPT_SECONDS = 2
+
+
+class Repl:
+    def __init__(self, stage: Stage, settings: ReplSettings) -> None:
+        self._settings = settings
+        self._prompt = re.compile(settings.prompt)
+        self._turns = 0
+        self._folders = _dump_folders(stage, settings) if settings.dump else None
+        self._child = TerminalChild(stage, settings.command)
+        try:
+            awaited = f"its first prompt, /{settings.prompt}/"
+            greeting = self._read(settings.start_timeout, awaited, self._is_at_prompt)
+        except BaseException:
+            self._child.stop()
+            raise
+        self._first_prompt = greeting.rpartition("\n")[2]
+        self._prompted = True
+
+    def take(self, turn: Turn) -> None:
+        if CONTROL_CHARACTER.search(turn.said):
+            raise Breakdown("takes one line a turn, and this one has a line break or a control key")
+        self._turns += 1
+        self._pass_the_prompt()
+        echoes = self._child.edits_its_own_line()
+        if self._folders:
+            printed = self._dump(turn, *self._folders)
+            if turn.calls or turn.answer:
+                return
+        else:
+            self._child.type(turn.said)
+            printed = self._read(self._settings.timeout, "its next prompt", self._has_settled)
+        printed = self._without_prompt(printed).lstrip("\n")
+        turn.answer = (printed.removeprefix(f"{turn.said}\n") if echoes else printed).strip()
+
+    def close(self, grace_seconds: float) -> None:
+        self._child.stop(grace_seconds)
+
+    def _dump(self, turn: Turn, folder: Path, folder_inside: PurePosixPath) -> str:
+        """Takes the turn and fills it in from its dump. Returns what was printed before that."""
+        name = f"turn-{self._turns}.json"
+        file = folder_inside / name
+        wrote = re.compile(rf"wrote [^\n]{{0,200}}?to {re.escape(str(file))}")
+        self._child.type(turn.said, f"/dump {file}")
+        awaited = (
+            'the end of the turn (the line "wrote … to FILE"; without /dump, set `dump: false`)'
+        )
+        printed = self._read(self._settings.timeout, awaited, lambda text, _: wrote.search(text))
+        before, *_, after = wrote.split(printed)
+        self._prompted = self._is_at_prompt(after, 0)
+        turn.calls, turn.answer = read_dump(folder / name)
+        return before.replace(f"/dump {file}\n", "")
+
+    def _pass_the_prompt(self) -> None:
+        """The prompt after a dump is no part of the next answer. A REPL need not print one."""
+        if not self._prompted:
+            self._read(
+                self._settings.timeout + REPROMPT_SECONDS,
+                "the next turn",
+                lambda text, quiet: quiet > REPROMPT_SECONDS or self._is_at_prompt(text, quiet),
+            )
+
+    def _read(self, seconds: float, awaited: str, is_over: Callable[[str, float], object]) -> str:
+        """Reads until `is_over(recent text, seconds since the last of it)`."""
+        pieces, recent, last_heard = [], "", time.monotonic()
+        for text in self._child.output(seconds, awaited):
+            if text:
+                pieces.append(text)
+                recent, last_heard = recent[-RECENT_CHARACTERS:] + text, time.monotonic()
+            if is_over(plain(recent), time.monotonic() - last_heard):
+                return plain("".join(pieces))
+        raise self._child.exited_early(awaited.partition(" (")[0])
+
+    def _is_at_prompt(self, text: str, quiet_seconds: float) -> bool:
+        return self._prompt.search(text) is not None
+
+    def _has_settled(self, text: str, quiet_seconds: float) -> bool:
+        """An answer that streams in may pause at something like a prompt, such as a quotation."""
+        return quiet_seconds >= QUIET_SECONDS and self._is_at_prompt(text, quiet_seconds)
+
+    def _without_prompt(self, printed: str) -> str:
+        head, _, last_line = printed.rpartition("\n")
+        if self._first_prompt and printed.endswith(self._first_prompt):
+            return printed.removesuffix(self._first_prompt)
+        return f"{head}\n" if self._prompt.search(last_line) else printed
+
+
+def _dump_folders(stage: Stage, settings: ReplSettings) -> tuple[Path, PurePosixPath]:
+    """A new folder for this run's dumps, as we see it and as the agent does."""
+    if settings.dump_folder is None:
+        return stage.scratch, PurePosixPath(stage.scratch)
+    name = f"crewspec-{stage.run_id}"
+    folder = stage.config_folder / Path(settings.dump_folder).expanduser() / name
+    try:
+        folder.mkdir(parents=True)
+        folder.chmod(0o733)  # a container's user may write here, but nobody else may look
+    except OSError as error:
+        raise Breakdown(f"has a `dump-folder` that cannot be written: {error}") from None
+    stage.callback(shutil.rmtree, folder, ignore_errors=True)
+    return folder, PurePosixPath(settings.dump_folder_inside or folder.parent, name)

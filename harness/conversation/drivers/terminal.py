@@ -1,0 +1,65 @@
+"""A child on a terminal of its own, which takes a line of any length."""
+
+import contextlib
+import termios
+import time
+
+import pexpect
+
+from ..children import Child
+from ..errors import Breakdown
+from ..stage import Stage
+
+SIZE = (50, 10_000)  # wide, so that no program folds an answer or a file name
+CTRL_D = "\x04"
+PIECE_CHARACTERS = 250  # at four bytes each, still under the 1,024 of a macOS terminal's line
+RESEND_SECONDS = 0.5
+_LOCAL_MODES = 3
+
+
+class TerminalChild(Child):
+    def __init__(self, stage: Stage, command: str) -> None:
+        try:
+            self._spawn = pexpect.spawn(
+                "/bin/sh",
+                ["-c", command],
+                cwd=str(stage.folder),
+                env=stage.environment,
+                dimensions=SIZE,
+                echo=False,
+            )
+        except (OSError, pexpect.ExceptionPexpect) as error:
+            raise Breakdown(f"could not be started: {error}") from None
+        self._terminal = self._spawn.child_fd
+        self._next_end_of_input = 0.0
+        super().__init__(stage, self._spawn.pid or 0, self._terminal, self._terminal)
+
+    def exit_code(self) -> int | None:
+        if self._spawn.isalive():
+            return None
+        return -self._spawn.signalstatus if self._spawn.signalstatus else self._spawn.exitstatus
+
+    def edits_its_own_line(self) -> bool:
+        """Whether the program has taken the terminal over, as readline and `docker -t` do."""
+        with contextlib.suppress(termios.error):
+            return not termios.tcgetattr(self._terminal)[_LOCAL_MODES] & termios.ICANON
+        return False
+
+    def type(self, *lines: str) -> None:
+        """Call it at a prompt, when the program has put the terminal in the mode it reads in."""
+        if self.edits_its_own_line():
+            self.send("".join(f"{line}\r" for line in lines))
+            return
+        # The terminal drops the rest of a long line. Ctrl-D hands over what it holds so far.
+        for line in lines:
+            starts = range(0, len(line), PIECE_CHARACTERS)
+            self.send(CTRL_D.join(line[at : at + PIECE_CHARACTERS] for at in starts) + "\n")
+
+    def end_input(self) -> None:
+        """Repeated, since one that comes while a program changes the terminal's mode is lost."""
+        if time.monotonic() >= self._next_end_of_input:
+            self._next_end_of_input = time.monotonic() + RESEND_SECONDS
+            self.send(CTRL_D)
+
+    def _release(self) -> None:
+        self._spawn.close(force=True)

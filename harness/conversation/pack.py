@@ -1,0 +1,22 @@
+"""`crewspec agent`: `crewspec run` on the packaged scenarios for a user's own agent."""
+
+from .. import run
+from ..vocabulary import packaged_scenarios
+
+USAGE = """\
+usage: crewspec agent [NAME] [--repeat N] [--jobs N] [pytest arguments]
+
+See whether an agent of your crewspec.yaml, given crew's prompt, commits, records its artifact
+and ends with a truthful `crew done`. It runs unconfined, with your HOME and your logins.
+
+example: crewspec agent claude --repeat 5
+"""
+
+
+def main(argv: list[str]) -> int:
+    if {"-h", "--help"} & set(argv):
+        print(USAGE, end="")
+        return 0
+    if argv and not argv[0].startswith("-"):
+        argv = [f"--agent={argv[0]}", *argv[1:]]
+    return run.main([str(packaged_scenarios() / "agents"), *argv])

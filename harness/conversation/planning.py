@@ -1,0 +1,110 @@
+"""Writing a scenario's script ahead of time, to find its mistakes before anything starts."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from pytest_bdd.parser import Scenario, ScenarioTemplate, Step
+from pytest_bdd.steps import StepFunctionContext
+
+from ..vocabulary import Vocabulary, vocabulary_for
+from .config import Agent, find_agent
+from .errors import Mistake
+from .script import AgentFinder, Script
+from .tags import Demands, read_tags
+
+OPENING = "a conversation with "
+FIXTURE = "conversation"
+
+Definitions = Callable[[Step], StepFunctionContext | None]
+
+
+def is_conversation(scenario: Scenario | ScenarioTemplate) -> bool:
+    return any(step.name.startswith(OPENING) for step in scenario.steps)
+
+
+def agent_finder(feature: Path, chosen: str | None, *, must_know: bool) -> AgentFinder:
+    """Lint cannot know which agent will be under test, so it leaves that one open."""
+
+    def find(name: str | None) -> Agent | None:
+        if name is None and not must_know:
+            return None
+        return find_agent(name or chosen, feature, Path.cwd())
+
+    return find
+
+
+def demands_of(scenario: Scenario, row_tags: Iterable[str], repeat: int | None = None) -> Demands:
+    outer = [scenario.feature.tags, scenario.rule.tags if scenario.rule else set()]
+    return read_tags([*outer, scenario.tags, row_tags], repeat)
+
+
+def lint(template: ScenarioTemplate, given: Vocabulary | None = None) -> Iterator[tuple[int, str]]:
+    vocabulary = given or vocabulary_for(Path(template.feature.filename).parent)
+
+    def definition_of(step: Step) -> StepFunctionContext | None:
+        found = vocabulary.matching(step.name, step.type)
+        return found[0].context if len(found) == 1 else None
+
+    find = agent_finder(Path(template.feature.filename), None, must_know=False)
+    rows = [(row, table.tags) for table in template.examples for row in table.as_contexts()]
+    for row, row_tags in rows or [({}, set())]:
+        yield from mistakes_in(template.render(row), row_tags, definition_of, find)
+
+
+def mistakes_in(
+    scenario: Scenario, row_tags: Iterable[str], definitions: Definitions, find: AgentFinder
+) -> Iterator[tuple[int, str]]:
+    """Each with its line. An undefined step is left for lint to report."""
+    script, whole = Script(find), True
+    for step in scenario.steps:
+        script.at(step)
+        definition = definitions(step)
+        try:
+            if definition is None or not _write(script, step, definition):
+                whole = False
+                break
+        except Mistake as mistake:
+            whole = False
+            yield step.line_number, str(mistake)
+            if step.type != "then":  # later steps would only complain of what this one left out
+                break
+    try:
+        demands = demands_of(scenario, row_tags)
+        if whole and script.begun:
+            script.finish(demands)
+        elif not is_conversation(scenario) and demands.repeat > 1:
+            raise Mistake("@repeat is for conversations; to repeat this scenario, use --stress N")
+    except Mistake as mistake:
+        yield mistake.line or scenario.line_number, str(mistake)
+
+
+def refuse_stranger(script: Script, step_function: Callable[..., object]) -> None:
+    if script.begun and FIXTURE not in inspect.signature(step_function).parameters:
+        raise Mistake(
+            "this step is not for conversations, and would run once, before any turn; move it "
+            "above the conversation's first step, or define it with crewspec.steps.check"
+        )
+
+
+def _write(script: Script, step: Step, definition: StepFunctionContext) -> bool:
+    """False for a step that cannot be followed until it runs, since it needs other fixtures."""
+    refuse_stranger(script, definition.step_func)
+    wanted = inspect.signature(definition.step_func).parameters
+    if FIXTURE not in wanted:
+        return True
+    parsed = definition.parser.parse_arguments(step.name) or {}
+    known = {name: definition.converters.get(name, _same)(value) for name, value in parsed.items()}
+    known[FIXTURE] = script
+    if step.docstring is not None:
+        known["docstring"] = step.docstring
+    if step.datatable is not None:
+        known["datatable"] = step.datatable.raw()
+    if not wanted.keys() <= known.keys():
+        return False
+    definition.step_func(**{name: known[name] for name in wanted})
+    return True
+
+
+def _same(value: str) -> object:
+    return value

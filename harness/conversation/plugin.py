@@ -1,0 +1,154 @@
+"""Conversations in pytest: the options, the fixture, and playing a script once it is written."""
+
+import argparse
+from collections.abc import Callable, Generator, Iterator
+
+import msgspec
+import pytest
+from pytest_bdd.parser import Scenario, Step
+from pytest_bdd.scenario import find_fixturedefs_for_step
+from pytest_bdd.steps import StepFunctionContext, step_function_context_registry
+
+from ..collection import SCENARIO
+from ..lint.problem import shown
+from ..step_results import STEPS, StepResult
+from .actions import Dispatch
+from .errors import Mistake
+from .planning import agent_finder, demands_of, mistakes_in, refuse_stranger
+from .player import play
+from .printing import describe, describe_problem
+from .reporting import ATTRIBUTE, Reporter
+from .results import Problem, Result, Verdict
+from .script import Script
+from .selection import holds_conversation
+from .tags import NAMES, parse_count
+
+RESULT = pytest.StashKey[Result]()
+SCRIPT = pytest.StashKey[Script]()
+
+
+def _count(text: str) -> int:
+    try:
+        return parse_count(text, "it")
+    except Mistake as mistake:
+        raise argparse.ArgumentTypeError(f"{mistake}, not {text!r}") from None
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("crewspec").addoption
+    add("--agent", metavar="NAME", help='"the agent under test" of a conversation, by its name')
+    add("--repeat", metavar="N", type=_count, help="runs of each conversation, instead of @repeat")
+    add("--jobs", metavar="N", type=_count, default=1, help="runs of a conversation side by side")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    # pexpect forks, and the child does nothing but set up its terminal and exec.
+    config.addinivalue_line("filterwarnings", "ignore:.*use of forkpty:DeprecationWarning")
+    # On a table of examples, pytest-bdd makes `@repeat:3` a marker that cannot be registered.
+    tags = "|".join(NAMES)
+    config.addinivalue_line("filterwarnings", f"ignore:Unknown pytest.mark.({tags})")
+    if not hasattr(config, "workerinput"):
+        reports = config.invocation_params.dir / (config.getoption("report_dir", None) or "reports")
+        config.pluginmanager.register(Reporter(reports))
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
+    """Lint has passed, but only now is it known who the agent under test is.
+
+    An xdist worker cannot end the session: there, each scenario fails before its agent starts.
+    """
+    if not (hasattr(session.config, "workerinput") or session.config.getoption("collectonly")):
+        items = filter(holds_conversation, session.items)
+        if found := [text for item in items for text in _mistakes_with_the_options(item)]:
+            raise pytest.UsageError(*dict.fromkeys(found))
+
+
+@pytest.fixture
+def conversation(request: pytest.FixtureRequest) -> Script:
+    """The script that this scenario's steps write, to be played after the last of them."""
+    finder = agent_finder(request.node.path, request.config.getoption("agent"), must_know=True)
+    script = request.node.stash[SCRIPT] = Script(finder)
+    return script
+
+
+def pytest_bdd_before_step_call(
+    request: pytest.FixtureRequest, step: Step, step_func: Callable[..., object]
+) -> None:
+    if script := request.node.stash.get(SCRIPT, None):
+        refuse_stranger(script, step_func)
+        script.at(step)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, object]:
+    item = pyfuncitem
+    try:
+        outcome = yield
+        script = item.stash.get(SCRIPT, None)
+        if script is None or SCENARIO not in item.stash:
+            return outcome
+        demands = demands_of(*_rendering_of(item), item.config.getoption("repeat"))
+        script.finish(demands)
+    except Mistake as mistake:
+        raise pytest.fail.Exception(str(mistake), pytrace=False) from None
+    finally:
+        if SCRIPT in item.stash:
+            del item.stash[SCRIPT]
+    assert script.agent
+    crew = item._request.getfixturevalue("crew_command") if script.has(Dispatch) else ()
+    result = play(script, script.agent, demands, item.config.getoption("jobs"), crew)
+    item.stash[RESULT] = result
+    _settle_steps(item.stash[STEPS], script, result)
+    if not result.passed:
+        pytest.fail(describe(result), pytrace=False)
+    return outcome
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item,
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    if RESULT in item.stash:
+        vars(report)[ATTRIBUTE] = msgspec.to_builtins(item.stash[RESULT])
+        del item.stash[RESULT]
+    return report
+
+
+def _rendering_of(item: pytest.Item) -> tuple[Scenario, list[str]]:
+    """The item's scenario with its row of examples filled in, and that row's tags."""
+    callspec = getattr(item, "callspec", None)
+    row = callspec.params.get("_pytest_bdd_example", {}) if callspec else {}
+    row_tags = [mark.name for mark in callspec.marks] if callspec else []
+    return item.stash[SCENARIO].render(row), row_tags
+
+
+def _mistakes_with_the_options(item: pytest.Item) -> Iterator[str]:
+    def definition_of(step: Step) -> StepFunctionContext | None:
+        found = find_fixturedefs_for_step(step, item.session._fixturemanager, item)
+        return next((step_function_context_registry[each.func] for each in found), None)
+
+    find = agent_finder(item.path, item.config.getoption("agent"), must_know=True)
+    for line, text in mistakes_in(*_rendering_of(item), definition_of, find):
+        yield f"{shown(item.path)}:{line}: {text}"
+
+
+def _settle_steps(steps: list[StepResult], script: Script, result: Result) -> None:
+    """So far the steps have only been written down. Say how they went when they were played."""
+    written = {action.line for action in [*script.actions, *script.clean_ups]}
+    for step in (step for step in steps if step.line in written):
+        events = [event for run in result.runs for event in run.events if event.line == step.line]
+        step.seconds = sum(getattr(event, "seconds", 0.0) for event in events)
+        if not result.passed and (faults := list(_faults(result, step.line))):
+            step.status, step.error = "failed", "\n".join(faults)
+        elif not result.passed and all(getattr(e, "status", "") == "not reached" for e in events):
+            step.status = "skipped"
+
+
+def _faults(result: Result, line: int) -> Iterator[str]:
+    for run in result.runs:
+        for event in (event for event in run.events if event.line == line):
+            if isinstance(event, Problem):
+                yield f"run {run.number}: {describe_problem(event)}"
+            elif isinstance(event, Verdict) and event.status in ("failed", "error"):
+                yield f"run {run.number}: found {event.found}"

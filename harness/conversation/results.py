@@ -1,0 +1,93 @@
+"""What is kept of a conversation scenario. Stored as JSON, and read by the HTML report."""
+
+from typing import Literal
+
+import msgspec
+
+from .turns import Command, Turn, Usage
+
+FORMAT_VERSION = 1
+
+
+class Verdict(msgspec.Struct, tag="check"):
+    """How one check fared in one run. `error` is a fault in the check itself."""
+
+    line: int
+    label: str
+    status: Literal["passed", "failed", "error", "not reached"]
+    found: str = ""
+
+
+class Problem(msgspec.Struct, tag="problem"):
+    """Something that failed a run and is not a check."""
+
+    line: int
+    source: Literal["agent", "command", "clean-up", "set-up"]
+    message: str
+    output: str = ""
+
+
+Event = Turn | Command | Verdict | Problem
+
+
+class Run(msgspec.Struct):
+    number: int
+    outcome: Literal["passed", "failed", "broke down"]
+    seconds: float
+    usage: Usage
+    events: list[Event]
+
+    @classmethod
+    def of(cls, number: int, seconds: float, events: list[Event]) -> "Run":
+        usage = Usage.total(event.usage for event in events if isinstance(event, Turn))
+        run = cls(number, "passed", round(seconds, 3), usage, events)
+        if any(isinstance(event, Problem) for event in events):
+            run.outcome = "broke down"
+        elif any(verdict.status != "passed" for verdict in run.verdicts):
+            run.outcome = "failed"
+        return run
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [event for event in self.events if isinstance(event, Verdict)]
+
+
+class PassRate(msgspec.Struct):
+    line: int
+    label: str
+    passes: int
+
+
+class Result(msgspec.Struct):
+    version: int
+    agent: str
+    passed: bool
+    summary: str
+    passes: int
+    needed: int
+    usage: Usage
+    checks: list[PassRate]
+    runs: list[Run]
+
+    @classmethod
+    def of(cls, agent: str, needed: int, runs: list[Run]) -> "Result":
+        passes = sum(run.outcome == "passed" for run in runs)
+        # Every run has a verdict for every check, in the same order.
+        checks = [
+            PassRate(each[0].line, each[0].label, sum(one.status == "passed" for one in each))
+            for each in zip(*(run.verdicts for run in runs), strict=True)
+        ]
+        # A check that could not be carried out is not the agent's unsteadiness, to be outvoted.
+        faulty = any(verdict.status == "error" for run in runs for verdict in run.verdicts)
+        summary = f"{passes}/{len(runs)} runs passed (needs {needed})"
+        return cls(
+            version=FORMAT_VERSION,
+            agent=agent,
+            passed=passes >= needed and not faulty,
+            summary=f"{summary}, and a check is faulty" if faulty else summary,
+            passes=passes,
+            needed=needed,
+            usage=Usage.total(run.usage for run in runs),
+            checks=checks,
+            runs=runs,
+        )

@@ -1,0 +1,58 @@
+"""`@repeat:N`, `@min-passes:N` and `@needs:THING`."""
+
+import difflib
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from .errors import Mistake
+
+REPEAT, MIN_PASSES, NEEDS = NAMES = "repeat", "min-passes", "needs"
+MOST_REPEATS = 1000
+
+
+class Demands(NamedTuple):
+    repeat: int
+    min_passes: int
+    needs: frozenset[str]
+
+
+def read_tags(levels: Sequence[Iterable[str]], repeat_option: int | None = None) -> Demands:
+    """`levels` holds the tags of the feature, the rule, the scenario, and so on inwards."""
+    numbers: dict[str, int] = {}
+    needs: set[str] = set()
+    for tags in levels:
+        here: dict[str, int] = {}
+        for tag in sorted(tags):
+            name, _, value = tag.lower().partition(":")
+            if name == NEEDS:
+                if not all(value.split(",")):
+                    raise Mistake(f"@{tag} must name what is needed, as in @needs:jira")
+                needs.update(value.split(","))
+            elif name in NAMES:
+                if here.setdefault(name, parse_count(value, f"@{tag}")) != int(value):
+                    raise Mistake(f"@{name} is given twice; keep one")
+            else:
+                _refuse_near_miss(tag)
+        numbers |= here
+    repeat = numbers.get(REPEAT, 1)
+    if numbers.get(MIN_PASSES, 0) > repeat:
+        raise Mistake(
+            f"@min-passes:{numbers[MIN_PASSES]} is more than the {repeat} of @repeat, "
+            "so the scenario could never pass"
+        )
+    repeat = repeat_option or repeat
+    return Demands(repeat, min(numbers.get(MIN_PASSES, repeat), repeat), frozenset(needs))
+
+
+def parse_count(text: str, place: str) -> int:
+    if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= MOST_REPEATS):
+        raise Mistake(f"{place} needs a whole number from 1 to {MOST_REPEATS}")
+    return int(text)
+
+
+def _refuse_near_miss(tag: str) -> None:
+    """`@repeats:5` would otherwise run once, and pass for steady."""
+    name, *value = re.split("[:=(]", tag.lower(), maxsplit=1)
+    if value and (nearest := difflib.get_close_matches(name, NAMES, n=1, cutoff=0.8)):
+        raise Mistake(f"unknown tag @{tag}; did you mean @{nearest[0]}:{value[0].rstrip(')')}?")

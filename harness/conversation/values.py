@@ -1,0 +1,84 @@
+"""Remembered values: finding them in structured data, and putting them into later text."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+NAME = re.compile(r"[a-z][a-z0-9_]*")
+PLACEHOLDER = re.compile(r"(\\?)\{\{ *([A-Za-z][\w-]*) *\}\}")
+RUN_ID = "run_id"
+
+Values = Mapping[str, str]
+
+
+class NotRemembered(Exception):
+    def __init__(self, name: str) -> None:
+        super().__init__(f'no value was found for "{name}"')
+
+
+def placeholders(text: str) -> list[str]:
+    return [name for escaped, name in PLACEHOLDER.findall(text) if not escaped]
+
+
+def fill(text: str, values: Values, quote: Callable[[str], str] = str) -> str:
+    """One pass, so a value that itself looks like a placeholder stays as it is."""
+
+    def replacement(match: re.Match[str]) -> str:
+        escaped, name = match.groups()
+        if escaped:
+            return match[0][1:]
+        if name not in values:
+            raise NotRemembered(name)
+        return quote(values[name])
+
+    return PLACEHOLDER.sub(replacement, text)
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def as_data(value: Any) -> Any:
+    """Tools often answer with JSON inside a string."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        try:
+            return json.loads(value)
+        except ValueError:
+            pass
+    return value
+
+
+def texts(value: Any) -> Iterator[str]:
+    """Each string inside a value as it really reads, without JSON's escapes; then the whole."""
+    if value is not None:
+        if not isinstance(value, str):
+            yield from _strings(value)
+        yield as_text(value)
+
+
+def field(value: Any, path: str) -> Any:
+    """The part of a value at a path such as `issues.0.key`, or None."""
+    for key in path.split("."):
+        value = as_data(value)
+        if isinstance(value, dict):
+            value = value.get(key)
+        elif isinstance(value, list) and key.isdecimal() and int(key) < len(value):
+            value = value[int(key)]
+        else:
+            return None
+    return value
+
+
+def excerpt(value: Any, limit: int = 300) -> str:
+    """A value on one line, for a message."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= limit else f"{text[:limit]}… ({len(text):,} characters)"
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)

@@ -1,0 +1,163 @@
+import json
+import re
+
+import psutil
+import pytest
+from crewspec.conversation import Call, Turn, children
+from crewspec.conversation.drivers import start_driver
+from crewspec.conversation.errors import Breakdown
+
+#: The terminal edits the line, or the program does.
+EDITING = pytest.mark.parametrize("options", ["", "--readline"])
+
+
+def say(driver, text):
+    turn = Turn(text)
+    driver.take(turn)
+    return turn
+
+
+def replay(driver, *steps):
+    return say(driver, "Replay " + json.dumps([{"content": parts} for parts in steps]))
+
+
+def part(kind, key="1", **fields):
+    return {"type": kind, "toolCallId": key, **fields}
+
+
+def is_gone(pid):
+    return not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+
+
+CALL = part("tool-call", toolName="jira", input={"q": 1})
+
+
+@pytest.mark.parametrize(
+    ("results", "output", "ok", "pending"),
+    [
+        ([part("tool-result", output={"hits": 1})], {"hits": 1}, True, False),
+        ([part("tool-result", output={"ok": False})], {"ok": False}, False, False),
+        ([part("tool-error", error="denied")], "denied", False, False),
+        ([part("tool-error", error="denied"), part("tool-result")], "denied", False, False),
+        ([], None, False, False),
+        ([part("tool-result", "2", output=1)], None, False, False),
+        (
+            [part("tool-result", output={"ok": False, "pendingConfirmation": True})],
+            {"ok": False, "pendingConfirmation": True},
+            True,
+            True,
+        ),
+    ],
+)
+def test_what_becomes_of_a_call(stage_for, results, output, ok, pending):
+    turn = replay(start_driver(stage_for()), [CALL], results)
+    assert turn.calls == [Call("jira", {"q": 1}, output, ok, pending)]
+
+
+def test_the_answer_is_the_last_steps_text(stage_for):
+    thinking = [{"type": "text", "text": "Let me see."}, CALL]
+    last = [{"type": "reasoning", "text": "hm"}, *({"type": "text", "text": t} for t in "CS")]
+    driver = start_driver(stage_for())
+    assert replay(driver, thinking, last).answer == "CS"
+    assert replay(driver, thinking, []).answer == ""
+
+
+@EDITING
+@pytest.mark.parametrize("dump", [True, False])
+def test_a_long_line_arrives_whole_and_the_answer_has_no_colour_or_prompt(stage_for, options, dump):
+    driver = start_driver(stage_for(options + " --prompt 'my bot> '", dump=dump))
+    assert say(driver, "Count " + "é" * 20_000).answer == "20000 characters"
+    assert say(driver, "Count two").answer == "3 characters"
+
+
+@pytest.mark.parametrize("dump", [True, False])
+def test_a_repl_that_echoes_what_is_typed(stage_for, dump):
+    """node's readline does, as does any program behind `docker exec -t`."""
+    program = """
+        const lines = require("readline").createInterface(process.stdin, process.stdout);
+        lines.on("line", line => {
+            if (line.startsWith("/dump ")) {
+                require("fs").writeFileSync(line.slice(6), "[]");
+                console.log("wrote 0 steps to " + line.slice(6));
+            } else console.log(line.length);
+            lines.prompt();
+        }).prompt();
+    """
+    stage = stage_for(command=f"node -e '{program}'", dump=dump)
+    driver = start_driver(stage)
+    assert [say(driver, "x" * size).answer for size in (5, 12_000, 6)] == ["5", "12000", "6"]
+
+
+@pytest.mark.parametrize("dump", [True, False])
+def test_a_bot_that_repeats_the_line_is_heard(stage_for, dump):
+    assert say(start_driver(stage_for(dump=dump)), "hello").answer == "hello"
+
+
+def test_something_like_a_prompt_does_not_end_the_turn(stage_for):
+    assert say(start_driver(stage_for()), "Quote").answer == "it works"
+
+
+def test_a_line_break_is_refused(stage_for):
+    with pytest.raises(Breakdown, match="line break"):
+        say(start_driver(stage_for()), "one\ntwo")
+
+
+def test_the_dump_folder_may_have_another_path_and_user_inside(stage_for, tmp_path):
+    stage = stage_for("--mount shared /mnt/in", dump_folder="shared", dump_folder_inside="/mnt/in")
+    driver = start_driver(stage)
+    assert [say(driver, "What is the key?").answer for _ in range(2)] == ["The key is CS."] * 2
+    [folder] = (tmp_path / "shared").iterdir()
+    assert (folder.stat().st_mode & 0o777, len(list(folder.iterdir()))) == (0o733, 2)
+    stage.close()
+    assert not folder.exists()
+
+
+@pytest.mark.parametrize(
+    ("writes", "message"), [("true", "cannot be read"), ("echo {} >$file", "not a JSON list")]
+)
+def test_a_bad_dump(stage_for, writes, message):
+    script = f'printf "> "; read line; read dump file; {writes}; echo "wrote it to $file"; cat'
+    with pytest.raises(Breakdown, match=message):
+        say(start_driver(stage_for(command=script)), "hello")
+
+
+def test_an_agent_that_will_not_start(stage_for):
+    with pytest.raises(Breakdown, match="exited with 127 before its first prompt") as raised:
+        start_driver(stage_for(command="no-such-bot"))
+    assert "no-such-bot" in raised.value.output
+
+
+def test_an_agent_that_exits(stage_for):
+    with pytest.raises(Breakdown, match="exited with 1") as raised:
+        say(start_driver(stage_for()), "Crash")
+    assert raised.value.output.endswith("out of memory")
+
+
+def test_an_agent_that_floods_is_cut_off(stage_for, monkeypatch):
+    monkeypatch.setattr(children, "OUTPUT_LIMIT", 1 << 20)
+    with pytest.raises(Breakdown, match="printed over 1 MB"):
+        say(start_driver(stage_for()), "Flood")
+
+
+def test_an_agent_that_hangs_leaves_no_process_behind(stage_for):
+    stage = stage_for(timeout=3)
+    with pytest.raises(Breakdown, match="timed out after 3 s") as raised:
+        say(start_driver(stage), "Hang")
+    daemon = int(re.search(r"daemon (\d+)", raised.value.output)[1])
+    assert not is_gone(daemon)
+    stage.close()
+    assert is_gone(daemon)
+
+
+@EDITING
+def test_it_is_closed_with_the_end_of_input(stage_for, tmp_path, options):
+    driver = start_driver(stage_for(options, environment={"FAREWELL_FILE": "farewell"}))
+    say(driver, "hello")
+    driver.close(30)
+    assert (tmp_path / "farewell").exists()
+
+
+def test_one_that_stays_is_killed(stage_for, project, tmp_path):
+    driver = start_driver(stage_for(command=f"echo $$ >pid; exec {project.bot} --stubborn"))
+    driver.close(0.5)
+    assert is_gone(int((tmp_path / "pid").read_text()))
