@@ -24,6 +24,6 @@ SUBCOMMANDS = {
     "new": ("crewspec.starter", "write a first feature file"),
 }
 
-#: More lint, as "module:function". Each is given a pytest-bdd `ScenarioTemplate`, and yields a
-#: (line, problem) pair for each thing that is wrong with it.
+#: More lint, as "module:function". Each is given a pytest-bdd `ScenarioTemplate` and the
+#: `Vocabulary`, and yields a (line, problem) pair for each thing that is wrong with it.
 SCENARIO_CHECKS: tuple[str, ...] = ("crewspec.conversation.planning:lint",)

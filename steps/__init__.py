@@ -14,9 +14,10 @@ from typing import ParamSpec, TypeVar
 
 import pytest_bdd
 
+from ._check import check
 from ._sentence import DocKind, Kind, Sentence
 
-__all__ = ["given", "rows", "then", "when"]
+__all__ = ["check", "given", "rows", "then", "when"]
 
 P = ParamSpec("P")
 T = TypeVar("T")

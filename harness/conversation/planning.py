@@ -7,7 +7,7 @@ from pathlib import Path
 from pytest_bdd.parser import Scenario, ScenarioTemplate, Step
 from pytest_bdd.steps import StepFunctionContext
 
-from ..vocabulary import Vocabulary, vocabulary_for
+from ..vocabulary import Vocabulary
 from .config import Agent, find_agent
 from .errors import Mistake
 from .script import AgentFinder, Script
@@ -39,9 +39,7 @@ def demands_of(scenario: Scenario, row_tags: Iterable[str], repeat: int | None =
     return read_tags([*outer, scenario.tags, row_tags], repeat)
 
 
-def lint(template: ScenarioTemplate, given: Vocabulary | None = None) -> Iterator[tuple[int, str]]:
-    vocabulary = given or vocabulary_for(Path(template.feature.filename).parent)
-
+def lint(template: ScenarioTemplate, vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:
     def definition_of(step: Step) -> StepFunctionContext | None:
         found = vocabulary.matching(step.name, step.type)
         return found[0].context if len(found) == 1 else None

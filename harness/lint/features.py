@@ -68,7 +68,7 @@ def _check_scenario(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> Itera
             yield from check_step(step, vocabulary)
     for reference in SCENARIO_CHECKS:
         module, _, function = reference.partition(":")
-        yield from getattr(import_module(module), function)(scenario)
+        yield from getattr(import_module(module), function)(scenario, vocabulary)
 
 
 def _swallowed_keywords(source: FeatureSource, vocabulary: Vocabulary) -> Iterator[Finding]:

@@ -140,7 +140,7 @@ def test_checks_of_ones_own(project):
         "steps/mine.py",
         """
         from crewspec.conversation import Seen
-        from crewspec.steps._check import check
+        from crewspec.steps import check
 
         @check("the answer has at most {limit:d} words")
         def is_brief(seen: Seen, limit: int) -> None:
