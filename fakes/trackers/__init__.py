@@ -1,0 +1,1 @@
+"""Stateful stand-ins for Linear, Jira and GitHub, served on loopback."""

@@ -1,0 +1,160 @@
+"""What the stand-ins share: one model of an issue, a loopback server, and things that go wrong."""
+
+import json
+import ssl
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, ClassVar, Literal, Self, TypeVar
+from urllib.parse import parse_qsl, urlsplit
+
+Json = Any
+T = TypeVar("T")
+Fault = Literal["rate limit", "outage", "lost answer"]
+
+TOKEN = "s3cret-token-of-the-stand-in"
+PRIORITIES = ("urgent", "high", "medium", "low")
+
+
+@dataclass
+class Issue:
+    number: int
+    title: str = "A task"
+    description: str = ""
+    labels: list[str] = field(default_factory=lambda: ["agent-scripted"])
+    state: str = "Todo"
+    assignee: str = "me"
+    priority: str = ""
+    blockers: list[int] = field(default_factory=list)
+    comments: list[Json] = field(default_factory=list)
+    #: Fields of the vendor's own, laid over what the stand-in would send.
+    extra: dict[str, Json] = field(default_factory=dict)
+
+
+@dataclass
+class Request:
+    method: str
+    path: str
+    query: dict[str, str]
+    headers: dict[str, str]
+    body: Json
+
+
+@dataclass
+class Reply:
+    body: Json = None
+    status: int = 200
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+class StandIn(ABC):
+    kind: ClassVar[str]
+    secret: ClassVar[str]
+    workflow: ClassVar[Sequence[str]] = ("Backlog", "Todo", "In Progress", "In Review", "Done")
+
+    def __init__(self, tls: ssl.SSLContext | None = None) -> None:
+        self.issues: dict[int, Issue] = {}
+        self.states = list(self.workflow)
+        self.page_limit = 100
+        self.limited_for = 600
+        #: Each strikes once, in order: at the next request, or a lost answer at the next comment.
+        self.faults: list[Fault] = []
+        self.exchanges: list[tuple[Request, Reply]] = []
+        self._lock = threading.Lock()
+        self._server = _Server(self)
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
+
+    @abstractmethod
+    def settings(self) -> dict[str, str]:
+        """The variables that point a bundle here, but for the secret."""
+
+    @abstractmethod
+    def task_id(self, number: int) -> str: ...
+
+    @abstractmethod
+    def answer(self, request: Request) -> Reply: ...
+
+    @abstractmethod
+    def rate_limited(self) -> Reply: ...
+
+    def add(self, **fields: Any) -> Issue:
+        issue = Issue(len(self.issues) + 1, **fields)
+        self.issues[issue.number] = issue
+        return issue
+
+    def comments(self, number: int) -> list[str]:
+        return [
+            body if isinstance(body, str) else json.dumps(body)
+            for body in self.issues[number].comments
+        ]
+
+    def page(self, items: Sequence[T], start: int, size: int) -> tuple[Sequence[T], int | None]:
+        """One page, and where the next one starts."""
+        end = start + min(size, self.page_limit)
+        return items[start:end], end if end < len(items) else None
+
+    def exchange(self, request: Request) -> Reply:
+        with self._lock:
+            fault = self.faults[0] if self.faults else None
+            if fault == "rate limit":
+                reply = self.rate_limited()
+            elif fault == "outage":
+                reply = Reply(f"upstream failed on {request.headers}", 502)
+            else:
+                posted = self._comment_count() if fault else 0
+                reply = self.answer(request)
+                if fault and self._comment_count() > posted:
+                    reply = Reply("gateway timeout", 504)
+                else:
+                    fault = None
+            if fault:
+                self.faults.pop(0)
+            self.exchanges.append((request, reply))
+            return reply
+
+    def _comment_count(self) -> int:
+        return sum(len(issue.comments) for issue in self.issues.values())
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: "_Server"
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def _serve(self) -> None:
+        url = urlsplit(self.path)
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        query = dict(parse_qsl(url.query))
+        request = Request(self.command, url.path, query, headers, json.loads(body or "null"))
+        reply = self.server.stand_in.exchange(request)
+        data = b"" if reply.body is None else json.dumps(reply.body).encode()
+        self.send_response(reply.status)
+        self.send_header("Content-Type", "application/json")
+        for name, value in {**reply.headers, "Content-Length": str(len(data))}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(data)
+
+    do_GET = do_POST = do_DELETE = _serve  # noqa: N815
+
+    def log_message(self, format: str, *args: object) -> None:
+        """`exchanges` is the log."""
+
+
+class _Server(ThreadingHTTPServer):
+    def __init__(self, stand_in: StandIn) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.stand_in = stand_in

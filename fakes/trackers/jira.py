@@ -1,0 +1,137 @@
+"""Jira Cloud, with as much JQL as clauses joined by AND."""
+
+import re
+from base64 import b64encode
+
+from .base import PRIORITIES, TOKEN, Issue, Json, Reply, Request, StandIn
+
+_EMAIL = "me@example.com"
+_CATEGORIES = {"Backlog": "new", "Todo": "new", "Done": "done"}
+_NOT_FOUND = {"errorMessages": ["Issue does not exist or you do not have permission to see it."]}
+_FIRST_ID = 10_000
+
+
+class Jira(StandIn):
+    kind, secret = "jira", "JIRA_API_TOKEN"
+
+    def settings(self) -> dict[str, str]:
+        return {"JIRA_BASE_URL": self.url, "JIRA_EMAIL": _EMAIL}
+
+    def task_id(self, number: int) -> str:
+        return f"ENG-{number}"
+
+    def rate_limited(self) -> Reply:
+        return Reply({"errorMessages": ["Rate limit"]}, 429, {"Retry-After": str(self.limited_for)})
+
+    def answer(self, request: Request) -> Reply:
+        login = b64encode(f"{_EMAIL}:{TOKEN}".encode()).decode()
+        route = request.path.removeprefix("/rest/api/3/").split("/")
+        if request.headers.get("authorization") != f"Basic {login}":
+            # Jira takes a bad token for an anonymous visitor, to whom the site looks empty.
+            return Reply("Unauthorized", 401) if route == ["myself"] else Reply({"issues": []})
+        match request.method, route:
+            case "GET", ["myself"]:
+                return Reply(_user("me"))
+            case "GET", ["priority", "search"]:
+                names, end = self.page(PRIORITIES, int(request.query["startAt"]), 50)
+                return Reply({"values": [{"id": name} for name in names], "isLast": end is None})
+            case "POST", ["search", "jql"]:
+                return self._search(request.body)
+            case "POST", ["issue", "bulkfetch"] if len(request.body["issueIdsOrKeys"]) <= 100:
+                found = filter(None, map(self._find, request.body["issueIdsOrKeys"]))
+                return Reply({"issues": [self._bean(i, request.body["fields"]) for i in found]})
+            case _, ["issue", name, *rest] if issue := self._find(name):
+                return self._on_issue(request, issue, rest)
+        return Reply(_NOT_FOUND, 404)
+
+    def _on_issue(self, request: Request, issue: Issue, route: list[str]) -> Reply:
+        match request.method, route:
+            case "GET", []:
+                return Reply(self._bean(issue, request.query["fields"].split(",")))
+            case "GET", ["transitions"]:
+                ways = [
+                    {"id": str(n), "name": "Go", "to": _status(to)}
+                    for n, to in enumerate(self.states)
+                ]
+                return Reply({"transitions": ways})
+            case "POST", ["transitions"]:
+                issue.state = self.states[int(request.body["transition"]["id"])]
+                return Reply(None, 204)
+            case "GET", ["comment"]:
+                bodies, _ = self.page(issue.comments, int(request.query["startAt"]), 100)
+                comments = [{"body": _document(b) if isinstance(b, str) else b} for b in bodies]
+                return Reply({"comments": comments, "total": len(issue.comments)})
+            case "POST", ["comment"]:
+                if len(str(request.body)) > 32_767:
+                    return Reply({"errorMessages": ["CONTENT_LIMIT_EXCEEDED"]}, 400)
+                issue.comments.append(request.body["body"])
+                return Reply(request.body, 201)
+        return Reply(_NOT_FOUND, 404)
+
+    def _find(self, name: str) -> Issue | None:
+        key = re.fullmatch(r"ENG-(\d+)", name, re.IGNORECASE)
+        return self.issues.get(
+            int(key[1]) if key else int(name) - _FIRST_ID if name.isdecimal() else 0
+        )
+
+    def _search(self, body: Json) -> Reply:
+        condition = body["jql"].partition(" ORDER BY ")[0]
+        clauses = [re.sub("[()]", "", clause) for clause in condition.split(" AND ")]
+        try:
+            found = [i for i in self.issues.values() if all([_holds(c, i) for c in clauses])]  # noqa: C419
+        except ValueError as error:
+            return Reply({"errorMessages": [f"Error in the JQL Query: {error}"]}, 400)
+        issues, end = self.page(found, int(body.get("nextPageToken", 0)), body["maxResults"])
+        page = {"issues": [self._bean(i, body["fields"]) for i in issues], "isLast": end is None}
+        return Reply(page | ({"nextPageToken": str(end)} if end else {}))
+
+    def _bean(self, issue: Issue, wanted: list[str]) -> Json:
+        blocks = {"name": "Blocks", "inward": "is blocked by", "outward": "blocks"}
+        fields = {
+            "summary": issue.title,
+            "description": _document(issue.description) if issue.description else None,
+            "labels": issue.labels,
+            "assignee": _user(issue.assignee) if issue.assignee else None,
+            "status": _status(issue.state),
+            "priority": {"id": issue.priority} if issue.priority else None,
+            **issue.extra,
+        }
+        if "issuelinks" in wanted and "issuelinks" not in fields:
+            others = [self._bean(self.issues[n], ["summary", "status"]) for n in issue.blockers]
+            fields["issuelinks"] = [{"type": blocks, "inwardIssue": other} for other in others]
+        return {
+            "id": str(_FIRST_ID + issue.number),
+            "key": self.task_id(issue.number),
+            "fields": {name: fields[name] for name in wanted},
+        }
+
+
+def _holds(clause: str, issue: Issue) -> bool:
+    match clause.replace('"', "").split(" ", 2):
+        case ["assignee", "=", name]:
+            return issue.assignee == name.replace("currentUser", "me")
+        case ["statusCategory", "=", "To Do"]:
+            return _CATEGORIES.get(issue.state) == "new"
+        case ["statusCategory", "!=", "Done"]:
+            return issue.state != "Done"
+        case ["status", "=", name]:
+            return issue.state == name
+        case ["labels", "is", "not EMPTY"]:
+            return bool(issue.labels)
+        case ["id", "=", number]:
+            return int(number) == _FIRST_ID + issue.number
+    raise ValueError(clause)
+
+
+def _status(name: str) -> Json:
+    return {"name": name, "statusCategory": {"key": _CATEGORIES.get(name, "indeterminate")}}
+
+
+def _user(name: str) -> Json:
+    return {"accountId": f"account:{name}", "displayName": name}
+
+
+def _document(text: str) -> Json:
+    lines = filter(None, text.splitlines())
+    content = [{"type": "paragraph", "content": [{"type": "text", "text": t}]} for t in lines]
+    return {"type": "doc", "version": 1, "content": content}

@@ -1,0 +1,124 @@
+"""Linear. It goes by an operation's name; tests/definitions/ holds the text against the schema."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from .base import PRIORITIES, TOKEN, Issue, Json, Reply, Request, StandIn
+
+T = TypeVar("T")
+
+_TYPES = {"Backlog": "backlog", "Todo": "unstarted", "Done": "completed", "Canceled": "canceled"}
+_COMPARATORS: dict[str, Callable[[Json, Json], bool]] = {
+    "eq": lambda value, wanted: value == wanted,
+    "in": lambda value, wanted: value in wanted,
+    "startsWithIgnoreCase": lambda value, start: value.lower().startswith(start.lower()),
+    "some": lambda page, where: any(_matches(node, where) for node in page["nodes"]),
+}
+
+
+class Linear(StandIn):
+    kind, secret = "linear", "LINEAR_API_KEY"
+
+    def settings(self) -> dict[str, str]:
+        return {"LINEAR_API_URL": f"{self.url}/graphql"}
+
+    def task_id(self, number: int) -> str:
+        return f"ENG-{number}"
+
+    def rate_limited(self) -> Reply:
+        reply = _error(400, "RATELIMITED", "Rate limit exceeded")
+        reset = str(int((time.time() + self.limited_for) * 1000))
+        reply.headers = {"X-RateLimit-Requests-Remaining": "0", "X-RateLimit-Requests-Reset": reset}
+        return reply
+
+    def answer(self, request: Request) -> Reply:
+        if request.headers.get("authorization") != TOKEN:
+            return _error(400, "AUTHENTICATION_ERROR", "Authentication required")
+        operation, variables = request.body["operationName"], request.body["variables"]
+        if "id" not in variables:
+            return Reply({"data": {"result": self._search(operation, variables)}})
+        for issue in self.issues.values():
+            if variables["id"].upper() in (_uuid(issue).upper(), self.task_id(issue.number)):
+                return Reply({"data": {"result": self._on_issue(operation, issue, variables)}})
+        return _error(200, "INPUT_ERROR", "Entity not found: Issue")
+
+    def _search(self, operation: str, variables: Json) -> Json:
+        if operation == "States":
+            states = [{"id": f"state:{name}", "name": name} for name in self.states]
+            return self._connection(states, variables.get("after"), 100)
+        nodes = [self._node(issue, variables["prefix"]) for issue in reversed(self.issues.values())]
+        found = [
+            node
+            for node in nodes
+            if _matches(node, variables["filter"])
+            and (variables["archived"] or not node["archivedAt"])
+        ]
+        return self._connection(found, variables.get("after"), 100)
+
+    def _on_issue(self, operation: str, issue: Issue, variables: Json) -> Json:
+        match operation:
+            case "Issue":
+                return self._node(issue, variables["prefix"])
+            case "Relations":
+                return {"inverseRelations": self._relations(issue, variables["after"], 100)}
+            case "Comments":
+                found = any(variables["mark"] in body for body in issue.comments)
+                return {"comments": {"nodes": [{"id": "comment"}] if found else []}}
+            case "Move":
+                issue.state = variables["state"].removeprefix("state:")
+            case "Comment":
+                issue.comments.append(variables["body"])
+            case _:
+                raise NotImplementedError(operation)
+        return {"success": True}
+
+    def _node(self, issue: Issue, prefix: str) -> Json:
+        labels = [
+            {"name": name} for name in issue.labels if name.lower().startswith(prefix.lower())
+        ]
+        assignee = {"name": issue.assignee, "isMe": issue.assignee == "me"}
+        return {
+            **self._summary(issue),
+            "id": _uuid(issue),
+            "title": issue.title,
+            "description": issue.description or None,
+            "url": f"https://linear.example/acme/issue/ENG-{issue.number}",
+            "priority": PRIORITIES.index(issue.priority) + 1 if issue.priority else 0,
+            "archivedAt": None,
+            "team": {"id": "team"},
+            "assignee": assignee if issue.assignee else None,
+            "labels": {"nodes": labels[:3]},
+            "children": {"nodes": []},
+            "inverseRelations": self._relations(issue, None, 5),
+            **issue.extra,
+        }
+
+    def _summary(self, issue: Issue) -> dict[str, Json]:
+        state = {"name": issue.state, "type": _TYPES.get(issue.state, "started")}
+        return {"identifier": self.task_id(issue.number), "trashed": None, "state": state}
+
+    def _relations(self, issue: Issue, after: str | None, size: int) -> Json:
+        nodes = [{"type": "blocks", "issue": self._summary(self.issues[n])} for n in issue.blockers]
+        return self._connection(nodes, after, size)
+
+    def _connection(self, items: Sequence[T], after: str | None, size: int) -> Json:
+        nodes, end = self.page(items, int(after or 0), size)
+        info = {"hasNextPage": end is not None, "endCursor": end and str(end)}
+        return {"nodes": nodes, "pageInfo": info}
+
+
+def _uuid(issue: Issue) -> str:
+    return f"00000000-0000-4000-8000-{issue.number:012}"
+
+
+def _matches(value: Json, where: Json) -> bool:
+    return value is not None and all(
+        _COMPARATORS[key](value, wanted) if key in _COMPARATORS else _matches(value[key], wanted)
+        for key, wanted in where.items()
+    )
+
+
+def _error(status: int, code: str, message: str) -> Reply:
+    extensions = {"code": code, "type": code.lower().replace("_", " "), "userError": True}
+    return Reply({"errors": [{"message": message, "extensions": extensions}]}, status)

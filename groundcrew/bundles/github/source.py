@@ -1,0 +1,216 @@
+"""GitHub Issues as a task source."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TypeVar
+from urllib.parse import quote
+
+from ..kit import http
+from ..kit.comment import Comment
+from ..kit.ledger import Claim
+from ..kit.protocol import SourceError, setting
+from ..kit.tracker import Issue, Phase, Stage, Tracker
+from .shapes import GitHubIssue, Label, PostedComment, User
+
+T = TypeVar("T")
+
+_STAGE_LABELS: dict[Stage, tuple[str, str]] = {
+    "claimed": ("GITHUB_IN_PROGRESS_LABEL", "crew:in-progress"),
+    "delivered": ("GITHUB_DELIVERED_LABEL", "crew:delivered"),
+    "failed": ("GITHUB_FAILED_LABEL", "crew:failed"),
+    "stopped": ("GITHUB_STOPPED_LABEL", "crew:stopped"),
+}
+_PRIORITY_LABELS = (
+    "P0|priority:critical|priority:urgent, P1|priority:high, P2|priority:medium, P3|priority:low"
+)
+_REPO = re.compile(r"(?:https://[^/]+/)?([\w-]+/(?!\.+$)[\w.-]+?)(?:\.git)?/?(?:=(.+))?", re.ASCII)
+_NEXT_PAGE = re.compile(r'<([^>]+)>;\s*rel="next"')
+
+
+class GitHub(Tracker):
+    def __init__(self) -> None:
+        super().__init__("GITHUB")
+        self._client = http.Client(
+            "GitHub",
+            http.base_url("GITHUB_API_URL", "https://api.github.com"),
+            headers={
+                "Accept": "application/vnd.github+json",
+                "Authorization": f"Bearer {http.token('GITHUB_TOKEN')}",
+                "X-GitHub-Api-Version": "2022-11-28",
+            },
+            secret_variable="GITHUB_TOKEN",
+            rate_limit=_rate_limit,
+        )
+        self._clones = parse_repos(http.required("GITHUB_REPOS"))
+        self._labels = {stage: setting(*label) for stage, label in _STAGE_LABELS.items()}
+        levels = setting("GITHUB_PRIORITY_LABELS", _PRIORITY_LABELS).split(",")
+        self._priorities = {
+            _loosely(label): len(levels) - index
+            for index, level in enumerate(levels)
+            for label in level.split("|")
+        }
+
+    def survey(self, claims: list[Claim]) -> Iterator[Issue]:
+        seen = set()
+        for repo in self._clones:
+            for raw in self._assigned(repo):
+                if raw.pull_request is None:
+                    issue = self._issue(repo, raw)
+                    seen.add(issue.ref)
+                    yield issue
+        # A claimed issue costs a request of its own only once it has left the list above.
+        for claim in claims:
+            if claim.ref not in seen and not claim.closed:
+                try:
+                    yield self._read(*claim.ref.split("#"))
+                except http.Refused:
+                    continue  # deleted, or out of this token's reach
+
+    def fetch(self, name: str) -> Issue:
+        """Takes `acme/api#12`, or `api#12` or `12` where only one repo fits."""
+        hint, _, number = name.casefold().rpartition("#")
+        repos = [r for r in self._clones if hint in ("", r.casefold(), r.casefold().split("/")[1])]
+        if len(repos) != 1 or not re.fullmatch("[0-9]+", number):
+            example = f"{next(iter(self._clones))}#12"
+            raise SourceError(f"{name} is not an issue of one of GITHUB_REPOS, such as {example}")
+        return self._read(repos[0], number)
+
+    def move(self, issue: Issue, stage: Stage) -> bool:
+        wanted, path = self._labels[stage], f"{_path(issue)}/labels"
+        advice = f"let GITHUB_TOKEN write issues, or set {_STAGE_LABELS[stage][0]}"
+        try:
+            response = self._client.request(
+                "POST", path, body={"labels": [wanted]}, repeatable=True
+            )
+        except http.Refused as refusal:
+            raise http.Refused(f'cannot add the label "{wanted}"; {advice} ({refusal})') from None
+        labels = self._client.decode(response, list[Label])
+        if wanted.casefold() not in [label.name.casefold() for label in labels]:
+            raise http.Refused(f'GitHub dropped the label "{wanted}"; create it, {advice}')
+        for label in self._stage_labels(issue.labels):
+            if label.casefold() != wanted.casefold():
+                self._remove_label(f"{path}/{quote(label, safe='')}")
+        return True
+
+    def has_comment(self, issue: Issue, mark: str) -> bool:
+        comments = self._pages(f"{_path(issue)}/comments", list[PostedComment])
+        return any(mark in comment.body for comment in comments)
+
+    def post(self, issue: Issue, comment: Comment) -> None:
+        body = {"body": comment.markdown()}
+        self._client.request("POST", f"{_path(issue)}/comments", body=body, repeatable=False)
+
+    @cached_property
+    def _me(self) -> str:
+        return self._client.get("/user", User).login
+
+    def _assigned(self, repo: str) -> Iterator[GitHubIssue]:
+        query = {"assignee": self._me, "state": "open", "sort": "created", "direction": "asc"}
+        try:
+            yield from self._pages(f"/repos/{repo}/issues", list[GitHubIssue], **query)
+        except http.Refused as refusal:
+            raise SourceError(
+                f"cannot read {repo}; check GITHUB_REPOS and what GITHUB_TOKEN may see ({refusal})"
+            ) from None
+
+    def _read(self, repo: str, number: str) -> Issue:
+        raw = self._client.get(f"/repos/{repo}/issues/{number}", GitHubIssue)
+        if raw.pull_request is not None:
+            raise http.Refused(f"{repo}#{number} is a pull request, not an issue")
+        raw.number = int(number)  # a transferred issue answers with its new number
+        return self._issue(repo, raw)
+
+    def _pages(self, path: str, shape: type[list[T]], **query: str) -> Iterator[T]:
+        client = self._client
+        response = client.request("GET", path, query={**query, "per_page": 100}, repeatable=True)
+        while True:
+            yield from client.decode(response, shape)
+            link = _NEXT_PAGE.search(response.headers.get("link", ""))
+            if not link:
+                return
+            response = client.checked(client.send("GET", link[1], None, repeatable=True))
+
+    def _remove_label(self, path: str) -> None:
+        try:
+            self._client.request("DELETE", path, repeatable=True)
+        except http.Refused as refusal:
+            if refusal.status != 404:
+                raise
+
+    def _stage_labels(self, labels: list[str]) -> list[str]:
+        ours = {label.casefold() for label in self._labels.values()}
+        return [label for label in labels if label.casefold() in ours]
+
+    def _issue(self, repo: str, raw: GitHubIssue) -> Issue:
+        labels = [label if isinstance(label, str) else label.name for label in raw.labels]
+        assignees = [user.login for user in raw.assignees or []]
+        mine = self._me in assignees
+        phase: Phase = "ready" if mine else "idle"
+        state = raw.state
+        if raw.state == "closed":
+            phase = "closed"
+        elif stages := self._stage_labels(labels):
+            phase, state = "started", f"labelled {stages[0]}"
+        issue = Issue(
+            id=f"{repo}#{raw.number}",
+            ref=f"{repo}#{raw.number}",
+            title=raw.title,
+            description=raw.body or "",
+            url=raw.html_url,
+            labels=labels,
+            phase=phase,
+            state=state,
+            owner="" if mine else ", ".join(assignees),
+            priority=max((self._priorities.get(_loosely(label), 0) for label in labels), default=0),
+            default_repo=self._clones.get(repo, ""),
+        )
+        if phase == "ready" and self.agents(labels) and self._has_open_blocker(issue, raw):
+            issue.obstacle = "it waits for an open issue"
+        return issue
+
+    def _has_open_blocker(self, issue: Issue, raw: GitHubIssue) -> bool:
+        if raw.issue_dependencies_summary:
+            return raw.issue_dependencies_summary.blocked_by > 0
+        try:
+            blockers = self._pages(f"{_path(issue)}/dependencies/blocked_by", list[GitHubIssue])
+            return any(blocker.state == "open" for blocker in blockers)
+        except http.Refused as refusal:
+            if refusal.status != 404:  # an Enterprise Server that has no dependencies
+                raise
+            return False
+
+
+def parse_repos(text: str) -> dict[str, str]:
+    """Each `owner/name[=clone]` and its clone, by default the folder that `git clone` makes."""
+    clones: dict[str, str] = {}
+    for entry in re.findall(r"[^\s,]+", text) or [text]:
+        match = _REPO.fullmatch(entry)
+        if not match:
+            raise SourceError(f'GITHUB_REPOS has "{entry}"; write owner/name, separated by commas')
+        clones[match[1]] = match[2] or ""
+    uses = Counter(repo.split("/")[1] for repo in clones)
+    for repo, clone in clones.items():
+        name = repo.split("/")[1]
+        clones[repo] = clone or (name if uses[name] == 1 else repo)
+    return clones
+
+
+def _path(issue: Issue) -> str:
+    return "/repos/" + issue.ref.replace("#", "/issues/")
+
+
+def _loosely(label: str) -> str:
+    """`Priority: High` and `priority/high` are one label."""
+    return re.sub(r"[\s:/_-]+", "", label.casefold())
+
+
+def _rate_limit(response: http.Response) -> float | None:
+    if response.status not in (403, 429):
+        return None
+    if (wait := http.retry_after(response)) is not None:
+        return wait
+    if response.headers.get("x-ratelimit-remaining") == "0":
+        return http.seconds_until(response, "x-ratelimit-reset") or 60
+    return 60 if response.status == 429 or b"rate limit" in response.data.lower() else None

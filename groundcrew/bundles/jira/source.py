@@ -1,0 +1,183 @@
+"""Jira Cloud as a task source."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator
+from functools import cached_property
+from urllib.parse import urlsplit
+
+from ..kit import http
+from ..kit.comment import Comment
+from ..kit.ledger import Claim
+from ..kit.protocol import SourceError, setting
+from ..kit.tracker import Issue, Phase, Stage, Tracker, stage_name
+from .document import from_comment, to_markdown
+from .shapes import Comments, Issues, JiraIssue, Link, Priorities, Transitions, User
+
+_DEFAULT_JQL = 'assignee = currentUser() AND statusCategory = "To Do"'
+_FIELDS = ["summary", "description", "labels", "assignee", "status", "priority", "issuelinks"]
+_QUOTED_OR_ORDER = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(\border\s+by\b)""", re.I)
+_PAGE_SIZE = 100
+_MOST_RECONCILED = 50
+
+
+class Jira(Tracker):
+    def __init__(self) -> None:
+        super().__init__("JIRA")
+        self._site = _site_url()
+        login = f"{http.required('JIRA_EMAIL')}:{http.token('JIRA_API_TOKEN')}"
+        self._client = http.Client(
+            "Jira",
+            f"{self._site}/rest/api/3",
+            headers={"Authorization": f"Basic {b64encode(login.encode()).decode()}"},
+            secret_variable="JIRA_API_TOKEN",
+            rate_limit=_rate_limit,
+        )
+        self._own_jql, self._order = split_jql(setting("JIRA_JQL"))
+
+    def survey(self, claims: list[Claim]) -> Iterator[Issue]:
+        me = self._me
+        # Jira's search index lags behind writes, except for the issues that a search names.
+        recent = sorted(claims, key=lambda claim: claim.written_at)[-_MOST_RECONCILED:]
+        found = self._search("labels is not EMPTY", [claim.ref for claim in recent])
+        matches = {raw.id: raw for raw in found}
+        for raw in matches.values():
+            yield self._issue(raw, me, matches_jql=True)
+        refs = [claim.ref for claim in claims if claim.ref not in matches]
+        for start in range(0, len(refs), _PAGE_SIZE):
+            body = {"issueIdsOrKeys": refs[start : start + _PAGE_SIZE], "fields": _FIELDS}
+            for raw in self._ask("/issue/bulkfetch", body).issues:
+                yield self._issue(raw, me, matches_jql=False)
+
+    def fetch(self, name: str) -> Issue:
+        if not re.fullmatch(r"(\w+-)?\d+", name, re.ASCII):
+            raise SourceError(f"{name} is not a Jira key such as ENG-12")
+        me = self._me
+        raw = self._client.get(f"/issue/{name}", JiraIssue, fields=",".join(_FIELDS))
+        matches_jql = bool(self._own_jql) and any(self._search(f"id = {raw.id}", [raw.id]))
+        return self._issue(raw, me, matches_jql)
+
+    def move(self, issue: Issue, stage: Stage) -> bool:
+        target = stage_name("JIRA", stage)
+        if target is None or issue.state.casefold() == target[1].casefold():
+            return False
+        variable, name = target
+        path = f"/issue/{issue.ref}/transitions"
+        transitions = self._client.get(path, Transitions).transitions
+        for transition in transitions:
+            if transition.to.name.casefold() == name.casefold():
+                body = {"transition": {"id": transition.id}}
+                self._client.request("POST", path, body=body, repeatable=False)
+                return True
+        names = ", ".join(transition.to.name for transition in transitions)
+        raise http.Refused(
+            f'nothing leads from "{issue.state}" to "{name}"; set {variable} to one of: {names}'
+        )
+
+    def has_comment(self, issue: Issue, mark: str) -> bool:
+        path, seen = f"/issue/{issue.ref}/comment", 0
+        while True:
+            page = self._client.get(path, Comments, startAt=seen, maxResults=_PAGE_SIZE)
+            if any(mark in to_markdown(comment.body) for comment in page.comments):
+                return True
+            seen += len(page.comments)
+            if seen >= page.total or not page.comments:
+                return False
+
+    def post(self, issue: Issue, comment: Comment) -> None:
+        body = {"body": from_comment(comment)}
+        self._client.request("POST", f"/issue/{issue.ref}/comment", body=body, repeatable=False)
+
+    @cached_property
+    def _me(self) -> str:
+        """Asked first: with a bad token, most other endpoints just act as if nothing existed."""
+        return self._client.get("/myself", User).account_id
+
+    @cached_property
+    def _priorities(self) -> dict[str, int]:
+        ids: list[str] = []
+        while True:
+            page = self._client.get("/priority/search", Priorities, startAt=len(ids))
+            ids += [priority.id for priority in page.values]
+            if page.is_last or not page.values:
+                return {name: len(ids) - index for index, name in enumerate(ids)}
+
+    def _search(self, condition: str, reconcile: list[str]) -> Iterator[JiraIssue]:
+        where = self._own_jql or _DEFAULT_JQL
+        body: dict[str, object] = {
+            "jql": f"({where}) AND statusCategory != Done AND {condition} {self._order}",
+            "fields": _FIELDS,
+            "maxResults": _PAGE_SIZE,
+            "reconcileIssues": list(map(int, reconcile)),
+        }
+        while True:
+            page = self._ask("/search/jql", body)
+            yield from page.issues
+            if not page.next_page_token:
+                return
+            body["nextPageToken"] = page.next_page_token
+
+    def _ask(self, path: str, body: object) -> Issues:
+        response = self._client.request("POST", path, body=body, repeatable=True)
+        return self._client.decode(response, Issues)
+
+    def _issue(self, raw: JiraIssue, me: str, matches_jql: bool) -> Issue:
+        fields, assignee = raw.fields, raw.fields.assignee
+        mine = assignee is not None and assignee.account_id == me
+        blockers = list(filter(None, map(_open_blocker, fields.issuelinks or [])))
+        return Issue(
+            id=raw.key,
+            ref=raw.id,
+            title=fields.summary,
+            description=to_markdown(fields.description or {}),
+            url=f"{self._site}/browse/{raw.key}",
+            labels=fields.labels or [],
+            phase=self._phase(raw, mine, matches_jql),
+            state=fields.status.name,
+            owner=assignee.display_name if assignee and not mine else "",
+            priority=self._priorities.get(fields.priority.id, 0) if fields.priority else 0,
+            obstacle=f"it waits for {', '.join(blockers)}" if blockers else "",
+        )
+
+    def _phase(self, raw: JiraIssue, mine: bool, matches_jql: bool) -> Phase:
+        status = raw.fields.status
+        if status.category == "done":
+            return "closed"
+        if status.name.casefold() in self._crew_states:
+            return "started"
+        if matches_jql if self._own_jql else mine and status.category == "new":
+            return "ready"
+        return "idle" if status.category == "new" else "started"
+
+    @cached_property
+    def _crew_states(self) -> set[str]:
+        """Never ready, even if the user's JQL matches them."""
+        stages: list[Stage] = ["claimed", "delivered", "failed", "stopped"]
+        return {target[1].casefold() for stage in stages if (target := stage_name("JIRA", stage))}
+
+
+def split_jql(jql: str) -> tuple[str, str]:
+    """The condition and the ORDER BY clause, so that the first can go in brackets."""
+    for match in _QUOTED_OR_ORDER.finditer(jql):
+        if match[1]:
+            return jql[: match.start()].strip(), jql[match.start() :]
+    return jql, "ORDER BY created ASC"
+
+
+def _site_url() -> str:
+    url = http.base_url("JIRA_BASE_URL")
+    host = urlsplit(url).netloc
+    return f"https://{host}" if host.endswith(".atlassian.net") else url  # people paste any page
+
+
+def _open_blocker(link: Link) -> str:
+    blocks = link.type.name == "Blocks" or link.type.inward.casefold() == "is blocked by"
+    other = link.inward_issue
+    return other.key if blocks and other and other.fields.status.category != "done" else ""
+
+
+def _rate_limit(response: http.Response) -> float | None:
+    wait = http.retry_after(response)
+    if response.status == 429:
+        return 60 if wait is None else wait
+    return wait if response.status == 503 else None

@@ -1,0 +1,215 @@
+"""The rules that every issue tracker shares. A subclass only talks to its service."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from .comment import Comment, completion_comment, completion_mark, progress_comment
+from .designation import designated_repos
+from .http import Refused
+from .ledger import Claim, Ledger
+from .messages import Completion, Outcome, Task
+from .protocol import Rejected, setting, warn
+
+Stage = Literal["claimed"] | Outcome
+Phase = Literal["ready", "idle", "started", "closed"]
+
+# Long enough to outlast a dirty worktree that holds up the reap.
+_REMEMBER_SECONDS = 30 * 24 * 3600
+
+
+class Issue(msgspec.Struct, kw_only=True):
+    id: str
+    ref: str
+    """The tracker's permanent name for it; `id` changes when it moves to another team."""
+    title: str
+    description: str
+    url: str
+    labels: list[str]
+    phase: Phase
+    state: str
+    owner: str = ""
+    """Whom it is assigned to, if to others and not to us."""
+    priority: int = 0
+    obstacle: str = ""
+    default_repo: str = ""
+
+
+class Tracker(ABC):
+    def __init__(self, variable_prefix: str) -> None:
+        self.agent_prefix = setting(f"{variable_prefix}_AGENT_LABEL_PREFIX", "agent-")
+        self._ledger = Ledger()
+
+    @abstractmethod
+    def survey(self, claims: list[Claim]) -> Iterable[Issue]:
+        """The ready issues and the claimed ones. One known to be closed may be left out."""
+
+    @abstractmethod
+    def fetch(self, name: str) -> Issue:
+        """The issue with this id or ref, as it is now."""
+
+    @abstractmethod
+    def move(self, issue: Issue, stage: Stage) -> bool:
+        """Show the stage on the issue; False if this tracker has no state for such a stage.
+
+        Raises `Refused` if the state is missing or out of reach.
+        """
+
+    @abstractmethod
+    def has_comment(self, issue: Issue, mark: str) -> bool: ...
+
+    @abstractmethod
+    def post(self, issue: Issue, comment: Comment) -> None: ...
+
+    def list_tasks(self) -> list[Task]:
+        claims = self._ledger.read()
+        issues = {issue.ref: issue for issue in self.survey(list(claims.values()))}
+        observed = {name: _observed(claim, issues.get(claim.ref)) for name, claim in claims.items()}
+        self._remember(claims, observed)
+
+        names = {claim.ref: name for name, claim in claims.items()}
+        held = {claim.ref for claim in observed.values() if claim.held_in}
+        tasks = [
+            self._task(names.get(ref, issue.id), issue, claimed_here=False)
+            for ref, issue in issues.items()
+            if issue.phase == "ready" and ref not in held and self.agents(issue.labels)
+        ]
+        for name, claim in observed.items():
+            if claim.closed:
+                tasks.append({"id": name, "title": claim.title, "terminal": True})
+        return tasks
+
+    def get_task(self, task_id: str) -> Task:
+        name, issue, claim = self._look_up(task_id)
+        return self._task(name, issue, claimed_here=claim is not None and not claim.released)
+
+    def claim(self, task_id: str, run_id: str) -> None:
+        name, issue, earlier = self._look_up(task_id)
+        ours = earlier is not None and not earlier.released
+        if issue.phase == "closed":
+            raise Rejected(f"{name} is {issue.state}")
+        if issue.phase != "ready":
+            if issue.owner and not (earlier and earlier.owner == issue.owner):
+                raise Rejected(f"{name} is assigned to {issue.owner}")
+            if issue.phase == "started" and not ours:
+                raise Rejected(f"{name} is already {issue.state}; put it back to hand it to crew")
+        # Before the move, so that a crash in between leaves a claim that we know for ours;
+        # and after it, since a poll in between takes the issue for one that was put back.
+        self._record(name, issue, run_id)
+        self._try_move(issue, "claimed")
+        self._record(name, issue, run_id)
+
+    def progress(self, task_id: str, run_id: str, note: str) -> None:
+        _, issue, claim = self._look_up(task_id)
+        comment = progress_comment(note, run_id or (claim.run_id if claim else ""))
+        if not self.has_comment(issue, comment.mark):
+            self.post(issue, comment)
+
+    def complete(self, task_id: str, completion: Completion) -> None:
+        name, issue, claim = self._look_up(task_id)
+        run_id = completion.get("runId") or (claim.run_id if claim else "")
+        # The comment goes last: once it is there, all was done, and the issue is a person's again.
+        if self.has_comment(issue, completion_mark(run_id)):
+            return
+        moved, problem = False, ""
+        if issue.phase != "closed":
+            moved, problem = self._try_move(issue, completion["outcome"])
+        still_ready = issue.phase == "ready" and not moved
+        self._record(name, issue, run_id, held_in=issue.state if still_ready else "")
+        self.post(issue, completion_comment(completion, run_id, problem))
+
+    def agents(self, labels: list[str]) -> list[str]:
+        size = len(self.agent_prefix)
+        found = [
+            label[size:] for label in labels if label[:size].lower() == self.agent_prefix.lower()
+        ]
+        return sorted({name.strip() for name in found} - {""})
+
+    def _look_up(self, task_id: str) -> tuple[str, Issue, Claim | None]:
+        """An issue keeps the name under which it was claimed, even if it has been moved."""
+        claims = self._ledger.read()
+        issue = self.fetch(claims[task_id].ref if task_id in claims else task_id)
+        name = next((name for name, claim in claims.items() if claim.ref == issue.ref), issue.id)
+        return name, issue, claims.get(name)
+
+    def _task(self, name: str, issue: Issue, *, claimed_here: bool) -> Task:
+        task: Task = {
+            "id": name,
+            "title": issue.title,
+            "description": f"{issue.description.strip()}\n\n{issue.url}".lstrip(),
+        }
+        if issue.priority:
+            task["priority"] = issue.priority
+        if repos := designated_repos(issue.description):
+            task["repos"] = repos
+        elif issue.default_repo:
+            task["repos"] = [issue.default_repo]
+        if len(agents := self.agents(issue.labels)) == 1:
+            task["agent"] = agents[0]
+        if issue.phase == "closed":
+            task["terminal"] = True
+        elif reason := self._obstacle(issue, agents, claimed_here):
+            task["blocked"], task["blockedReason"] = True, reason
+        return task
+
+    def _obstacle(self, issue: Issue, agents: list[str], claimed_here: bool) -> str:
+        if not agents:
+            return f"it has no {self.agent_prefix}<profile> label"
+        if len(agents) > 1:
+            return f"its labels name several agents ({', '.join(agents)}); keep one"
+        if issue.phase != "ready" and not claimed_here:
+            return f"it is {issue.state}, not ready and assigned to you"
+        return issue.obstacle
+
+    def _try_move(self, issue: Issue, stage: Stage) -> tuple[bool, str]:
+        try:
+            return self.move(issue, stage), ""
+        except Refused as refusal:
+            warn(f"{issue.id} was not moved: {refusal}")
+            return False, str(refusal)
+
+    def _record(self, name: str, issue: Issue, run_id: str, held_in: str = "") -> None:
+        claim = Claim(issue.ref, issue.title, run_id, time.time(), issue.owner, held_in=held_in)
+        with self._ledger.editing() as claims:
+            claims[name] = claim
+
+    def _remember(self, before: dict[str, Claim], after: dict[str, Claim]) -> None:
+        horizon = time.time() - _REMEMBER_SECONDS
+        expired = {name for name, claim in before.items() if 0 < claim.ended_at < horizon}
+        if before == after and not expired:
+            return
+        with self._ledger.editing() as claims:
+            for name, claim in after.items():
+                if claims.get(name) != before[name]:
+                    continue  # an update got in during the poll, and knows better
+                if name in expired and claim.ended_at:
+                    del claims[name]
+                else:
+                    claims[name] = claim
+
+
+def _observed(claim: Claim, issue: Issue | None) -> Claim:
+    """The claim, brought up to date with what a poll saw."""
+    if issue is None or issue.phase == "closed":
+        closed = claim.closed or issue is not None
+        return replace(claim, closed=closed, held_in="", ended_at=claim.ended_at or time.time())
+    held_in = claim.held_in if issue.state == claim.held_in else ""
+    released = claim.released or (issue.phase == "ready" and not held_in)
+    return replace(claim, closed=False, ended_at=0, held_in=held_in, released=released)
+
+
+def stage_name(variable_prefix: str, stage: Stage) -> tuple[str, str] | None:
+    """The setting that names a workflow's state for this stage, and its value."""
+    suffix, default = {
+        "claimed": ("IN_PROGRESS_STATE", "In Progress"),
+        "delivered": ("IN_REVIEW_STATE", "In Review"),
+        "failed": ("FAILED_STATE", ""),
+        "stopped": ("STOPPED_STATE", ""),
+    }[stage]
+    variable = f"{variable_prefix}_{suffix}"
+    name = setting(variable, default)
+    return (variable, name) if name else None

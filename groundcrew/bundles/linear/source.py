@@ -1,0 +1,108 @@
+"""Linear as a task source."""
+
+from collections.abc import Iterator
+
+from ..kit.comment import Comment
+from ..kit.http import Refused
+from ..kit.ledger import Claim
+from ..kit.protocol import SourceError
+from ..kit.tracker import Issue, Phase, Stage, Tracker, stage_name
+from .api import Api, Comments, LinearIssue, Node, Page, Payload, RelatedIssue, Relations
+
+_CLOSED_TYPES = ("completed", "canceled", "duplicate")
+_IDS_PER_QUERY = 100
+
+
+class Linear(Tracker):
+    def __init__(self) -> None:
+        super().__init__("LINEAR")
+        self._api = Api()
+        self._teams: dict[str, str] = {}
+
+    def survey(self, claims: list[Claim]) -> Iterator[Issue]:
+        ready = {
+            "assignee": {"isMe": {"eq": True}},
+            "state": {"type": {"eq": "unstarted"}},
+            "labels": {"some": {"name": {"startsWithIgnoreCase": self.agent_prefix}}},
+        }
+        yield from reversed(self._search(ready, archived=False))  # Linear gives the newest first
+        refs = [claim.ref for claim in claims]
+        for start in range(0, len(refs), _IDS_PER_QUERY):
+            yield from self._search({"id": {"in": refs[start : start + _IDS_PER_QUERY]}}, True)
+
+    def fetch(self, name: str) -> Issue:
+        return self._issue(self._api.call("Issue", LinearIssue, id=name, prefix=self.agent_prefix))
+
+    def move(self, issue: Issue, stage: Stage) -> bool:
+        target = stage_name("LINEAR", stage)
+        if target is None:
+            return False
+        variable, name = target
+        if issue.state.casefold() == name.casefold():
+            return False
+        states = list(self._api.pages("States", Page[Node], team=self._teams[issue.ref]))
+        state = next((state for state in states if state.name.casefold() == name.casefold()), None)
+        if state is None:
+            names = ", ".join(state.name for state in states)
+            raise Refused(f'its team has no state "{name}"; set {variable} to one of: {names}')
+        self._mutate("Move", id=issue.ref, state=state.id)
+        return True
+
+    def has_comment(self, issue: Issue, mark: str) -> bool:
+        return bool(self._api.call("Comments", Comments, id=issue.ref, mark=mark).comments.nodes)
+
+    def post(self, issue: Issue, comment: Comment) -> None:
+        self._mutate("Comment", id=issue.ref, body=comment.markdown())
+
+    def _mutate(self, operation: str, **variables: object) -> None:
+        if not self._api.call(operation, Payload, **variables).success:
+            raise SourceError("Linear did not apply the change")
+
+    def _search(self, where: object, archived: bool) -> list[Issue]:
+        nodes = self._api.pages(
+            "Issues", Page[LinearIssue], filter=where, prefix=self.agent_prefix, archived=archived
+        )
+        return [self._issue(node) for node in nodes]
+
+    def _issue(self, node: LinearIssue) -> Issue:
+        self._teams[node.id] = node.team.id
+        phase = _phase(node)
+        return Issue(
+            id=node.identifier,
+            ref=node.id,
+            title=node.title,
+            description=node.description or "",
+            url=node.url,
+            labels=[label.name for label in node.labels.nodes],
+            phase=phase,
+            state="deleted" if node.trashed else node.state.name,
+            owner=node.assignee.name if node.assignee and not node.assignee.is_me else "",
+            priority=5 - int(node.priority) if node.priority else 0,  # 1 is urgent, 4 low, 0 none
+            obstacle="" if phase == "closed" else self._waits_for(node),
+        )
+
+    def _waits_for(self, node: LinearIssue) -> str:
+        if node.children.nodes:
+            return "it has sub-issues"
+        page = node.inverse_relations
+        while True:
+            for relation in page.nodes:
+                if relation.type == "blocks" and not _is_closed(relation.issue):
+                    return f"it waits for {relation.issue.identifier}"
+            if not page.page_info.has_next_page:
+                return ""
+            after = page.page_info.end_cursor
+            page = self._api.call("Relations", Relations, id=node.id, after=after).inverse_relations
+
+
+def _is_closed(node: RelatedIssue) -> bool:
+    return bool(node.trashed) or node.state.type in _CLOSED_TYPES
+
+
+def _phase(node: LinearIssue) -> Phase:
+    if _is_closed(node):
+        return "closed"
+    if node.state.type == "started":
+        return "started"
+    mine = node.assignee is not None and node.assignee.is_me
+    return "ready" if mine and node.state.type == "unstarted" and not node.archived_at else "idle"

@@ -1,0 +1,161 @@
+"""What is particular to each tracker."""
+
+import pytest
+
+from groundcrew.bundles.github.source import parse_repos
+from groundcrew.bundles.jira.source import split_jql
+from groundcrew.bundles.kit.protocol import Rejected, SourceError
+
+
+def on(*kinds):
+    return pytest.mark.parametrize("site", kinds, indirect=True)
+
+
+@on("linear", "jira")
+def test_state_names_and_the_label_prefix_are_settings(site, bundle, monkeypatch):
+    site.states += ["Doing", "Stuck"]
+    settings = {"IN_PROGRESS_STATE": "doing", "FAILED_STATE": "Stuck", "AGENT_LABEL_PREFIX": "ai/"}
+    for name, value in settings.items():
+        monkeypatch.setenv(f"{site.kind.upper()}_{name}", value)
+    issue = site.add(labels=["ai/codex"])
+    assert bundle.tasks()[1]["agent"] == "codex"
+    bundle.claim(1)
+    assert issue.state == "Doing"
+    bundle.complete(1, "failed")
+    assert issue.state == "Stuck"
+
+
+@on("linear", "jira")
+def test_a_key_may_be_in_lower_case(site, bundle):
+    site.add()
+    assert bundle.source().get_task("eng-1")["id"] == "ENG-1"
+
+
+@on("linear")
+def test_linear_parents_and_backlog_issues_wait(site, bundle):
+    site.add(extra={"children": {"nodes": [{"id": "child"}]}})
+    site.add(state="Backlog")
+    assert [task["blockedReason"] for task in bundle.tasks().values()] == ["it has sub-issues"]
+
+
+@on("linear")
+@pytest.mark.parametrize(
+    "end",
+    [
+        {"state": {"name": "Canceled", "type": "canceled"}},
+        {"state": {"name": "Duplicate", "type": "duplicate"}},
+        {"trashed": True},
+    ],
+)
+def test_linear_issues_end_under_their_first_name_even_if_archived(site, bundle, end):
+    issue = site.add()
+    bundle.claim(1)
+    issue.extra = {"identifier": "OPS-7", "archivedAt": "2026-01-01T00:00:00.000Z", **end}
+    assert bundle.source().list_tasks() == [{"id": "ENG-1", "title": "A task", "terminal": True}]
+
+
+@on("jira")
+def test_the_users_jql_decides_what_is_ready(site, bundle, monkeypatch):
+    monkeypatch.setenv("JIRA_JQL", "assignee = pat ORDER BY Rank")
+    site.add()
+    site.add(assignee="pat", state="Groomed")
+    taken = site.add(assignee="pat")
+    assert bundle.ready() == [2, 3]
+    bundle.claim(2)
+    taken.assignee = "sam"
+    with pytest.raises(Rejected, match="sam"):
+        bundle.claim(3)
+    assert bundle.ready() == []
+
+
+@on("jira")
+def test_bad_jql_and_bad_keys_are_explained(site, bundle, monkeypatch):
+    site.add()
+    monkeypatch.setenv("JIRA_JQL", "nonsense")
+    with pytest.raises(SourceError, match="Error in the JQL"):
+        bundle.tasks()
+    with pytest.raises(SourceError, match="not a Jira key"):
+        bundle.source().get_task("../myself")
+
+
+@on("jira")
+def test_a_jira_issue_that_blocks_others_is_not_blocked(site, bundle):
+    other = {"id": "1", "key": "ENG-9", "fields": {"status": {"name": "Todo"}}}
+    links = [
+        {"type": {"name": "Blocks", "inward": "is blocked by"}, "outwardIssue": other},
+        {"type": {"name": "Relates", "inward": "relates to"}, "inwardIssue": other},
+    ]
+    site.add(extra={"issuelinks": links})
+    assert bundle.ready() == [1]
+
+
+def test_order_by_is_split_off_outside_quotes():
+    assert split_jql('text ~ "order by" order by Rank') == ('text ~ "order by"', "order by Rank")
+
+
+@on("github")
+def test_a_pull_request_is_never_a_task(site, bundle):
+    site.add(extra={"pull_request": {"url": None}})
+    assert bundle.tasks() == {}
+    with pytest.raises(SourceError, match="pull request"):
+        bundle.claim(1)
+
+
+@on("github")
+@pytest.mark.parametrize("name", ["1", "#1", "alpha#1", "ACME/Alpha#1"])
+def test_a_github_issue_has_short_names_and_its_own_repo(site, bundle, name):
+    site.add()
+    task = bundle.source().get_task(name)
+    assert (task["id"], task["repos"]) == ("acme/alpha#1", ["alpha"])
+
+
+@on("github")
+def test_github_labels_are_settings(site, bundle, monkeypatch):
+    monkeypatch.setenv("GITHUB_PRIORITY_LABELS", "prio: now|asap, soon")
+    monkeypatch.setenv("GITHUB_IN_PROGRESS_LABEL", "status/doing it")
+    issue = site.add(labels=["agent-a", "Prio/Now"])
+    assert bundle.tasks()[1]["priority"] == 2
+    bundle.claim(1)
+    assert "status/doing it" in issue.labels
+    bundle.complete(1)
+    assert issue.labels == ["agent-a", "Prio/Now"]
+
+
+@on("github")
+def test_blockers_are_looked_up_where_there_is_no_summary(site, bundle):
+    site.add(labels=[])
+    site.add(blockers=[1], extra={"issue_dependencies_summary": None})
+    assert bundle.tasks()[2]["blocked"]
+
+
+@on("github")
+def test_a_closed_github_issue_is_fetched_only_once(site, bundle):
+    issue = site.add()
+    bundle.claim(1)
+    issue.state = "Done"
+    bundle.tasks()
+    site.exchanges.clear()
+    assert bundle.tasks()[1]["terminal"]
+    assert [request.path for request, _ in site.exchanges] == ["/user", "/repos/acme/alpha/issues"]
+
+
+@on("github")
+def test_a_renamed_repo_is_followed_and_an_unknown_one_named(site, bundle, monkeypatch):
+    site.add()
+    monkeypatch.setenv("GITHUB_REPOS", "acme/old-name")
+    assert bundle.tasks()[1]["id"] == "acme/old-name#1"
+    monkeypatch.setenv("GITHUB_REPOS", "acme/nope")
+    with pytest.raises(SourceError, match="cannot read acme/nope; check GITHUB_REPOS"):
+        bundle.tasks()
+
+
+def test_github_repos_name_their_clones():
+    text = "a/api, b/api https://github.com/a/web.git,a/docs=work/docs"
+    assert parse_repos(text) == {
+        "a/api": "a/api",
+        "b/api": "b/api",
+        "a/web": "web",
+        "a/docs": "work/docs",
+    }
+    with pytest.raises(SourceError, match="owner/name"):
+        parse_repos("api")
