@@ -8,7 +8,7 @@ from groundcrew.errors import CrewError
 from groundcrew.run import health, ledger, store, writeback
 from groundcrew.run.record import Record
 from groundcrew.sandbox import runner
-from groundcrew.session import presence
+from groundcrew.session import launch, presence
 from groundcrew.sources.backlog import Backlog
 
 
@@ -28,6 +28,7 @@ def resume(config: Config, found: Record, *, fresh: bool, message: str | None) -
                 f"{task_id} is complete ({record.outcome}). "
                 f"`crew resume {task_id} --message TEXT` reopens it with your feedback."
             )
+        _require_agent(config, record.agent_profile, fresh=fresh, message=message)
         if record.state == "complete" or record.unclaimed:
             record = _claim_again(Backlog(config), record)
         if message:
@@ -46,6 +47,22 @@ def _require_workspace(config: Config, record: Record) -> None:
                 f"{record.task_id} has no worktree to resume in: {folder} is missing. Run "
                 f"`crew cleanup {record.task_id}`, then `crew start {record.task_id}`."
             )
+
+
+def _require_agent(config: Config, name: str, *, fresh: bool, message: str | None) -> None:
+    profile = config.agents.profiles.get(name)
+    if profile is None:
+        raise CrewError(f'{config.file} no longer has the agent profile "{name}". Put it back.')
+    launch.check_config(config, name)
+    if program := launch.missing_agent(config, name):
+        raise CrewError(launch.not_found(program, name))
+    key = "resume" if profile.resume and not fresh else "command"
+    template = getattr(profile, key)
+    if message and template and "{{prompt}}" not in template.replace(" ", ""):
+        raise CrewError(
+            f"agents.profiles.{name}.{key} has no {{{{prompt}}}}, so the message would be lost. "
+            f"Add it{', or start a new conversation with --fresh' if key == 'resume' else ''}."
+        )
 
 
 def _claim_again(backlog: Backlog, earlier: Record) -> Record:

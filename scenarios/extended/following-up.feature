@@ -113,3 +113,21 @@ Feature: Following up and clearing up
     When the source moves "TASK-1" to done
     And the orchestrator ticks
     Then "TASK-1" is running with a worktree of "alpha"
+
+  @FOLLOW-07
+  Scenario Outline: A follow-up that could not reach an agent is refused before any claim
+    Given "TASK-1" has been dispatched
+    And the agent of "TASK-1" does:
+      """yaml
+      - done: delivered
+      """
+    And the setting "agents.profiles.scripted.<key>" is "<value>"
+    When I try to resume "TASK-1" with the message "One more thing"
+    Then it fails with exit code 1
+    And the output mentions "<advice>"
+    And the source heard "claimed" and "completed" for "TASK-1"
+
+    Examples:
+      | key     | value                     | advice        |
+      | resume  | scripted-agent --continue | --fresh       |
+      | command | no-such-agent {{prompt}}  | no-such-agent |
