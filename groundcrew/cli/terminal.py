@@ -66,7 +66,7 @@ class Page:
 
     def quote(self, lines: list[str], *, indent: int) -> None:
         for line in lines:
-            shown = clipped(f"| {printable(line)}".rstrip(), self.width - indent)
+            shown = clipped(f"| {one_line(line)}", self.width - indent)
             self.verbatim(shown, indent=indent, style="dim")
 
     def show(self) -> None:
