@@ -1,18 +1,21 @@
 """`crew source list`, `crew source doctor` and `crew source new`"""
 
 import argparse
+import shlex
 
 import msgspec
 
-from groundcrew.cli import checklist
+from groundcrew.cli import checklist, console
 from groundcrew.cli.terminal import UNWRAPPED, Page, columns, print_json
 from groundcrew.config import load
-from groundcrew.setup import source_checks
+from groundcrew.setup import new_source, source_checks
 from groundcrew.sources import bundles
 from groundcrew.sources.bundles import Bundle
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.action == "new":
+        return _create(args.name)
     if args.action == "doctor":
         return checklist.report(source_checks.examine(load.load(), args.name), as_json=args.json)
     found = bundles.discover()
@@ -20,6 +23,14 @@ def run(args: argparse.Namespace) -> int:
         print_json({"version": 1, "bundles": [_as_json(bundle) for bundle in found]})
     else:
         _print_table(found)
+    return 0
+
+
+def _create(name: str) -> int:
+    folder = new_source.create(name)
+    console.say(f"Wrote a working bundle to {folder}: source.py, with its backlog in tasks.json.")
+    console.say(f"Check it:  crewspec source {shlex.quote(str(folder))}")
+    console.say(f'Use it:    add {{"kind": "{name}"}} to "sources" in your config')
     return 0
 
 

@@ -57,7 +57,8 @@ def _convert_definition(ledger: Ledger, name: str) -> None:
         ledger.carry((*old, "cmd"), (*new, "command"), f"{command} {{{{prompt}}}}")
         report_placeholders(ledger, dotted((*new, "command")), command, set())
         if isinstance(resume_arguments, str):
-            ledger.carry((*old, "resumeArgs"), (*new, "resume"), f"{command} {resume_arguments}")
+            resume = f"{command} {resume_arguments} {{{{prompt}}}}"  # how feedback gets to it
+            ledger.carry((*old, "resumeArgs"), (*new, "resume"), resume)
         else:
             ledger.drop(dotted((*old, "resumeArgs")), resume_arguments, "it is not text")
     _convert_pre_launch(ledger, (*old, "preLaunch"), new)

@@ -119,6 +119,14 @@ Feature: The dashboard, attaching and completions
     When I attach to "T-1"
     Then the terminal shows "paused" and "resume fixture:T-1"
 
+  @ATTACH-05
+  Scenario: Attach from inside some other tmux server
+    Given "TASK-1" has been dispatched
+    When I type "tmux -L other new-session \"PATH=$PATH sh\"\n"
+    And the terminal shows "[0] 0:"
+    And I attach to "TASK-1"
+    Then the terminal is attached to "TASK-1"
+
   @COMPLETIONS-01
   Scenario Outline: Tab completes commands, flags and task ids
     Given "TASK-1" has been dispatched
@@ -134,6 +142,6 @@ Feature: The dashboard, attaching and completions
 
     Examples:
       | shell | load                              |
-      | bash  | source <(crew completions bash)   |
-      | zsh   | source <(crew completions zsh)    |
+      | bash  | eval \"$(crew completions bash)\" |
+      | zsh   | eval \"$(crew completions zsh)\"  |
       | fish  | crew completions fish \| source   |

@@ -50,7 +50,7 @@ def test_every_row_of_the_table(convert):
             "default": "mine",
             "profiles": {
                 "claude": {},
-                "mine": {"command": "bot -y {{prompt}}", "resume": "bot -y --continue"},
+                "mine": {"command": "bot -y {{prompt}}", "resume": "bot -y --continue {{prompt}}"},
             },
         },
         "sources": [{"kind": "jira", "name": "work"}],
