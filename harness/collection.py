@@ -12,9 +12,15 @@ from pytest_bdd.feature import features as parsed_features
 from pytest_bdd.parser import ScenarioTemplate
 
 from .features import FeatureSource, Unreadable, id_of, tags_of
-from .lint.features import Linter
+from .lint.features import Linter, runs_of
 from .lint.problem import Problem
-from .vocabulary import StepsNotLoaded, fixtures_in, own_step_modules, vocabulary_of
+from .vocabulary import (
+    StepsNotLoaded,
+    ordinary_fixtures_in,
+    own_step_modules,
+    packaged_step_modules,
+    vocabulary_of,
+)
 
 __all__ = ["SCENARIO", "FeatureFile", "id_of", "tags_of"]
 
@@ -38,8 +44,7 @@ class FeatureFile(pytest.Module):
     def _getobj(self) -> ModuleType:
         module = ModuleType(self.path.stem)
         module.__file__ = str(self.path)
-        for steps in own_step_modules(self.path.parent):
-            vars(module).update(fixtures_in(steps))
+        vars(module).update(self._fixtures())
         for name, scenario in self._scenarios.items():
             self._register_tags(scenario)
             bind = pytest_bdd.scenario(str(self.path), scenario.name, features_base_dir="")
@@ -53,7 +58,7 @@ class FeatureFile(pytest.Module):
         """By test name: the ID, if there is one."""
         try:
             source = FeatureSource(self.path)
-            vocabulary = vocabulary_of((*self._plugins(), *own_step_modules(self.path.parent)))
+            vocabulary = vocabulary_of((*self._step_modules, *self._plugins()))
             problems = self.config.stash.setdefault(LINTER, Linter()).check(source, vocabulary)
         except Unreadable as error:
             problems = [Problem(self.path, error.line, str(error))]
@@ -63,6 +68,34 @@ class FeatureFile(pytest.Module):
             raise self.CollectError("\n".join(map(str, problems)))
         parsed_features[str(self.path)] = source.feature
         return {id_of(scenario) or scenario.name: scenario for scenario in source.scenarios}
+
+    @cached_property
+    def _step_modules(self) -> list[ModuleType]:
+        return [*packaged_step_modules(), *own_step_modules(self.path.parent)]
+
+    def _fixtures(self) -> dict[str, object]:
+        """The steps that this file uses, and any ordinary fixtures that are defined beside them.
+
+        To find a step, pytest-bdd goes through every fixture name of the session. Registering the
+        whole vocabulary would make that most of the harness's time, so each file gets only its
+        own steps, under names that all files share.
+        """
+        scenarios = self._scenarios.values()
+        vocabulary = vocabulary_of((*self._step_modules, *self._plugins()))
+        used = {
+            definition: None
+            for scenario in scenarios
+            for steps in runs_of(scenario)
+            for step in steps
+            for definition in vocabulary.matching(step.name, step.type)
+        }
+        fixtures: dict[str, object] = {}
+        for module in self._step_modules:
+            fixtures |= ordinary_fixtures_in(module)
+        for number, definition in enumerate(used):
+            name = f"crewspec_step_{number}"
+            fixtures[name] = pytest.fixture(definition.provider, name=name)
+        return fixtures
 
     def _plugins(self) -> Iterable[ModuleType]:
         """The modules whose fixtures, and so whose steps, pytest shows to this file."""

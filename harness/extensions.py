@@ -1,6 +1,6 @@
 """Where the rest of the toolkit plugs in: one line for each pytest plugin and each subcommand."""
 
-#: Modules with pytest hooks or fixtures. Every module in steps/ is loaded as well.
+#: Modules with pytest hooks or fixtures. The modules in steps/ need no entry.
 PLUGINS = (
     "crewspec.collection",
     "crewspec.conversation.plugin",

@@ -6,9 +6,9 @@ import pytest
 
 from .extensions import PLUGINS
 from .implementation import default_command
-from .vocabulary import packaged_scenarios, step_modules
+from .vocabulary import packaged_scenarios
 
-pytest_plugins = [*PLUGINS, *step_modules()]
+pytest_plugins = PLUGINS
 # Some of these import each other before pytest gets to them.
 pytest.register_assert_rewrite(*pytest_plugins)
 

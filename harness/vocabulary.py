@@ -6,12 +6,13 @@ import pkgutil
 import re
 import sys
 import traceback
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+import pytest
 from _pytest.fixtures import FixtureFunctionDefinition
 from pytest_bdd.steps import StepFunctionContext, step_function_context_registry
 
@@ -24,6 +25,8 @@ class Definition:
     """A pytest-bdd step. What a plain one does not declare (kind, example, ...) has a default."""
 
     context: StepFunctionContext
+    #: The fixture function by which pytest-bdd finds it.
+    provider: Callable[..., object]
     theme: str
 
     @property
@@ -83,24 +86,32 @@ class Vocabulary:
         ]
 
 
-def fixtures_in(module: ModuleType) -> dict[str, FixtureFunctionDefinition]:
+def _fixtures_in(module: ModuleType) -> dict[str, FixtureFunctionDefinition]:
     """pytest-bdd keeps each step as a fixture of the module that defines it."""
     return {k: v for k, v in vars(module).items() if isinstance(v, FixtureFunctionDefinition)}
 
 
+@functools.cache
+def ordinary_fixtures_in(module: ModuleType) -> dict[str, FixtureFunctionDefinition]:
+    fixtures = _fixtures_in(module).items()
+    return {k: v for k, v in fixtures if inspect.unwrap(v) not in step_function_context_registry}
+
+
 def _definitions_in(module: ModuleType) -> Iterator[Definition]:
     title = (module.__doc__ or module.__name__.rpartition(".")[2]).strip().partition("\n")[0]
-    for fixture in fixtures_in(module).values():
-        if context := step_function_context_registry.get(inspect.unwrap(fixture)):
-            yield Definition(context, title.rstrip("."))
+    for provider in map(inspect.unwrap, _fixtures_in(module).values()):
+        if context := step_function_context_registry.get(provider):
+            yield Definition(context, provider, title.rstrip("."))
 
 
-def step_modules() -> list[str]:
+@functools.cache
+def packaged_step_modules() -> list[ModuleType]:
     """Every module in our steps/ but the helpers, whose names start with an underscore."""
     modules = pkgutil.iter_modules(import_module("crewspec.steps").__path__)
-    return [f"crewspec.steps.{module.name}" for module in modules if module.name[0] != "_"]
+    return [import_module(f"crewspec.steps.{m.name}") for m in modules if m.name[0] != "_"]
 
 
+@functools.cache
 def packaged_scenarios() -> Path:
     return Path(import_module("crewspec.scenarios").__path__[0])
 
@@ -133,7 +144,7 @@ def own_step_modules(folder: Path) -> list[ModuleType]:
 
 def vocabulary_for(folder: Path) -> Vocabulary:
     """What pytest would offer the features in `folder`, found without starting pytest."""
-    modules = [*map(import_module, step_modules()), *own_step_modules(folder)]
+    modules = [*packaged_step_modules(), *own_step_modules(folder)]
     for above in folders_above(folder):
         if (above / "conftest.py").is_file():
             conftest = _import_file(above / "conftest.py")
@@ -161,6 +172,7 @@ def _import_file(path: Path) -> ModuleType:
     """Under a package named for its folder, so that two `steps` packages never collide."""
     package = "_crewspec_" + path.parent.as_posix().replace(".", "_")
     if package not in sys.modules:
+        pytest.register_assert_rewrite(package)
         sys.modules[package] = ModuleType(package)
         sys.modules[package].__path__ = [str(path.parent)]
         sys.path.append(str(path.parent.parent if path.parent.name == "steps" else path.parent))

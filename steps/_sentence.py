@@ -19,7 +19,7 @@ from pytest_bdd.parsers import StepParser
 Kind = Literal["Given", "When", "Then"]
 DocKind = Literal["text", "yaml", "script"]
 
-TOKEN = re.compile(r'"\{(?P<text>\w+)\}"|\{(?P<name>\w+)(?P<mark>[:?])(?P<spec>[^}]+)\}|.')
+TOKEN = re.compile(r'"\{(?P<text>\w+)\}"|\{(?P<name>\w+)(?P<mark>[:?])(?P<spec>[^}]+)\}|[\w ]+|.')
 QUOTED = r'"(?:[^"\\]|\\.)*"'
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "e": "\x1b", '"': '"', "\\": "\\"}
 
@@ -30,6 +30,16 @@ def _unquote(quoted: str) -> str:
 
 def _texts(listed: str) -> list[str]:
     return [_unquote(quoted) for quoted in re.findall(QUOTED, listed)]
+
+
+def _longest_fixed_words(pattern: str) -> str:
+    """A text that every match contains."""
+    depth, longest = 0, ""
+    for token in TOKEN.finditer(pattern):
+        depth += {"[": 1, "]": -1}.get(token[0], 0)
+        if not depth and not token.lastgroup and token[0] != "]":
+            longest = max(longest, token[0], key=len)
+    return longest
 
 
 #: For each type of argument: what it matches, how that is converted, and how it is shown.
@@ -58,6 +68,7 @@ class Sentence(StepParser):
         parts = [self._translate(token) for token in TOKEN.finditer(pattern)]
         self._source = "".join(regex for regex, _ in parts)
         self.shown = "".join(shown for _, shown in parts)
+        self._clue = _longest_fixed_words(pattern)
 
     def _translate(self, token: re.Match[str]) -> tuple[str, str]:
         name, spec = token["text"] or token["name"], token["spec"]
@@ -79,7 +90,8 @@ class Sentence(StepParser):
         return re.compile(self._source)
 
     def is_matching(self, name: str) -> bool:
-        return self._regex.fullmatch(name) is not None
+        # The clue spares most patterns from ever being compiled.
+        return self._clue in name and self._regex.fullmatch(name) is not None
 
     def parse_arguments(self, name: str) -> dict[str, Any] | None:
         match = self._regex.fullmatch(name)

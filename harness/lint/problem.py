@@ -1,6 +1,7 @@
 """One finding, and the likeliest thing that its author meant."""
 
 import difflib
+import functools
 import os
 import re
 from collections.abc import Iterable
@@ -39,11 +40,17 @@ def _without_optional_parts(wording: str) -> str:
     return wording if shorter == wording else _without_optional_parts(shorter)
 
 
-def nearest_step(text: str, vocabulary: Vocabulary, cutoff: float) -> Definition | None:
+@functools.cache
+def _shapes(vocabulary: Vocabulary) -> dict[str, Definition]:
     shapes = {}
     for definition in vocabulary.definitions:
         wording, example = definition.wording, (definition.example or "").partition("\n")[0]
         longest, shortest = re.sub(r"[][]", "", wording), _without_optional_parts(wording)
         shapes.update(dict.fromkeys(map(_shape, (longest, shortest, example)), definition))
+    return shapes
+
+
+def nearest_step(text: str, vocabulary: Vocabulary, cutoff: float) -> Definition | None:
+    shapes = _shapes(vocabulary)
     found = nearest(_shape(text), shapes, cutoff)
     return shapes[found] if found else None

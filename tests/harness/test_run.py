@@ -65,6 +65,32 @@ def test_own_steps_and_conftest_work_in_a_file_as_windows_saves_it(author):
     assert "1 passed" in result.stdout
 
 
+def test_an_authors_plain_assert_and_bug_are_both_explained(author):
+    author.write(
+        "steps/sums.py",
+        """
+        from pytest_bdd import then
+
+        @then("it adds up")
+        def adds_up():
+            total = 1 + 1
+            assert total == 3
+
+        @then("it divides")
+        def divides():
+            1 / 0
+        """,
+    )
+    author.write(
+        "f.feature", "Feature: f\nScenario: a\nThen it adds up\nScenario: b\nThen it divides"
+    )
+    output = author.crewspec("run", ".").stdout
+    assert "assert 2 == 3" in output
+    assert (
+        f"ZeroDivisionError: division by zero\nraised at {author.path}/steps/sums.py:10" in output
+    )
+
+
 def test_lint_problems_stop_a_run(author):
     author.write("my.feature", FAILING.replace("Given", "Gven"))
     result = author.crewspec("run", ".", "--crew", TRUE)
