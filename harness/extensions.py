@@ -22,6 +22,7 @@ SUBCOMMANDS = {
     "lint": ("crewspec.lint.command", "check feature files without running them"),
     "steps": ("crewspec.reference", "list the steps, each with an example"),
     "new": ("crewspec.starter", "write a first feature file"),
+    "local-packages": ("crewspec.local_packages.command", "install an app from unreleased builds"),
 }
 
 #: More lint, as "module:function". Each is given a pytest-bdd `ScenarioTemplate` and the
