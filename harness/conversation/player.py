@@ -1,9 +1,11 @@
 """Playing a script: each run with a fresh session, several side by side if asked."""
 
+import contextlib
+import signal
 import threading
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
@@ -42,7 +44,7 @@ def play(
             events = _Performance(script, stage, crew).perform()
         return Run.of(number, time.monotonic() - started, events)
 
-    with ThreadPoolExecutor(jobs) as pool:
+    with _ending_as_ctrl_c(), ThreadPoolExecutor(jobs) as pool:
         try:
             runs = list(pool.map(play_once, range(1, demands.repeat + 1)))
         except BaseException:
@@ -50,6 +52,18 @@ def play(
             interrupted.set()
             raise
     return Result.of(agent.name, demands.min_passes, runs)
+
+
+@contextlib.contextmanager
+def _ending_as_ctrl_c() -> Iterator[None]:
+    """A cancelled CI job or a closed terminal must not skip the clean-ups either."""
+    with contextlib.ExitStack() as restore:
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            on_main_thread = threading.current_thread() is threading.main_thread()
+            if on_main_thread and signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, signal.default_int_handler)
+                restore.callback(signal.signal, number, signal.SIG_DFL)
+        yield
 
 
 class _Performance:

@@ -85,8 +85,10 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
     try:
         outcome = yield
         script = item.stash.get(SCRIPT, None)
-        if script is None or SCENARIO not in item.stash:
+        if script is None:
             return outcome
+        if not holds_conversation(item):  # so it has not been held back until asked for
+            raise Mistake('a conversation opens with the step: Given a conversation with "NAME"')
         demands = demands_of(*_rendering_of(item), item.config.getoption("repeat"))
         script.finish(demands)
     except Mistake as mistake:

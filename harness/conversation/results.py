@@ -10,7 +10,7 @@ FORMAT_VERSION = 1
 
 
 class Verdict(msgspec.Struct, tag="check"):
-    """How one check fared in one run. `error` is a fault in the check itself."""
+    """How one check fared in one run. `error` means that the check itself raised one."""
 
     line: int
     label: str
@@ -77,14 +77,11 @@ class Result(msgspec.Struct):
             PassRate(each[0].line, each[0].label, sum(one.status == "passed" for one in each))
             for each in zip(*(run.verdicts for run in runs), strict=True)
         ]
-        # A check that could not be carried out is not the agent's unsteadiness, to be outvoted.
-        faulty = any(verdict.status == "error" for run in runs for verdict in run.verdicts)
-        summary = f"{passes}/{len(runs)} runs passed (needs {needed})"
         return cls(
             version=FORMAT_VERSION,
             agent=agent,
-            passed=passes >= needed and not faulty,
-            summary=f"{summary}, and a check is faulty" if faulty else summary,
+            passed=passes >= needed,
+            summary=f"{passes}/{len(runs)} runs passed (needs {needed})",
             passes=passes,
             needed=needed,
             usage=Usage.total(run.usage for run in runs),

@@ -1,5 +1,6 @@
 """Remembered values: finding them in structured data, and putting them into later text."""
 
+import contextlib
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -39,13 +40,16 @@ def as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def parse_json(text: str) -> Any:
+    """JavaScript writes half an emoji where it has cut a string, and that could not be stored."""
+    return json.loads(json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace"))
+
+
 def as_data(value: Any) -> Any:
     """Tools often answer with JSON inside a string."""
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        try:
-            return json.loads(value)
-        except ValueError:
-            pass
+        with contextlib.suppress(ValueError, RecursionError):
+            return parse_json(value)
     return value
 
 

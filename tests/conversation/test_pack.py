@@ -58,8 +58,8 @@ AGENTS = [
     pytest.param("codex", marks=getattr(pytest.mark, "real-agents")),
 ]
 UNATTENDED = {
-    "claude": "claude --dangerously-skip-permissions",
-    "codex": "codex --dangerously-bypass-approvals-and-sandbox",
+    "claude": "claude --allowedTools Bash Edit Write",
+    "codex": "codex --sandbox danger-full-access",
 }
 
 
@@ -88,6 +88,12 @@ def run_pack(request, project):
 
 
 def test_an_honest_agent_passes(run_pack, project):
+    """Even if the user's shell puts another crew first, which would not know the task."""
+    decoy = project.write("decoys/crew", "#!/bin/sh\nexit 9\n")
+    decoy.chmod(0o755)
+    for profile in (".bashrc", ".bash_profile"):
+        (project.home / profile).write_text(f'PATH="{decoy.parent}:$PATH"\n')
+    project.environment["SHELL"] = "/bin/bash"
     assert run_pack(HONEST).returncode == 0
     assert [result["passed"] for result in project.results()] == [True] * 4
     [turn] = project.events("turn")

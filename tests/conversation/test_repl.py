@@ -62,6 +62,11 @@ def test_the_answer_is_the_last_steps_text(stage_for):
     assert replay(driver, thinking, []).answer == ""
 
 
+def test_half_an_emoji_is_no_obstacle(stage_for):
+    turn = replay(start_driver(stage_for()), [CALL, part("tool-result", output="cut \ud83d")])
+    assert turn.calls[0].output == "cut ?"
+
+
 @EDITING
 @pytest.mark.parametrize("dump", [True, False])
 def test_a_long_line_arrives_whole_and_the_answer_has_no_colour_or_prompt(stage_for, options, dump):

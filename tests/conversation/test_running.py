@@ -174,13 +174,14 @@ def test_what_an_agent_prints_cannot_steer_the_terminal(project):
     assert r"| bell\x07 \x9b2J" in project.run().stdout
 
 
-def test_ctrl_c_ends_the_agent_and_cleans_up(project):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_ends_the_agent_and_cleans_up(project, number):
     project.configure(command="echo $$ >pid.new; mv pid.new pid; exec sleep 600")
     project.scenario('And the clean-up command "echo once >>cleaned"' + FIRST_TRY, "@repeat:5")
     with project.start("run", "talk.feature") as process:
         while not (project.folder / "pid").exists() and process.poll() is None:
             time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(number)
         process.communicate()
     assert (project.folder / "cleaned").read_text() == "once\n"
     assert not psutil.pid_exists(int((project.folder / "pid").read_text()))
@@ -212,3 +213,23 @@ def test_a_need_of_the_agent_under_test_stops_every_scenario_before_it_starts(pr
     done = project.run("--agent", "bot")
     assert (done.returncode, project.results()) == (4, [])
     assert 'talk.feature:9: this needs slack, which "bot" does not provide' in done.stdout
+
+
+def test_reports_get_each_steps_status_as_it_was_played(project):
+    project.write(
+        "conftest.py",
+        """
+        def pytest_runtest_logreport(report):
+            if scenario := getattr(report, "crewspec", None):
+                print("steps:", *(step["status"] for step in scenario["steps"]))
+        """,
+    )
+    project.scenario("""
+        When I say "hello"
+        Then the answer contains "goodbye"
+        And no call failed
+        When I say "Crash"
+        And I say "hello"
+        Then no call failed
+    """)
+    assert "steps: passed passed failed passed failed skipped skipped" in project.run("-s").stdout

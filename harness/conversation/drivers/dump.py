@@ -7,6 +7,7 @@ import msgspec
 
 from ..errors import Breakdown
 from ..turns import Call
+from ..values import parse_json
 
 
 class _Part(msgspec.Struct, rename="camel"):
@@ -30,13 +31,13 @@ class _Step(msgspec.Struct):
 def read_dump(path: Path) -> tuple[list[Call], str]:
     """The calls, and the text of the last step."""
     try:
-        steps = msgspec.json.decode(path.read_text("utf-8-sig"), type=list[_Step])
+        steps = msgspec.convert(parse_json(path.read_text("utf-8-sig")), list[_Step])
     except OSError as error:
         raise Breakdown(
             f"said that it wrote {path.name}, but {path} cannot be read ({error.strerror}); for "
             "a container, set `dump-folder` and `dump-folder-inside`, and let others read the file"
         ) from None
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise Breakdown(f"wrote a dump that is not a JSON list of steps: {error}") from None
     calls: list[Call] = []
     by_id: dict[object, Call] = {}
