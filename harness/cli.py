@@ -1,6 +1,7 @@
 """The `crewspec` command: picks a subcommand and leaves the rest of the arguments to it."""
 
 import argparse
+import os
 import sys
 from importlib import import_module
 
@@ -24,6 +25,9 @@ def main(argv: list[str] | None = None) -> int:
         return int(import_module(module).main(argv[1:]))
     except KeyboardInterrupt:
         return INTERRUPTED
+    except BrokenPipeError:  # crewspec steps | head
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
 
 
 if __name__ == "__main__":

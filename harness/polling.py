@@ -9,8 +9,11 @@ T = TypeVar("T")
 
 FIRST_PAUSE = 0.004
 LONGEST_PAUSE = 0.04
-# Asking whether anything still runs means going through the process table.
-LIVENESS_INTERVAL = 0.15
+# Asking whether anything still runs means going through the process table, which may miss a
+# program in the middle of detaching itself: so it is done seldom, and "no" is confirmed.
+ASK_AFTER = 0.02
+ASK_AGAIN_AFTER = 0.25
+CONFIRMATIONS = 2
 
 
 class Mismatch(AssertionError):
@@ -59,16 +62,17 @@ class Expect:
         explain: Callable[[T], str] = lambda seen: "",
     ) -> T:
         """Return what `observe` gives as soon as it `holds`."""
-        started = asked = time.monotonic()
-        pause, settled = FIRST_PAUSE, False
+        started = time.monotonic()
+        pause, ask_at, found_idle = FIRST_PAUSE, started + ASK_AFTER, 0
         while not holds(seen := observe()):
-            now = time.monotonic()
+            now, settled = time.monotonic(), found_idle >= CONFIRMATIONS
             if settled or now - started >= self.seconds:
                 why = "; nothing is running that could change this" if settled else ""
                 waited = _labelled("waited", f"{now - started:.1f} s{why}")
                 raise Mismatch(expected, seen, explain(seen) + waited)
-            if now - asked >= LIVENESS_INTERVAL:
-                asked, settled = now, not self._anything_running()
+            if now >= ask_at:
+                found_idle = 0 if self._anything_running() else found_idle + 1
+                ask_at = now + (ASK_AFTER if found_idle else ASK_AGAIN_AFTER)
             time.sleep(pause)
             pause = min(pause * 1.3, LONGEST_PAUSE)
         return seen

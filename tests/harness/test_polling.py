@@ -1,7 +1,7 @@
 from itertools import count
 
 import pytest
-from crewspec.polling import Expect, Mismatch
+from crewspec.polling import CONFIRMATIONS, Expect, Mismatch
 from crewspec.schemas import ContractViolation
 
 
@@ -22,9 +22,14 @@ def test_does_not_wait_for_what_nothing_could_bring_about():
 
 
 def test_looks_once_more_after_the_last_process_has_ended():
-    written = []
-    expect = Expect(3600, anything_running=lambda: bool(written.append("its last act")))
-    assert expect.eventually("a record", lambda: written) == ["its last act"]
+    asked = []
+    expect = Expect(3600, anything_running=lambda: bool(asked.append("nothing")))
+    assert expect.eventually("its last act", lambda: len(asked) == CONFIRMATIONS)
+
+
+def test_a_process_that_was_missed_once_is_still_waited_for():
+    answers = [True, False, True, False]
+    assert Expect(3600, anything_running=answers.pop).eventually("the end", lambda: not answers)
 
 
 def test_a_broken_contract_is_not_waited_out():
