@@ -20,6 +20,8 @@ _STATUS = (
 # In `ls-files --stage -v`: a submodule, or a file that git has been told not to look at.
 _NOTABLE_ENTRY = re.compile(r"\0(?:\S (160000)|[a-zS] \d+) \w+ \d\t([^\0]*)")
 _MAX_NESTING = 8
+# Tools that make such folders ignore them from within, so git lists their files one by one.
+_CACHE_SIGNS = ("CACHEDIR.TAG", "pyvenv.cfg")
 
 
 class NestedRepo(msgspec.Struct, frozen=True):
@@ -31,6 +33,7 @@ class Dirt(msgspec.Struct):
     """Paths start at the worktree. One that ends in `/` is a whole folder."""
 
     branch: str | None = None
+    head: str | None = None
     changed: list[str] = []
     ignored: list[str] = []
     # Blobs that are in the index only: staged, and then changed again.
@@ -45,6 +48,8 @@ def glance(worktree: git.Git, *, ignored: bool = False) -> Dirt:
         kind, _, rest = line.partition(" ")
         if kind == "#" and rest.startswith("branch.head ") and rest != "branch.head (detached)":
             dirt.branch = rest.removeprefix("branch.head ")
+        elif kind == "#" and rest.startswith("branch.oid ") and rest != "branch.oid (initial)":
+            dirt.head = rest.removeprefix("branch.oid ")
         elif kind == "!":
             dirt.ignored.append(rest)
         elif kind == "?":
@@ -72,12 +77,33 @@ def search(
     if hidden := [path for link, path in notable if not link and os.path.lexists(root / path)]:
         with _unhidden(worktree, hidden) as revealing:
             dirt = glance(revealing, ignored=ignored)
+    if ignored:
+        dirt.ignored = _without_build_output(worktree, dirt.ignored)
     for path in dict.fromkeys(path for link, path in notable if link):
         if untrusted.is_below(path) and untrusted.is_folder(root, path):
             if depth >= _MAX_NESTING:
                 raise git.GitError(f"submodules are nested too deeply at {root / path}")
             _add_submodule(dirt, root, path, common, private, ignored=ignored, depth=depth + 1)
     return dirt
+
+
+def _without_build_output(worktree: git.Git, ignored: list[str]) -> list[str]:
+    """Drops caches, and the folders that the repo ignores. One that only the user's own settings
+    ignore stays in the list, since it may well hold notes."""
+    names = map(os.path.split, ignored)
+    caches = tuple(f"{folder}/" for folder, name in names if folder and name in _CACHE_SIGNS)
+    ignored = [path for path in ignored if not path.startswith(caches)]
+    if folders := [f"./{path}" for path in ignored if path.endswith("/")]:
+        check = ("check-ignore", "-z", "--verbose", "--non-matching", "--no-index", "--stdin")
+        answer = os.fsdecode(worktree.attempt(*check, stdin=git.joined(folders)).stdout).split("\0")
+        # Four fields each: the file with the rule, its line, the rule, and the path.
+        by_repo = {
+            path.removeprefix("./")
+            for source, path in zip(answer[0::4], answer[3::4], strict=False)
+            if os.path.basename(source) == ".gitignore" and not os.path.isabs(source)
+        }
+        ignored = [path for path in ignored if path not in by_repo]
+    return ignored
 
 
 @contextmanager

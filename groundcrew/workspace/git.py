@@ -35,16 +35,20 @@ _VARIABLES = {
     "GCM_INTERACTIVE": "never",
     "LANGUAGE": "en",
 }
-# Hooks and monitors are often scripts in the worktree. The rest would let git miss a change.
 _SETTINGS = (
+    # These often name scripts in the worktree.
     "core.hooksPath=/dev/null",
     "core.fsmonitor=",
+    # These would let git miss a change.
     "core.untrackedCache=false",
     "core.ignoreStat=false",
     "core.checkStat=default",
     "core.trustctime=true",
+    # Housekeeping is for the user's own commands to start.
     "gc.auto=0",
     "maintenance.auto=false",
+    # A new worktree is moved into place.
+    "worktree.useRelativePaths=false",
 )
 # Filters that are known not to run anything from the worktree that they work in.
 _TRUSTED_FILTER = re.compile(r"\"?(/\S*/)?git-(lfs|crypt)\"? [\w %-]+")

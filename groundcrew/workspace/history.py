@@ -15,9 +15,9 @@ _PARKED = (
     *("ORIG_HEAD", "MERGE_HEAD", "MERGE_AUTOSTASH"),
     *("rebase-merge/autostash", "rebase-apply/autostash"),
 )
-# A confined agent cannot write the clone's stash, tags or other branches. Its own are in `sandbox`.
+# A confined agent cannot write the clone's stash, tags or other branches. It has its own.
 _REFLOGS = ("logs/HEAD", "sandbox/logs/refs/stash")
-_OWN_REFS = ("refs", "sandbox/refs/heads", "sandbox/refs/tags")
+_OWN_REFS = ("refs", "sandbox-heads", "sandbox/refs/tags")
 _MAX_REFLOG_BYTES = 50_000_000
 
 

@@ -14,6 +14,8 @@ from groundcrew.workspace.model import Workspace
 
 FOLDER = MARKER_PATH.partition("/")[0]
 NOTES = f"{FOLDER}/notes"
+# Where a worktree is checked out before it is moved into place: a confined agent cannot write here.
+STAGING = f"{FOLDER}/staging"
 
 
 class Marker(msgspec.Struct, frozen=True, rename="camel"):

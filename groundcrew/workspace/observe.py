@@ -13,7 +13,7 @@ import msgspec
 from groundcrew import files
 from groundcrew.config.model import Config, GitSettings
 from groundcrew.errors import CrewError
-from groundcrew.parallel import Job, map_parallel
+from groundcrew.parallel import map_parallel
 from groundcrew.workspace import dirt, git, marker, start_point, untrusted
 from groundcrew.workspace.marker import Marker
 from groundcrew.workspace.model import Workspace
@@ -130,19 +130,13 @@ def _facts(workspace: Workspace, repo: str, settings: GitSettings, changes: bool
         return facts
     try:
         with _looking_at(workspace, repo) as (worktree, common, private):
-            has_submodules = os.path.lexists(worktree.cwd / ".gitmodules")
-            looking = Job(
-                lambda: (
-                    dirt.search(worktree, common, private)
-                    if has_submodules
-                    else dirt.glance(worktree)
-                )
-            )
-            try:
-                start = _start_point(workspace, repo, common, settings)
-                facts.commits = _commits(worktree, start)
-            finally:
-                found = looking.result()
+            if os.path.lexists(worktree.cwd / ".gitmodules"):
+                found = dirt.search(worktree, common, private)
+            else:
+                found = dirt.glance(worktree)
+            start = _start_point(workspace, repo, common, settings)
+            if found.head and found.head != start:
+                facts.commits = _commits(worktree, found.head, start)
             facts.branch = found.branch and git.readable(found.branch)
             facts.dirty = [git.readable(path) for path in found.changed]
             if changes and (facts.commits or facts.dirty):
@@ -152,9 +146,9 @@ def _facts(workspace: Workspace, repo: str, settings: GitSettings, changes: bool
     return facts
 
 
-def _commits(worktree: git.Git, start: str | None) -> list[Commit]:
+def _commits(worktree: git.Git, head: str, start: str | None) -> list[Commit]:
     options = (f"--max-count={MAX_COMMITS}", "--format=%H %s", "--encoding=UTF-8")
-    revisions = ("--ignore-missing", "HEAD", *([f"^{start}"] if start else []), "--")
+    revisions = (head, *([f"^{start}"] if start else []), "--")
     lines = git.readable(worktree.run("rev-list", "--no-commit-header", *options, *revisions))
     return [Commit(*line.split(" ", 1)) for line in lines.split("\n") if " " in line]
 

@@ -1,4 +1,4 @@
-"""What a new worktree gets besides its tracked files: submodules, local files and a hook."""
+"""What a new worktree gets besides its tracked files: the user's local files, and a hook."""
 
 import os
 
@@ -7,14 +7,12 @@ import msgspec
 from groundcrew import jsonc, process
 from groundcrew.config.model import WorkspaceSettings
 from groundcrew.errors import CrewError
-from groundcrew.log import Log
 from groundcrew.workspace import git, untrusted
 from groundcrew.workspace.model import Workspace
 
 INCLUDE_FILE = ".worktreeinclude"
 REPO_CONFIG = ".groundcrew/config.json"
 
-_SUBMODULE_TIMEOUT_SECONDS = 600
 _OUTPUT_SHOWN_BYTES = 2000
 
 
@@ -24,28 +22,6 @@ class _Hooks(msgspec.Struct, rename="camel"):
 
 class _RepoConfig(msgspec.Struct):
     hooks: _Hooks = msgspec.field(default_factory=_Hooks)
-
-
-def copy_submodules(
-    worktree: git.Git, workspace: Workspace, repo: str, is_fresh: bool, log: Log
-) -> None:
-    """Those that the user has set up in the clone, and no others."""
-    listing = untrusted.read(workspace.worktree(repo) / ".gitmodules")
-    if not listing:
-        return
-    if not is_fresh and listing != untrusted.read(workspace.clone(repo) / ".gitmodules"):
-        # The host would fetch from wherever an agent said, with the user's credentials.
-        problem = f"the task's branch has changed .gitmodules in {repo}"
-        log.warn("submodules_skipped", f"{problem}, so its submodules are not checked out")
-        return
-    log.info("submodules_started", f"checking out the submodules of {repo}")
-    # `git submodule` is a script, which hands these variables on to each submodule's own git.
-    discovering = git.Git(worktree.cwd, {}, worktree.settings)
-    command = ("submodule", "--quiet", "update", "--checkout", "--recursive")
-    updated = discovering.attempt(*command, timeout=_SUBMODULE_TIMEOUT_SECONDS)
-    if not updated.ok:
-        problem = f"could not check out the submodules of {repo}"
-        log.warn("submodules_failed", f"{problem}: {git.why_failed(updated)}")
 
 
 def copy_included_files(workspace: Workspace, repo: str) -> None:

@@ -124,7 +124,7 @@ def _delete(workspace: Workspace, found: Survey, keep_folder: bool) -> None:
     directory = workspace.directory
     for checkout in sorted(found.checkouts, key=lambda checkout: checkout.path, reverse=True):
         if checkout.present:
-            _discard(directory / checkout.path, directory)
+            _discard(directory, checkout.path)
     map_parallel(lambda checkout: _unregister(workspace, checkout), found.checkouts)
     if not directory.is_dir():
         return
@@ -132,7 +132,7 @@ def _delete(workspace: Workspace, found: Survey, keep_folder: bool) -> None:
         # The marker goes last: without it, nobody could say whose the rest was.
         for name in sorted(os.listdir(directory), key=lambda name: name == marker.FOLDER):
             if not name.startswith(DISCARDED):
-                _discard(directory / name, directory)
+                _discard(directory, name)
     _delete_discarded(directory)
     if not keep_folder:
         directory.rmdir()
@@ -141,11 +141,9 @@ def _delete(workspace: Workspace, found: Survey, keep_folder: bool) -> None:
 def _unregister(workspace: Workspace, checkout: Checkout) -> None:
     """Not `git worktree prune`, which would also drop the user's own unmounted worktrees."""
     common, tip = checkout.common, checkout.history.branch_tip
-    if not (checkout.private or (checkout.delete_branch and tip)):
-        return
     with git.clone_lock(common):
         if checkout.private:
-            _discard(checkout.private, common)
+            _discard(common, f"worktrees/{checkout.private.name}")
         if checkout.delete_branch and tip:
             _delete_branch(workspace, checkout)
         _delete_discarded(common)
@@ -162,13 +160,8 @@ def _delete_branch(workspace: Workspace, checkout: Checkout) -> None:
         log.warn("branch_kept", f"kept the branch {workspace.branch} in {checkout.repo}: {error}")
 
 
-def _discard(path: Path, into: Path) -> None:
-    discarded = into / f"{DISCARDED}{os.urandom(4).hex()}"
-    try:
-        path.rename(discarded)
-    except PermissionError:
-        path.chmod(0o700)  # Moving a folder writes to it.
-        path.rename(discarded)
+def _discard(root: Path, relative: str) -> None:
+    untrusted.move(root, relative, f"{DISCARDED}{os.urandom(4).hex()}")
 
 
 def _delete_discarded(folder: Path) -> None:

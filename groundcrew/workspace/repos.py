@@ -1,7 +1,8 @@
 """Repo names, and the git folders behind them. Nothing here starts a process."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -61,12 +62,12 @@ def git_folders(workspace: Workspace, repo: str) -> GitFolders:
         raise CrewError(f"{problem}.")
     clone = workspace.clone(repo)
     # An agent can make a repo in its workspace, with a config that runs whatever it likes.
-    if _is_inside(clone, workspace.worktree_directory) or _is_inside(clone, workspace.directory):
+    if _is_inside(clone, workspace.worktree_directory, workspace.directory):
         raise CrewError(f"{_inside_a_workspace(repo)}.")
     common = common_folder(clone)
     if common is None:
         raise RepoNotCloned([repo], workspace.base)
-    return GitFolders(common, _private_folder(common, real_path(workspace, repo)))
+    return GitFolders(common, _private_folder(common, workspace, repo))
 
 
 def real_path(workspace: Workspace, relative: str = "") -> Path:
@@ -101,14 +102,16 @@ def has_branch(common: Path, branch: str) -> bool | None:
     return os.fsencode(f" refs/heads/{branch}\n") in packed
 
 
-def _private_folder(common: Path, worktree: Path) -> Path | None:
+def _private_folder(common: Path, workspace: Workspace, repo: str) -> Path | None:
+    worktree = real_path(workspace, repo)
     # The clone's side decides. The `.git` file only says which of its folders to ask first, which
     # spares a scan, and keeps another task's folder from posing as this one's.
     if linked := linked_folder(worktree):
         likely = common / "worktrees" / linked.name
         if untrusted.is_below(linked.name) and _worktree_of(likely) == str(worktree):
             return likely
-    return next((p for p, path in registered_worktrees(common) if path == str(worktree)), None)
+    ours = (str(worktree), str(real_path(workspace, f"{marker.STAGING}/{repo}")))
+    return next((private for private, path in registered_worktrees(common) if path in ours), None)
 
 
 def _worktree_of(private: Path) -> str | None:
@@ -118,14 +121,21 @@ def _worktree_of(private: Path) -> str | None:
     return os.path.dirname(os.path.normpath(os.path.join(private, named)))
 
 
-def _is_inside(path: Path, folder: Path) -> bool:
+def _is_inside(path: Path, *folders: Path) -> bool:
     """Compared as files, not as text, since a file system may ignore letter case."""
-    if not os.path.isdir(folder):
-        return False
-    wanted = os.stat(folder)
-    real = Path(os.path.realpath(path))
-    places = {path, *path.parents, real, *real.parents}
-    return any(os.path.isdir(p) and os.path.samestat(os.stat(p), wanted) for p in places)
+    places = set()
+    for place in {str(path), os.path.realpath(path)}:
+        while place not in places:
+            places.add(place)
+            place = os.path.dirname(place)
+    return not set(_identities(folders)).isdisjoint(_identities(places))
+
+
+def _identities(paths: Iterable[Path | str]) -> Iterator[tuple[int, int]]:
+    for path in paths:
+        with suppress(OSError):
+            status = os.stat(path)
+            yield status.st_dev, status.st_ino
 
 
 def _inside_a_workspace(repo: str) -> str:

@@ -14,6 +14,8 @@ from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.repos import git_folders
 
+_UNDER_WAY = "restoring"
+
 
 class Restored(msgspec.Struct, frozen=True):
     repos: list[str]
@@ -31,8 +33,9 @@ def restore(
     settings: WorkspaceSettings,
     run_hook: provision.HookRunner,
 ) -> Restored:
-    """Writes the marker too. The entry stays as it is, and nothing that exists is overwritten."""
-    if os.path.lexists(workspace.directory):
+    """Writes the marker too, and leaves the entry as it is. Finishes an attempt that failed."""
+    under_way = workspace.directory / marker.NOTES / _UNDER_WAY
+    if os.path.lexists(workspace.directory) and untrusted.read_line(under_way) != entry.stamp:
         raise CrewError(
             f"{entry.task_id} has a workspace again, at {workspace.directory}. Clean that up "
             f"first, or take what you need from {entry.folder} and the refs in {entry.refs}."
@@ -40,23 +43,25 @@ def restore(
     repos = list(entry.repos)
     missing = [repo for repo in repos if _needs_branch(workspace, repo, entry, clones)]
     marker.write(workspace, repos)
+    marker.write_note(workspace, _UNDER_WAY, entry.stamp)
     for repo in missing:
         tip = entry.repos[repo].branch_tip or ""
         _clone(workspace, repo).run("update-ref", f"refs/heads/{workspace.branch}", tip, "")
-    worktrees = provision.check_out(workspace, repos, clones=clones, settings=settings)
-    for worktree in worktrees:
-        if head := entry.repos[worktree.repo].head:
-            worktree.move_to(head)
+    provision.check_out(workspace, repos, clones=clones, settings=settings)
+    for repo, saved in entry.repos.items():
+        if saved.head:
+            _detach(workspace, repo, saved.head)
     _put_files_back(workspace.directory, entry)
-    for worktree in worktrees:
+    for repo in repos:
         try:
-            worktree.finish(run_hook)
+            provision.run_preparations(workspace, repo, settings, run_hook)
         except CrewError as error:
             # The person came for the saved work, and a broken hook must not keep it from them.
             Log("workspace", taskId=entry.task_id).warn("hook_failed", str(error))
-            worktree.unlock()
+        provision.mark_finished(workspace, repo)
     # A hook may have written over some of them, as `cp .env.example .env` does.
     _put_files_back(workspace.directory, entry)
+    under_way.unlink()
     record = entry.folder / attic.RECORD_FILE
     return Restored(repos, record.read_bytes() if record.exists() else None, _left_behind(entry))
 
@@ -77,6 +82,14 @@ def _needs_branch(workspace: Workspace, repo: str, entry: Entry, clones: Clones)
             f"`git branch -m {branch} NAME` in {clone.cwd}, then restore again."
         )
     return False
+
+
+def _detach(workspace: Workspace, repo: str, commit: str) -> None:
+    folders = git_folders(workspace, repo)
+    assert folders.private is not None
+    worktree = git.in_new_worktree(folders.common, folders.private, workspace.worktree(repo))
+    command = ("checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", commit)
+    git.without_filters(worktree, folders.common).run(*command)
 
 
 def _put_files_back(directory: Path, entry: Entry) -> None:

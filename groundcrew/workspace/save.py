@@ -66,6 +66,7 @@ def save(workspace: Workspace, found: Survey, record: bytes | None) -> Entry | N
         _save_extras(entry.folder / "extras", workspace, checkout)
     for path in dict.fromkeys((*found.changed, *found.ignored, *found.loose)):
         copy_file(workspace.directory / path, entry.folder / "files", path)
+    _flush(entry.folder)
     return entry
 
 
@@ -91,6 +92,14 @@ def copy_file(source: Path, root: Path, relative: str) -> None:
     shutil.copyfile(source, root / name, follow_symlinks=False)
     if stat.S_ISREG(mode):
         os.chmod(root / name, mode & 0o700 | 0o600)
+
+
+def _flush(folder: Path) -> None:
+    """The originals are about to go, so the copies must survive a power cut."""
+    for path in (folder / name for name in untrusted.files_below(folder)):
+        if not path.is_symlink():
+            with path.open("rb") as file:
+                os.fsync(file.fileno())
 
 
 def _open_entry(workspace: Workspace) -> Entry:
@@ -125,7 +134,8 @@ def _save_commits(entry: Entry, workspace: Workspace, checkout: Checkout) -> Non
     if refs:
         updates = "".join(f"update {ref} {tip}\n" for ref, tip in refs.items())
         clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
-        clone.run("update-ref", "--no-deref", "--stdin", stdin=updates.encode())
+        durable = git.Git(clone.cwd, clone.variables, ("core.fsync=reference",))
+        durable.run("update-ref", "--no-deref", "--stdin", stdin=updates.encode())
 
 
 def _save_extras(extras: Path, workspace: Workspace, checkout: Checkout) -> None:

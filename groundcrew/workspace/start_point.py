@@ -1,4 +1,4 @@
-"""The ref that a task's branch is cut from, and that its work is measured against."""
+"""The commit that a task's branch is cut from, and that its work is measured against."""
 
 from pathlib import Path
 
@@ -21,15 +21,16 @@ def remote_default(common: Path, settings: GitSettings) -> str | None:
 
 
 def find(clone: Git, settings: GitSettings) -> str | None:
-    """The best that the clone has, without asking the remote. None if it has no commits."""
+    """The best commit that the clone has, without asking the remote. None if it has no commits."""
     chosen = [settings.default_branch] if settings.default_branch else []
     wanted = [
         *(ref for name in chosen for ref in (tracking_ref(settings, name), f"refs/heads/{name}")),
         *(tracking_ref(settings, name) for name in ("HEAD", *_USUAL_BRANCHES)),
         *(f"refs/heads/{name}" for name in _USUAL_BRANCHES),
     ]
-    present = clone.run("for-each-ref", "--format=%(refname)", *wanted).splitlines()
-    if best := next((ref for ref in wanted if ref in present), None):
+    listing = clone.run("for-each-ref", "--format=%(refname) %(objectname)", *wanted)
+    commits = dict(line.split(" ") for line in listing.splitlines())
+    if best := next((commits[ref] for ref in wanted if ref in commits), None):
         return best
     current = clone.attempt("rev-parse", "--verify", "--quiet", "HEAD")
     return current.stdout.decode().strip() if current.ok else None

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Sequence
+from itertools import accumulate, chain
 from pathlib import Path
 
 import msgspec
@@ -24,7 +25,7 @@ from groundcrew.workspace.repos import (
     registered_worktrees,
 )
 
-MAX_IGNORED_FILE_BYTES = 10_000_000
+MAX_IGNORED_BYTES = 10_000_000
 # Starts the name of a folder whose contents are saved, and that is being deleted.
 DISCARDED = f"{marker.FOLDER}-discarded-"
 
@@ -89,7 +90,7 @@ def survey(
         _sort_files(workspace, checkout, found, worktrees)
     if not keep_folder and workspace.directory.is_dir():
         discarded = [n for n in os.listdir(workspace.directory) if n.startswith(DISCARDED)]
-        skip = worktrees | {MARKER_PATH, marker.NOTES, *discarded}
+        skip = worktrees | {MARKER_PATH, marker.NOTES, marker.STAGING, *discarded}
         loose = untrusted.files_below(workspace.directory, skip=skip)
         found.loose = [path for path in loose if not _is_our_draft(path)]
     return found
@@ -140,8 +141,7 @@ def _examine(workspace: Workspace, checkout: Checkout) -> None:
 
 def _examine_files(path: Path, checkout: Checkout, private: Path) -> None:
     common = checkout.common
-    # Until it has an index, an unfinished worktree holds only a part of what its branch has.
-    if checkout.present and not (is_unfinished(private) and not (private / "index").exists()):
+    if checkout.present:
         with git.in_worktree(common, private, path) as worktree:
             checkout.dirt = dirt.search(worktree, common, private, ignored=True)
     nested = {repo.folder: repo for repo in (*_module_folders(private), *checkout.dirt.nested)}
@@ -184,15 +184,30 @@ def _sort_files(
             found.changed += untrusted.files_below(root, path, skip=worktrees)
         else:
             found.changed.append(path)
-    for name in (name for name in checkout.dirt.ignored if not name.endswith("/")):
-        path = f"{checkout.path}/{name}"
-        if os.lstat(root / path).st_size > MAX_IGNORED_FILE_BYTES:
+    for name in checkout.dirt.ignored:
+        path = f"{checkout.path}/{name}".removesuffix("/")
+        if path in worktrees:
+            continue
+        if _is_large(root / path):
             found.too_large.append(path)
+        elif name.endswith("/"):
+            found.ignored += untrusted.files_below(root, path, skip=worktrees)
         elif not _same_file(root / path, workspace.clone(checkout.repo) / name):
             found.ignored.append(path)
 
 
+def _is_large(path: Path) -> bool:
+    inside = (f"{parent}/{name}" for parent, _, names in os.walk(path) for name in names)
+    paths = chain([str(path)], () if path.is_symlink() else inside)
+    return any(total > MAX_IGNORED_BYTES for total in accumulate(map(_size, paths)))
+
+
+def _size(path: str) -> int:
+    """Never less than a block, so that a folder of countless tiny files is large too."""
+    return max(os.lstat(path).st_size, 4096)
+
+
 def _same_file(ours: Path, users: Path) -> bool:
     """As a file that `.worktreeinclude` copied is, until somebody edits it."""
-    content = untrusted.read(ours, limit=MAX_IGNORED_FILE_BYTES + 1)
+    content = untrusted.read(ours, limit=MAX_IGNORED_BYTES + 1)
     return content is not None and content == untrusted.read(users, limit=len(content) + 1)

@@ -45,6 +45,21 @@ def write(root: Path, relative: str, data: bytes, *, mode: int = 0o600) -> None:
             raise CrewError(f"cannot write {root / relative}: {error.strerror}.") from None
 
 
+def move(root: Path, source: str, target: str) -> None:
+    """Renames within `root`, making the folders on the way, and never through a link."""
+    *source_parents, old = source.split("/")
+    *target_parents, new = target.split("/")
+    with _entered(root, source_parents) as left, _entered(root, target_parents) as entered:
+        try:
+            os.rename(old, new, src_dir_fd=left, dst_dir_fd=entered)
+        except PermissionError:
+            # Moving a folder writes to it.
+            folder = os.open(old, _FOLDER, dir_fd=left)
+            os.fchmod(folder, 0o700)
+            os.close(folder)
+            os.rename(old, new, src_dir_fd=left, dst_dir_fd=entered)
+
+
 @contextmanager
 def _entered(root: Path, parents: list[str]) -> Iterator[int]:
     folder = os.open(root, _FOLDER)

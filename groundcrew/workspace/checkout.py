@@ -1,0 +1,132 @@
+"""Checks a worktree out where no confined agent can write, and then moves it into place.
+
+During `crew repo add` the agent is at work, and could swap any file under git's hands. The move
+also means that a worktree is there whole, or not at all.
+"""
+
+import os
+from pathlib import Path
+
+from groundcrew.errors import CrewError
+from groundcrew.log import Log
+from groundcrew.workspace import git, marker, repos, untrusted
+from groundcrew.workspace.clones import Clones
+from groundcrew.workspace.model import Workspace
+
+_NOBODY = {
+    f"GIT_{role}_{part}": "crew" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
+}
+
+
+class NewWorktree:
+    def __init__(self, workspace: Workspace, repo: str, common: Path, timeout: float) -> None:
+        self._workspace = workspace
+        self._repo = repo
+        self._common = common
+        self._timeout = timeout
+        self._clone = git.in_clone(common, workspace.clone(repo))
+        self._staged = repos.real_path(workspace, f"{marker.STAGING}/{repo}")
+        self._final = repos.real_path(workspace, repo)
+        self._log = Log("workspace", taskId=workspace.task_id, repo=repo)
+
+    def make(self, clones: Clones) -> None:
+        """It stays locked, with crew's reason, until it has been prepared."""
+        if self._final.exists() and (self._final.is_file() or os.listdir(self._final)):
+            raise self._in_the_way()
+        untrusted.refuse_links(self._workspace.directory, f"{marker.STAGING}/{self._repo}")
+        if self._staged.exists():
+            untrusted.delete(self._staged)
+        is_reused = clones.has_branch(self._repo, self._workspace.branch)
+        start = None if is_reused else clones.start_point(self._repo)
+        with clones.turn(self._repo):
+            private = self._register(start, is_reused)
+            worktree = git.in_new_worktree(self._common, private, self._staged)
+            if is_reused:
+                worktree = git.without_filters(worktree, self._common)
+            if start or is_reused:
+                self._write_files(worktree)
+            else:
+                worktree.run("symbolic-ref", "HEAD", f"refs/heads/{self._workspace.branch}")
+                untrusted.delete(private / "logs")
+        self._add_submodules(worktree, is_reused)
+        self._move_into_place(private)
+
+    def _register(self, start: str | None, is_reused: bool) -> Path:
+        branch = self._workspace.branch
+        git.refuse_linked_ref(self._common, f"refs/heads/{branch}")
+        target: list[str | Path]
+        if is_reused:
+            target = [self._staged, branch]
+        elif start:
+            target = ["--no-track", "-b", branch, self._staged, start]
+        else:
+            target = ["--detach", self._staged, self._empty_commit()]
+        options = ("--quiet", "--no-checkout", "--lock", "--reason", repos.PREPARING)
+        with git.clone_lock(self._common):
+            added = self._clone.attempt("worktree", "add", *options, *target)
+        private = repos.linked_folder(self._staged)
+        if not (added.ok and private):
+            in_use = "is already" in added.complaint
+            fix = " Switch that checkout to another branch, then try again." * in_use
+            raise CrewError(
+                f"cannot make a worktree of {self._repo}: {git.why_failed(added)}.{fix}"
+            )
+        return private
+
+    def _empty_commit(self) -> str:
+        """Before 2.42, git adds no worktree without a commit. This one ends up on no branch."""
+        tree = self._clone.run("mktree").strip()
+        return self._clone.with_variables(**_NOBODY).run("commit-tree", "-m", "-", tree).strip()
+
+    def _write_files(self, worktree: git.Git) -> None:
+        command = ("read-tree", "-u", "--reset", "--no-recurse-submodules", "HEAD")
+        written = worktree.attempt(*command, timeout=self._timeout)
+        if not written.ok and "filter lfs failed" in written.complaint:
+            problem = f"could not download the LFS files of {self._repo}, so it has their pointers"
+            self._log.warn("lfs_unavailable", f"{problem}. Run `git lfs pull` in {self._final}.")
+            offline = worktree.with_variables(GIT_LFS_SKIP_SMUDGE="1")
+            written = offline.attempt(*command, timeout=self._timeout)
+        if not written.ok:
+            raise CrewError(f"cannot check out {self._repo}: {git.why_failed(written)}")
+
+    def _add_submodules(self, worktree: git.Git, is_reused: bool) -> None:
+        """Those that the user has set up in the clone, and no others."""
+        listing = untrusted.read(self._staged / ".gitmodules")
+        if not listing:
+            return
+        if is_reused and listing != untrusted.read(self._clone.cwd / ".gitmodules"):
+            # The host would fetch from wherever an agent said, with the user's credentials.
+            problem = f"the task's branch has changed .gitmodules in {self._repo}"
+            self._log.warn("submodules_skipped", f"{problem}, so no submodule is checked out")
+            return
+        self._log.info("submodules_started", f"checking out the submodules of {self._repo}")
+        # Without GIT_DIR and the like, which would reach each submodule's own git.
+        plain = git.Git(self._staged, {}, worktree.settings)
+        update = ("submodule", "--quiet", "update", "--checkout", "--recursive")
+        updated = plain.attempt(*update, timeout=self._timeout)
+        if not updated.ok:
+            problem = f"could not check out the submodules of {self._repo}"
+            self._log.warn("submodules_failed", f"{problem}: {git.why_failed(updated)}")
+        each = ("submodule", "--quiet", "foreach", "--recursive", 'printf "%s\\0" "$displaypath"')
+        for path in plain.fields(*each):
+            self._relink_submodule(path)
+
+    def _relink_submodule(self, path: str) -> None:
+        """Git joins a submodule and its git folder by relative paths, which a move would break."""
+        if linked := repos.linked_folder(self._staged / path):
+            folder = linked.resolve()
+            (self._staged / path / ".git").write_bytes(os.fsencode(f"gitdir: {folder}\n"))
+            config = ("config", "--file", folder / "config")
+            self._clone.run(*config, "core.worktree", self._final / path)
+
+    def _move_into_place(self, private: Path) -> None:
+        untrusted.write(private, "gitdir", os.fsencode(f"{self._final}/.git\n"), mode=0o666)
+        try:
+            untrusted.move(self._workspace.directory, f"{marker.STAGING}/{self._repo}", self._repo)
+        except OSError:
+            untrusted.write(private, "gitdir", os.fsencode(f"{self._staged}/.git\n"), mode=0o666)
+            raise self._in_the_way() from None
+
+    def _in_the_way(self) -> CrewError:
+        problem = f"{self._final} is in the way: it is not a worktree of {self._repo}"
+        return CrewError(f"{problem}. Move it away.")

@@ -1,0 +1,260 @@
+import itertools
+import os
+import subprocess
+
+import msgspec
+import pytest
+
+from groundcrew.errors import CrewError
+from groundcrew.workspace import attic, remove
+from groundcrew.workspace.observe import Dirty
+
+WORK = """
+echo a > a; git add a; git commit -qm work
+echo edited > README; rm .gitignore; echo new > new; echo doc > ../doc; ln -s nowhere ../link
+"""
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_symlink() or path.is_file())
+    return {
+        str(path.relative_to(folder)): os.readlink(path) if path.is_symlink() else path.read_text()
+        for path in files
+        if path.name != ".git"
+    }
+
+
+def saved_subjects(host):
+    return host.sh(host.base / "alpha", f"git log --format=%s --glob={attic.REFS}").split("\n")
+
+
+def test_pushed_work_leaves_nothing_behind(host):
+    host.sh(host.worktree(), "git commit -q --allow-empty -m work; git push -qu origin HEAD")
+    assert host.remove() == remove.Removal(existed=True, summary=None)
+    assert attic.entries() == []
+    assert os.listdir(host.config.worktree_directory) == []
+    assert "crew" not in host.sh(
+        host.base / "alpha", "git branch; git worktree list; git config -l"
+    )
+    assert not host.remove().existed
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        WORK,
+        "rm README; mkdir README; echo inner > README/file",
+        "rm -r docs; echo flat > docs",
+        "rm -r docs; ln -s /etc docs",
+        "git mv README RENAMED",
+        "git checkout -q --detach; echo x > x; git add x; git commit -qm detached; echo y > x",
+    ],
+)
+def test_a_forced_removal_can_be_undone(host, change):
+    worktree = host.worktree(setup="mkdir docs; echo guide > docs/passwd")
+    host.sh(worktree, change)
+    before = contents(worktree.parent), host.sh(worktree, "git log --format=%H")
+    host.remove(force=True, record=b"{}")
+    assert not worktree.parent.exists()
+    assert host.restore().record == b"{}"
+    assert (contents(worktree.parent), host.sh(worktree, "git log --format=%H")) == before
+
+
+def test_a_version_that_was_only_staged_is_kept(host):
+    host.sh(host.worktree(), "echo staged > README; git add README; echo later > README")
+    host.remove(force=True)
+    assert "extras" in host.restore().left_behind
+    assert (attic.entries()[0].folder / "extras/staged/alpha/README").read_text() == "staged\n"
+
+
+def test_a_repo_that_the_agent_made_is_kept_whole(host):
+    worktree = host.worktree()
+    host.sh(worktree, "git init -q new; git -C new commit -q --allow-empty -m inner")
+    host.remove(force=True)
+    host.restore()
+    assert host.sh(worktree / "new", "git log --format=%s") == "inner"
+
+
+def test_a_further_worktree_in_an_ignored_folder_counts(host):
+    worktree = host.worktree()
+    host.sh(worktree, "git worktree add -q --detach node_modules/side")
+    host.sh(worktree / "node_modules/side", "git commit -q --allow-empty -m aside; touch draft")
+    with pytest.raises(Dirty, match="side/draft"):
+        host.remove()
+    host.remove(force=True)
+    assert "aside" in saved_subjects(host)
+    assert len(host.sh(host.base / "alpha", "git worktree list").splitlines()) == 1
+
+
+def test_a_worktree_that_the_record_does_not_name_counts(host):
+    host.sh(host.worktree(), "git commit -q --allow-empty -m work; touch draft")
+    with pytest.raises(Dirty):
+        host.remove(repos=[])
+    host.remove(repos=[], force=True)
+    assert "work" in saved_subjects(host)
+
+
+def test_two_tasks_do_not_count_on_each_other_to_keep_a_commit(host):
+    host.sh(host.worktree(), "git commit -q --allow-empty -m work; git branch crew/t-2")
+    host.remove()
+    assert "work" in saved_subjects(host)
+
+
+def test_a_large_ignored_file_is_named_but_not_kept(host):
+    host.sh(host.worktree(), "head -c 10000001 /dev/zero > .env")
+    assert host.remove().summary == "large ignored files were not saved (alpha/.env)"
+
+
+def test_a_folder_that_only_the_users_settings_ignore_is_kept_if_it_is_small(host):
+    host.sh(
+        host.worktree(),
+        "printf 'notes\\nhuge\\n' > ~/.gitignore; git config core.excludesFile '~/.gitignore'; "
+        "mkdir notes huge node_modules; touch notes/plan node_modules/x; "
+        "head -c 6000000 /dev/zero | tee huge/a > huge/b",
+    )
+    summary = host.remove().summary
+    assert "1 ignored file (alpha/notes/plan)" in summary
+    assert summary.endswith("not saved (alpha/huge)")
+
+
+def test_a_cache_that_ignores_itself_just_goes(host):
+    host.sh(host.worktree(), "mkdir .cache; cd .cache; echo '*' > .gitignore; touch CACHEDIR.TAG x")
+    assert host.remove().summary is None
+
+
+def test_a_restore_that_failed_can_be_run_again(host):
+    host.sh(host.worktree(), WORK)
+    before = contents(host.workspace().directory)
+    host.remove(force=True, delete_branches=[])
+    host.sh(host.base / "alpha", "git switch -q crew/t-1")
+    with pytest.raises(CrewError, match="Switch that checkout"):
+        host.restore()
+    host.sh(host.base / "alpha", "git switch -q main")
+    host.restore()
+    assert contents(host.workspace().directory) == before
+    with pytest.raises(CrewError, match="has a workspace again"):
+        host.restore()
+
+
+def test_a_broken_worktree_is_kept_whole(host):
+    host.sh(host.worktree(), 'echo x > README; echo junk > "$(git rev-parse --git-path index)"')
+    with pytest.raises(Dirty):
+        host.remove()
+    host.remove(force=True)
+    assert (attic.entries()[0].folder / "files/alpha/README").read_text() == "x\n"
+
+
+def test_the_files_outlive_a_clone_that_was_deleted(host):
+    host.sh(host.worktree(), f"echo x > draft; rm -rf '{host.base}/alpha'")
+    with pytest.raises(Dirty, match="not a worktree"):
+        host.remove()
+    host.remove(force=True)
+    assert (attic.entries()[0].folder / "files/alpha/draft").exists()
+
+
+def test_the_users_unmounted_worktree_stays_registered(host):
+    host.worktree()
+    host.sh(host.base / "alpha", "git worktree add -q ../../disk; mv ../../disk ../../unplugged")
+    host.remove()
+    assert "disk" in host.sh(host.base / "alpha", "git worktree list")
+
+
+def test_nothing_is_deleted_if_the_attic_cannot_be_written(host):
+    worktree = host.worktree()
+    host.sh(worktree, WORK)
+    before = contents(worktree.parent)
+    attic.home().touch()
+    with pytest.raises(CrewError, match="cannot remove"):
+        host.remove(force=True)
+    assert contents(worktree.parent) == before
+
+
+@pytest.mark.parametrize("name", ["precious", "t-1"])
+def test_only_the_tasks_own_folder_is_removed(host, name):
+    host.sh(host.root, f"mkdir {name}; touch {name}/file")
+    elsewhere = msgspec.structs.replace(host.workspace(), directory=host.root / name)
+    with pytest.raises(CrewError, match="refusing"):
+        remove.remove(elsewhere, [], force=True)
+    assert (host.root / name / "file").exists()
+
+
+def test_a_workspace_from_an_earlier_config_is_removed(host):
+    host.worktree()
+    moved = msgspec.structs.replace(host.workspace(), worktree_directory=host.root / "new")
+    remove.remove(moved, ["alpha"], force=False)
+    assert not moved.directory.exists()
+
+
+def test_a_preview_changes_nothing(host):
+    host.sh(host.worktree(), WORK)
+    before = contents(host.workspace().directory)
+    assert "dirty" in remove.preview(host.workspace(), ["alpha"], force=False).refusal
+    forced = remove.preview(host.workspace(), ["alpha"], force=True)
+    assert forced.refusal is None
+    assert "1 commit in alpha" in forced.summary
+    assert contents(host.workspace().directory) == before
+    assert attic.entries() == []
+
+
+def test_restore_does_not_move_a_branch_that_has_gone_on(host):
+    host.sh(host.worktree(), WORK)
+    host.remove(force=True)
+    host.sh(host.base / "alpha", "git branch crew/t-1")
+    with pytest.raises(CrewError, match="has moved"):
+        host.restore()
+    assert not host.workspace().directory.exists()
+
+
+def test_restore_puts_saved_files_over_the_hooks_even_if_it_fails(host):
+    host.sh(host.worktree(), "echo mine > .env")
+    host.remove()
+    host.settings.workspace.prepare_worktree = "echo example > .env; false"
+    host.restore()
+    assert (host.workspace().worktree("alpha") / ".env").read_text() == "mine\n"
+    assert host.warnings() == ["hook_failed"]
+
+
+def test_forgetting_takes_the_refs_too(host):
+    host.sh(host.worktree(), WORK)
+    host.remove(force=True)
+    attic.forget(attic.entries()[0])
+    assert os.listdir(attic.home()) == []
+    assert host.sh(host.base / "alpha", f"git for-each-ref {attic.REFS}") == ""
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_a_removal_that_dies_at_any_change_to_a_file_can_be_run_again(host, monkeypatch):
+    """The crash scenarios stop crew around its child processes. This stops it in between."""
+    worktree = host.worktree()
+    host.sh(worktree, WORK)
+    before = contents(worktree.parent)
+    host.sh(host.root, "cp -a code pristine")
+
+    def dying(call):
+        def wrapper(*arguments, **options):
+            if next(calls) >= last:
+                raise Killed
+            return call(*arguments, **options)
+
+        return wrapper
+
+    for last in itertools.count():
+        calls = itertools.count()
+        with monkeypatch.context() as patch:
+            for name in ("rename", "replace", "rmdir", "chmod", "symlink"):
+                patch.setattr(os, name, dying(getattr(os, name)))
+            try:
+                host.remove(force=True)
+                break
+            except Killed:
+                pass
+        host.remove(force=True)
+        assert len(attic.entries()) == 1
+        assert not list((host.base / "alpha/.git").glob(".groundcrew*"))
+        host.restore()
+        assert contents(worktree.parent) == before, f"after dying at change {last}"
+        subprocess.run("rm -rf code .local; cp -a pristine code", shell=True, cwd=host.root)
+    assert last > 10
