@@ -1,0 +1,83 @@
+@extended @core
+Feature: Real hosts
+  A machine has a past: a tmux server of the user's, leftover variables, a full disk.
+
+  @HOST-01
+  Scenario: An earlier tmux server lends the agent neither its environment nor its habits
+    Given a file "~/.tmux.conf" with:
+      """
+      set -g base-index 1
+      set -g pane-base-index 1
+      set -g remain-on-exit on
+      set -g exit-empty off
+      set -g destroy-unattached on
+      set -g default-command "echo hello from the user"
+      set -g default-shell /bin/false
+      """
+    And the shell runs "STALE=yes EDITOR=old tmux -L $GROUNDCREW_TMUX_SOCKET start-server"
+    And the variable "EDITOR" is "new"
+    When "TASK-1" has been dispatched with "alpha"
+    Then "TASK-1" is running with a worktree of "alpha"
+    And the environment of the agent of "TASK-1" includes:
+      """yaml
+      EDITOR: new
+      STALE: null
+      """
+    When the agent of "TASK-1" does:
+      """yaml
+      - done
+      - exit
+      """
+    Then the session of "TASK-1" ends
+
+  @HOST-02
+  Scenario: Looking at a worktree never disturbs an agent that is using git in it
+    Given "TASK-1" has been dispatched with "alpha"
+    And the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha, message: the work}
+      - write: {alpha/draft.md: half done}
+      - run: touch -t 200001010000 alpha/app.txt
+      """
+    And the shell runs "ln index ~/index-before" in "${BASE}/alpha/.git/worktrees/alpha"
+    When I ask for the status
+    And I ask for the status of "TASK-1"
+    And the orchestrator ticks
+    And I try to clean up "TASK-1"
+    And the shell runs "test index -ef ~/index-before" in "${BASE}/alpha/.git/worktrees/alpha"
+    And a file "${BASE}/alpha/.git/worktrees/alpha/index.lock" with "a commit is under way"
+    And I ask for the status of "TASK-1"
+    Then the output mentions "the work" and "draft.md"
+    And "${BASE}/alpha/.git/worktrees/alpha/index.lock" exists
+
+  @HOST-03
+  Scenario: A disk that fills during one checkout, and under the log, harms no other task
+    Given cloned repos "alpha" and "beta"
+    And a file "${BASE}/alpha/.git/info/attributes" with "* filter=full"
+    And the shell runs "git config filter.full.smudge 'cat > /dev/full' && git config filter.full.required true" in "${BASE}/alpha"
+    And the shell runs "mkdir -p ${STATE} && ln -s /dev/full ${STATE}/groundcrew.jsonl"
+    And the backlog:
+      | id     | repos |
+      | TASK-1 | alpha |
+      | TASK-2 | beta  |
+    When the orchestrator ticks
+    Then the output mentions "No space left on device"
+    And "TASK-1" is complete as "failed"
+    And "TASK-1" has no workspace
+    And "TASK-2" is running with a worktree of "beta"
+
+  @HOST-04
+  Scenario: Variables left by a git hook that runs crew do not aim it at that repo
+    Given cloned repos "alpha" and "other"
+    And the variable "GIT_DIR" is "${BASE}/other/.git"
+    And the variable "GIT_INDEX_FILE" is "${BASE}/other/.git/index"
+    When "TASK-1" has been dispatched with "alpha"
+    And the variable "GIT_DIR" is unset
+    And the variable "GIT_INDEX_FILE" is unset
+    And the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha, message: the work}
+      """
+    Then the worktree of "alpha" for "TASK-1" has the commit "the work"
+    And the clone of "other" does not keep the commit "the work"
+    And the clone of "other" has 0 worktrees
