@@ -114,15 +114,15 @@ def read_agents(path: Path) -> dict[str, Settings]:
 
 
 def _settings(entry: Any, place: str) -> Settings:
-    if not isinstance(entry, dict) or "driver" not in entry:
+    if not isinstance(entry, dict) or not entry.get("driver"):
         raise Mistake(f"{place}: needs a `driver`, one of: {', '.join(DRIVERS)}")
-    driver = str(entry["driver"])
+    driver = str(entry["driver"]).lower()
     if driver not in DRIVERS:
         raise Mistake(f'{place}: unknown driver "{driver}"; {choices(driver, DRIVERS)}')
     keys = [field.encode_name for field in msgspec.structs.fields(DRIVERS[driver])]
     _refuse_unknown_keys(entry, ["driver", *keys], place)
     try:
-        return msgspec.convert(entry, DRIVERS[driver])
+        return msgspec.convert({**entry, "driver": driver}, DRIVERS[driver])
     except msgspec.ValidationError as error:
         raise Mistake(f"{place}: {str(error).replace('$.', '')}") from None
 

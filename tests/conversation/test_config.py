@@ -11,6 +11,7 @@ CLEAN = "agents:\n  bot:\n    driver: repl\n    command: python3 bôt.py\n"
     [
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
+        CLEAN.replace("repl", "REPL").encode(),
         CLEAN.replace("\n", "\r\n\r\n").encode(),
     ],
 )
@@ -36,7 +37,7 @@ def test_the_nearest_file_above_the_feature_wins_and_then_the_current_folder(tmp
         ("agent: {}", 'unknown key "agent"; did you mean "agents"'),
         ("agents:\n  bot: [", r"crewspec.yaml:2: expected"),
         ("agents: {bot: {command: x}}", "agents.bot: needs a `driver`"),
-        ("agents: {bot: {driver: Claude}}", 'did you mean "claude"'),
+        ("agents: {bot: {driver: cluade}}", 'did you mean "claude"'),
         ("agents: {bot: {driver: repl}}", "missing required field `command`"),
         (CLEAN + "    dump_folder: x", 'did you mean "dump-folder"'),
         (CLEAN + "    timeout: 0", "> 0.0 - at `timeout`"),
