@@ -40,6 +40,7 @@ class Request:
     query: dict[str, str]
     headers: dict[str, str]
     body: Json
+    client_port: int
 
 
 @dataclass
@@ -138,13 +139,22 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         headers = {name.lower(): value for name, value in self.headers.items()}
         query = dict(parse_qsl(url.query))
-        request = Request(self.command, url.path, query, headers, json.loads(body or "null"))
+        request = Request(
+            self.command,
+            url.path,
+            query,
+            headers,
+            json.loads(body or "null"),
+            self.client_address[1],
+        )
         reply = self.server.stand_in.exchange(request)
         data = b"" if reply.body is None else json.dumps(reply.body).encode()
         self.send_response(reply.status)
         self.send_header("Content-Type", "application/json")
         for name, value in {**reply.headers, "Content-Length": str(len(data))}.items():
             self.send_header(name, value)
+        if self.close_connection:
+            self.send_header("Connection", "close")
         self.end_headers()
         self.wfile.write(data)
 

@@ -33,8 +33,9 @@ class Jira(StandIn):
             case "GET", ["myself"]:
                 return Reply(_user("me"))
             case "GET", ["priority", "search"]:
-                names, end = self.page(PRIORITIES, int(request.query["startAt"]), 50)
-                return Reply({"values": [{"id": name} for name in names], "isLast": end is None})
+                names, end = self.page(PRIORITIES, start := int(request.query["startAt"]), 50)
+                page = {"startAt": start, "maxResults": 50, "total": len(PRIORITIES)}
+                return Reply({**page, "values": [{"id": n} for n in names], "isLast": end is None})
             case "POST", ["search", "jql"]:
                 return self._search(request.body)
             case "POST", ["issue", "bulkfetch"] if len(request.body["issueIdsOrKeys"]) <= 100:

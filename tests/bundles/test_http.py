@@ -29,6 +29,14 @@ def test_a_short_rate_limit_and_a_hiccup_are_sat_out(site, bundle):
     assert bundle.ready() == [1]
 
 
+def test_what_cannot_be_retried_gets_a_fresh_connection(site, bundle):
+    site.add()
+    bundle.progress(1, "half way")
+    *reads, comment = [request.client_port for request, _ in site.exchanges]
+    assert len(set(reads)) == 1
+    assert comment not in reads
+
+
 def test_an_outage_is_reported_without_the_secret(site, bundle):
     site.faults = ["outage"] * 3
     with pytest.raises(SourceError, match="502") as failure:

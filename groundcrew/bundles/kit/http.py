@@ -119,6 +119,8 @@ class Client:
     def send(self, method: str, url: str, body: object, *, repeatable: bool) -> Response:
         """Only a `repeatable` request is sent again when its fate is unknown."""
         self._check_pause()
+        if not repeatable:
+            self._pool.clear()  # a kept connection may be closing just as we write to it
         for attempt in range(_ATTEMPTS):
             last = attempt == _ATTEMPTS - 1
             try:
