@@ -1,0 +1,34 @@
+"""Holds every request that the bundles send, and the stand-ins' answers, to the vendors' own
+definitions. `make test-definitions` fetches those and runs this."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def definitions():
+    folder = os.environ.get("VENDOR_DEFINITIONS")
+    if not folder:
+        pytest.skip("needs the vendors' definitions: make test-definitions")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def exchanges(definitions, site, bundle):
+    """A backlog's whole life, arranged so that every kind of request is made, on several pages."""
+    site.page_limit = 2
+    for _ in range(3):
+        site.add(priority="high", description="Repos: alpha", comments=["a", "b", "c"])
+    site.add(blockers=[1, 2, 3])
+    site.add(
+        blockers=[1], extra={"issue_dependencies_summary": None} if site.kind == "github" else {}
+    )
+    bundle.claim(1)
+    bundle.progress(1, "half way")
+    artifact = {"kind": "pr", "locator": "https://forge.example/1", "title": "Fix", "repo": "alpha"}
+    bundle.complete(1, message="Done.\nReally.", artifacts=[artifact])
+    site.issues[1].state = site.issues[2].state = "Done"
+    assert bundle.tasks()[1]["terminal"]
+    return site.exchanges
