@@ -12,6 +12,7 @@ PLUGINS = (
     "crewspec.scoreboard",
     "crewspec.step_results",
     "crewspec.sandbox_fixtures",
+    "crewspec.trackers",
 )
 
 #: Subcommand: (module, summary). The module's `main(argv: list[str]) -> int` parses its own
@@ -21,6 +22,7 @@ SUBCOMMANDS = {
     "agent": ("crewspec.conversation.pack", "see how your own agent does with crew's prompt"),
     "lint": ("crewspec.lint.command", "check feature files without running them"),
     "steps": ("crewspec.reference", "list the steps, each with an example"),
+    "source": ("crewspec.conformance.command", "check a source bundle against protocol 1"),
     "new": ("crewspec.starter", "write a first feature file"),
     "local-packages": ("crewspec.local_packages.command", "install an app from unreleased builds"),
 }

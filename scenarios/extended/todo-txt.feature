@@ -1,0 +1,90 @@
+@extended
+Feature: The todo.txt source
+
+  Background:
+    Given the setting "sources" is [{kind: todo-txt}]
+    And a cloned repo "alpha"
+
+  @TODO-01 @sandbox
+  Scenario: From a line to a reaped workspace, confined
+    Given a file "~/todo.txt" with:
+      """
+      Buy milk @shop
+      (A) Fix the login repo:alpha
+      Call the café
+      """
+    And "~/todo.txt" is saved with a byte-order mark and CRLF
+    And the shell runs "cp todo.txt original.txt" in "~"
+    When the orchestrator ticks
+    Then "todo-txt:fix-the-login-2fbb62" is running with a worktree of "alpha"
+    And there is 1 session
+    When the agent of "todo-txt:fix-the-login-2fbb62" does:
+      """yaml
+      - done: delivered
+      - exit
+      """
+    And the orchestrator ticks
+    Then the file "~/todo.txt" contains "repo:alpha id:fix-the-login-2fbb62 crew:delivered"
+    And "todo-txt:fix-the-login-2fbb62" is complete as "delivered"
+    When the shell runs "sed 's/ id:fix-the-login-2fbb62 crew:delivered//' todo.txt | cmp - original.txt" in "~"
+    And the shell runs "sed -i.bak 's/^(A) Fix/x Mend/' todo.txt" in "~"
+    And the orchestrator ticks
+    Then nothing is left of "todo-txt:fix-the-login-2fbb62"
+
+  @TODO-02 @core
+  Scenario: Removing the tag runs a failed task again
+    Given a file "~/todo.txt" with "Fix it @crew id:1"
+    And the orchestrator ticks
+    And the agent of "todo-txt:1" does:
+      """yaml
+      - done: failed
+      """
+    And the file "~/todo.txt" contains "id:1 crew:failed"
+    When a file "~/todo.txt" with "Fix it properly @crew id:1"
+    And the orchestrator ticks
+    Then the agent of "todo-txt:1" was launched 2 times
+    And the agent of "todo-txt:1" was given "Fix it properly"
+
+  @TODO-03 @core
+  Scenario: Priorities and blockers decide what runs
+    Given the setting "orchestrator.maximumInProgress" is 1
+    And a file "~/todo.txt" with:
+      """
+      Some day @crew id:later
+      (A) Deploy @crew id:deploy blocked:build
+      (B) Build @crew id:build
+      """
+    When the orchestrator ticks
+    Then "todo-txt:build" is running
+    And "todo-txt:deploy" is queued as "ineligible" because of "blocked:build"
+    And "todo-txt:later" is queued as "slots-full"
+
+  @TODO-04 @sandbox
+  Scenario: A linked file works confined, and a line that an app archives is reaped
+    Given a file "~/notes/tasks.txt" with "Fix it @crew id:1"
+    And the shell runs "ln -s notes/tasks.txt todo.txt" in "~"
+    And the orchestrator ticks
+    When the agent of "todo-txt:1" does:
+      """yaml
+      - done: delivered
+      - exit
+      """
+    Then the file "~/notes/tasks.txt" contains "crew:delivered"
+    When the shell runs "sed 's/^/x /' todo.txt > done.txt && : > todo.txt" in "~"
+    And the orchestrator ticks
+    Then nothing is left of "todo-txt:1"
+
+  @TODO-05 @sandbox
+  Scenario: Someone with no todo.txt yet has a healthy, empty backlog
+    When I run the source doctor
+    Then a line of the output mentions "todo-txt" and "healthy"
+    And "~/todo.txt" does not exist
+
+  @TODO-06 @core
+  Scenario: A held-back line can be started by name
+    Given a file "~/todo.txt" with "Fix it @crew id:1 crew:stopped"
+    When the orchestrator ticks
+    Then nothing is provisioned for "todo-txt:1"
+    When I start "todo-txt:1"
+    Then "todo-txt:1" is running
+    And the file "~/todo.txt" does not contain "crew:stopped"
