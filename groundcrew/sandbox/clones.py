@@ -4,6 +4,7 @@ import fcntl
 import os
 import select
 import signal
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from groundcrew import files
-from groundcrew.sandbox import folder, runner
+from groundcrew.sandbox import folder
 from groundcrew.sandbox.refs import MirroredRef
 
 # A change wakes the keeper at once. This is for a file system that does not tell of changes.
@@ -78,7 +79,7 @@ class Keeper:
 
 def _signal_changes_in(watched: Path) -> None:
     """With dnotify, which unlike inotify is in the standard library and has no limit per user."""
-    if runner.HAS_NAMESPACES:
+    if sys.platform == "linux":
         with suppress(OSError):
             changes = fcntl.DN_CREATE | fcntl.DN_RENAME | fcntl.DN_MULTISHOT
             fcntl.fcntl(os.open(watched, os.O_RDONLY | os.O_DIRECTORY), fcntl.F_NOTIFY, changes)

@@ -18,7 +18,8 @@ from groundcrew.sandbox.proxy import Proxy
 
 # Of the sandbox's own network. It is above the range from which Linux picks ports by itself.
 PROXY_PORT = 61080
-MAX_CONNECTIONS = 400
+# Each takes four descriptors, of the 1,024 that a process usually may have.
+MAX_CONNECTIONS = 200
 
 _VARIABLES = ("http_proxy", "https_proxy", "all_proxy")
 
@@ -85,7 +86,8 @@ class Gateway:
         stack.callback(os.close, mounts)
         stack.callback(os.close, self._network)
         if self._on_started:
-            self._on_started(mounts)
+            with suppress(OSError):  # a full disk must not leave it waiting for ever
+                self._on_started(mounts)
         self._ours.sendall(b"!")
         return [socket.socket(fileno=descriptor) for descriptor in listeners]
 

@@ -24,8 +24,9 @@ _TIMEOUT_SECONDS = 30
 # pip prints neither its default index nor the host that serves that index's files, but it knows
 # both; every Python comes with a copy of it, so this answers for uv and poetry too.
 _ASK_PIP = """
-import ensurepip, glob, sys, sysconfig
-for folder in (ensurepip.__path__[0] + "/_bundled", sysconfig.get_config_var("WHEEL_PKG_DIR")):
+import glob, sys, sysconfig
+bundled = sysconfig.get_path("stdlib") + "/ensurepip/_bundled"
+for folder in (bundled, sysconfig.get_config_var("WHEEL_PKG_DIR")):
     sys.path += glob.glob(f"{folder}/pip-*.whl")
 from pip._internal.models.index import PyPI
 print(PyPI.simple_url, "https://" + PyPI.file_storage_domain)
@@ -37,9 +38,11 @@ _QUESTIONS = (
     ("yarn", "config", "get", "registry"),
     ("yarn", "config", "get", "npmRegistryServer"),
     ("go", "env", "GOPROXY"),
+    ("go", "env", "GOSUMDB"),
     ("gem", "sources", "--list"),
 )
 _URL = re.compile(r"https?://[^\s,|\"']+")
+_BARE_HOST = re.compile(r"(?m)^(?=[a-z0-9-]+(\.[a-z0-9-]+)+$)")
 
 
 class _Answer(msgspec.Struct):
@@ -80,4 +83,5 @@ def _ask(question: tuple[str, ...]) -> str:
 
 
 def _hosts_in(text: str) -> list[str]:
-    return sorted({str(host) for url in _URL.findall(text) if (host := hosts.of_url(url))})
+    urls = _URL.findall(_BARE_HOST.sub("https://", text))
+    return sorted({str(host) for url in urls if (host := hosts.of_url(url))})

@@ -1,23 +1,32 @@
 """Lets any crew process on the host add grants to a task's running sandbox."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from groundcrew import files
 from groundcrew.errors import CrewError
+from groundcrew.sandbox import runner
 from groundcrew.sandbox.folder import SandboxFolder
 from groundcrew.sandbox.policy import Grant, lay_out
+
+_START_SECONDS = 5
 
 
 def announce(folder: SandboxFolder, mounts: int) -> None:
     address = f"/proc/{os.getpid()}/fd/{mounts} {os.fstat(mounts).st_ino}"
     files.write_atomically(folder.address, address.encode(), durable=False)
+    folder.orders.unlink()
 
 
 @contextmanager
 def mounts_of(folder: SandboxFolder) -> Iterator[int | None]:
     """A descriptor of the sandbox's mount namespace; None if it is not running."""
+    # Its orders go only once it has announced itself.
+    deadline = time.monotonic() + _START_SECONDS
+    while runner.HAS_NAMESPACES and folder.orders.exists() and time.monotonic() < deadline:
+        time.sleep(0.01)
     try:
         path, inode = folder.address.read_text().split()
         # After a crash, some other process may have the supervisor's number.

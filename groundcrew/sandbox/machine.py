@@ -3,9 +3,9 @@
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 
 from groundcrew import places
 from groundcrew.sandbox.policy import Grant, hide, is_within, read
@@ -17,6 +17,7 @@ _SYSTEM = (
     *("/System/Library", "/Library", "/Applications/Xcode.app"),
     *("/var/select", "/var/db/timezone", "/var/db/dyld"),
 )
+_SYSTEM_PREFIXES = tuple(f"{folder}/" for folder in _SYSTEM)
 # File modes keep these from everyone but root, who needs no powers to read them.
 _ROOTS_SECRETS = (
     *("/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-"),
@@ -39,6 +40,8 @@ _COMPANIONS = {
     "asdf": ("ASDF_DATA_DIR", "~/.tool-versions"),
     "uv": ("UV_PYTHON_INSTALL_DIR", "~/.local/share/uv/python"),
 }
+_SHEBANG = re.compile(rb"#!\s*(/\S+)")
+_MAX_HOPS = 16
 _LIBRARIES = ("lib", "lib64", "libexec")
 CERTIFICATE_VARIABLES = (
     *("SSL_CERT_FILE", "SSL_CERT_DIR", "NIX_SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"),
@@ -52,22 +55,22 @@ def system() -> list[Grant]:
 
 def readable(environment: Mapping[str, str], *, untrusted: str | None = None) -> list[Grant]:
     """Links in the `untrusted` folder are an agent's, so PATH entries there grant nothing."""
+    home = _home()
     folders = [
         os.path.normpath(folder)
-        for folder in environment.get("PATH", os.defpath).split(":")
+        for folder in dict.fromkeys(environment.get("PATH", os.defpath).split(":"))
         if os.path.isabs(folder) and not (untrusted and is_within(folder, untrusted))
     ]
-    paths = {path: None for folder in folders for path in _programs_in(folder)}
-    for program, (variable, default) in _COMPANIONS.items():
-        if any(os.path.exists(f"{folder}/{program}") for folder in folders):
-            paths[environment.get(variable) or os.path.expanduser(default)] = None
-    paths |= dict.fromkeys(_crew_itself())
-    paths |= dict.fromkeys(environment.get(name, "") for name in CERTIFICATE_VARIABLES)
+    paths = [path for folder in folders for path in _programs_in(folder)]
+    for name, (variable, default) in _COMPANIONS.items():
+        if any(os.access(f"{folder}/{name}", os.X_OK) for folder in folders):
+            paths.append(environment.get(variable) or os.path.expanduser(default))
+    paths += _crew_itself()
+    paths += [environment.get(name, "") for name in CERTIFICATE_VARIABLES]
     return [
         *system(),
-        *read(*(path for path in paths if os.path.isabs(path) and not _holds_home(path))),
-        *hide(*filter(lambda path: path != "/", [home()])),
-        *hide(*(os.path.join(home(), name) for name in _USERS_SECRETS)),
+        *_read_beyond_system(p for p in paths if not (untrusted and is_within(p, untrusted))),
+        *hide(*[home] * (home != "/"), *(os.path.join(home, name) for name in _USERS_SECRETS)),
     ]
 
 
@@ -77,57 +80,71 @@ def crews_own_files() -> list[Grant]:
 
 def program(path: str) -> list[Grant]:
     """For an executable that is named by its path."""
-    return read(*(found for found in _needs_of(path) if not _holds_home(found)))
+    return _read_beyond_system([path, *_needs_of(path)])
 
 
-def home() -> str:
-    return os.path.expanduser("~")
+def _read_beyond_system(paths: Iterable[str]) -> list[Grant]:
+    wanted = (path for path in dict.fromkeys(paths) if path.startswith("/"))
+    return read(*(path for path in wanted if not _is_system(path) and not _holds_home(path)))
 
 
+@cache
 def _crew_itself() -> list[str]:
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     prefixes = (path for prefix in {sys.prefix, sys.base_prefix} for path in _kit(f"{prefix}/bin"))
     return [package, *prefixes, *_needs_of(sys.executable), os.path.abspath(sys.argv[0])]
 
 
-@cache
 def _programs_in(folder: str) -> list[str]:
+    # A link that leads out of the system is put there by hand, and so in /usr/local.
+    if _MANAGER.match(folder) or (_is_system(folder) and not is_within(folder, "/usr/local")):
+        return _kit(folder)
+    try:
+        return _scan(folder, os.stat(folder).st_mtime_ns)
+    except OSError:
+        return []
+
+
+@lru_cache(256)
+def _scan(folder: str, _version: int) -> list[str]:
     if _holds_home(folder):
         return []
-    paths = _kit(folder)
-    # Links that lead out of a system folder are put there by hand, and so in /usr/local.
-    if not _MANAGER.match(folder) and (is_within(folder, "/usr/local") or not _in_system(folder)):
-        with suppress(OSError), os.scandir(folder) as entries:
-            for entry in entries:
-                paths += _needs_of(entry.path)
-    return [path for path in dict.fromkeys(paths) if not _is_covered(path, paths[0])]
+    links_only, real = _is_system(folder), os.path.realpath(folder)
+    with os.scandir(folder) as entries:
+        leads = {
+            _lead_of(f"{real}/{entry.name}", is_link=entry.is_symlink())
+            for entry in entries
+            if entry.is_symlink() or (not links_only and entry.is_file())
+        }
+    return [*_kit(folder), *(path for lead in sorted(leads) for path in _reach(lead))]
 
 
-def _is_covered(path: str, first: str) -> bool:
-    return path != first and is_within(path, first) and not os.path.islink(path)
+def _needs_of(program: str) -> list[str]:
+    """The installation that a program links into, and that of its interpreter."""
+    folder, name = os.path.split(program)
+    real = f"{os.path.realpath(folder)}/{name}"
+    return list(_reach(_lead_of(real, is_link=os.path.islink(real))))
 
 
-def _needs_of(program: str) -> Iterator[str]:
-    """A program, the installation that it links into, and that of its interpreter."""
-    seen = set()
-    while program not in seen and os.access(program, os.X_OK) and os.path.isfile(program):
-        seen.add(program)
-        yield program
-        if os.path.islink(program):
-            folder = os.path.realpath(os.path.dirname(program))
-            program = os.path.normpath(os.path.join(folder, os.readlink(program)))
-        else:
-            program = _interpreter_of(program)
-        if _in_system(program) and not os.path.islink(program):
+def _reach(program: str) -> Iterator[str]:
+    for _ in range(_MAX_HOPS):
+        if _is_system(program) or not (os.access(program, os.X_OK) and os.path.isfile(program)):
             return
-        if "/node_modules/" in program or os.path.dirname(program).endswith("/bin"):
-            yield from _kit(os.path.dirname(program))
+        folder, name = os.path.split(program)
+        yield program
+        if "/node_modules/" in program or folder.endswith("/bin") or _MANAGER.match(folder):
+            yield from _kit(folder)
+        program = _lead_of(f"{_real(folder)}/{name}", is_link=os.path.islink(program))
 
 
-def _interpreter_of(program: str) -> str:
-    with suppress(OSError), open(program, "rb", buffering=0) as file:
-        if found := re.match(rb"#!\s*(/\S+)", file.read(256)):
-            return os.fsdecode(found[1])
+def _lead_of(program: str, *, is_link: bool) -> str:
+    """A link's target, or a script's interpreter. The folder in `program` must be a real path."""
+    with suppress(OSError):
+        if is_link:
+            return os.path.normpath(os.path.join(os.path.dirname(program), os.readlink(program)))
+        with open(program, "rb", buffering=0) as file:
+            if found := _SHEBANG.match(file.read(256)):
+                return os.fsdecode(found[1])
     return ""
 
 
@@ -137,23 +154,25 @@ def _kit(folder: str) -> list[str]:
         return [manager[0]]
     if "/node_modules/" in folder:
         return [folder[: folder.index("/node_modules/")] + "/node_modules"]
-    prefix = os.path.dirname(folder)
-    if _in_system(folder) or not folder.endswith("bin"):
+    if _is_system(folder) or not folder.endswith("bin"):
         return [folder]
+    prefix = os.path.dirname(folder)
     libraries = [path for name in _LIBRARIES if os.path.isdir(path := f"{prefix}/{name}")]
     # Home, ~/.local and a project all have a bin and a lib too, among much that is private.
     shared = _holds_home(prefix.removesuffix("/.local")) or os.path.exists(f"{prefix}/.git")
     return [prefix, folder] if libraries and not shared else [folder, *libraries]
 
 
-def _in_system(path: str) -> bool:
-    return path.startswith(tuple(f"{root}/" for root in _SYSTEM)) and not is_within(path, home())
+def _is_system(path: str) -> bool:
+    return f"{path}/".startswith(_SYSTEM_PREFIXES) and not is_within(path, _home())
 
 
 def _holds_home(path: str) -> bool:
-    return is_within(home(), path) or is_within(_real(home()), _real(path))
+    return is_within(_real(_home()), _real(path))
 
 
-@cache
-def _real(path: str) -> str:
-    return os.path.realpath(path)
+def _home() -> str:
+    return os.environ.get("HOME") or os.path.expanduser("~")
+
+
+_real = lru_cache(1024)(os.path.realpath)

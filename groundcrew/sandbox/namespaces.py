@@ -22,7 +22,7 @@ _CLONE_NEWNS = 0x20000
 _AT_FDCWD, _AT_EMPTY_PATH, _AT_RECURSIVE = -100, 0x1000, 0x8000
 _OPEN_TREE_CLONE = 1
 _MOVE_MOUNT_BY_DESCRIPTORS = 0x4 | 0x40
-_RESOLVE_NO_SYMLINKS = 0x4
+_O_PATH, _RESOLVE_NO_SYMLINKS = 0o10000000, 0x4
 _READ_ONLY, _NO_SETUID, _NO_DEVICES = 1, 2, 4
 _MS_PRIVATE = 1 << 18
 
@@ -106,7 +106,7 @@ def _join(namespace: int) -> None:
 
 
 def _open(path: str) -> int:
-    how = struct.pack("3Q", os.O_PATH, 0, _RESOLVE_NO_SYMLINKS)
+    how = struct.pack("3Q", _O_PATH, 0, _RESOLVE_NO_SYMLINKS)
     return _syscall(_OPENAT2, _AT_FDCWD, os.fsencode(path), how, len(how))
 
 

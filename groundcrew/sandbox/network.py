@@ -34,35 +34,43 @@ def listed(settings: SandboxSettings, own_model_apis: Sequence[str] = ()) -> lis
     return hosts.parse_all([*chosen, *settings.additional_network])
 
 
+class Rules(msgspec.Struct):
+    """The config's sandbox settings, and the version of the file that they were read from."""
+
+    config_file: str
+    settings: SandboxSettings
+    own_model_apis: list[str] = []
+    version: list[int] = []
+
+    def refresh(self) -> bool:
+        """A config that is broken, or half saved, leaves the last good one in force."""
+        with suppress(OSError, CrewError):
+            found = os.stat(self.config_file)
+            version = [found.st_ino, found.st_size, found.st_ctime_ns]
+            if version != self.version:
+                from groundcrew import jsonc
+
+                self.settings = jsonc.read(Path(self.config_file), _SandboxPart).sandbox
+                self.version = version
+                return True
+        return False
+
+
 class AgentNetwork(hosts.Network):
-    def __init__(
-        self, config_file: Path, settings: SandboxSettings, own_model_apis: Sequence[str] = ()
-    ) -> None:
-        super().__init__(listed(settings, own_model_apis))
-        self._file = config_file
-        self._settings = settings
-        self._own_model_apis = own_model_apis
-        self._version: tuple[int, ...] = ()
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(listed(rules.settings, rules.own_model_apis))
+        self._rules = rules
         self._indexes: list[Address] | None = None
         self._reading, self._asking = threading.Lock(), threading.Lock()
 
     def allows(self, wanted: Address) -> bool:
-        self._refresh()
+        rules = self._rules
+        with self._reading:
+            if rules.refresh():
+                self._entries = listed(rules.settings, rules.own_model_apis)
         if super().allows(wanted):
             return True
-        return self._settings.network is None and hosts.allows(self._package_indexes(), wanted)
-
-    def _refresh(self) -> None:
-        """A config that is broken, or half saved, leaves the last good one in force."""
-        from groundcrew import jsonc
-
-        with self._reading, suppress(OSError, CrewError):
-            found = os.stat(self._file)
-            version = (found.st_ino, found.st_size, found.st_ctime_ns)
-            if version != self._version:
-                self._settings = jsonc.read(self._file, _SandboxPart).sandbox
-                self._entries = listed(self._settings, self._own_model_apis)
-                self._version = version
+        return rules.settings.network is None and hosts.allows(self._package_indexes(), wanted)
 
     def _package_indexes(self) -> list[Address]:
         from groundcrew.sandbox import indexes

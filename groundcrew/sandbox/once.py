@@ -1,5 +1,6 @@
 """Runs one confined process to its end, as for a source's call or a hook."""
 
+import errno
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -51,7 +52,10 @@ def online(
 
 
 def _explained(finished: process.Finished) -> process.Finished:
-    """If it was the sandbox that did not start, raises the error that says how to mend that."""
-    if not finished.ok and finished.stderr.startswith((b"bwrap: ", b"sandbox-exec: ")):
+    """Raises OSError if the program did not start, and a CrewError if the sandbox cannot."""
+    speaker, _, complaint = finished.complaint.partition(": ")
+    if not finished.ok and speaker in ("bwrap", "sandbox-exec", "enter"):
+        if complaint.startswith("execvp"):
+            raise OSError(errno.ENOEXEC, complaint.rpartition(": ")[2])
         runner.require()
     return finished

@@ -2,8 +2,8 @@
 
 import msgspec
 
-from groundcrew.config.model import SandboxSettings
 from groundcrew.sandbox.logins import Login
+from groundcrew.sandbox.network import Rules
 from groundcrew.sandbox.policy import Policy
 
 
@@ -13,8 +13,6 @@ class Orders(msgspec.Struct, frozen=True, kw_only=True):
     argv: list[str]
     environment: dict[str, str]
     policy: Policy
-    config_file: str
     log_file: str
-    settings: SandboxSettings
-    own_model_apis: list[str]
+    network: Rules
     logins: list[Login]

@@ -14,7 +14,10 @@ VARIABLES = re.compile(
     r"|YARN_(REGISTRY|NPM_REGISTRY_SERVER)|COREPACK_NPM_REGISTRY"
 )
 
-_SECRET_SETTING = re.compile(r"(?im)^[^=\n]*(auth|token|password|username|key\s*=).*$")
+# A proxy of the user's would take the place of the sandbox's.
+_LEFT_OUT = re.compile(
+    r"(?im)^(?:[^=\n]*(auth|token|password|username|proxy)[\w-]*|.*\bkey)\s*(=|: ).*$"
+)
 _LOGIN_IN_URL = re.compile(r"(?<=://)[^/\s]*@")
 _INDEX_SETTING = re.compile(r"(?im)^[\s\w@:.-]*(registry|index|url)[\w-]*\s*[=:].*(\n[ \t]+\S.*)*")
 
@@ -63,5 +66,5 @@ def _files() -> Iterator[tuple[str, Path]]:
 def _read(file: Path) -> str:
     with suppress(OSError):
         text = without_logins(file.read_text(encoding="utf-8-sig", errors="replace"))
-        return _SECRET_SETTING.sub("", text)
+        return _LEFT_OUT.sub("", text)
     return ""

@@ -9,8 +9,6 @@ import msgspec
 
 Access = Literal["read", "write", "hide"]
 
-_MAX_LINKS = 40
-
 
 class Grant(msgspec.Struct, frozen=True):
     """Covers a path and all below it. The deepest grant decides; of equals, the last."""
@@ -62,10 +60,11 @@ def hide(*paths: str | Path) -> list[Grant]:
 def lay_out(grants: Iterable[Grant], *, follow_links: bool = True) -> Layout:
     """Leaves out what does not exist."""
     layout = Layout({}, {})
+    plain: set[str] = set()
     for grant in grants:
         links: dict[str, str] = {}
-        if os.path.exists(grant.path):
-            real = _follow(grant.path, links) if follow_links else grant.path
+        if os.access(grant.path, os.F_OK):
+            real = _follow(grant.path, links, plain) if follow_links else grant.path
             layout.grants[real] = Grant(real, grant.access, grant.source)
             if grant.access != "hide":
                 layout.links.update(links)
@@ -76,16 +75,15 @@ def is_within(path: str, folder: str) -> bool:
     return f"{path}/".startswith(f"{folder.rstrip('/')}/")
 
 
-def _follow(path: str, links: dict[str, str]) -> str:
-    """`realpath`, noting each link on the way."""
+def _follow(path: str, links: dict[str, str], plain: set[str]) -> str:
+    """`realpath` of what exists, noting each link on the way. `plain` paths are no links."""
     real, ahead = "/", path.split("/")[::-1]
-    while ahead and len(links) <= _MAX_LINKS:
+    while ahead:
         step = os.path.normpath(os.path.join(real, ahead.pop()))
-        try:
-            target = links[step] = os.readlink(step)
-        except OSError:
-            real = step
+        if step in plain or not os.path.islink(step):
+            plain.add(real := step)
         else:
+            target = links[step] = os.readlink(step)
             real = "/" if target.startswith("/") else real
             ahead += target.split("/")[::-1]
     return real

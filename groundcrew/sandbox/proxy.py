@@ -1,8 +1,11 @@
 """The filtering HTTP proxy that is a sandbox's only way out."""
 
+import fcntl
 import io
+import os
 import re
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -146,12 +149,28 @@ def _relay(client: socket.socket, server: socket.socket, send: Callable[[], None
     sender = threading.Thread(target=send_or_hang_up, daemon=True)
     sender.start()
     try:
-        _pass_all(server.recv, client)
+        _download(server, client)
     except OSError:
         for end in (client, server):
             with suppress(OSError):
                 end.shutdown(socket.SHUT_RDWR)
     sender.join()
+
+
+def _download(server: socket.socket, client: socket.socket) -> None:
+    """Linux can move the bytes through a pipe without copying them."""
+    if sys.platform == "linux":
+        out, into = os.pipe()
+        try:
+            with suppress(PermissionError):
+                fcntl.fcntl(into, fcntl.F_SETPIPE_SZ, _CHUNK)
+            while waiting := os.splice(server.fileno(), into, _CHUNK):
+                while waiting:
+                    waiting -= os.splice(out, client.fileno(), waiting)
+        finally:
+            os.close(out)
+            os.close(into)
+    _pass_all(server.recv, client)
 
 
 def _pass_all(receive: Callable[[int], bytes], to: socket.socket) -> None:

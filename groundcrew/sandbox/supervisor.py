@@ -5,14 +5,12 @@ the agent's exit status.
 """
 
 import os
-import resource
 import signal
 import socket
 import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -30,15 +28,14 @@ from groundcrew.sandbox.requests import Requests
 
 MAX_REQUESTS_AT_ONCE = 16
 _LOGIN_CHECK_SECONDS = 1
-_OPEN_FILES = 4096
 
 
 def supervise(slug: str) -> int:
     folder = SandboxFolder(slug)
     given = load(folder.orders, Orders)
-    folder.orders.unlink()  # it holds the agent's secrets
+    folder.orders.write_bytes(b"")  # it holds the agent's secrets
     log.write_to(Path(given.log_file))
-    network = AgentNetwork(Path(given.config_file), given.settings, given.own_model_apis)
+    network = AgentNetwork(given.network)
     denials = Denials(log.Log("sandbox", taskId=given.task_id, runId=given.run_id), slug)
     keeper = Keeper(folder.clones)
     keeper.start()
@@ -57,7 +54,6 @@ def supervise(slug: str) -> int:
             env=gateway.environment(environment),
             pass_fds=gateway.pass_fds,
         )
-        _allow_many_connections()
         status = agent.wait()
     keeper.finish()
     for login in given.logins:
@@ -85,12 +81,6 @@ def _keep_in_step(logins: list[Login]) -> None:
     for login in logins:
         login.sync()
         threading.Thread(target=watch, args=(login,), daemon=True).start()
-
-
-def _allow_many_connections() -> None:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, _OPEN_FILES), hard))
 
 
 if __name__ == "__main__":

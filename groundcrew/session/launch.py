@@ -80,9 +80,12 @@ def start(launch: Launch, command: AgentCommand, prompt: str) -> None:
 
 def admit(config: Config, task_id: str, checkout: Checkout) -> None:
     """Lets the task's running agent commit in a worktree that was added after its launch."""
-    from groundcrew.session.confinement import agent
+    from groundcrew.sandbox.folder import SandboxFolder
 
-    agent.admit(config, task_id, checkout)
+    if SandboxFolder(names.slug_of(task_id)).path.exists():
+        from groundcrew.session.confinement import agent
+
+        agent.admit(config, task_id, checkout)
 
 
 def check_config(config: Config, profile_name: str) -> None:

@@ -1,14 +1,15 @@
 """Starts one call to a source, inside the sandbox unless that is off."""
 
-import errno
-import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from groundcrew import process
+from groundcrew.errors import CrewError
 from groundcrew.log import Log
+from groundcrew.sources.protocol import SourceError
 
 
 class Call(msgspec.Struct, frozen=True, kw_only=True):
@@ -30,13 +31,16 @@ def run_source(call: Call) -> process.Finished:
     run = partial(process.run, stdin=call.stdin, timeout=call.timeout, max_output=call.max_output)
     if not call.confined:
         return run(call.argv, cwd=call.bundle, env=call.environment)
+    try:
+        return _run_confined(run, call)
+    except CrewError as error:  # the sandbox cannot start
+        raise SourceError(str(error)) from None
 
+
+def _run_confined(run: Callable[..., process.Finished], call: Call) -> process.Finished:
     from groundcrew.sandbox import machine, once, runner
     from groundcrew.sandbox.policy import Policy, read, write
 
-    if not os.access(call.argv[0], os.X_OK):
-        problem = errno.EACCES if os.path.exists(call.argv[0]) else errno.ENOENT
-        raise OSError(problem, os.strerror(problem))
     grants = [
         *machine.readable(call.environment),
         *machine.program(call.argv[0]),

@@ -73,6 +73,30 @@ Feature: The real claude and codex
       | claude |
       | codex  |
 
+  @REAL-04 @sandbox
+  Scenario: claude does not stop to ask whether it may use the only key there is
+    Given the variable "ANTHROPIC_AUTH_TOKEN" is unset
+    And the variable "ANTHROPIC_API_KEY" is "not-a-real-key-but-long-enough-to-be-one"
+    And the setting "agents" is {default: claude, profiles: {claude: {}}}
+    When "~/.claude.json" is deleted
+    And the orchestrator ticks
+    Then "todo-txt:notes" is complete as "delivered"
+
+  @REAL-05 @sandbox
+  Scenario Outline: <agent> takes feedback in the same conversation, even with the sandbox off by then
+    Given the variable "no_proxy" is "127.0.0.1"
+    And the setting "agents" is {default: <agent>, profiles: {<agent>: {}}}
+    When the orchestrator ticks
+    Then the screen of "todo-txt:notes" shows "Finished."
+    Given the variable "GROUNDCREW_SANDBOX" is "off"
+    When I resume "todo-txt:notes" with the message "Think it over once more"
+    Then the model's latest request holds "Write the notes", "Finished." and "once more"
+
+    Examples:
+      | agent  |
+      | claude |
+      | codex  |
+
   @REAL-03 @core
   Scenario Outline: Unconfined, <agent> meets no trust dialog, and resumes too
     Given a file "~/todo.txt" with "Think it over repo:alpha id:one\n"

@@ -232,6 +232,8 @@ Feature: What a confined agent sees of the machine
     And the error output mentions "uid map", "user namespaces" and "GROUNDCREW_SANDBOX=off"
     And the source heard nothing about "TASK-1"
     And nothing is provisioned for "TASK-1"
+    When I ask for the status
+    Then the output mentions "unavailable" and "uid map"
     When I try to run the doctor
     Then it fails with exit code 1
     And the output mentions "uid map" and "user namespaces"

@@ -277,3 +277,40 @@ Feature: Git in the sandbox
       """
     And the shell runs "git cat-file --filters HEAD:big.bin > ~/read-back.txt" in "${WORKSPACE:TASK-1}/alpha"
     Then the file "~/read-back.txt" contains "large content"
+
+  @CLONE-15
+  Scenario Outline: It fetches and commits in a clone made with <option>
+    Given a cloned repo "alpha"
+    When the shell runs "git -C ${ROOT}/remotes/alpha.git config uploadpack.allowFilter true"
+    And the shell runs "git clone -q <option> file://${ROOT}/remotes/alpha.git special" in "${BASE}"
+    Given the setting "sandbox.readOnlyDirectories" is ["${ROOT}/remotes"]
+    And "TASK-1" has been dispatched with "special"
+    And the remote of "alpha" has a commit "news from upstream" on "main"
+    When the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: special, message: my work}
+      - run: cd special && git fetch && git rebase origin/main && git log -p
+      """
+    Then the worktree of "special" for "TASK-1" has the commit "news from upstream"
+    And the worktree of "special" for "TASK-1" has the commit "my work"
+
+    Examples:
+      | option             |
+      | --depth=1          |
+      | --filter=blob:none |
+      | --reference=alpha  |
+
+  @CLONE-16
+  Scenario: A hook checks submodules out, and the agent commits in them
+    Given cloned repos "alpha" and "library"
+    When the shell runs "git -c protocol.file.allow=always submodule add file://${ROOT}/remotes/library.git && git commit -m 'add library' && git push" in "${BASE}/alpha"
+    Given the setting "sandbox.readOnlyDirectories" is ["${ROOT}/remotes"]
+    And the setting "workspace.prepareWorktree" is "git -c protocol.file.allow=always submodule update --init"
+    And "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha/library, message: inner}
+      - commit: {repo: alpha, message: outer}
+      - done: delivered
+      """
+    Then the worktree of "alpha" for "TASK-1" has the commit "outer"

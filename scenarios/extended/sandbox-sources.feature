@@ -56,6 +56,15 @@ Feature: Confined sources and hooks
     Then "todo-txt:notes" is complete as "delivered"
     And the file "~/synced/todo.txt" contains "Buy milk\nAdd notes repo:alpha id:notes crew:delivered"
 
+  @FENCE-06
+  Scenario: A source that cannot be started is reported as it is without the sandbox
+    Given a file "${CONFIG}/task-sources/crlf/source.json" with "{\"protocolVersion\": 1, \"commands\": {\"list\": \"list\"}}"
+    And a file "${CONFIG}/task-sources/crlf/list" with "#!/bin/sh\r\n"
+    And the setting "sources" is [{kind: crlf}]
+    When the shell runs "chmod +x ${CONFIG}/task-sources/crlf/list"
+    And I ask for the status
+    Then the output mentions "unavailable" and "cannot run"
+
   @FENCE-04
   Scenario: A hook gets its worktree and the agents' network, without credentials
     Given a loopback server "allowed"

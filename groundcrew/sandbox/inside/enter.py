@@ -1,12 +1,12 @@
 """A sandbox's first program: `enter.py [CHANNEL,PORT,...] PROGRAM [ARGUMENT...]`.
 
 It listens on each port, sends those sockets and its namespaces out over the channel, and then
-becomes the program. `signal` and `socket` would double its start-up, hence their C halves.
+becomes the program. `os`, `signal` and `socket` would triple its start-up, hence their C halves.
 """
 
 import _signal  # type: ignore[import-not-found]
 import _socket
-import os
+import posix
 import sys
 
 
@@ -22,7 +22,7 @@ def listen(port: int) -> _socket.socket | None:
 
 def hand_over(channel_descriptor: int, *ports: int) -> None:
     listeners = [listener for port in ports if (listener := listen(port))]
-    descriptors = [os.open(f"/proc/self/ns/{kind}", os.O_RDONLY) for kind in ("mnt", "net")]
+    descriptors = [posix.open(f"/proc/self/ns/{kind}", posix.O_RDONLY) for kind in ("mnt", "net")]
     descriptors += [listener.fileno() for listener in listeners]
     packed = b"".join(descriptor.to_bytes(4, sys.byteorder) for descriptor in descriptors)
     channel = _socket.socket(fileno=channel_descriptor)
@@ -38,9 +38,9 @@ def main(handover: str, *argv: str) -> None:
     for name in ("SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGPIPE", "SIGXFSZ"):
         _signal.signal(getattr(_signal, name), _signal.SIG_DFL)
     try:
-        os.execv(argv[0], argv)
+        posix.execv(argv[0], argv)
     except OSError as error:
-        sys.exit(f"cannot run {argv[0]}: {error.strerror}")
+        sys.exit(f"enter: execvp {argv[0]}: {error.strerror}")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from groundcrew.log import Log
 from groundcrew.sandbox import hosts, inside, live, machine, runner
 from groundcrew.sandbox.folder import SandboxFolder, save
 from groundcrew.sandbox.inside import ask
+from groundcrew.sandbox.network import Rules
 from groundcrew.sandbox.orders import Orders
 from groundcrew.sandbox.policy import is_within, read, write
 from groundcrew.session import script
@@ -54,17 +55,14 @@ def supervisor_command(
 
     preset = choice.of(launch.profile_name, launch.profile)
     logins = [home.furnish(preset, launch, outfit, folder.agent_home)] if preset else []
-    base_urls = (environment.get(name, "") for name in ("ANTHROPIC_BASE_URL", "OPENAI_BASE_URL"))
     orders = Orders(
         task_id=launch.task_id,
         run_id=launch.run_id,
         argv=["/bin/sh", str(launch.folder.agent_script)],
         environment=outfit.variables(),
         policy=outfit.policy(launch.workspace),
-        config_file=str(config.file),
         log_file=str(config.log_file),
-        settings=config.settings.sandbox,
-        own_model_apis=[str(host) for url in base_urls if (host := hosts.of_url(url))],
+        network=_network_rules(config, environment),
         logins=logins,
     )
     save(folder.orders, orders)
@@ -83,6 +81,14 @@ def admit(config: Config, task_id: str, checkout: Checkout) -> bool:
             live.grant(mounts, clone.grants(checkout, remote, folder.kit))
             save(_note(folder, checkout), clone.shared(checkout, remote))
         return mounts is not None
+
+
+def _network_rules(config: Config, environment: dict[str, str]) -> Rules:
+    base_urls = (environment.get(name, "") for name in ("ANTHROPIC_BASE_URL", "OPENAI_BASE_URL"))
+    own_model_apis = [str(host) for url in base_urls if (host := hosts.of_url(url))]
+    rules = Rules(str(config.file), config.settings.sandbox, own_model_apis)
+    rules.refresh()  # now, so that the supervisor need not load a parser unless the file changes
+    return rules
 
 
 def _note(folder: SandboxFolder, checkout: Checkout) -> Path:

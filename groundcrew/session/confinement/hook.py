@@ -8,7 +8,7 @@ from groundcrew.log import Log
 from groundcrew.sandbox import once
 from groundcrew.sandbox.denials import Denials
 from groundcrew.sandbox.folder import SandboxFolder, remove
-from groundcrew.sandbox.network import AgentNetwork
+from groundcrew.sandbox.network import AgentNetwork, Rules
 from groundcrew.session.confinement import agent, clone, variables
 from groundcrew.session.confinement.outfit import Outfit
 from groundcrew.session.model import Checkout
@@ -32,7 +32,7 @@ def run_confined(
             outfit.policy(checkout.worktree),
             argv,
             outfit.variables(),
-            network=AgentNetwork(config.file, config.settings.sandbox),
+            network=AgentNetwork(Rules(str(config.file), config.settings.sandbox)),
             denials=Denials(Log("sandbox", taskId=task_id), slug),
             advice=f"To allow a host, add it to sandbox.additionalNetwork in {config.file}.",
         )

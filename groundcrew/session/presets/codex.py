@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from groundcrew import files, names
+from groundcrew.sandbox import runner
 from groundcrew.sandbox.folder import read_plain_file
 from groundcrew.session.model import Launch
 from groundcrew.session.presets.base import Preset
@@ -95,7 +96,10 @@ class Codex(Preset):
         return self.users_home(launch) / "sessions/groundcrew" / stem
 
     def _rollouts(self, launch: Launch) -> Iterator[Path]:
-        for folder in (self.users_home(launch) / "sessions", self._confined_conversations(launch)):
+        folders = [self._confined_conversations(launch)]
+        for folder in (
+            folders if runner.is_on() else [*folders, self.users_home(launch) / "sessions"]
+        ):
             yield from folder.glob("[0-9]*/*/*/rollout-*.jsonl")
 
 
