@@ -9,6 +9,7 @@ PLUGINS = (
     "crewspec.desk",
     "crewspec.fixtures",
     "crewspec.keep",
+    "crewspec.report.plugin",
     "crewspec.scoreboard",
     "crewspec.step_results",
     "crewspec.sandbox_fixtures",
@@ -25,6 +26,8 @@ SUBCOMMANDS = {
     "source": ("crewspec.conformance.command", "check a source bundle against protocol 1"),
     "new": ("crewspec.starter", "write a first feature file"),
     "local-packages": ("crewspec.local_packages.command", "install an app from unreleased builds"),
+    "compare": ("crewspec.report.compare", "put two runs side by side"),
+    "mutate": ("crewspec.mutation.command", "prove that the scenarios catch a broken crew"),
 }
 
 #: More lint, as "module:function". Each is given a pytest-bdd `ScenarioTemplate` and the
