@@ -1,0 +1,26 @@
+mislabels-a-users-bundle:
+  breaks: The list of sources says where each comes from.
+  caught-by: [PLUGIN-01]
+  spares: [PLUGIN-05]
+  during: [source-list]
+  output: {'\buser\b': package}
+
+prefers-the-shipped-bundle:
+  breaks: The user's bundle overrides a shipped one of the same name.
+  caught-by: [PLUGIN-02]
+  spares: [PLUGIN-01]
+  during: [start]
+  before: mv "$CONFIG/task-sources/todo-txt" "$NOTES"
+
+accepts-any-protocol:
+  breaks: An unsupported protocol version is an error.
+  caught-by: [PLUGIN-03]
+  spares: [PLUGIN-04]
+  manifest: {protocolVersion: 1}
+
+hides-a-broken-manifest:
+  breaks: A manifest that cannot be parsed is named.
+  caught-by: [PLUGIN-04]
+  spares: [PLUGIN-05]
+  during: [source-list]
+  output: {'.*source\.json.*': ""}

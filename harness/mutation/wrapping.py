@@ -1,0 +1,35 @@
+"""Putting a saboteur between a world and its crew."""
+
+import json
+
+import msgspec
+
+from ..files import read_if_there, write_whole
+from ..host import fake_text
+from ..world import World
+from .saboteurs import Saboteur
+
+PROGRAM = "saboteur"
+
+
+def wrap(world: World, saboteur: Saboteur) -> None:
+    program = world.install(PROGRAM, fake_text("saboteur.py"))
+    places = {
+        "BASE": world.places.base,
+        "CONFIG": world.places.config,
+        "STATE": world.places.state,
+        "WORKSPACES": world.places.workspaces,
+        "LOG": world.places.log,
+        "NOTES": world.root / "saboteur-notes",
+    }
+    plan = {**msgspec.structs.asdict(saboteur), "commands": saboteur.commands(), "places": places}
+    write_whole(program.with_suffix(".json"), json.dumps(plan, default=str))
+    world.crew.command = [str(program), json.dumps(world.crew.command)]
+    # In a sandbox the saboteur could reach none of what it tampers with.
+    if not world.confined:
+        world.agents.crew_command = [str(program), json.dumps(world.agents.crew_command)]
+
+
+def crash_in(world: World) -> str:
+    """What went wrong in the saboteur itself, if anything."""
+    return (read_if_there(world.bin / f"{PROGRAM}.crash") or b"").decode()
