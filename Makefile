@@ -3,7 +3,7 @@ export PYTHON
 BIN := .venv/bin
 TEST_PROGRAMS := git git-lfs tmux bwrap ssh sshd openssl curl npm chromium zsh fish
 
-.PHONY: help demo test lint test-programs test-agents bench docs
+.PHONY: help demo test lint test-programs test-agents test-crashes bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -25,6 +25,9 @@ lint: .venv/installed-dev ## Only the checks that run nothing
 
 test-agents: .venv/installed-dev test-programs ## The real claude and codex, with a stand-in model
 	scripts/test-agents
+
+test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of every command
+	$(BIN)/pytest -n auto --all-crashes scenarios/extended/crashes.feature
 
 bench: .venv/installed ## Time an installed wheel, or CREW="COMMAND"; ONLY=WORD picks cases
 	@scripts/need git tmux bwrap curl

@@ -5,10 +5,10 @@ import shlex
 import sys
 from pathlib import Path
 
-from benchmarks import commands, scale
+from benchmarks import commands, proxy, scale
 from benchmarks.timing import Bench
 
-CASES = {case.__name__: case for case in (*commands.CASES, *scale.CASES)}
+CASES = {case.__name__: case for case in (*commands.CASES, *scale.CASES, *proxy.CASES)}
 
 
 def main() -> None:

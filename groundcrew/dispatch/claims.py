@@ -1,6 +1,5 @@
 """Asking a source for a task, and taking a provisioning record back when no agent starts."""
 
-from groundcrew import clock
 from groundcrew.dispatch.plan import Skip
 from groundcrew.errors import CrewError
 from groundcrew.log import Log
@@ -37,7 +36,8 @@ def claim(backlog: Backlog, record: Record) -> Skip | None:
 def strand(record: Record) -> None:
     """Remember this run's claim, so that a later tick runs the task or reports it stopped."""
     memory = ledger.load(record.task_id)
-    memory.stranded = ledger.StrandedClaim(run_id=record.run_id, since=clock.now())
+    claimed = record.latest("claimed") or record.events[0]
+    memory.stranded = ledger.StrandedClaim(run_id=record.run_id, since=claimed.ts)
     ledger.save(memory)
 
 

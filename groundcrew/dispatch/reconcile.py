@@ -81,7 +81,7 @@ def settle(
     if repair == "finish" and (ending := memory.ending_of(record)):
         writeback.complete(record, ending, backlog.update)
     elif repair == "adopt":
-        record.start_running("adopted")
+        record.start_running("resumed" if _was_relaunched(record) else "adopted")
         store.save(record)
         log.info(
             "reconcile_adopted", f"{record.task_id}: its agent is at work", **record.log_fields
@@ -112,6 +112,12 @@ def _need(record: Record, memory: Ledger, sessions: dict[str, Session]) -> Repai
     slug = record.slug
     started = record.state == "provisioning" and SessionFolder(slug).has_started(record.run_id)
     return decide(record, memory, sessions.get(slug), started=started, now=time.time())
+
+
+def _was_relaunched(record: Record) -> bool:
+    """Tells a resume that was killed after its launch from a pause killed before its close."""
+    stopped, started = record.latest("paused", AGENT_ENDED), SessionFolder(record.slug).started
+    return bool(stopped and started.exists() and started.stat().st_mtime > clock.epoch(stopped.ts))
 
 
 def _clear(config: Config, record: Record, session: Session | None) -> None:
