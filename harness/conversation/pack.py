@@ -1,7 +1,8 @@
 """`crewspec agent`: `crewspec run` on the packaged scenarios for a user's own agent."""
 
+from importlib.resources import files
+
 from .. import run
-from ..vocabulary import packaged_scenarios
 
 USAGE = """\
 usage: crewspec agent [NAME] [--repeat N] [--jobs N] [pytest arguments]
@@ -19,4 +20,5 @@ def main(argv: list[str]) -> int:
         return 0
     if argv and not argv[0].startswith("-"):
         argv = [f"--agent={argv[0]}", *argv[1:]]
-    return run.main([str(packaged_scenarios() / "agents"), *argv])
+    # Not by way of `vocabulary`: pytest warns if pytest-bdd is imported before it starts.
+    return run.main([str(files("crewspec.scenarios") / "agents"), *argv])

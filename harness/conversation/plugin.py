@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Generator, Iterator
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -48,7 +49,7 @@ def pytest_configure(config: pytest.Config) -> None:
     tags = "|".join(NAMES)
     config.addinivalue_line("filterwarnings", f"ignore:Unknown pytest.mark.({tags})")
     if not hasattr(config, "workerinput"):
-        reports = config.invocation_params.dir / (config.getoption("report_dir", None) or "reports")
+        reports = config.invocation_params.dir / Path(config.getoption("report_dir")).expanduser()
         config.pluginmanager.register(Reporter(reports))
 
 

@@ -113,3 +113,4 @@ def test_a_fault_is_caught(run_pack, project, fault):
 def test_a_crew_that_dispatches_nothing_is_not_the_agents_fault(project):
     done = project.crewspec("agent", "-m", "AGENT-01", "--crew", "false")
     assert (done.returncode, "BROKE crew did not dispatch the task" in done.stdout) == (1, True)
+    assert "warning" not in done.stdout
