@@ -91,18 +91,25 @@ class Line:
         return (body + trailing_space).encode(errors="surrogateescape")
 
 
-def parse(content: bytes) -> list[Line]:
+def parse(content: bytes, wanted: re.Pattern[bytes] = _MAY_MATTER) -> list[Line]:
     """The tasks, and any other line with an id, since a task may be blocked by it."""
     lines = []
     offset = len(BYTE_ORDER_MARK) if content.startswith(BYTE_ORDER_MARK) else 0
     for number, raw in enumerate(content[offset:].splitlines(keepends=True), start=1):
-        if _MAY_MATTER.search(raw):
+        if wanted.search(raw):
             line = Line(number, offset, raw.rstrip(b"\r\n"))
             if line.is_task or line.id:
                 lines.append(line)
         offset += len(raw)
     _name_unstamped(lines)
     return lines
+
+
+def parse_for(content: bytes, task_id: str) -> list[Line]:
+    """At least the lines that have this id. Once it is stamped, the others need not be read."""
+    lines = parse(content, re.compile(re.escape(task_id.encode(errors="replace"))))
+    stamped = [line for line in lines if line.stamped and line.id == task_id]
+    return stamped or parse(content)
 
 
 def _name_unstamped(lines: list[Line]) -> None:

@@ -7,7 +7,7 @@ import time
 
 from ..kit.protocol import Rejected, SourceError, scratch_path, setting, warn
 from . import storage
-from .lines import Line, parse
+from .lines import Line, parse, parse_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class TodoTxt:
 
     def claim(self, task_id: str, run_id: str) -> None:
         def stamp(content: bytes) -> storage.Change:
-            backlog = Backlog(parse(content))
+            backlog = Backlog(parse_for(content, task_id))
             line = backlog.lines.get(task_id)
             if line is None or not line.is_task:
                 raise Rejected(f"its line in {self._file.path} was changed or removed")
@@ -61,7 +61,7 @@ class TodoTxt:
 
         def tag(content: bytes) -> storage.Change | None:
             nonlocal line
-            line = Backlog(parse(content)).lines.get(task_id)
+            line = Backlog(parse_for(content, task_id)).lines.get(task_id)
             return (line.offset, line.raw, line.tagged(outcome)) if line else None
 
         self._file.edit(tag)
