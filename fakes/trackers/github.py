@@ -48,6 +48,8 @@ class GitHub(StandIn):
                 return self._paged(request, found, self._issue)
             case ["repos", "acme", "alpha", "issues", number, *rest] if int(number) in self.issues:
                 return self._on_issue(request, self.issues[int(number)], rest)
+            case ["repos", "acme", "alpha", "issues", number] if int(number) < max(self.issues):
+                return Reply({"message": "This issue was deleted"}, 410)
             case ["repos", "acme", "old-name", *_]:
                 path = request.path.replace("old-name", "alpha")
                 location = f"{self.url}{path}?{urlencode(request.query)}"

@@ -1,10 +1,14 @@
 """What is particular to each tracker."""
 
+import io
+import json
+
 import pytest
+from crewspec.fakes.trackers.base import Reply
 
 from groundcrew.bundles.github.source import parse_repos
 from groundcrew.bundles.jira.source import split_jql
-from groundcrew.bundles.kit.protocol import Rejected, SourceError
+from groundcrew.bundles.kit.protocol import Gone, Rejected, SourceError, serve
 
 
 def on(*kinds):
@@ -29,6 +33,34 @@ def test_state_names_and_the_label_prefix_are_settings(site, bundle, monkeypatch
 def test_a_key_may_be_in_lower_case(site, bundle):
     site.add()
     assert bundle.source().get_task("eng-1")["id"] == "ENG-1"
+
+
+@on("jira", "github")
+@pytest.mark.parametrize(
+    ("event", "result"),
+    [({"type": "completed", "outcome": "failed"}, "ok"), ({"type": "claimed"}, "rejected")],
+)
+def test_a_deleted_issue_ends_the_retries(site, bundle, monkeypatch, capsys, event, result):
+    site.add()
+    site.add()
+    del site.issues[1]
+    request = json.dumps({"id": site.task_id(1), "event": event}).encode()
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(request)))
+    serve("update", bundle.source)
+    assert json.loads(capsys.readouterr().out)["data"]["result"] == result
+
+
+@on("github")
+@pytest.mark.parametrize(("state", "final"), [("Done", True), ("In Progress", False)])
+def test_a_refused_comment_is_retried_while_the_issue_is_open(
+    site, bundle, monkeypatch, state, final
+):
+    site.add(state=state)
+    answer, locked = site.answer, Reply({"message": "issue is locked"}, 403)
+    monkeypatch.setattr(site, "answer", lambda r: locked if r.method == "POST" else answer(r))
+    with pytest.raises(SourceError, match="locked") as failure:
+        bundle.complete(1)
+    assert isinstance(failure.value, Gone) is final
 
 
 @on("linear")
@@ -87,6 +119,22 @@ def test_a_jira_issue_that_blocks_others_is_not_blocked(site, bundle):
     ]
     site.add(extra={"issuelinks": links})
     assert bundle.ready() == [1]
+
+
+@on("jira")
+def test_a_transition_lost_to_someone_else_rejects_the_claim(site, bundle, monkeypatch):
+    issue, answer = site.add(), site.answer
+
+    def overtaken(request):
+        if request.path.endswith("/transitions"):
+            issue.state, site.states = "In Progress", ["Done"]
+        return answer(request)
+
+    monkeypatch.setattr(site, "answer", overtaken)
+    with pytest.raises(Rejected, match="just moved"):
+        bundle.claim(1)
+    with pytest.raises(Rejected, match="already"):
+        bundle.claim(1)
 
 
 def test_order_by_is_split_off_outside_quotes():

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from ..kit import http
 from ..kit.comment import Comment
 from ..kit.ledger import Claim
-from ..kit.protocol import SourceError, setting
+from ..kit.protocol import Gone, SourceError, setting
 from ..kit.tracker import Issue, Phase, Stage, Tracker
 from .shapes import GitHubIssue, Label, PostedComment, User
 
@@ -75,7 +75,12 @@ class GitHub(Tracker):
         if len(repos) != 1 or not re.fullmatch("[0-9]+", number):
             example = f"{next(iter(self._clones))}#12"
             raise SourceError(f"{name} is not an issue of one of GITHUB_REPOS, such as {example}")
-        return self._read(repos[0], number)
+        try:
+            return self._read(repos[0], number)
+        except http.Refused as refusal:
+            if refusal.status == 410:  # a 404 may only be a token that needs renewing
+                raise Gone(f"{repos[0]}#{number} was deleted") from None
+            raise
 
     def move(self, issue: Issue, stage: Stage) -> bool:
         wanted, path = self._labels[stage], f"{_path(issue)}/labels"

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from ..kit import http
 from ..kit.comment import Comment
 from ..kit.ledger import Claim
-from ..kit.protocol import SourceError, setting
+from ..kit.protocol import Gone, SourceError, setting
 from ..kit.tracker import Issue, Phase, Stage, Tracker, stage_name
 from .document import from_comment, to_markdown
 from .shapes import Comments, Issues, JiraIssue, Link, Priorities, Transitions, User
@@ -53,7 +53,12 @@ class Jira(Tracker):
         if not re.fullmatch(r"(\w+-)?\d+", name, re.ASCII):
             raise SourceError(f"{name} is not a Jira key such as ENG-12")
         me = self._me
-        raw = self._client.get(f"/issue/{name}", JiraIssue, fields=",".join(_FIELDS))
+        try:
+            raw = self._client.get(f"/issue/{name}", JiraIssue, fields=",".join(_FIELDS))
+        except http.Refused as refusal:
+            if refusal.status == 404:
+                raise Gone(f"Jira has no issue {name} that you may see") from None
+            raise
         matches_jql = bool(self._own_jql) and any(self._search(f"id = {raw.id}", [raw.id]))
         return self._issue(raw, me, matches_jql)
 

@@ -33,7 +33,7 @@ class Completion(TypedDict):
 
 
 class Source(Protocol):
-    """What a bundle implements. Any method may raise `SourceError`, and `claim` `Rejected`."""
+    """What a bundle implements. Methods raise `SourceError` or `Gone`; `claim` also `Rejected`."""
 
     def list_tasks(self) -> list[Task]: ...
 

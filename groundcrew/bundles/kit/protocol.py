@@ -24,6 +24,10 @@ class Rejected(Exception):
     """The task cannot be claimed; the message says why."""
 
 
+class Gone(SourceError):
+    """The task is deleted or sealed, so no retry would ever get a report through to it."""
+
+
 def serve(command: Command, connect: Callable[[], Source]) -> None:
     answer: dict[str, object]
     try:
@@ -72,6 +76,11 @@ def _dispatch(command: Command, request: dict[str, Any], source: Source) -> dict
         return _update(source, task_id, request.get("event"))
     except Rejected as rejection:
         return {"result": "rejected", "reason": str(rejection)}
+    except Gone as gone:
+        if request["event"]["type"] == "claimed":
+            return {"result": "rejected", "reason": str(gone)}
+        warn(f"the report stays in crew's record only: {gone}")
+        return {"result": "ok"}
 
 
 def _update(source: Source, task_id: str, event: Any) -> dict[str, object]:

@@ -13,7 +13,7 @@ from .designation import designated_repos
 from .http import Refused
 from .ledger import Claim, Ledger
 from .messages import Completion, Outcome, Task
-from .protocol import Rejected, setting, warn
+from .protocol import Gone, Rejected, setting, warn
 
 Stage = Literal["claimed"] | Outcome
 Phase = Literal["ready", "idle", "started", "closed"]
@@ -50,7 +50,7 @@ class Tracker(ABC):
 
     @abstractmethod
     def fetch(self, name: str) -> Issue:
-        """The issue with this id or ref, as it is now."""
+        """The issue with this id or ref, as it is now. Raises `Gone` if it was deleted."""
 
     @abstractmethod
     def move(self, issue: Issue, stage: Stage) -> bool:
@@ -100,14 +100,19 @@ class Tracker(ABC):
         # Before the move, so that a crash in between leaves a claim that we know for ours;
         # and after it, since a poll in between takes the issue for one that was put back.
         self._record(name, issue, run_id)
-        self._try_move(issue, "claimed")
+        _, problem = self._try_move(issue, "claimed")
+        # Jira refuses a transition that someone else has just made.
+        if problem and (state := self.fetch(issue.ref).state) != issue.state:
+            with self._ledger.editing() as claims:
+                claims[name] = replace(claims[name], released=True)
+            raise Rejected(f"someone has just moved {name} to {state}")
         self._record(name, issue, run_id)
 
     def progress(self, task_id: str, run_id: str, note: str) -> None:
         _, issue, claim = self._look_up(task_id)
         comment = progress_comment(note, run_id or (claim.run_id if claim else ""))
         if not self.has_comment(issue, comment.mark):
-            self.post(issue, comment)
+            self._post(issue, comment)
 
     def complete(self, task_id: str, completion: Completion) -> None:
         name, issue, claim = self._look_up(task_id)
@@ -120,7 +125,7 @@ class Tracker(ABC):
             moved, problem = self._try_move(issue, completion["outcome"])
         still_ready = issue.phase == "ready" and not moved
         self._record(name, issue, run_id, held_in=issue.state if still_ready else "")
-        self.post(issue, completion_comment(completion, run_id, problem))
+        self._post(issue, completion_comment(completion, run_id, problem))
 
     def agents(self, labels: list[str]) -> list[str]:
         size = len(self.agent_prefix)
@@ -171,6 +176,16 @@ class Tracker(ABC):
         except Refused as refusal:
             warn(f"{issue.id} was not moved: {refusal}")
             return False, str(refusal)
+
+    def _post(self, issue: Issue, comment: Comment) -> None:
+        try:
+            self.post(issue, comment)
+        except Refused as refusal:
+            if issue.phase == "closed":
+                raise Gone(
+                    f"{issue.id} is {issue.state} and takes no comment ({refusal})"
+                ) from None
+            raise
 
     def _record(self, name: str, issue: Issue, run_id: str, held_in: str = "") -> None:
         claim = Claim(issue.ref, issue.title, run_id, time.time(), issue.owner, held_in=held_in)
