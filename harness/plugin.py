@@ -13,7 +13,7 @@ pytest_plugins = PLUGINS
 pytest.register_assert_rewrite(*pytest_plugins)
 
 
-def _seconds(text: str) -> float:
+def positive_seconds(text: str) -> float:
     if not 0 < float(text) < float("inf"):
         raise argparse.ArgumentTypeError(f"{text} is not a positive number of seconds")
     return float(text)
@@ -30,7 +30,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--wait",
         metavar="SECONDS",
-        type=_seconds,
+        type=positive_seconds,
         default=20.0,
         help="how long a step polls before it fails (default: 20)",
     )
