@@ -17,7 +17,6 @@ class Manifest(msgspec.Struct, rename="camel"):
     protocol_version: Literal[1]
     commands: Commands
     name: Text = ""
-    setup: dict[str, str] = {}
     secrets: list[Text] = []
     environment: dict[str, str] = {}
     network: list[Text] = []

@@ -67,8 +67,9 @@ class Subject:
     @cached_property
     def environment(self) -> dict[str, str]:
         manifest = self.manifest
-        asked_for = {*manifest.secrets, *manifest.setup}
-        passed = {k: v for k, v in os.environ.items() if k in asked_for or _INHERITED.fullmatch(k)}
+        passed = {
+            k: v for k, v in os.environ.items() if k in manifest.secrets or _INHERITED.fullmatch(k)
+        }
         own = {"GROUNDCREW_SOURCE_SCRATCH": str(self._scratch), "PYTHONDONTWRITEBYTECODE": "1"}
         return manifest.environment | passed | self._settings | own
 

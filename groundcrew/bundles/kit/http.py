@@ -40,15 +40,15 @@ class Pause(msgspec.Struct):
     version: int = 1
 
 
-def required(variable: str) -> str:
+def required(variable: str, place: str = 'the source\'s "environment" in the config') -> str:
     value = setting(variable)
     if not value:
-        raise SourceError(f"{variable} is not set; export it, or put it in crew's secrets.env")
+        raise SourceError(f"{variable} is not set; set it in {place}")
     return value
 
 
 def token(variable: str) -> str:
-    value = required(variable)
+    value = required(variable, "your environment or in crew's secrets.env")
     if not re.fullmatch(r"[!-~]+", value):
         raise SourceError(f"{variable} has a space or an odd character in it; copy it again")
     return value
