@@ -49,7 +49,8 @@ class Gateway:
     def command(self, policy: Policy, terminal: str | None = None) -> list[str]:
         ports = [self._port, *self._ports]
         handover = ",".join(map(str, [*self.pass_fds, *ports])) if self.pass_fds else ""
-        return [*runner.command(policy, ports, terminal), *inside.command("enter"), handover]
+        enter = [*inside.command("enter"), handover, policy.cwd_identity]
+        return [*runner.command(policy, ports, terminal), *enter]
 
     def environment(self, others: dict[str, str]) -> dict[str, str]:
         kept = {k: v for k, v in others.items() if k.lower() not in (*_VARIABLES, "no_proxy")}

@@ -15,13 +15,15 @@ class Grant(msgspec.Struct, frozen=True):
 
     path: str
     access: Access
-    # The file or folder to show in its place. Only mounts can do that.
+    # What to show in its place, where there are mounts. With this, `path` is taken to be real.
     source: str | None = None
 
 
 class Policy(msgspec.Struct, frozen=True, kw_only=True):
     grants: list[Grant]
     cwd: str
+    # The device and inode that `cwd` must turn out to have, if an agent could swap it meanwhile.
+    cwd_identity: str = ""
     # The private temp folder. None keeps it in memory.
     temp: str | None = None
     # Unix sockets that it may connect to.
@@ -63,8 +65,9 @@ def lay_out(grants: Iterable[Grant], *, follow_links: bool = True) -> Layout:
     plain: set[str] = set()
     for grant in grants:
         links: dict[str, str] = {}
+        follow = follow_links and not grant.source
         if os.access(grant.path, os.F_OK):
-            real = _follow(grant.path, links, plain) if follow_links else grant.path
+            real = _follow(grant.path, links, plain) if follow else grant.path
             layout.grants[real] = Grant(real, grant.access, grant.source)
             if grant.access != "hide":
                 layout.links.update(links)

@@ -28,10 +28,12 @@ from groundcrew.sandbox.requests import Requests
 
 MAX_REQUESTS_AT_ONCE = 16
 _LOGIN_CHECK_SECONDS = 1
+_HANG_UP_SECONDS = 3
 
 
 def supervise(slug: str) -> int:
     folder = SandboxFolder(slug)
+    ours = os.open(folder.path, os.O_RDONLY)
     given = load(folder.orders, Orders)
     folder.orders.write_bytes(b"")  # it holds the agent's secrets
     log.write_to(Path(given.log_file))
@@ -54,11 +56,15 @@ def supervise(slug: str) -> int:
             env=gateway.environment(environment),
             pass_fds=gateway.pass_fds,
         )
+        # With its terminal gone, nobody could see or stop an agent that stayed.
+        signal.signal(signal.SIGALRM, lambda *_: agent.kill())
+        signal.signal(signal.SIGHUP, lambda *_: signal.alarm(_HANG_UP_SECONDS))
         status = agent.wait()
     keeper.finish()
     for login in given.logins:
         login.sync()
-    remove(folder.path)
+    if os.fstat(ours).st_nlink:  # else a later launch has made the folder anew
+        remove(folder.path)
     return status if status >= 0 else 128 - status
 
 

@@ -71,9 +71,9 @@ class SessionFolder:
         """Says whether there was anything."""
         if not os.path.lexists(self.path):
             return False
-        import shutil
+        from groundcrew.sandbox.folder import remove
 
-        shutil.rmtree(self.path, ignore_errors=True)
+        remove(self.path)
         return True
 
 

@@ -57,7 +57,7 @@ def start(launch: Launch, command: AgentCommand, prompt: str) -> None:
     if runner.is_on():
         from groundcrew.session.confinement import agent
 
-        shim, argv = agent.CREW_SHIM, agent.supervisor_command(launch, command, environment)
+        shim, argv = agent.crew_shim(launch), agent.supervisor_command(launch, command, environment)
         # The supervisor runs the agent's crew commands, which need all that this crew has.
         environment = _handed_on(os.environ) | _pinned(launch.config)
     else:

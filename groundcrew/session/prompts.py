@@ -17,7 +17,8 @@ You are working on task {{id}}: {{title}}
 Repos: {{repos}}
 
 The current folder is your workspace. Each repo in it is a git worktree, already on this task's \
-branch. Nobody is watching, so decide for yourself, and follow each repo's own instructions.
+branch: stay on it. Nobody is watching, so decide for yourself, and follow each repo's own \
+instructions.
 
 Report with these commands, since nothing else reaches the people who wait for this task:
 - `crew repo add NAME` brings another repo into the workspace.

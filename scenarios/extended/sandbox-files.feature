@@ -179,6 +179,17 @@ Feature: What a confined agent sees of the machine
     When I pause "TASK-1"
     Then the file "${WORKSPACE:TASK-1}/state.txt" contains "saved"
 
+  @CONFINE-14
+  Scenario: An agent does not outlive its session, even if it ignores the hang-up
+    Given a program "stubborn-agent" that runs "trap '' HUP; echo ready; exec flock alive.lock sleep 600"
+    And the setting "agents.profiles.scripted.command" is stubborn-agent
+    And a backlog of 1 task
+    When the orchestrator ticks
+    Then "${WORKSPACE:TASK-1}/alive.lock" exists
+    When the session of "TASK-1" is killed
+    And the shell runs "flock --timeout 60 ${WORKSPACE:TASK-1}/alive.lock touch gone"
+    Then "~/gone" exists
+
   @CONFINE-11
   Scenario Outline: It works for <user>
     Given crew runs as <user>

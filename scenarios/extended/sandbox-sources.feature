@@ -95,6 +95,21 @@ Feature: Confined sources and hooks
     And "${WORKSPACE:TASK-1}/planted" does not exist
     And "${BASE}/alpha/.git/hooks/planted" does not exist
 
+  @FENCE-07
+  Scenario: A hook cannot touch the task's other worktrees
+    Given a cloned repo "acme/web"
+    And "TASK-1" has been dispatched with "acme/api"
+    And the setting "workspace.prepareWorktree" is "touch prepared ../api/planted; true"
+    When I add the repo "acme/web" to "TASK-1"
+    And the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: acme/api, message: in the first}
+      - commit: {repo: acme/web, message: in the second}
+      """
+    Then "${WORKSPACE:TASK-1}/acme/web/prepared" exists
+    But "${WORKSPACE:TASK-1}/acme/api/planted" does not exist
+    And the worktree of "acme/api" for "TASK-1" has the commit "in the first"
+
   @FENCE-05
   Scenario: A hook that fails for want of a host says which, and how to allow it
     Given a loopback server "index"

@@ -1,4 +1,4 @@
-"""A sandbox's first program: `enter.py [CHANNEL,PORT,...] PROGRAM [ARGUMENT...]`.
+"""A sandbox's first program: `enter.py CHANNEL,PORT,... CWD_IDENTITY PROGRAM [ARGUMENT...]`.
 
 It listens on each port, sends those sockets and its namespaces out over the channel, and then
 becomes the program. `os`, `signal` and `socket` would triple its start-up, hence their C halves.
@@ -31,7 +31,10 @@ def hand_over(channel_descriptor: int, *ports: int) -> None:
     channel.close()
 
 
-def main(handover: str, *argv: str) -> None:
+def main(handover: str, cwd_identity: str, *argv: str) -> None:
+    here = posix.stat(".")
+    if cwd_identity not in ("", f"{here.st_dev}:{here.st_ino}"):
+        sys.exit("The folder to work in was replaced while the sandbox started.")
     if handover:
         hand_over(*map(int, handover.split(",")))
     # What runs around the program ignores these, so that it is the program that answers them.

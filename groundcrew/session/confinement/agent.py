@@ -14,14 +14,19 @@ from groundcrew.sandbox.folder import SandboxFolder, save
 from groundcrew.sandbox.inside import ask
 from groundcrew.sandbox.network import Rules
 from groundcrew.sandbox.orders import Orders
-from groundcrew.sandbox.policy import is_within, read, write
+from groundcrew.sandbox.policy import Grant, is_within, read, write
 from groundcrew.session import script
 from groundcrew.session.confinement import clone, identity, variables
 from groundcrew.session.confinement.outfit import Outfit
 from groundcrew.session.model import AgentCommand, Checkout, Launch
 from groundcrew.session.presets import choice, home
 
-CREW_SHIM = f'#!/bin/sh\nexec {shlex.join([*inside.command("ask"), "crew"])} "$@"\n'
+
+def crew_shim(launch: Launch) -> str:
+    """It works whatever the agent does to its variables."""
+    socket = shlex.quote(str(SandboxFolder(launch.slug).socket))
+    client = shlex.join([*inside.command("ask"), "crew"])
+    return f'#!/bin/sh\nexport {ask.VARIABLE}={socket}\nexec {client} "$@"\n'
 
 
 def inherited_environment(launch: Launch) -> dict[str, str]:
@@ -50,7 +55,7 @@ def supervisor_command(
     remote = config.settings.git.remote
     for checkout in launch.checkouts:
         clone.prepare(checkout, remote)
-        outfit.grants += clone.grants(checkout, remote, folder.kit)
+        outfit.grants += _grants_for(checkout, remote, folder)
         save(_note(folder, checkout), clone.shared(checkout, remote))
 
     preset = choice.of(launch.profile_name, launch.profile)
@@ -78,9 +83,14 @@ def admit(config: Config, task_id: str, checkout: Checkout) -> bool:
     with live.mounts_of(folder) as mounts:
         if mounts is not None and not _note(folder, checkout).exists():
             clone.prepare(checkout, remote)
-            live.grant(mounts, clone.grants(checkout, remote, folder.kit))
+            live.grant(mounts, _grants_for(checkout, remote, folder))
             save(_note(folder, checkout), clone.shared(checkout, remote))
         return mounts is not None
+
+
+def _grants_for(checkout: Checkout, remote: str, folder: SandboxFolder) -> list[Grant]:
+    # As mount points, the folders above a worktree can be neither renamed nor replaced by a link.
+    return write(*clone.way_to(checkout)[:-1]) + clone.grants(checkout, remote, folder.kit)
 
 
 def _network_rules(config: Config, environment: dict[str, str]) -> Rules:

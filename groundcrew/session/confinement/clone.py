@@ -62,17 +62,15 @@ def shared(checkout: Checkout, remote: str) -> SharedClone:
 
 
 def grants(checkout: Checkout, remote: str, kit: Path) -> list[Grant]:
-    """`kit` takes a file that must stay as it is while the sandbox runs."""
-    workspace = checkout.workspace.parent.resolve() / checkout.workspace.name
-    worktree = workspace / checkout.worktree.relative_to(checkout.workspace)
+    """`kit` takes files that must stay as they are while the sandbox runs."""
+    worktree = way_to(checkout)[-1]
     require_no_links(worktree / ".git")
-    # A mount point can be neither renamed nor replaced by a link.
-    granted = write(worktree, *(above for above in worktree.parents if workspace in above.parents))
-    granted += read(worktree / ".git")
+    granted = [Grant(str(worktree), "write", source=str(worktree))]
     if checkout.private is None:
         return granted
 
     common, own = checkout.common.resolve(), _own_folder(checkout, checkout.private)
+    granted.append(_showing(worktree / ".git", f"gitdir: {own}\n", kit))
     granted += read(common, *_borrowed_objects(common))
     granted += write(own, *(common / name for name in ("objects", "lfs", "reftable")))
     granted += read(*(own / name for name in _GUARDED), common / "objects/info")
@@ -90,9 +88,14 @@ def grants(checkout: Checkout, remote: str, kit: Path) -> list[Grant]:
         if ref.real.parent.is_dir():
             granted.append(Grant(str(ref.real.parent), "write", source=ref.own_folder))
         granted += write(ref.own_folder)
-    pointer = kit.resolve() / f"commondir-{names.file_stem(str(own))}"
-    files.write_atomically(pointer, f"{stand_in.NAME}\n".encode(), durable=False)
-    return [*granted, Grant(str(own / "commondir"), "read", source=str(pointer))]
+    return [*granted, _showing(own / "commondir", f"{stand_in.NAME}\n", kit)]
+
+
+def way_to(checkout: Checkout) -> list[Path]:
+    """The folders below the workspace, down to the worktree, as they are if none is a link."""
+    workspace = checkout.workspace.parent.resolve() / checkout.workspace.name
+    parts = checkout.worktree.relative_to(checkout.workspace).parts
+    return [workspace.joinpath(*parts[: depth + 1]) for depth in range(len(parts))]
 
 
 def require_no_links(*paths: Path) -> None:
@@ -102,6 +105,12 @@ def require_no_links(*paths: Path) -> None:
                 f"{path} leads elsewhere by a symbolic link, which an agent may have made. "
                 "The sandbox will not follow it: remove the link."
             )
+
+
+def _showing(file: Path, text: str, kit: Path) -> Grant:
+    source = kit.resolve() / names.file_stem(str(file))
+    files.write_atomically(source, os.fsencode(text), durable=False)
+    return Grant(str(file), "read", source=str(source))
 
 
 def _own_folder(checkout: Checkout, private: Path) -> Path:

@@ -1,6 +1,7 @@
 """A prepare hook's sandbox: its worktree and the agents' network, and no credentials."""
 
 import os
+from pathlib import Path
 
 from groundcrew import names, process
 from groundcrew.config.model import Config
@@ -23,13 +24,14 @@ def run_confined(
     try:
         environment = variables.allowed() | config.settings.workspace.environment
         outfit = Outfit(config, environment, folder / "kit", folder / "temp")
-        # A running agent goes first: from then on, it cannot swap these folders for links.
+        # A running agent goes first, so that the clone is readied only once, and before it is in.
         if not agent.admit(config, task_id, checkout):
             clone.prepare(checkout, config.settings.git.remote)
         outfit.grants += clone.grants(checkout, config.settings.git.remote, outfit.kit)
+        way = clone.way_to(checkout)
         return once.online(
             run,
-            outfit.policy(checkout.worktree),
+            outfit.policy(way[-1], _identity_of(way)),
             argv,
             outfit.variables(),
             network=AgentNetwork(Rules(str(config.file), config.settings.sandbox)),
@@ -39,3 +41,17 @@ def run_confined(
     finally:
         clone.shared(checkout, config.settings.git.remote).tend()
         remove(folder)
+
+
+def _identity_of(way: list[Path]) -> str:
+    """Of the last folder, reached by no link: the task's agent may be at work around it."""
+    descriptor = os.open(way[0].parent, os.O_RDONLY)
+    try:
+        for folder in way:
+            above = descriptor
+            descriptor = os.open(folder.name, os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=above)
+            os.close(above)
+        found = os.fstat(descriptor)
+        return f"{found.st_dev}:{found.st_ino}"
+    finally:
+        os.close(descriptor)

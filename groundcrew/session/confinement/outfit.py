@@ -58,16 +58,21 @@ class Outfit:
         first, *rest = self.environment["PATH"].split(":")
         self.environment["PATH"] = ":".join([first, str(script.parent), *rest])
 
-    def policy(self, cwd: Path) -> Policy:
-        return Policy(grants=self.grants, cwd=str(cwd), temp=str(self.temp), sockets=self.sockets)
+    def policy(self, cwd: Path, cwd_identity: str = "") -> Policy:
+        return Policy(
+            grants=self.grants,
+            cwd=str(cwd),
+            cwd_identity=cwd_identity,
+            temp=str(self.temp),
+            sockets=self.sockets,
+        )
 
     def variables(self) -> dict[str, str]:
-        given = self.environment.get("GIT_CONFIG_COUNT", "")
-        first = int(given) if given.isdecimal() else 0
-        git = {"GIT_CONFIG_COUNT": str(first + len(self.git_settings))}
-        for number, (key, value) in enumerate(self.git_settings, first):
-            git |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-        return self.environment | git
+        # The variable of `git -c`. Agent CLIs may drop GIT_CONFIG_KEY_0 for having KEY in its name.
+        pairs = (f"{key}={value}".replace("'", r"'\''") for key, value in self.git_settings)
+        given = self.environment.get("GIT_CONFIG_PARAMETERS", "")
+        settings = " ".join([*(f"'{pair}'" for pair in pairs), given]).strip()
+        return self.environment | {"GIT_CONFIG_PARAMETERS": settings}
 
 
 def _tmux_sockets() -> list[str]:

@@ -20,6 +20,13 @@ from groundcrew.session.presets.base import Preset
 _UNATTENDED = (
     "--dangerously-skip-permissions --settings '{\"skipDangerousModePermissionPrompt\":true}'"
 )
+_WHEN_CONFINED = {
+    # Unless it is told so, it will not skip approvals for root.
+    "IS_SANDBOX": "1",
+    # What it installed would be thrown away with its home.
+    "DISABLE_AUTOUPDATER": "1",
+    "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL": "1",
+}
 # With the space, a prompt of one word, such as "doctor", is not taken for a subcommand.
 _PROMPT = "-- {{prompt}}' '"
 # It shortens a longer folder name with a hash of its own.
@@ -77,8 +84,7 @@ class Claude(Preset):
         link = home / "projects" / (name if len(name) <= _MAX_PROJECT_NAME else "")
         link.parent.mkdir(exist_ok=True)
         link.symlink_to(conversations)
-        # Unless told that it is in a sandbox, it will not skip approvals for root.
-        return conversations, {"IS_SANDBOX": "1", "DISABLE_AUTOUPDATER": "1"}
+        return conversations, _WHEN_CONFINED
 
     def _state_file(self, launch: Launch) -> Path:
         moved = self.variable(launch, self.home_variable)
