@@ -3,7 +3,8 @@ export PYTHON
 BIN := .venv/bin
 TEST_PROGRAMS := git git-lfs tmux bwrap ssh sshd openssl curl npm chromium zsh fish
 
-.PHONY: help demo test lint test-programs test-agents test-crashes bench docs
+.PHONY: help demo test lint test-programs test-agents test-crashes test-mutants test-definitions \
+	bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -13,7 +14,7 @@ demo: .venv/installed ## Work a small backlog on throwaway repos, with a scripte
 	@$(BIN)/python -m scripts.demo
 
 test: lint test-programs ## Lint, types, import rules, unit tests, self-tests and scenarios
-	$(BIN)/pytest -n auto --junitxml=reports/junit.xml
+	$(BIN)/pytest -n auto
 
 lint: .venv/installed-dev ## Only the checks that run nothing
 	$(BIN)/ruff check
@@ -28,6 +29,15 @@ test-agents: .venv/installed-dev test-programs ## The real claude and codex, wit
 
 test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of every command
 	$(BIN)/pytest -n auto --all-crashes scenarios/extended/crashes.feature
+
+test-mutants: .venv/installed-dev ## Break crew's promises one at a time; the catalog must notice
+	@scripts/need git tmux bwrap
+	$(BIN)/crewspec mutate -n auto -q
+
+test-definitions: .venv/installed-dev ## Check tracker requests against the vendors' definitions
+	@scripts/need npm
+	tests/bundles/definitions/fetch build/definitions
+	VENDOR_DEFINITIONS=build/definitions $(BIN)/pytest tests/bundles/definitions
 
 bench: .venv/installed ## Time an installed wheel, or CREW="COMMAND"; ONLY=WORD picks cases
 	@scripts/need git tmux bwrap curl

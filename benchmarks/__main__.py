@@ -5,10 +5,11 @@ import shlex
 import sys
 from pathlib import Path
 
-from benchmarks import commands, proxy, scale
+from benchmarks import bundles, commands, proxy, scale
 from benchmarks.timing import Bench
 
-CASES = {case.__name__: case for case in (*commands.CASES, *scale.CASES, *proxy.CASES)}
+_GROUPS = (commands, bundles, scale, proxy)
+CASES = {case.__name__: case for group in _GROUPS for case in group.CASES}
 
 
 def main() -> None:

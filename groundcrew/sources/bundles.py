@@ -26,6 +26,7 @@ class Manifest(msgspec.Struct, rename="camel"):
     setup: dict[str, str] = {}
     secrets: list[str] = []
     environment: dict[str, str] = {}
+    pass_environment: list[str] = []
     network: list[str] = []
     writable_paths: list[str] = []
     prerequisites: list[str] = []

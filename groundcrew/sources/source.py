@@ -113,7 +113,8 @@ class Source:
     @cached_property
     def environment(self) -> dict[str, str]:
         inherited = {key: os.environ[key] for key in os.environ if _INHERITED.fullmatch(key)}
-        declared = self.manifest.environment | self.settings.environment
+        passed = {key: os.environ[key] for key in self.manifest.pass_environment if os.getenv(key)}
+        declared = self.manifest.environment | passed | self.settings.environment
         scratch = {"GROUNDCREW_SOURCE_SCRATCH": str(places.source_scratch(self.name))}
         return inherited | declared | self._secrets | scratch
 

@@ -88,3 +88,14 @@ Feature: The todo.txt source
     When I start "todo-txt:1"
     Then "todo-txt:1" is running
     And the file "~/todo.txt" does not contain "crew:stopped"
+
+  @TODO-07 @sandbox
+  Scenario: An exported TODO_FILE names the backlog, also for a confined agent's report
+    Given a file "~/notes/work.txt" with "Fix it @crew id:1"
+    And the variable "TODO_FILE" is "${HOME}/notes/work.txt"
+    When the orchestrator ticks
+    And the agent of "todo-txt:1" does:
+      """yaml
+      - done: delivered
+      """
+    Then the file "~/notes/work.txt" contains "id:1 crew:delivered"
