@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 
@@ -23,6 +24,8 @@ _REQUEST_LINE = re.compile(
     re.ASCII,
 )
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):([^\r\n\0]*)", re.ASCII)
+_ANSWER_HEAD = re.compile(rb"(?P<lines>HTTP/\S+ (?P<status>\d).*?\n)\r?\n", re.DOTALL)
+_KEEP_ALIVE = re.compile(rb"(?im)^(connection|keep-alive|proxy-connection):.*\n")
 _NOT_PASSED_ON = ("host", "connection", "keep-alive", "proxy-connection", "proxy-authorization")
 
 
@@ -77,7 +80,8 @@ class Proxy(msgspec.Struct, frozen=True):
                     client.sendall(b"HTTP/1.1 200 Connection established\r\n\r\n")
                     return _relay(client, server, lambda: _pass_all(reader.read1, server))
                 server.sendall(request.head(upstream))
-                return _relay(client, server, lambda: _pass_body(request, reader, server))
+                send = partial(_pass_body, request, reader, server)
+                return _relay(client, server, send, is_http=True)
 
     def serve_port(self, client: socket.socket) -> None:
         """Joins a port inside the sandbox to the same port on the host, for any protocol."""
@@ -138,7 +142,9 @@ def _answer(client: socket.socket, status: str, text: str) -> None:
     client.sendall(head.encode() + body)
 
 
-def _relay(client: socket.socket, server: socket.socket, send: Callable[[], None]) -> None:
+def _relay(
+    client: socket.socket, server: socket.socket, send: Callable[[], None], *, is_http: bool = False
+) -> None:
     def send_or_hang_up() -> None:
         try:
             send()
@@ -149,12 +155,28 @@ def _relay(client: socket.socket, server: socket.socket, send: Callable[[], None
     sender = threading.Thread(target=send_or_hang_up, daemon=True)
     sender.start()
     try:
+        if is_http:
+            _pass_answer_head(server, client)
         _download(server, client)
     except OSError:
         for end in (client, server):
             with suppress(OSError):
                 end.shutdown(socket.SHUT_RDWR)
     sender.join()
+
+
+def _pass_answer_head(server: socket.socket, client: socket.socket) -> None:
+    """Tells the client that the connection ends here, or it would send its next request on it."""
+    received = b""
+    while len(received) < MAX_HEAD_BYTES and (chunk := server.recv(MAX_HEAD_BYTES)):
+        received += chunk
+        while found := _ANSWER_HEAD.match(received):
+            received = received[found.end() :]
+            if not found["status"].startswith(b"1"):
+                head = _KEEP_ALIVE.sub(b"", found["lines"])
+                return client.sendall(head + b"Connection: close\r\n\r\n" + received)
+            client.sendall(found[0])  # such as 100 Continue; the answer proper follows
+    return client.sendall(received)
 
 
 def _download(server: socket.socket, client: socket.socket) -> None:

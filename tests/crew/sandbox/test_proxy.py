@@ -107,6 +107,18 @@ def test_a_tunnel_through_the_users_proxy(server, send, monkeypatch, answer, exp
     assert read_all(client).endswith(expected)
 
 
+@pytest.mark.parametrize("interim", [b"", b"HTTP/1.1 100 Continue\r\n\r\n"])
+@pytest.mark.parametrize("header", [b"", b"connection: Keep-Alive\r\n"])
+def test_an_answer_says_that_the_connection_ends(server, send, interim, header):
+    client = send(f"GET http://{address_of(server)}/ HTTP/1.1\r\n\r\n", address_of(server))
+    with server.accept()[0] as far:
+        far.recv(1024)
+        far.sendall(interim + b"HTTP/1.1 200 OK\r\n" + header + b"A: b\r\n\r\nConnection: body\n")
+    assert read_all(client) == (
+        interim + b"HTTP/1.1 200 OK\r\nA: b\r\nConnection: close\r\n\r\nConnection: body\n"
+    )
+
+
 def test_a_denied_name_is_not_even_looked_up(send, denied, monkeypatch):
     monkeypatch.delattr(socket, "getaddrinfo")
     assert read_all(send("CONNECT b.test:443 HTTP/1.1\r\n\r\n", "a.test")).startswith(
