@@ -127,12 +127,16 @@ class Terminal:
         self.child.delaybeforesend = None
 
     def so_far(self) -> Result:
+        import pexpect
+
         result = self._result
-        result.stdout = self._screen.getvalue().replace("\r\n", "\n")
         if result.finished is None and not self.child.isalive():
             result.finished = time.time()
             killed_by = self.child.signalstatus
             result.exit_code = -killed_by if killed_by else self.child.exitstatus
+            if not self.child.closed:  # its last words may be unread
+                self.child.expect([pexpect.EOF, pexpect.TIMEOUT], timeout=1)
+        result.stdout = self._screen.getvalue().replace("\r\n", "\n")
         return result
 
     def answer(self, prompt: str, reply: str) -> None:

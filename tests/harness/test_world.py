@@ -99,3 +99,9 @@ def test_a_crew_in_another_language_is_found_from_anywhere(tmp_path):
     assert interpreters_of([str(script)]) == ["node"]
     with pytest.raises(ValueError, match="no executable 'missing'"):
         resolve("missing", tmp_path)
+
+
+def test_what_a_command_printed_just_before_it_ended_is_not_lost(bare):
+    terminal = bare.crew.on_terminal(["-c", "echo last words"])
+    terminal.child.wait()
+    assert terminal.so_far().stdout == "last words\n"
