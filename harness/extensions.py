@@ -11,6 +11,7 @@ PLUGINS = (
     "crewspec.keep",
     "crewspec.report.plugin",
     "crewspec.scoreboard",
+    "crewspec.crashes",
     "crewspec.step_results",
     "crewspec.sandbox_fixtures",
     "crewspec.trackers",

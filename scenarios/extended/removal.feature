@@ -138,6 +138,7 @@ Feature: Removal never loses work
     Given "TASK-1" has been dispatched with "alpha"
     And the shell runs "<setting>" in "${WORKSPACE:TASK-1}/alpha"
     And a file "${WORKSPACE:TASK-1}/alpha/<file>" with "two\n"
+    And the shell runs "! git status --porcelain | grep ." in "${WORKSPACE:TASK-1}/alpha"
     When the agent of "TASK-1" tries:
       """yaml
       - done
