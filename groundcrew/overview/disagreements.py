@@ -4,7 +4,7 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from groundcrew import files, names
+from groundcrew import files, names, untrusted
 from groundcrew.config.model import Config
 from groundcrew.dispatch.situation import Situation
 from groundcrew.overview.model import Problem, RunView, crew
@@ -12,7 +12,7 @@ from groundcrew.overview.wording import some_of
 from groundcrew.run import health, ledger, store
 from groundcrew.session import tmux
 from groundcrew.text import count
-from groundcrew.workspace import marker, untrusted
+from groundcrew.workspace import marker
 
 
 def leftovers(config: Config, situation: Situation, known_ids: Iterable[str]) -> Iterator[Problem]:

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files, places
-from groundcrew.workspace import git, repos, untrusted
+from groundcrew import files, places, untrusted
+from groundcrew.workspace import git, repos
 
 REFS = "refs/groundcrew/attic"
 ENTRY_FILE = "entry.json"

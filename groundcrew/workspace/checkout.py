@@ -5,14 +5,19 @@ also means that a worktree is there whole, or not at all.
 """
 
 import os
+from itertools import count
 from pathlib import Path
 
+from groundcrew import names, untrusted
 from groundcrew.errors import CrewError
 from groundcrew.log import Log
-from groundcrew.workspace import git, marker, repos, untrusted
+from groundcrew.workspace import git, marker, repos
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
 
+_DRAFT = "groundcrew-new-worktree"
+# With any of these, git puts more into a new worktree's folder, or other permissions.
+_SPECIAL_SETTINGS = ("extensions.", "core.sparsecheckout", "core.sharedrepository")
 _NOBODY = {
     f"GIT_{role}_{part}": "crew" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
 }
@@ -39,7 +44,11 @@ class NewWorktree:
         is_reused = clones.has_branch(self._repo, self._workspace.branch)
         start = None if is_reused else clones.start_point(self._repo)
         with clones.turn(self._repo):
-            private = self._register(start, is_reused)
+            git.refuse_linked_ref(self._common, f"refs/heads/{self._workspace.branch}")
+            if start and _is_ordinary(self._common):
+                private = self._register_directly(start)
+            else:
+                private = self._register(start, is_reused)
             worktree = git.in_new_worktree(self._common, private, self._staged)
             if is_reused:
                 worktree = git.without_filters(worktree, self._common)
@@ -51,9 +60,32 @@ class NewWorktree:
         self._add_submodules(worktree, is_reused)
         self._move_into_place(private)
 
+    def _register_directly(self, start: str) -> Path:
+        """What `git worktree add -b` does, as gitrepository-layout(5) has it, but in one process
+        instead of three, and without keeping the clone's other tasks waiting."""
+        branch, folders = self._workspace.branch, self._common / "worktrees"
+        self._clone.run("branch", "--quiet", "--no-track", branch, start)
+        contents = {
+            "HEAD": f"ref: refs/heads/{branch}",
+            "commondir": "../..",
+            "gitdir": f"{self._staged}/.git",
+            "locked": repos.PREPARING,
+        }
+        draft, stem = self._common / _DRAFT, names.slug_of(self._staged.name) or "worktree"
+        with git.clone_lock(self._common):
+            draft.mkdir(exist_ok=True)
+            for name, line in contents.items():
+                (draft / name).write_bytes(os.fsencode(f"{line}\n"))
+            folders.mkdir(exist_ok=True)
+            taken = {name.lower() for name in os.listdir(folders)}
+            choices = (f"{stem}{number or ''}" for number in count())
+            private = draft.rename(folders / next(name for name in choices if name not in taken))
+        self._staged.mkdir(parents=True)
+        (self._staged / ".git").write_bytes(os.fsencode(f"gitdir: {private}\n"))
+        return private
+
     def _register(self, start: str | None, is_reused: bool) -> Path:
         branch = self._workspace.branch
-        git.refuse_linked_ref(self._common, f"refs/heads/{branch}")
         target: list[str | Path]
         if is_reused:
             target = [self._staged, branch]
@@ -130,3 +162,7 @@ class NewWorktree:
     def _in_the_way(self) -> CrewError:
         problem = f"{self._final} is in the way: it is not a worktree of {self._repo}"
         return CrewError(f"{problem}. Move it away.")
+
+
+def _is_ordinary(common: Path) -> bool:
+    return not any(key.startswith(_SPECIAL_SETTINGS) for key in git.clone_config(common))

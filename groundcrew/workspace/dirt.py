@@ -8,8 +8,9 @@ from pathlib import Path
 
 import msgspec
 
+from groundcrew import untrusted
 from groundcrew.parallel import Job
-from groundcrew.workspace import git, repos, untrusted
+from groundcrew.workspace import git, repos
 
 _STATUS = (
     *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),

@@ -15,10 +15,9 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import names, places, process
+from groundcrew import names, places, process, untrusted
 from groundcrew.errors import CrewError
 from groundcrew.locks import Lock
-from groundcrew.workspace import untrusted
 
 TIMEOUT_SECONDS = 120.0
 MAX_OUTPUT_BYTES = 256_000_000

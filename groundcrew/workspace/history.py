@@ -5,8 +5,9 @@ from pathlib import Path
 
 import msgspec
 
+from groundcrew import untrusted
 from groundcrew.parallel import Job
-from groundcrew.workspace import git, untrusted
+from groundcrew.workspace import git
 
 _SHA = re.compile(rb"\b(?!0{40})[0-9a-f]{40}(?:[0-9a-f]{24})?\b")
 _REFLOG_ENTRY = re.compile(rb"^\w+ \w+", re.MULTILINE)

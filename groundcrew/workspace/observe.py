@@ -10,11 +10,11 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files
+from groundcrew import files, untrusted
 from groundcrew.config.model import Config, GitSettings
 from groundcrew.errors import CrewError
 from groundcrew.parallel import map_parallel
-from groundcrew.workspace import dirt, git, marker, start_point, untrusted
+from groundcrew.workspace import dirt, git, marker, start_point
 from groundcrew.workspace.marker import Marker
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.repos import git_folders, is_cloned, name_problem, real_path

@@ -4,10 +4,10 @@ import os
 
 import msgspec
 
-from groundcrew import jsonc, process
+from groundcrew import jsonc, process, untrusted
 from groundcrew.config.model import WorkspaceSettings
 from groundcrew.errors import CrewError
-from groundcrew.workspace import git, untrusted
+from groundcrew.workspace import git
 from groundcrew.workspace.model import Workspace
 
 INCLUDE_FILE = ".worktreeinclude"

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from itertools import permutations
 
-from groundcrew import process
+from groundcrew import process, untrusted
 from groundcrew.config.model import WorkspaceSettings
 from groundcrew.errors import CrewError
 from groundcrew.log import Log
 from groundcrew.parallel import map_parallel
-from groundcrew.workspace import prepare, untrusted
+from groundcrew.workspace import prepare
 from groundcrew.workspace.checkout import NewWorktree
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files
+from groundcrew import files, untrusted
 from groundcrew.errors import CrewError
 from groundcrew.log import Log
-from groundcrew.parallel import map_parallel
-from groundcrew.workspace import git, marker, save, untrusted
+from groundcrew.parallel import Job, map_parallel
+from groundcrew.workspace import git, marker, save
 from groundcrew.workspace.attic import Entry
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.survey import DISCARDED, Checkout, Survey, survey
@@ -125,16 +125,16 @@ def _delete(workspace: Workspace, found: Survey, keep_folder: bool) -> None:
     for checkout in sorted(found.checkouts, key=lambda checkout: checkout.path, reverse=True):
         if checkout.present:
             _discard(directory, checkout.path)
-    map_parallel(lambda checkout: _unregister(workspace, checkout), found.checkouts)
-    if not directory.is_dir():
-        return
-    if not keep_folder:
+    emptying = Job(lambda: _delete_discarded(directory))
+    try:
+        map_parallel(lambda checkout: _unregister(workspace, checkout), found.checkouts)
+    finally:
+        emptying.result()
+    if directory.is_dir() and not keep_folder:
         # The marker goes last: without it, nobody could say whose the rest was.
         for name in sorted(os.listdir(directory), key=lambda name: name == marker.FOLDER):
-            if not name.startswith(DISCARDED):
-                _discard(directory, name)
-    _delete_discarded(directory)
-    if not keep_folder:
+            _discard(directory, name)
+        _delete_discarded(directory)
         directory.rmdir()
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files
+from groundcrew import files, untrusted
 from groundcrew.config.model import Config
 from groundcrew.errors import CrewError, RepoNotCloned
-from groundcrew.workspace import marker, untrusted
+from groundcrew.workspace import marker
 from groundcrew.workspace.model import Workspace
 
 # The reason that git shows for a worktree's lock, from its first moment until its hook has passed.

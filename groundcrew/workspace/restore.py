@@ -5,10 +5,11 @@ from pathlib import Path
 
 import msgspec
 
+from groundcrew import untrusted
 from groundcrew.config.model import WorkspaceSettings
 from groundcrew.errors import CrewError
 from groundcrew.log import Log
-from groundcrew.workspace import attic, git, marker, provision, save, untrusted
+from groundcrew.workspace import attic, git, marker, provision, save
 from groundcrew.workspace.attic import Entry
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace

@@ -4,9 +4,9 @@ import os
 import stat
 from pathlib import Path
 
-from groundcrew import clock, files
+from groundcrew import clock, files, untrusted
 from groundcrew.text import count
-from groundcrew.workspace import attic, git, untrusted
+from groundcrew.workspace import attic, git
 from groundcrew.workspace.attic import Entry, SavedRepo
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.survey import Checkout, Survey

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from groundcrew import untrusted
 from groundcrew.config.model import GitSettings
-from groundcrew.workspace import untrusted
 from groundcrew.workspace.git import Git
 
 _USUAL_BRANCHES = ("main", "master", "trunk")

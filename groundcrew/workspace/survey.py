@@ -7,11 +7,11 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files
+from groundcrew import files, untrusted
 from groundcrew.config.locate import MARKER_PATH
 from groundcrew.errors import CrewError
 from groundcrew.parallel import Job, map_parallel
-from groundcrew.workspace import dirt, git, history, marker, untrusted
+from groundcrew.workspace import dirt, git, history, marker
 from groundcrew.workspace.dirt import Dirt, NestedRepo
 from groundcrew.workspace.history import History
 from groundcrew.workspace.model import Workspace

@@ -17,6 +17,17 @@ def test_many_tasks_share_one_fetch(host):
     assert [line["event"] for line in host.lines].count("fetch_started") == 1
 
 
+def test_git_would_have_registered_the_worktree_in_the_same_way(host):
+    ours = host.worktree()
+    clone, theirs = host.base / "alpha", host.root / "alpha"
+    host.sh(clone, f"git worktree add -q --no-checkout -b crew/by-git '{theirs}'")
+    for name in set(os.listdir(clone / ".git/worktrees/alpha1")) - {"logs", "refs"}:
+        text = (clone / ".git/worktrees/alpha1" / name).read_text()
+        expected = text.replace(str(theirs), str(ours)).replace("by-git", "t-1")
+        assert (clone / ".git/worktrees/alpha" / name).read_text() == expected
+    assert host.sh(clone, "git worktree repair 2>&1; git worktree prune -nv 2>&1; git fsck") == ""
+
+
 def test_the_task_branch_does_not_track_the_default_branch(host):
     worktree = host.worktree()
     assert host.sh(worktree, "git for-each-ref --format='%(upstream)' refs/heads/crew") == ""

@@ -75,6 +75,7 @@ def test_the_host_runs_none_of_an_agents_code(host, trap):
         'echo "$P/.git" > "$(git rev-parse --git-dir)/gitdir"',
         'ln -s "$P" "$(git rev-parse --git-dir)/modules"',
         'ln -s "$P" ../.groundcrew-discarded-0',
+        'for n in $(seq 20); do mkdir -p node_modules/$n; ln -s "$P" node_modules/$n; done',
         "mkfifo pipe ../pipe .env; mkdir -p node_modules/x; chmod 0 node_modules/x",
     ],
 )

@@ -1,14 +1,18 @@
 """Files in folders that an agent can write, where any name may be a link or a pipe."""
 
+import errno
 import os
 import stat
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from groundcrew.errors import CrewError
+from groundcrew.parallel import map_parallel
 
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+_WIDE = 8
 
 
 def read(path: Path | str, *, limit: int = 1_000_000) -> bytes | None:
@@ -121,23 +125,35 @@ def files_below(root: Path, relative: str = "", *, skip: Container[str] = ()) ->
 
 
 def delete(path: Path) -> None:
-    """Whatever is there, with read-only folders too, and without following a link."""
-    import shutil
+    """Whatever is there, with read-only folders too, and without following a link.
 
-    if os.path.islink(path) or not os.path.isdir(path):
+    Deleting mostly waits for the disk, so a wide tree goes several times as fast as with rmtree.
+    """
+    if os.path.isdir(path) and not os.path.islink(path):
+        _delete_folder(None, True, str(path))
+    else:
         with suppress(FileNotFoundError, NotADirectoryError):
             os.unlink(path)
-        return
+
+
+def _delete_folder(parent: int | None, may_fan_out: bool, name: str) -> None:
+    if not os.access(name, os.R_OK | os.W_OK | os.X_OK, dir_fd=parent):
+        os.chmod(name, 0o700, dir_fd=parent)
+    folder = os.open(name, _FOLDER, dir_fd=parent)
     try:
-        shutil.rmtree(path)
-    except PermissionError:
-        _unlock_folders(path)
-        shutil.rmtree(path)
-
-
-def _unlock_folders(top: Path) -> None:
-    os.chmod(top, 0o700)
-    for parent, folders, _ in os.walk(top):
-        for folder in (os.path.join(parent, name) for name in folders):
-            if not os.path.islink(folder):
-                os.chmod(folder, 0o700)
+        inner = []
+        for entry in list(os.scandir(folder)):
+            if entry.is_dir(follow_symlinks=False):
+                inner.append(entry.name)
+            else:
+                os.unlink(entry.name, dir_fd=folder)
+        if may_fan_out and len(inner) >= _WIDE:
+            map_parallel(partial(_delete_folder, folder, False), inner)
+        else:
+            for each in inner:
+                _delete_folder(folder, may_fan_out, each)
+    except RecursionError:
+        raise OSError(errno.ELOOP, "Folders are nested too deeply", name) from None
+    finally:
+        os.close(folder)
+    os.rmdir(name, dir_fd=parent)
