@@ -6,11 +6,8 @@ but the user's own and the clone's.
 
 import os
 import re
-import threading
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -18,6 +15,7 @@ import msgspec
 from groundcrew import names, places, process, untrusted
 from groundcrew.errors import CrewError
 from groundcrew.locks import Lock
+from groundcrew.workspace.recent import Recent
 
 TIMEOUT_SECONDS = 120.0
 MAX_OUTPUT_BYTES = 256_000_000
@@ -51,9 +49,8 @@ _SETTINGS = (
 )
 # Filters that are known not to run anything from the worktree that they work in.
 _TRUSTED_FILTER = re.compile(r"\"?(/\S*/)?git-(lfs|crypt)\"? [\w %-]+")
-_CONFIG_MAX_AGE_SECONDS = 5
 
-_config_locks: dict[Path, threading.Lock] = {}
+_configs: Recent[Mapping[str, str]] = Recent(seconds=5)
 
 
 class GitError(CrewError):
@@ -198,12 +195,8 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def clone_config(common: Path) -> Mapping[str, str]:
-    """Read once for all of a clone's worktrees, and again soon enough for a watcher."""
-    with _config_locks.setdefault(common, threading.Lock()):
-        return _read_config(common, time.monotonic() // _CONFIG_MAX_AGE_SECONDS)
+    def read() -> Mapping[str, str]:
+        entries = in_clone(common, common).fields("config", "--list", "-z")
+        return {key: value for key, _, value in (entry.partition("\n") for entry in entries)}
 
-
-@lru_cache(maxsize=256)
-def _read_config(common: Path, _period: float) -> Mapping[str, str]:
-    entries = in_clone(common, common).fields("config", "--list", "-z")
-    return {key: value for key, _, value in (entry.partition("\n") for entry in entries)}
+    return _configs.get(common, read)

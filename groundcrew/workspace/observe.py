@@ -1,11 +1,8 @@
 """What is really in a workspace. Looking takes no lock and writes nothing there."""
 
 import os
-import threading
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -17,6 +14,7 @@ from groundcrew.parallel import map_parallel
 from groundcrew.workspace import dirt, git, marker, start_point
 from groundcrew.workspace.marker import Marker
 from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.recent import Recent
 from groundcrew.workspace.repos import git_folders, is_cloned, name_problem, real_path
 
 MAX_COMMITS = 1000
@@ -24,7 +22,7 @@ MAX_COMMITS = 1000
 _FILES_NAMED = 20
 _DIFF = ("diff-index", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
 
-_start_locks: dict[Path, threading.Lock] = {}
+_start_points: Recent[str | None] = Recent(seconds=2)
 
 
 class Commit(msgspec.Struct, frozen=True):
@@ -179,15 +177,6 @@ def _compare(worktree: git.Git, start: str | None, *options: str) -> str:
 def _start_point(
     workspace: Workspace, repo: str, common: Path, settings: GitSettings
 ) -> str | None:
-    """Looked up once for all the worktrees of a clone that are observed together."""
-    with _start_locks.setdefault(common, threading.Lock()):
-        period = int(time.monotonic())
-        clone = workspace.clone(repo)
-        return _find_start(common, clone, settings.remote, settings.default_branch, period)
-
-
-@lru_cache(maxsize=256)
-def _find_start(
-    common: Path, clone: Path, remote: str, default_branch: str | None, _period: int
-) -> str | None:
-    return start_point.find(git.in_clone(common, clone), GitSettings(remote, default_branch))
+    clone = git.in_clone(common, workspace.clone(repo))
+    key = (common, settings.remote, settings.default_branch)
+    return _start_points.get(key, lambda: start_point.find(clone, settings))

@@ -174,7 +174,7 @@ Feature: SIGKILL at every call
     And the file "${WORKSPACE:TASK-1}/alpha/app.txt" contains "half done"
     And the file "${WORKSPACE:TASK-1}/plan.md" contains "the plan"
 
-  @KILL-10 @calls:16
+  @KILL-10 @calls:12
   Scenario: Reap
     Given "TASK-1" has been dispatched with "alpha"
     And the agent of "TASK-1" does:

@@ -36,8 +36,8 @@ class Host:
         done = subprocess.run(["sh", "-ec", script], cwd=cwd, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         # The script may have changed a clone's config, which crew reads only every few seconds.
-        git._read_config.cache_clear()
-        observe._find_start.cache_clear()
+        git._configs.clear()
+        observe._start_points.clear()
         return done.stdout.strip()
 
     def clone(self, repo="alpha", *, branch="main", setup=":"):
