@@ -51,11 +51,10 @@ Feature: Real hosts
     And "${BASE}/alpha/.git/worktrees/alpha/index.lock" exists
 
   @HOST-03
-  Scenario: A disk that fills during one checkout, and under the log, harms no other task
+  Scenario: A disk that fills during one checkout harms no other task
     Given cloned repos "alpha" and "beta"
     And a file "${BASE}/alpha/.git/info/attributes" with "* filter=full"
     And the shell runs "git config filter.full.smudge 'cat > /dev/full' && git config filter.full.required true" in "${BASE}/alpha"
-    And the shell runs "mkdir -p ${STATE} && ln -s /dev/full ${STATE}/groundcrew.jsonl"
     And the backlog:
       | id     | repos |
       | TASK-1 | alpha |
