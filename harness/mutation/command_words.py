@@ -27,7 +27,8 @@ def command_words(name: str, drop: Sequence[str], add: Mapping[str, bool | str])
 
     def spelt(option: str, value: bool | str | None = None) -> list[str]:
         if option not in options:
-            raise ValueError(f"{name} has no option {option!r}; it has {', '.join(options) or 0}")
+            choices = ", ".join(options) or "none"
+            raise ValueError(f"{name} has no option {option!r}; it has {choices}")
         if value is None:
             value = True if options[option].default is False else ANY
         return list(operation(*operands, **{options[option].name: value})[len(plain) :])

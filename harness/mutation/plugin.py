@@ -46,7 +46,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("help"):
         return
-    if config.args_source != pytest.Config.ArgsSource.ARGS:
+    if config.args == [str(packaged_scenarios())]:  # `crewspec run`'s default
         config.args = [str(packaged_scenarios() / "catalog")]
     try:
         saboteurs = load(config.getoption("saboteurs") or [PACKAGED])

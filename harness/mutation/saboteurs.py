@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
+import yaml
 from msgspec import Meta, Struct
 
 from ..contract import Json
@@ -88,19 +89,23 @@ def load(paths: Iterable[Path]) -> dict[str, Saboteur]:
 
 def _read(file: Path) -> Iterable[tuple[str, Saboteur]]:
     try:
-        declared = parse_yaml(file.read_text("utf-8-sig"))
+        text = file.read_text("utf-8-sig")
+        declared = parse_yaml(text)
     except OSError as error:
         raise BadSaboteurs(f"cannot read {file}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise BadSaboteurs(f"{file} is not UTF-8; save it as UTF-8") from None
     except NotationError as error:
-        raise BadSaboteurs(f"{file}: {error}") from None
+        place = file if error.line is None else f"{file}:{error.line + 1}"
+        raise BadSaboteurs(f"{place}: {error}") from None
     if not isinstance(declared, dict):
         raise BadSaboteurs(f"{file}: expected `name:` lines, each with a saboteur under it")
-    for name, keys in declared.items():
-        if not (isinstance(name, str) and NAME.fullmatch(name)):
+    # YAML keeps only the last of two entries with one name; its node tree has both.
+    for node, _ in yaml.compose(text, yaml.SafeLoader).value:
+        name = node.value
+        if not (name in declared and NAME.fullmatch(name)):
             raise BadSaboteurs(f"{file}: write the name {name!r} in lower case, with dashes")
         try:
-            yield name, msgspec.convert(keys, Saboteur, strict=False)
+            yield name, msgspec.convert(declared[name], Saboteur, strict=False)
         except msgspec.ValidationError as error:
             raise BadSaboteurs(f"{file}: {name}: {error}") from None
