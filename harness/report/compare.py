@@ -78,7 +78,7 @@ def _summary(pairs: list[Pair]) -> list[str]:
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="crewspec compare",
-        description="Put two runs side by side. Exits 1 if B fails a scenario that A does not.",
+        description="Put two runs side by side. Exits 1 if a scenario is worse in B than in A.",
         epilog="example: crewspec compare before/results.json reports/results.json",
     )
     for name in "AB":

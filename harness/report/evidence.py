@@ -34,7 +34,8 @@ def _git(world: World) -> Iterator[Exhibit]:
             "\n".join([f"$ git {' '.join(words)}", *world.git.ask(folder, *words)])
             for words in commands
         ]
-        return Exhibit("git", str(folder).replace(str(world.home), "~", 1), "\n\n".join(answers))
+        texts = (str(folder), "\n\n".join(answers))
+        return Exhibit("git", *(text.replace(f"{world.home}/", "~/") for text in texts))
 
     for repo in world.git.clones()[:MOST_OF_A_KIND]:
         yield asked(world.places.clone(repo), ["worktree", "list"], ["branch", "--all", "-v"])

@@ -20,6 +20,7 @@ from .results import Channel, Event
 MOST_EVENTS = 400
 MOST_CHARACTERS = 4000
 LONGEST_TITLE = 200
+HEADLINE = ("event", "taskId", "repo", "skipReason")
 
 
 def clipped(text: str, limit: int = MOST_CHARACTERS) -> str:
@@ -105,7 +106,7 @@ def _log_lines(world: World, since: float) -> Iterator[Event]:
         try:
             line: Json = json.loads(text)
             at = datetime.fromisoformat(line["ts"]).timestamp()
-            title = f"{line['event']} {line.get('taskId', '')}"
+            title = " ".join(str(line[key]) for key in HEADLINE if key in line)
             level = str(line["level"])
         except (ValueError, KeyError, TypeError):
             yield Event(at, "log", text, result="malformed", trouble=True, detail=text)
