@@ -3,7 +3,6 @@
 All runs are tests of one pytest session, so xdist spreads them, and junit.xml lists them.
 """
 
-import argparse
 from collections.abc import Generator
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from ..contract import Json
 from ..features import id_of
 from ..fixtures import WORLD
 from ..lint.problem import nearest
+from ..plugin import positive_seconds
 from ..report.plugin import MUTATION
 from ..report.timeline import clipped
 from ..vocabulary import packaged_scenarios
@@ -27,19 +27,13 @@ from .verdicts import Run, conclude
 SABOTEURS = pytest.StashKey[dict[str, Saboteur]]()
 
 
-def _seconds(text: str) -> float:
-    if not 0 < float(text) < float("inf"):
-        raise argparse.ArgumentTypeError(f"{text} is not a positive number of seconds")
-    return float(text)
-
-
 def pytest_addoption(parser: pytest.Parser) -> None:
     """`crewspec mutate --help` describes these."""
     group = parser.getgroup("crewspec")
     group.addoption("--saboteurs", action="append", type=Path)
     group.addoption("--only", action="append", default=[])
     group.addoption("--every-pair", action="store_true")
-    group.addoption("--patience", type=_seconds, default=2.0)
+    group.addoption("--patience", type=positive_seconds, default=2.0)
 
 
 @pytest.hookimpl(trylast=True)
@@ -185,10 +179,10 @@ class Jury:
             terminalreporter.write_line(f"{saboteur.name:<{width}}  {'; '.join(facts)}")
         for gap in mutation.gaps:
             terminalreporter.write_line(gap, red=True)
-        catches = [ids for saboteur in mutation.saboteurs if (ids := saboteur.ids("caught"))]
+        catchers = {id for saboteur in mutation.caught for id in saboteur.ids("caught")}
         terminalreporter.write_line(
-            f"{len(catches)} of {len(mutation.saboteurs)} saboteurs caught, "
-            f"by {len(set().union(*catches))} of {len(mutation.ids)} scenarios",
+            f"{len(mutation.caught)} of {len(mutation.saboteurs)} saboteurs caught, "
+            f"by {len(catchers)} of {len(mutation.ids)} scenarios",
             red=bool(mutation.gaps),
-            green=not mutation.gaps,
+            green=not mutation.gaps and mutation.caught == mutation.saboteurs,
         )

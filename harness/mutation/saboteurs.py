@@ -101,7 +101,9 @@ def _read(file: Path) -> Iterable[tuple[str, Saboteur]]:
     if not isinstance(declared, dict):
         raise BadSaboteurs(f"{file}: expected `name:` lines, each with a saboteur under it")
     # YAML keeps only the last of two entries with one name; its node tree has both.
-    for node, _ in yaml.compose(text, yaml.SafeLoader).value:
+    tree = yaml.compose(text, yaml.SafeLoader)
+    assert tree is not None
+    for node, _ in tree.value:
         name = node.value
         if not (name in declared and NAME.fullmatch(name)):
             raise BadSaboteurs(f"{file}: write the name {name!r} in lower case, with dashes")

@@ -45,7 +45,9 @@ def conclude(
     runs: Sequence[Run], saboteurs: Mapping[str, Saboteur], patience: float, *, whole: bool
 ) -> Mutation:
     """With `whole`, every saboteur was tried, so each scenario has to have caught one."""
-    plain = {run.id: run for run in runs if run.saboteur is None}
+    # Of the rows of an outline, one that did not pass is the one that counts.
+    passes_first = sorted(runs, key=lambda run: run.outcome != "passed")
+    plain = {run.id: run for run in passes_first if run.saboteur is None}
     results = []
     for name, saboteur in saboteurs.items():
         own = sorted((run for run in runs if run.saboteur == name), key=lambda run: run.id)

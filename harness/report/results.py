@@ -102,6 +102,10 @@ class Mutation(Record):
     #: Why the proof does not hold; empty if it does.
     gaps: list[str]
 
+    @property
+    def caught(self) -> list[SaboteurResult]:
+        return [saboteur for saboteur in self.saboteurs if saboteur.ids("caught")]
+
 
 class Results(Record):
     format: str

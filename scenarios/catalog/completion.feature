@@ -117,7 +117,7 @@ Feature: Completion
   @COMPLETE-07
   Scenario: A task that its source has closed is reaped, unless it is dirty
     Given a cloned repo "alpha"
-    And a backlog of 2 tasks for "alpha"
+    And a backlog of 3 tasks for "alpha"
     And the agent will:
       """yaml
       - done: delivered
@@ -125,9 +125,12 @@ Feature: Completion
     And the orchestrator ticks
     And "TASK-1" is complete as "delivered"
     And "TASK-2" is complete as "delivered"
+    And "TASK-3" is complete as "delivered"
     And a file "${WORKSPACE:TASK-2}/alpha/draft.md" with "not committed"
+    And a file "${WORKSPACE:TASK-3}/alpha/app.txt" with "edited"
     When the source moves "TASK-1" to done
     And the source moves "TASK-2" to done
+    And the source moves "TASK-3" to done
     And the orchestrator ticks
     Then nothing is left of "TASK-1"
     And the log has a "reap" event for "TASK-1"
@@ -135,17 +138,18 @@ Feature: Completion
     And "TASK-2" is complete as "delivered"
     And "TASK-2" has a worktree of "alpha"
     And the file "${WORKSPACE:TASK-2}/alpha/draft.md" contains "not committed"
+    And the file "${WORKSPACE:TASK-3}/alpha/app.txt" contains "edited"
 
   @COMPLETE-08
   Scenario: Done is refused over uncommitted changes, until they are allowed
     Given "TASK-1" has been dispatched with "alpha"
     When the agent of "TASK-1" tries:
       """yaml
-      - write: {alpha/draft.md: not committed}
+      - write: {alpha/draft.md: not committed, alpha/app.txt: edited}
       - done: delivered
       """
     Then it fails
-    And the output mentions "dirty" and "draft.md"
+    And the output mentions "dirty", "draft.md" and "app.txt"
     And "TASK-1" is running
     And the source heard "claimed" for "TASK-1"
     When the agent of "TASK-1" does:
@@ -153,4 +157,5 @@ Feature: Completion
       - done: {outcome: delivered, allow-dirty: true}
       """
     Then "TASK-1" is complete as "delivered"
+    And the file "${WORKSPACE:TASK-1}/alpha/draft.md" contains "not committed"
     And the source heard "claimed" and "completed" for "TASK-1"

@@ -48,7 +48,8 @@ Feature: Source packaging
     And the output mentions "future"
     And a line of the output mentions "99" and "1"
     When I ask for the status
-    Then the output mentions "future", "99" and "1"
+    Then the output mentions "future"
+    And a line of the output mentions "99" and "1"
     When the orchestrator ticks
     Then "TASK-A" is running with a worktree of "alpha"
     And the source "future" was never called

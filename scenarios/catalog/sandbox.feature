@@ -56,6 +56,8 @@ Feature: Sandbox posture
 
   @SANDBOX-04
   Scenario: A source that opts out runs unconfined, and everyone is told
+    When I ask for the status
+    Then the output does not mention "off"
     Given the source is configured with:
       """yaml
       sandbox: false

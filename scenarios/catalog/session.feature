@@ -35,6 +35,12 @@ Feature: Sessions
       resumeCount: 1
       """
     When I pause "TASK-1"
+    And I resume "TASK-1"
+    Then the record of "TASK-1" includes:
+      """yaml
+      resumeCount: 2
+      """
+    When I pause "TASK-1"
     And "${WORKSPACE:TASK-1}" is deleted
     And the shell runs "git worktree prune" in "${BASE}/alpha"
     And I try to resume "TASK-1"

@@ -94,7 +94,7 @@ Feature: Setup and diagnostics
       } satisfies Config;
       """
     When I run init on a terminal, accepting every default
-    Then the output mentions "projectDir", "baseDirectory", "definitions" and "profiles"
+    Then the output mentions "projectDir", "baseDirectory", "definitions", "profiles" and "cmd"
     And the output mentions "knownRepositories", "shell", "runner" and "fixture"
     And the config includes:
       """yaml

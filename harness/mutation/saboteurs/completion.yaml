@@ -73,3 +73,32 @@ always-allows-dirt:
   spares: [COMPLETE-04]
   during: [done]
   add: {allow-dirty: true}
+
+overlooks-edits-at-done:
+  breaks: An edit to a tracked file is dirt, as a new file is.
+  caught-by: [COMPLETE-08]
+  spares: [COMPLETE-01]
+  during: [done]
+  before: in_worktrees 'git stash'
+  after: in_worktrees 'git stash pop'
+
+discards-allowed-dirt:
+  breaks: --allow-dirty leaves the changes where they are.
+  caught-by: [COMPLETE-08]
+  spares: [COMPLETE-04]
+  during: [done]
+  after: test "$EXIT" = 0 && in_worktrees 'git clean -fd'
+
+reaps-edited-files:
+  breaks: A worktree whose only dirt is an edit is never reaped.
+  caught-by: [COMPLETE-07]
+  spares: [FLOW-05]
+  during: [start]
+  before: in_worktrees 'git checkout .'
+
+invents-an-artifact-for-the-source:
+  breaks: The source hears of no artifact that the agent did not report.
+  caught-by: [COMPLETE-04]
+  spares: [COMPLETE-06]
+  event-type: completed
+  event: {artifacts: [{kind: branch, locator: main}]}

@@ -41,3 +41,11 @@ blurs-exit-code-3:
   caught-by: [MULTI-08]
   spares: [MULTI-05]
   exit: {3: 1}
+
+does-not-look-for-the-marker:
+  breaks: With no variable, the task is the one whose workspace holds the current folder.
+  caught-by: [MULTI-04]
+  spares: [FLOW-06]
+  during: [repo-add]
+  provided: test -z "$GROUNDCREW_WORKSPACE" && test -e ../.groundcrew/task.json
+  instead: exit 3

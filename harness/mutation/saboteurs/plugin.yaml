@@ -24,3 +24,17 @@ hides-a-broken-manifest:
   spares: [PLUGIN-05]
   during: [source-list]
   output: {'.*source\.json.*': ""}
+
+hides-the-supported-versions:
+  breaks: Status says which protocol versions are supported.
+  caught-by: [PLUGIN-03]
+  spares: [SURFACE-03]
+  during: [status]
+  output: {'(\b99\b).*': '\1'}
+
+hides-an-override:
+  breaks: The list of sources says when a bundle overrides another.
+  caught-by: [PLUGIN-02]
+  spares: [PLUGIN-01]
+  during: [source-list]
+  output: {'(?i)overrides': ""}

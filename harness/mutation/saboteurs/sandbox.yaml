@@ -23,3 +23,16 @@ hides-an-opt-out:
   spares: [SURFACE-02]
   during: [doctor]
   output: {'(?i)\boff\b': "on"}
+
+calls-every-source-unconfined:
+  breaks: Only a source that opted out is flagged.
+  caught-by: [SANDBOX-04]
+  spares: [SURFACE-03]
+  during: [status]
+  output: {'\A': "fixture: sandbox off\n"}
+
+ignores-an-opt-out:
+  breaks: A source that opts out runs unconfined.
+  caught-by: [SANDBOX-04]
+  spares: [SANDBOX-03]
+  config: {sources: {sandbox: null}}

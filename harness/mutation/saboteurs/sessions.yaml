@@ -32,3 +32,10 @@ hides-dead-sessions:
   spares: [FLOW-01]
   during: [status]
   output: {'(?i)\bdead\b': running}
+
+counts-one-resume-at-most:
+  breaks: The count goes up at each resume.
+  caught-by: [SESSION-02]
+  spares: [SESSION-01]
+  during: [resume]
+  records: {resumeCount: 1}

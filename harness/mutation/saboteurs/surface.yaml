@@ -55,3 +55,10 @@ only-pretends-to-probe:
   spares: [PLUGIN-05]
   during: [source-doctor]
   instead: echo fixture is healthy
+
+renames-a-v1-key-silently:
+  breaks: Converting a v1 config names every key that it renames.
+  caught-by: [SURFACE-06]
+  spares: [SURFACE-05]
+  during: [init]
+  output: {'.*\bcmd\b.*': ""}
