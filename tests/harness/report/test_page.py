@@ -8,7 +8,7 @@ from crewspec.report.results import Mutation, SaboteurResult, Trial
 from crewspec.vocabulary import packaged_scenarios
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -127,6 +127,12 @@ def test_a_thousand_scenarios_are_searched_and_built_only_when_opened(page_of, r
     expect(page.locator(".step")).to_have_count(0)
     page.locator(".scenario:visible > summary").click()
     expect(page.locator(".step")).to_have_count(1)
+
+
+def test_a_cell_leads_to_a_scenario_far_down_a_long_page(page_of, results_of):
+    page = page_of(results_of({f"S{n // 50}-{n}": "passed" for n in range(1000)}))
+    page.locator(".cell", has_text="777").click()
+    expect(page.locator("#S15-777 .step")).to_be_in_viewport()
 
 
 def test_a_run_with_nothing_but_a_problem_is_not_green(page_of, results_of):
