@@ -32,7 +32,7 @@ test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of ev
 
 test-mutants: .venv/installed-dev ## Break crew's promises one at a time; the catalog must notice
 	@scripts/need git tmux bwrap
-	$(BIN)/crewspec mutate -n auto -q
+	$(BIN)/crewspec mutate -n auto -q --report-dir reports/mutants
 
 test-definitions: .venv/installed-dev ## Check tracker requests against the vendors' definitions
 	@scripts/need npm

@@ -5,10 +5,10 @@ import shlex
 import sys
 from pathlib import Path
 
-from benchmarks import bundles, commands, proxy, scale
+from benchmarks import bundles, commands, proxy, scale, toolkit
 from benchmarks.timing import Bench
 
-_GROUPS = (commands, bundles, scale, proxy)
+_GROUPS = (commands, bundles, scale, proxy, toolkit)
 CASES = {case.__name__: case for group in _GROUPS for case in group.CASES}
 
 
