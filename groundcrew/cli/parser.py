@@ -15,6 +15,15 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_abbrev=False, formatter_class=_formatter, **options)
 
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """argparse would leave what is unknown to the outermost parser, which knows no flags."""
+        parsed, unknown = super().parse_known_args(args, namespace)
+        if unknown:
+            flags = [flag for action in self._actions for flag in action.option_strings]
+            near = did_you_mean(unknown[0].partition("=")[0], flags)
+            self.error(f"unrecognized arguments: {' '.join(unknown)}.{near}")
+        return parsed, unknown
+
     def error(self, message: str) -> NoReturn:
         # argparse would exit with 2, which means "repo not cloned" here.
         raise CrewError(f"{message}\n{self.format_usage()}See `{self.prog} --help`.")
@@ -212,7 +221,9 @@ def build(only: str | None = None) -> Parser:
     )
     parser.add_argument("--version", action="version", version=f"crew {__version__}")
     _flag(parser, "--verbose", "show every log line")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(
+        title="commands", dest="command", required=True, metavar="COMMAND"
+    )
     for name, (summary, example, add_arguments) in COMMANDS.items():
         if only in (None, name):
             command = commands.add_parser(name, **_describe(summary, example))
@@ -228,6 +239,8 @@ def parse(argv: list[str]) -> argparse.Namespace:
         answer(build())
     # Arguments end up in JSON, which cannot hold bytes that are not UTF-8.
     argv = [os.fsencode(argument).decode(errors="replace") for argument in argv]
+    if argv[:1] == ["help"]:
+        argv = [*argv[1:], "--help"]
     name = next((argument for argument in argv if not argument.startswith("-")), None)
     if name and name not in COMMANDS:
         fix = did_you_mean(name, COMMANDS) or " See `crew --help`."
