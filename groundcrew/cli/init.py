@@ -3,12 +3,14 @@
 import argparse
 import sys
 from pathlib import Path
+from typing import get_args
 
 from groundcrew.cli.questions import Questions
 from groundcrew.cli.terminal import UNWRAPPED, Page
 from groundcrew.config.model import Config
 from groundcrew.errors import CrewError
 from groundcrew.setup import init
+from groundcrew.setup.v1_ledger import Action
 from groundcrew.text import printable
 
 
@@ -51,7 +53,7 @@ def _accept(file: Path, *, dry_run: bool) -> int:
 def _explain_conversion(draft: init.Draft) -> None:
     page = Page.for_stdout(UNWRAPPED)
     page.heading(f"Converting {draft.converted_from}, which is left as it is")
-    for note in draft.notes:
+    for note in sorted(draft.notes, key=lambda note: get_args(Action).index(note.action)):
         needs_a_look = note.action in ("dropped", "computed", "review")
         lead = f"  {note.action:9} "
         page.paragraph(

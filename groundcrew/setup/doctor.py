@@ -13,7 +13,7 @@ from groundcrew.parallel import Job
 from groundcrew.run import health, ledger, store
 from groundcrew.sandbox import hosts, runner
 from groundcrew.session import launch, prompts, script, tmux
-from groundcrew.setup import clones, source_checks
+from groundcrew.setup import clones, placeholders, source_checks
 from groundcrew.setup.checks import Check
 from groundcrew.text import count
 
@@ -42,7 +42,7 @@ def _config(config: Config) -> Iterator[Check]:
     if config.settings.orchestrator.session_limit_percentage is not None:
         yield Check("warn", "config", "orchestrator.sessionLimitPercentage has no effect here.")
     try:
-        prompts.template_of(config)
+        yield from _unfilled("prompt", prompts.template_of(config), placeholders.OF_A_PROMPT)
     except CrewError as error:
         yield Check("fail", "prompt", f"{error} Correct prompts.promptFile.")
 
@@ -112,11 +112,16 @@ def _agents(config: Config) -> Iterator[Check]:
     if not profiles:
         fix = f"Install {' or '.join(PRESET_NAMES)}, or add your own to agents.profiles."
         yield Check("fail", "agents", f"none is configured or on PATH. {fix}")
+    elif not config.agents.default and not all(source.agent for source in config.sources):
+        fix = f'Set agents.default, such as to "{next(iter(profiles))}".'
+        yield Check("warn", "agents", f"a task that names no agent will not start. {fix}")
     streaks = health.failures()
     for name, profile in profiles.items():
         label = f"agent {name}"
+        templates = [template for template in (profile.command, profile.resume) if template]
+        yield from _unfilled(label, "\n".join(templates), placeholders.OF_A_COMMAND)
         try:
-            for template in filter(None, (profile.command, profile.resume)):
+            for template in templates:
                 script.render(template, {})
         except CrewError as error:
             yield Check("fail", label, str(error))
@@ -131,6 +136,12 @@ def _agents(config: Config) -> Iterator[Check]:
         if source.agent and source.agent not in profiles:
             detail = f'its agent "{source.agent}" is no profile. Add it to agents.profiles.'
             yield Check("fail", f"source {source.source_name}", detail)
+
+
+def _unfilled(label: str, template: str, known: tuple[str, ...]) -> Iterator[Check]:
+    if unknown := placeholders.unknown(template, known):
+        detail = f"{', '.join(unknown)} will be left as it is; crew fills in {', '.join(known)}."
+        yield Check("warn", label, detail)
 
 
 def _state() -> Iterator[Check]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from groundcrew import jsonc
 from groundcrew.errors import CrewError
-from groundcrew.setup import v1_syntax
+from groundcrew.setup import placeholders, v1_syntax
 from groundcrew.setup.v1_agents import convert_agents, report_placeholders
 from groundcrew.setup.v1_ledger import Key, Ledger, Note, dotted
 
@@ -18,7 +18,6 @@ _PATHS: dict[Key, Key] = {
     ("workspace", "worktreeDir"): ("workspace", "worktreeDirectory"),
     ("logging", "file"): ("logging", "file"),
 }
-_PROMPT_PLACEHOLDERS = {"id", "title", "description", "repos"}
 _TASK_PLACEHOLDER = re.compile(r"\{\{\s*task\s*\}\}")
 
 
@@ -127,7 +126,7 @@ def _convert_prompt(ledger: Ledger, file: Path, anchored: Callable[[object], obj
         with suppress(CrewError):  # doctor names a file that cannot be read
             template = jsonc.read_text(file.parent / os.path.expanduser(path))
     if isinstance(template, str):
-        report_placeholders(ledger, label, template, _PROMPT_PLACEHOLDERS | {"task"})
+        report_placeholders(ledger, label, template, {*placeholders.OF_A_PROMPT, "task"})
         template, renamed = _TASK_PLACEHOLDER.subn("{{id}}", template)
         if renamed:
             ledger.note("changed", label, "{{task}} is now {{id}}")

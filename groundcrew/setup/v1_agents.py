@@ -4,9 +4,9 @@ import re
 import shlex
 
 from groundcrew.config.model import PRESET_NAMES
+from groundcrew.setup import placeholders
 from groundcrew.setup.v1_ledger import Key, Ledger, dotted
 
-_PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _LITERAL_WORD = r"""(?:[\w@%+=:,./-]|'[^']*'|"[^"$`\\]*")*"""
 _EXPORT = re.compile(
     rf"\s*export[ \t]+([A-Za-z_]\w*)=({_LITERAL_WORD})[ \t]*(?:;|&&|\n|$)\s*", re.ASCII
@@ -31,10 +31,8 @@ def convert_agents(ledger: Ledger) -> None:
 
 
 def report_placeholders(ledger: Ledger, label: str, text: str, known: set[str]) -> None:
-    for name in dict.fromkeys(_PLACEHOLDER.findall(text)):
-        if name not in known:
-            detail = f"v2 does not fill in {{{{{name}}}}}; reword that part"
-            ledger.note("review", label, detail)
+    for unknown in placeholders.unknown(text, known):
+        ledger.note("review", label, f"v2 does not fill in {unknown}; reword that part")
 
 
 def _convert_definition(ledger: Ledger, name: str) -> None:

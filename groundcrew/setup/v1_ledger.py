@@ -9,6 +9,7 @@ from groundcrew.config.model import Settings
 from groundcrew.setup.v1_syntax import Computed
 
 Key = tuple[str, ...]
+# In the order of the report, which ends with what needs a look.
 Action = Literal["renamed", "moved", "kept", "changed", "dropped", "computed", "review"]
 
 

@@ -32,19 +32,23 @@ class Computed(msgspec.Struct, frozen=True):
 
 
 def read(file: Path) -> dict[str, object]:
-    """The exported object. A spread or a computed key appears under a key in (parentheses)."""
+    """The exported object. A spread, computed key or later change gets a key in brackets."""
     parser = Parser(Language(tree_sitter_typescript.language_typescript()))
     program = parser.parse(jsonc.read_text(file).encode()).root_node
     if program.has_error:
         line = _line(_first_error(program))
         raise CrewError(f"{file}:{line}: this is not valid TypeScript. Correct it, {_WAY_OUT}")
-    exported = _exported(program)
+    exported, name = _exported(program)
     config = _value(exported, 0) if exported else None
     if not isinstance(config, dict):
         raise CrewError(
             f"{file} has no `export default {{ ... }}` that can be read without running it. "
             f"Write the settings out in that form, {_WAY_OUT}"
         )
+    for statement in _parts(program):
+        changes = statement.type in ("expression_statement", "if_statement") and name
+        if changes and re.search(rf"(?<![\w$.]){re.escape(name)}(\.\w|\[|,)", _text(statement)):
+            config[_excerpt(statement)] = Computed(_line(statement))
     return config
 
 
@@ -54,20 +58,23 @@ def _first_error(node: Node) -> Node:
     return node
 
 
-def _exported(program: Node) -> Node | None:
+def _exported(program: Node) -> tuple[Node | None, str]:
+    """The value, and the name of the constant that holds it, if one does."""
     constants: dict[str, Node | None] = {}
     exported = None
     for statement in _parts(program):
         if statement.type == "export_statement":
             exported = statement.child_by_field_name("value") or exported
-        elif statement.type == "lexical_declaration":
-            for each in _parts(statement):
+        declaration = statement.child_by_field_name("declaration") or statement
+        if declaration.type in ("lexical_declaration", "variable_declaration"):
+            for each in _parts(declaration):
                 constants[_text(_parts(each)[0])] = each.child_by_field_name("value")
         elif statement.type == "expression_statement":
             expression = _parts(statement)[0]
             if _text(expression.child_by_field_name("left")) == "module.exports":
                 exported = expression.child_by_field_name("right")
-    return constants.get(_text(_unwrapped(exported)), exported) if exported else None
+    name = _text(_unwrapped(exported)) if exported else ""
+    return (constants[name], name) if name in constants else (exported, "")
 
 
 def _value(node: Node, depth: int) -> object:
@@ -92,7 +99,11 @@ def _member(node: Node, depth: int) -> tuple[str, object]:
         return str(_string(key) if key.type == "string" else _text(key)), _value(value, depth)
     if node.type == "shorthand_property_identifier":
         return _text(node), Computed(_line(node))
-    return f"({_text(key or node).splitlines()[0][:40]})", Computed(_line(node))
+    return _excerpt(key or node), Computed(_line(node))
+
+
+def _excerpt(node: Node) -> str:
+    return f"({_text(node).splitlines()[0][:40]})"
 
 
 def _string(node: Node) -> str | Computed:

@@ -173,6 +173,21 @@ Feature: Init, conversion from v1, doctor and upgrade
     And a line of the output mentions "fixture", "get" and "no such endpoint"
     And the source was never called with "update"
 
+  @DOCTOR-05
+  Scenario: Doctor warns of a config under which tasks would wait, or be told nonsense
+    Given a file "${CONFIG}/crew.config.jsonc" with:
+      """
+      {
+        "workspace": {"baseDirectory": "${BASE}"},
+        "agents": {"profiles": {"mine": {"command": "claude --cwd {{worktree}} {{prompt}}"}}},
+        "prompts": {"initial": "Do {{titel}}"}
+      }
+      """
+    When I run the doctor
+    Then a line of the output mentions "warn", "agents.default" and "mine"
+    And a line of the output mentions "warn", "agent mine" and "{{worktree}}"
+    And a line of the output mentions "warn", "prompt" and "{{titel}}"
+
   @UPGRADE-01
   Scenario: Upgrade names a place to install from, never just a name
     Given a program "uv" that runs "touch ${HOME}/ran"

@@ -210,3 +210,20 @@ def test_a_prompt_file_with_the_old_placeholder_is_taken_in_and_left_alone(conve
 def test_an_unreadable_file_says_why(convert, text, message):
     with pytest.raises(CrewError, match=message):
         convert(text, whole=True)
+
+
+def test_a_config_that_is_also_a_named_export(convert):
+    text = 'export const config: Config = { git: { remote: "up" } };\nexport default config;'
+    assert convert(text, whole=True)[0]["git"] == {"remote": "up"}
+
+
+def test_later_changes_to_the_config_are_reported(convert):
+    _, notes = convert(
+        """const config = { git: { remote: "up" } };
+        console.log("config");
+        if (process.env.CI) { config.git.remote = "ci"; }
+        export default config;""",
+        whole=True,
+    )
+    [computed] = [note for note in notes if note.startswith("computed")]
+    assert "line 3" in computed
