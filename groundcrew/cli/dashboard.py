@@ -81,6 +81,10 @@ class Dashboard(App[None]):
     def on_mount(self) -> None:
         self.set_interval(_STEP_SECONDS, self._step)
 
+    def on_resize(self) -> None:
+        if self._live.overview.value:
+            self.call_after_refresh(self._show_overview)
+
     def on_option_list_option_highlighted(self) -> None:
         self._show_selection()
 

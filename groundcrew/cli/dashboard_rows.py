@@ -2,11 +2,13 @@
 
 import msgspec
 
+from groundcrew import names
 from groundcrew.cli import status_parts as parts
-from groundcrew.cli.terminal import Page
+from groundcrew.cli.terminal import Page, clipped, columns
 from groundcrew.overview.model import Overview, Problem, RunView
 from groundcrew.overview.sections import arrange, headline
 from groundcrew.overview.wording import age
+from groundcrew.text import one_line
 
 _MOST_QUEUED = 100
 
@@ -71,17 +73,26 @@ def rows_of(overview: Overview) -> list[Row]:
 
 def table(rows: list[Row], width: int) -> list[str]:
     page = Page(width, colour=True)
-    id_width = parts.id_width(row.task_id or "" for row in rows)
+    labels = _labels([one_line(row.task_id or "") for row in rows], width)
+    id_width = max(map(columns, labels), default=0)
     state_width = max((len(row.state) for row in rows), default=0)
-    for row in rows:
+    for row, label in zip(rows, labels, strict=True):
         page.row(
-            (row.task_id or "", id_width, "bold"),
+            (label, id_width, "bold"),
             (row.state, state_width, parts.style_of(row.state)),
             (row.age, 3, "dim"),
             rest=row.title,
             indent=0,
         )
     return page.lines
+
+
+def _labels(task_ids: list[str], width: int) -> list[str]:
+    """Nobody types these, so long ones give way to the titles. Their ends tell them apart."""
+    sources = {names.split_task_id(task_id)[0] for task_id in task_ids if task_id}
+    if len(sources) == 1 and any(columns(task_id) > width // 3 for task_id in task_ids):
+        task_ids = [names.split_task_id(task_id)[1] for task_id in task_ids]
+    return [clipped(task_id[::-1], width * 2 // 5)[::-1] for task_id in task_ids]
 
 
 def banner(overview: Overview) -> str:
@@ -92,7 +103,7 @@ def banner(overview: Overview) -> str:
     elif unconfined:
         notes.append(f"sandbox off for {', '.join(unconfined)}")
     if not overview.watching:
-        notes.append("nothing is dispatching (`crew start --watch`)")
+        notes.append("no watcher (`crew start --watch`)")
     return headline(overview, arrange(overview)) + (f"\n{', '.join(notes)}" if notes else "")
 
 

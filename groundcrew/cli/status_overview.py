@@ -28,7 +28,7 @@ def render(page: Page, overview: Overview) -> None:
     }
     runs = [entry.run for entries, most in shown.values() for entry in entries[:most]]
     widths = (
-        parts.id_width(run.task_id for run in runs),
+        parts.id_width(page, (run.task_id for run in runs)),
         max((len(run.condition) for run in runs), default=0),
     )
     for title, (entries, most) in shown.items():
@@ -44,12 +44,16 @@ def render(page: Page, overview: Overview) -> None:
             page.paragraph(older, lead="  ", style="dim")
     _add_queue(page, overview)
     _add_sources(page, overview)
+    if page.scrolls and (needing := sections.needing):
+        page.heading(f"{needing}, at the top. `crew status --watch` fits one screen.", "yellow")
 
 
 def _add_run(page: Page, entry: Entry, id_width: int, condition_width: int) -> None:
     run = entry.run
-    page.row(
-        (run.task_id, id_width, "bold"),
+    parts.add_task_row(
+        page,
+        run.task_id,
+        id_width,
         (run.condition, condition_width, parts.style_of(run.condition)),
         (age(run.since), 3, "dim"),
         rest=run.title,
@@ -71,11 +75,13 @@ def _add_queue(page: Page, overview: Overview) -> None:
         page.verbatim(f"$ {crew('source', 'doctor', source.name)}", indent=_INDENT, style="bold")
 
     first = queue if len(queue) <= _MOST_QUEUED else queue[:_SHOWN_OF_A_LONG_QUEUE]
-    id_width = parts.id_width(entry.task_id for entry in first)
+    id_width = parts.id_width(page, (entry.task_id for entry in first))
     reason_width = max((len(it.reason) for it in first), default=0)
     for entry in first:
-        page.row(
-            (entry.task_id, id_width, "bold"),
+        parts.add_task_row(
+            page,
+            entry.task_id,
+            id_width,
             (entry.reason, reason_width, parts.style_of(entry.reason)),
             rest=f"(as of {age(entry.as_of)} ago)" if entry.as_of else entry.title or "",
         )
@@ -84,7 +90,7 @@ def _add_queue(page: Page, overview: Overview) -> None:
     if rest := queue[len(first) :]:
         _add_summary(page, rest)
     if not overview.watching and any(entry.reason == "ready" for entry in queue):
-        page.paragraph("Nothing is dispatching. To start what is ready:", lead="  ")
+        page.paragraph("No watcher is running. To start what is ready:", lead="  ")
         page.verbatim("$ crew start --watch", indent=_INDENT, style="bold")
 
 

@@ -21,7 +21,8 @@ STYLES: dict[str, Style] = {
 }
 SANDBOX_OFF = "The sandbox is off (GROUNDCREW_SANDBOX=off): everything runs unconfined."
 
-_WIDEST_ID_COLUMN = 32
+# For a state or a reason, an age, and the start of a title.
+_COLUMNS_AFTER_AN_ID = 36
 _MOST_COMMITS = 3
 _MOST_MESSAGE_LINES = 8
 
@@ -30,9 +31,20 @@ def style_of(word: str) -> Style:
     return STYLES.get(word, "yellow")
 
 
-def id_width(task_ids: Iterable[str]) -> int:
+def id_width(page: Page, task_ids: Iterable[str]) -> int:
     """One very long id must not push every other row's title off the screen."""
-    return max((size for size in map(columns, task_ids) if size <= _WIDEST_ID_COLUMN), default=0)
+    widest = page.width - _COLUMNS_AFTER_AN_ID
+    return max((size for size in map(columns, task_ids) if size <= widest), default=0)
+
+
+def add_task_row(
+    page: Page, task_id: str, width: int, *cells: tuple[str, int, Style], rest: str
+) -> None:
+    """An id is never cut, so one that its column cannot hold gets a line of its own."""
+    if columns(task_id) > width:
+        page.row((task_id, 0, "bold"))
+        task_id = ""
+    page.row((task_id, width, "bold"), *cells, rest=rest)
 
 
 def add_problem(page: Page, problem: Problem, *, indent: int) -> None:
@@ -56,7 +68,7 @@ def add_work(page: Page, run: RunView, *, indent: int) -> None:
             page.row((commit.sha[:7], 0, "dim"), rest=commit.subject, indent=indent + 10)
     reported = reported_lines(run.reported)
     if reported or any(seen.commits for seen in run.observed):
-        # Artifacts are shown whole; what the agent said is in `crew status TASK`.
+        # Artifacts are shown whole; the whole of a message is in `crew status TASK`.
         whole = len(run.reported.artifacts)
         lines = reported[:whole] + [clipped(said, 2 * page.width) for said in reported[whole:]]
         page.paragraph("\n".join(lines) or "nothing", lead=f"{margin}reported  ", lead_style="dim")
@@ -69,7 +81,9 @@ def git_summary(seen: Observed) -> str:
         return f"{seen.repo}: no worktree"
     facts = [count(len(seen.commits), "commit") if seen.commits else "no commits"]
     if seen.changed:
-        facts.append(f"{count(len(seen.changed), 'file')} changed (+{seen.added} -{seen.removed})")
+        # Git counts no lines of a file that it does not track yet.
+        lines = f" (+{seen.added} -{seen.removed})" if seen.added or seen.removed else ""
+        facts.append(f"{count(len(seen.changed), 'file')} changed{lines}")
     if seen.dirty:
         facts.append(f"{len(seen.dirty):,} dirty")
     return f"{seen.repo}: {', '.join(facts)}"

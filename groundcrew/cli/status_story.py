@@ -7,6 +7,7 @@ import time
 from groundcrew import clock
 from groundcrew.cli import status_parts as parts
 from groundcrew.cli.terminal import Page
+from groundcrew.dispatch.plan import BLOCKED
 from groundcrew.overview.model import CleanupForecast, RunView, Story, Waiting, crew
 from groundcrew.overview.wording import age, some_of
 from groundcrew.text import abbreviated
@@ -38,7 +39,7 @@ def render(page: Page, story: Story) -> None:
     if run:
         _add_history(page, story)
         _add_observed(page, run)
-        page.heading("What the agent says (reported)")
+        page.heading("What crew was told (reported)")
         page.paragraph("\n".join(parts.reported_lines(run.reported)) or "nothing", lead="  ")
         _add_cleanup(page, run, story.cleanup or CleanupForecast())
     page.heading("Log")
@@ -53,8 +54,9 @@ def _fact(page: Page, label: str, value: str) -> None:
 
 
 def _add_facts(page: Page, run: RunView) -> None:
+    when = f"{age(run.since)} ago" if run.state == "complete" else f"for {age(run.since)}"
     recorded = "" if run.state == run.condition else f" (the run is {run.state})"
-    _fact(page, "state", f"{run.condition} for {age(run.since)}{recorded}")
+    _fact(page, "state", f"{run.condition} {when}{recorded}")
     _fact(page, "run", f"{run.run_id}, with agent {run.agent_profile}")
     _fact(
         page, "session", "none" if run.session == "none" else f"{run.session_name}, {run.session}"
@@ -63,11 +65,12 @@ def _add_facts(page: Page, run: RunView) -> None:
 
 
 def _add_waiting(page: Page, waiting: Waiting, base_directory: str) -> None:
-    page.heading(f"Queued, as of {age(waiting.as_of)} ago" if waiting.as_of else "Queued")
+    title = "Not starting" if waiting.reason == "ineligible" else "Queued"
+    page.heading(f"{title}, as of {age(waiting.as_of)} ago" if waiting.as_of else title)
     why = parts.why_waiting(waiting, base_directory) or _WAITS.get(waiting.reason, "")
     page.paragraph(why, lead=f"  {waiting.reason}: ", lead_style=parts.style_of(waiting.reason))
-    overridable = waiting.reason == "slots-full" or why.startswith("blocked")
-    if "`crew " not in why:
+    overridable = waiting.reason == "slots-full" or why.startswith(BLOCKED)
+    if overridable or waiting.reason != "ineligible":
         command = crew("start", waiting.task_id, *["--force"] * overridable)
         page.verbatim(f"$ {command}", indent=4, style="bold")
 

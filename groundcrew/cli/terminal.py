@@ -20,8 +20,9 @@ _CODES: dict[Style, int] = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow
 class Page:
     """Lines of output. Whatever is put on it is shown as text, never acted on by the terminal."""
 
-    def __init__(self, width: int, *, colour: bool) -> None:
+    def __init__(self, width: int, *, colour: bool, height: int = 0) -> None:
         self.width = max(width, _NARROWEST)
+        self._height = height
         self.lines: list[str] = []
         self._colour = colour
 
@@ -29,11 +30,16 @@ class Page:
     def for_stdout(cls, piped_width: int = DEFAULT_COLUMNS) -> "Page":
         if not sys.stdout.isatty():
             return cls(piped_width, colour=False)
-        width = 0
+        width = height = 0
         with suppress(OSError):
-            width = os.get_terminal_size(sys.stdout.fileno()).columns
+            width, height = os.get_terminal_size(sys.stdout.fileno())
         colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        return cls(width or DEFAULT_COLUMNS, colour=colour)
+        return cls(width or DEFAULT_COLUMNS, colour=colour, height=height)
+
+    @property
+    def scrolls(self) -> bool:
+        """Whether its first lines will have left the terminal by the time that it is all shown."""
+        return 0 < self._height <= len(self.lines)
 
     def heading(self, text: str, style: Style = "bold") -> None:
         if self.lines:

@@ -59,9 +59,7 @@ def died(record: Record, cause: str, lines: list[str]) -> Occasion:
 
 
 def quiet(record: Record, since: float, lines: list[str]) -> Occasion:
-    notice = _notice(
-        record, "quiet", f"is quiet{''.join(f': {x}' for x in lines[-1:])}", clock.now()
-    )
+    notice = _notice(record, "quiet", "is quiet, and may be waiting for you", clock.now())
     notice.last_lines = [printable(line) for line in lines]
     return Occasion(_name(record, "quiet", since), notice)
 

@@ -79,6 +79,8 @@ def in_state(situation: Situation) -> Iterator[Problem]:
 
 
 def collisions(runs: Sequence[RunView]) -> Iterator[Problem]:
+    """Those that an agent could still avoid come first."""
+    unfinished = {run.task_id for run in runs if run.state != "complete"}
     changers: Mapping[str, list[str]] = defaultdict(list)
     for run in runs:
         for seen in run.observed:
@@ -88,7 +90,7 @@ def collisions(runs: Sequence[RunView]) -> Iterator[Problem]:
     for path, task_ids in changers.items():
         if len(task_ids) > 1:
             shared[tuple(sorted(task_ids))].append(path)
-    for tasks, paths in shared.items():
+    for tasks, paths in sorted(shared.items(), key=lambda it: unfinished.isdisjoint(it[0])):
         who = f"{tasks[0]} and {tasks[1]} both" if len(tasks) == 2 else f"{some_of(tasks)} all"
         yield Problem(
             kind="collision",

@@ -66,7 +66,7 @@ class Observed(Stored, kw_only=True):
 
 
 class Reported(Stored, kw_only=True):
-    """What the agent says. Nothing here has been checked."""
+    """What crew was told, by the agent or by a person. Nothing here has been checked."""
 
     artifacts: list[Artifact]
     progress: str | None = None

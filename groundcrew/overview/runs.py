@@ -132,7 +132,8 @@ def _agent_problems(
         yield Problem(kind="failed", message=message, command=crew("start", task))
     elif run.condition == "failed":
         command = crew("resume", task, "--message", "Try another way")
-        yield Problem(kind="failed", message="its agent gave up", command=command)
+        message = "reported with `crew done --outcome failed`"
+        yield Problem(kind="failed", message=message, command=command)
     elif run.state == "paused" and run.session == "alive":
         message = f"the run is paused, but its session {run.session_name} is alive"
         yield Problem(kind="stray", message=message, command=crew("attach", task))

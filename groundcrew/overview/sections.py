@@ -2,7 +2,10 @@
 
 import msgspec
 
-from groundcrew.overview.model import Overview, Problem, RunView
+from groundcrew.overview.model import Overview, Problem, RunView, crew
+
+# They grow as the square of the runs that linger.
+_MOST_COLLISIONS = 5
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -23,11 +26,16 @@ class Sections(msgspec.Struct, frozen=True):
     def entries(self) -> list[Entry]:
         return self.attention + self.running + self.paused + self.delivered + self.stopped
 
+    @property
+    def needing(self) -> str:
+        number = len(self.attention) + len(self.other_problems)
+        return f"{number:,} need{'s' * (number == 1)} attention" if number else ""
+
 
 def arrange(overview: Overview) -> Sections:
     entries = {run.task_id: Entry(run, []) for run in overview.runs}
     sections = Sections([], [], [], [], [], [])
-    for problem in overview.problems:
+    for problem in _with_few_collisions(overview.problems):
         entry = entries.get(problem.task_ids[0]) if len(problem.task_ids) == 1 else None
         if entry is None:
             sections.other_problems.append(problem)
@@ -46,9 +54,8 @@ def arrange(overview: Overview) -> Sections:
 
 
 def headline(overview: Overview, sections: Sections) -> str:
-    needing = len(sections.attention) + len(sections.other_problems)
     used, maximum = overview.slots.used, overview.slots.maximum
-    parts = [f"{needing:,} need{'s' * (needing == 1)} attention"] if needing else []
+    parts = [sections.needing] if sections.needing else []
     parts.append(f"{'?' if used is None else used} of {maximum} slots in use")
     for word, entries in (("paused", sections.paused), ("delivered", sections.delivered)):
         if entries:
@@ -56,3 +63,12 @@ def headline(overview: Overview, sections: Sections) -> str:
     if overview.queue or all(source.state == "ok" for source in overview.sources):
         parts.append(f"{len(overview.queue):,} queued")
     return ", ".join(parts)
+
+
+def _with_few_collisions(problems: list[Problem]) -> list[Problem]:
+    places = [index for index, problem in enumerate(problems) if problem.kind == "collision"]
+    if not (hidden := places[_MOST_COLLISIONS:]):
+        return problems
+    message = f"and {len(hidden):,} more; `crew status TASK` names those of one task"
+    rest = Problem(kind="collision", message=message, command=crew("status", "--json"))
+    return [*problems[: hidden[0]], rest, *problems[hidden[-1] + 1 :]]

@@ -77,7 +77,7 @@ Feature: Status
     Then the output is plain text
 
   @STATUS-05
-  Scenario: A task's story is in order, and keeps what git shows apart from what the agent says
+  Scenario: A task's story is in order, and keeps what git shows apart from what was reported
     Given "TASK-1" has been dispatched with "alpha"
     When the agent of "TASK-1" does:
       """yaml
@@ -248,3 +248,35 @@ Feature: Status
     When I try to run crew with "status TSAK-1"
     Then it fails with exit code 1
     And the error output mentions "Did you mean fixture:TASK-1"
+
+  @STATUS-16
+  Scenario: A failure that a person reported is not put down to the agent
+    Given "TASK-1" has been dispatched
+    When I run crew with "done --task TASK-1 --outcome failed"
+    And I ask for the status of "TASK-1"
+    Then the output mentions "crew done --outcome failed"
+    And the output does not mention "gave up" or "the agent says"
+
+  @STATUS-17
+  Scenario: A report that is taller than the terminal ends by pointing up at what needs attention
+    Given "TASK-1" has been dispatched
+    And the session of "TASK-1" is killed
+    When I ask for the status on a terminal
+    Then the output does not mention "at the top"
+    When a backlog of 18 tasks
+    And I ask for the status on a terminal
+    Then the output mentions, in this order, "dead", "Sources" and "1 needs attention, at the top"
+
+  @STATUS-18
+  Scenario: A task's story offers no command that would be refused
+    Given the backlog also lists:
+      """yaml
+      - {id: TASK-1, title: Finished, terminal: true}
+      - {id: TASK-2, title: Misrouted, agent: nobody}
+      """
+    When I ask for the status of "TASK-1"
+    Then the output mentions "lists it as finished"
+    And the output does not mention "Queued" or "crew start"
+    When I ask for the status of "TASK-2"
+    Then the output mentions "nobody"
+    And the output does not mention "crew start"
