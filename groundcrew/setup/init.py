@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -77,9 +78,8 @@ def accept(file: Path) -> Config:
 
 
 def interview(file: Path, ask: Asker) -> Draft:
-    base = ask.text("Which folder holds your clones?", abbreviated(clones.guess_base()))
     document: dict[str, Any] = {
-        "workspace": {"baseDirectory": abbreviated(os.path.abspath(os.path.expanduser(base)))},
+        "workspace": {"baseDirectory": _choose_base(ask)},
         "sources": _choose_sources(ask),
     }
     # With none installed yet the key is left out, so that they are detected once they are.
@@ -114,7 +114,8 @@ def convert(old: Path, file: Path) -> Draft:
 def write(draft: Draft, *, local: bool) -> Path | None:
     """Returns where the config that it replaces was put, if there was one."""
     file, backup = draft.config.file, None
-    draft.config.base_directory.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # `still_to_do` says so
+        draft.config.base_directory.mkdir(parents=True, exist_ok=True)
     if file.exists():
         backup = _unused_backup_name(file)
         files.write_atomically(backup, file.read_bytes())
@@ -138,6 +139,8 @@ def summary(config: Config) -> dict[str, str]:
 def still_to_do(config: Config) -> Iterator[str]:
     if (named := locate.named_file()) and named != config.file:
         yield f"Unset GROUNDCREW_CONFIG: while it names {named}, this config is not used."
+    if not config.base_directory.is_dir():
+        yield f"{config.base_directory} cannot be created. Correct workspace.baseDirectory."
     if not config.agents.profiles:
         yield f"Install {' or '.join(PRESET_NAMES)}, or add your own agent to agents.profiles."
     for source in Backlog(config).sources.values():
@@ -155,6 +158,16 @@ def still_to_do(config: Config) -> Iterator[str]:
             repo = next(iter(clones.clones_in(config.base_directory)), "NAME")
             yield f"Add a task to {source.environment['TODO_FILE']}: Fix the typos repo:{repo}"
     yield "Check the setup with `crew doctor`, then run `crew start --watch`."
+
+
+def _choose_base(ask: Asker) -> str:
+    question, offered = "Which folder holds your clones?", clones.guess_base()
+    while True:
+        answer = os.path.expandvars(ask.text(question, abbreviated(offered)).strip("'\""))
+        base = Path(os.path.abspath(os.path.expanduser(answer)))
+        if base == offered or clones.clones_in(base):
+            return abbreviated(base)
+        question, offered = "That folder holds no clone. Name another, or Enter keeps it", base
 
 
 def _choose_sources(ask: Asker) -> list[dict[str, Any]]:

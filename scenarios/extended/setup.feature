@@ -116,6 +116,29 @@ Feature: Init, conversion from v1, doctor and upgrade
       MOOD: calm
       """
 
+  @INIT-07
+  Scenario: A mistyped folder is asked about, not created, and the answer is read as a shell would
+    Given crew has no config
+    When I run init on a terminal, answering:
+      | question          | answer      |
+      | holds your clones | ~/dve       |
+      | holds no clone    | "$HOME/dev" |
+      | Names or numbers  | fixture     |
+    Then it succeeds
+    And the config includes:
+      """yaml
+      workspace: {baseDirectory: ~/dev}
+      """
+    And "~/dve" does not exist
+
+  @INIT-08
+  Scenario: A v1 config from another machine is converted, though its folder cannot be made here
+    Given crew has no config
+    And a file "~/crew.config.ts" with "export default {workspace: {projectDir: '/dev/null/dev'}}"
+    When I run init without questions
+    Then a line of the output mentions "/dev/null/dev" and "workspace.baseDirectory"
+    And the file "${CONFIG}/crew.config.jsonc" contains "/dev/null/dev"
+
   @DOCTOR-01
   Scenario: What does no harm is a warning, and doctor passes without starting an agent
     Given the setting "orchestrator.sessionLimitPercentage" is 85
