@@ -62,7 +62,7 @@ def rows_of(overview: Overview) -> list[Row]:
             task_id=entry.task_id,
             state=entry.reason,
             title=entry.title or "",
-            note=parts.why_waiting(entry, overview.base_directory) or "",
+            note=parts.why_waiting(entry, overview.base_directory) or entry.title or "",
         )
         for entry in overview.queue[:_MOST_QUEUED]
         if entry.task_id not in have_runs

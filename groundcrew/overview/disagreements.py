@@ -10,7 +10,6 @@ from groundcrew.dispatch.situation import Situation
 from groundcrew.overview.model import Problem, RunView, crew
 from groundcrew.overview.wording import some_of
 from groundcrew.run import health, ledger, store
-from groundcrew.session import tmux
 from groundcrew.text import count
 from groundcrew.workspace import marker
 
@@ -31,12 +30,10 @@ def leftovers(config: Config, situation: Situation, known_ids: Iterable[str]) ->
     owners = {names.slug_of(task_id): task_id for task_id in (*marked, *known_ids)}
     for slug in strays:
         name, owner = names.session_name(slug), owners.get(slug)
-        close = shlex.join(tmux.command("kill-session", "-t", f"={name}:"))
         yield Problem(
             kind="stray",
             message=f"the session {name} has no run record",
-            # zsh would take a bare =name for a command's path.
-            command=crew("cleanup", owner, "--force") if owner else close.replace(" =", " \\="),
+            command=crew("cleanup", owner, "--force") if owner else crew("attach", slug),
             task_ids=[owner] if owner else [],
         )
     for slug in folders:

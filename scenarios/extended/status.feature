@@ -280,3 +280,10 @@ Feature: Status
     When I ask for the status of "TASK-2"
     Then the output mentions "nobody"
     And the output does not mention "crew start"
+
+  @STATUS-19
+  Scenario: A session that belongs to no known task is one to look at, not to kill unseen
+    Given a session for "NOBODYS" that crew did not start
+    When I ask for the status
+    Then the output mentions "stray" and "crew attach fixture-nobodys"
+    And the output does not mention "kill-session"
