@@ -56,16 +56,17 @@ def does_not_mention(world: World, phrases: list[str]) -> None:
 
 
 @then(
-    "a line of the output mentions {phrases:list}",
+    "{which:a|no} line of the output mentions {phrases:list}",
     example='a line of the output mentions "fixture" and "read-only"',
 )
-def line_mentions(world: World, phrases: list[str]) -> None:
+def line_mentions(world: World, which: str, phrases: list[str]) -> None:
+    """All of them, on the same line."""
     text = world.output.text()
     found = any(
         all(world.output.mentions(line, world.expand(phrase)) for phrase in phrases)
         for line in text.splitlines()
     )
-    world.expect.now(f"one line that mentions all of {phrases}", text, found)
+    world.expect.now(f"{which} line that mentions all of {phrases}", text, found == (which == "a"))
 
 
 @then("the JSON output includes:", doc="yaml", example="the JSON output includes:\nversion: 1")

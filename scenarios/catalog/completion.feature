@@ -60,6 +60,7 @@ Feature: Completion
     Then "TASK-1" is complete as "failed" with the reason "launch"
     And it fails with exit code 1
     And "TASK-1" has no worktree
+    And "${WORKSPACE:TASK-1}/alpha" does not exist
     And "TASK-1" has no branch
     And "TASK-1" has no session
     And the source heard "claimed" and "completed" for "TASK-1"
@@ -135,6 +136,7 @@ Feature: Completion
     Then nothing is left of "TASK-1"
     And the log has a "reap" event for "TASK-1"
     But the log has a "reap" warning for "TASK-2"
+    And the log has a "reap" warning for "TASK-3"
     And "TASK-2" is complete as "delivered"
     And "TASK-2" has a worktree of "alpha"
     And the file "${WORKSPACE:TASK-2}/alpha/draft.md" contains "not committed"

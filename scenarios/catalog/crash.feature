@@ -62,7 +62,7 @@ Feature: Crashes and recovery
       """yaml
       state: running
       """
-    And "${BASE}/alpha/.git/refs/heads/crew/fixture-task-1" exists
+    And the clone of "alpha" keeps the commit "seed app.txt" on "crew/fixture-task-1"
     And the source heard "claimed" for "TASK-1"
     When "${ROOT}/bin/tmux" is deleted
     And I clean up "TASK-1"

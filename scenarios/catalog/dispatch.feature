@@ -86,6 +86,7 @@ Feature: Dispatch
   @DISPATCH-07
   Scenario: Force overrides eligibility, but never a missing repo
     Given the setting "agents.default" is null
+    And the clone of "alpha" has a commit "never pushed" on "main"
     And the backlog:
       | id     | repos | blocked |
       | TASK-1 | alpha | yes     |
@@ -99,6 +100,8 @@ Feature: Dispatch
     And the error output mentions "gamma" and "${BASE}"
     And nothing is provisioned for "TASK-2"
     And the source heard nothing about "TASK-2"
+    And the source has "TASK-2" as ready
+    And the log says that "TASK-2" was skipped as "repo-not-on-disk"
 
   @DISPATCH-08
   Scenario: A branch from earlier work is picked up again

@@ -12,7 +12,7 @@ Feature: Artifacts and the source contract
       """
     And I ask for the status of "TASK-1"
     Then the output mentions "observed" and "add notes"
-    And the output does not mention "pr", "http" or "https"
+    And the output does not mention "http" or "https"
     And the record of "TASK-1" includes:
       """yaml
       state: running

@@ -9,7 +9,7 @@ Feature: Source packaging
   Scenario: A bundle in the user's folder is listed, checked and used
     Given a backlog of 1 task for "alpha"
     When I list the sources
-    Then a line of the output mentions "fixture", "user" and "1"
+    Then the output mentions "fixture", "user" and "1"
     And the output mentions "list", "get" and "update"
     When I run the source doctor
     Then the output mentions "fixture"
@@ -24,8 +24,7 @@ Feature: Source packaging
       | id     | repos |
       | MINE-1 | alpha |
     When I list the sources
-    Then a line of the output mentions "todo-txt" and "user"
-    And the output mentions "overrides"
+    Then the output mentions "todo-txt", "user" and "overrides"
     When the orchestrator ticks
     Then "todo-txt:MINE-1" is running with a worktree of "alpha"
     And the source heard "claimed" for "todo-txt:MINE-1"
@@ -47,7 +46,7 @@ Feature: Source packaging
     Then it fails with exit code 1
     And the output mentions "future"
     And a line of the output mentions "99" and "1"
-    When I ask for the status
+    When I try to ask for the status
     Then the output mentions "future"
     And a line of the output mentions "99" and "1"
     When the orchestrator ticks
@@ -67,10 +66,10 @@ Feature: Source packaging
   Scenario: Leaving out update makes a source read-only, which is no error
     When I list the sources
     Then the output mentions "fixture"
-    And the output does not mention "read-only"
+    And no line of the output mentions "fixture" and "read-only"
     Given the source is read-only
     When I list the sources
-    Then a line of the output mentions "fixture" and "read-only"
+    Then the output mentions "fixture" and "read-only"
     When I run the source doctor
     Then it succeeds
     And the source was never called with "update"

@@ -52,7 +52,8 @@ Feature: Sessions
   Scenario: Status flags a session without a run, and a run without a session
     When I ask for the status
     Then the output mentions "TASK-1"
-    And the output does not mention "stray" or "dead"
+    And no line of the output mentions "TASK-1" and "dead"
+    And no line of the output mentions "TASK-1" and "stray"
     Given a session for "TASK-2" that crew did not start
     When I ask for the status
     Then the output mentions "stray" and "TASK-2"

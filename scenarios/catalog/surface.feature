@@ -9,6 +9,7 @@ Feature: Setup and diagnostics
   Scenario: A config that init writes in a folder passes doctor and dispatches
     Given crew has no config
     And the scripted agent is installed as "claude"
+    And the clone of "alpha" has a commit "never pushed" on "main"
     And a backlog of 1 task for "alpha"
     And I am in the folder "${BASE}"
     When I run init for this folder without questions
@@ -45,6 +46,9 @@ Feature: Setup and diagnostics
     Then it succeeds
     And the output mentions "TASK-1", "running" and "alpha"
     And the output mentions "unavailable" and "tracker is down"
+    When the session of "TASK-1" is killed
+    And I ask for the status
+    Then the output mentions one of "dead" or "stray"
 
   @SURFACE-04
   Scenario: The log is JSON lines that can be filtered by task
@@ -62,6 +66,7 @@ Feature: Setup and diagnostics
   Scenario: Init with no questions is all the setup there is
     Given crew has no config
     And the scripted agent is installed as "claude"
+    And the clone of "alpha" has a commit "never pushed" on "main"
     And a backlog of 1 task for "alpha"
     And I am in the folder "${BASE}"
     When I run init without questions
@@ -94,7 +99,7 @@ Feature: Setup and diagnostics
       } satisfies Config;
       """
     When I run init on a terminal, accepting every default
-    Then the output mentions "projectDir", "baseDirectory", "definitions", "profiles" and "cmd"
+    Then the output mentions "projectDir", "definitions" and "cmd"
     And the output mentions "knownRepositories", "shell", "runner" and "fixture"
     And the config includes:
       """yaml

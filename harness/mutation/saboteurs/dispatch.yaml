@@ -1,6 +1,6 @@
 cuts-from-local-main:
   breaks: A branch is cut from the remote's default branch.
-  caught-by: [DISPATCH-01]
+  caught-by: [DISPATCH-01, DISPATCH-07, SURFACE-01, SURFACE-05]
   spares: [DISPATCH-08]
   during: [start]
   after: in_worktrees 'git merge --ff-only main'
@@ -39,7 +39,7 @@ guesses-an-agent:
 
 skips-without-logging:
   breaks: A task that is skipped for a missing repo says so in the log.
-  caught-by: [DISPATCH-06, MULTI-02]
+  caught-by: [DISPATCH-06, DISPATCH-07, MULTI-02]
   spares: [FLOW-03]
   during: [start]
   after: rewrite "$LOG" grep -v repo-not-on-disk

@@ -28,7 +28,7 @@ hides-stray-sessions:
 
 hides-dead-sessions:
   breaks: Status flags a run whose session is gone.
-  caught-by: [SESSION-03]
+  caught-by: [SESSION-03, SURFACE-03]
   spares: [FLOW-01]
   during: [status]
   output: {'(?i)\bdead\b': running}
