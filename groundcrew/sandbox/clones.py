@@ -77,6 +77,13 @@ class Keeper:
                 os.read(woken, 1 << 16)
 
 
+def hand_in(notes: Path) -> None:
+    """Does a keeper's work once, from any process."""
+    for name in files.names_in(notes):
+        with suppress(FileNotFoundError):  # its supervisor has just finished, or the clone is gone
+            folder.load(notes / name, SharedClone).tend()
+
+
 def _signal_changes_in(watched: Path) -> None:
     """With dnotify, which unlike inotify is in the standard library and has no limit per user."""
     if sys.platform == "linux":

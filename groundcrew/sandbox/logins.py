@@ -9,8 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files
-from groundcrew.sandbox.folder import read_plain_file
+from groundcrew import files, untrusted
 
 MAX_BYTES = 1 << 20
 
@@ -34,7 +33,7 @@ class Login(msgspec.Struct):
 
 def _read(file: Path) -> bytes | None:
     """None unless it is whole."""
-    content = read_plain_file(file, MAX_BYTES) or b""
+    content = untrusted.read(file, limit=MAX_BYTES) or b""
     try:
         return content if msgspec.json.decode(content, type=dict) else None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):

@@ -13,8 +13,7 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files
-from groundcrew.sandbox.folder import read_plain_file
+from groundcrew import files, untrusted
 
 _ID = re.compile(rb"([0-9a-f]{40}|[0-9a-f]{64})\n?")
 
@@ -74,7 +73,7 @@ class MirroredRef(msgspec.Struct, frozen=True):
 
 
 def _id_in(file: Path) -> bytes | None:
-    found = _ID.fullmatch(read_plain_file(file, 128) or b"")
+    found = _ID.fullmatch(untrusted.read(file, limit=128) or b"")
     return found[1] if found and found[1].strip(b"0") else None
 
 

@@ -14,12 +14,12 @@ import time
 from functools import partial
 from pathlib import Path
 
-from groundcrew import log
+from groundcrew import log, untrusted
 from groundcrew.errors import CrewError
 from groundcrew.sandbox import listening, live
 from groundcrew.sandbox.clones import Keeper
 from groundcrew.sandbox.denials import Denials
-from groundcrew.sandbox.folder import SandboxFolder, load, remove
+from groundcrew.sandbox.folder import SandboxFolder, load
 from groundcrew.sandbox.gateway import Gateway
 from groundcrew.sandbox.logins import Login
 from groundcrew.sandbox.network import AgentNetwork
@@ -64,7 +64,7 @@ def supervise(slug: str) -> int:
     for login in given.logins:
         login.sync()
     if os.fstat(ours).st_nlink:  # else a later launch has made the folder anew
-        remove(folder.path)
+        untrusted.delete(folder.path)
     return status if status >= 0 else 128 - status
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import places
+from groundcrew import places, untrusted
 
 
 class Exit(msgspec.Struct, frozen=True):
@@ -67,13 +67,20 @@ class SessionFolder:
         for file in (self.started, self.exit_status, self.screen):
             file.unlink(missing_ok=True)
 
+    def hand_in(self) -> None:
+        """Carries a confined agent's last commits to the clones, if its supervisor was killed."""
+        from groundcrew.sandbox.folder import SandboxFolder
+
+        if (notes := SandboxFolder(self.path.name).clones).exists():
+            from groundcrew.sandbox import clones
+
+            clones.hand_in(notes)
+
     def remove(self) -> bool:
         """Says whether there was anything."""
         if not os.path.lexists(self.path):
             return False
-        from groundcrew.sandbox.folder import remove
-
-        remove(self.path)
+        untrusted.delete(self.path)
         return True
 
 

@@ -52,6 +52,7 @@ def start(launch: Launch, command: AgentCommand, prompt: str) -> None:
     agent_script = script.render(command.template, {k: v or "" for k, v in values.items()})
 
     folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.hand_in()
     folder.forget_last_launch()
     _write(folder.agent_script, agent_script)
     if runner.is_on():

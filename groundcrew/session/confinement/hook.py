@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from groundcrew import names, process
+from groundcrew import names, process, untrusted
 from groundcrew.config.model import Config
 from groundcrew.log import Log
 from groundcrew.sandbox import once
 from groundcrew.sandbox.denials import Denials
-from groundcrew.sandbox.folder import SandboxFolder, remove
+from groundcrew.sandbox.folder import SandboxFolder
 from groundcrew.sandbox.network import AgentNetwork, Rules
 from groundcrew.session.confinement import agent, clone, variables
 from groundcrew.session.confinement.outfit import Outfit
@@ -40,7 +40,7 @@ def run_confined(
         )
     finally:
         clone.shared(checkout, config.settings.git.remote).tend()
-        remove(folder)
+        untrusted.delete(folder)
 
 
 def _identity_of(way: list[Path]) -> str:

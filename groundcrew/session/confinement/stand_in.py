@@ -9,7 +9,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from groundcrew.sandbox.folder import remove
+from groundcrew import untrusted
 
 NAME = "sandbox"
 
@@ -33,7 +33,7 @@ def lay(stand_in: Path, common: Path, shared: list[Path]) -> None:
     for below, kept in _KEPT.items():
         _make_plain_folder(stand_in / below)
         for name in set(os.listdir(stand_in / below)).difference(kept):
-            remove(stand_in / below / name)
+            untrusted.delete(stand_in / below / name)
 
     for name in _LINKED:
         if (common / name).exists():
@@ -57,11 +57,11 @@ def _copy(source: Path, copy: Path, shared: list[Path]) -> None:
                 _copy(source / name, copy / name, shared)
         elif source.suffix != ".lock":
             content = source.read_bytes()
-            remove(copy)
+            untrusted.delete(copy)
             copy.write_bytes(content)
 
 
 def _make_plain_folder(folder: Path) -> None:
     if folder.is_symlink() or not folder.is_dir():
-        remove(folder)
+        untrusted.delete(folder)
         folder.mkdir()

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files, names
+from groundcrew import files, names, untrusted
 from groundcrew.sandbox import runner
-from groundcrew.sandbox.folder import read_plain_file
 from groundcrew.session.model import Launch
 from groundcrew.session.presets.base import Preset
 
@@ -108,7 +107,7 @@ def _mark(launch: Launch) -> Path:
 
 
 def _conversation_in(rollout: Path) -> _Conversation | None:
-    first_line = (read_plain_file(rollout, _MAX_FIRST_LINE_BYTES) or b"").partition(b"\n")[0]
+    first_line = (untrusted.read(rollout, limit=_MAX_FIRST_LINE_BYTES) or b"").partition(b"\n")[0]
     try:
         return msgspec.json.decode(first_line, type=_FirstLine).payload
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
