@@ -49,6 +49,7 @@ def complete(task_id, outcome="delivered"):
         ("Fix (A) it agent:codex", {"title": "Fix (A) it", "agent": "codex"}),
         ("x 2026-01-03 2026-01-02 Fix it @crew", {"title": "Fix it", "terminal": True}),
         ("xylophone @crew", {"title": "xylophone"}),
+        ("#12 again @crew", {"title": "#12 again"}),
         ("Fix Repos:a,b/c repo:a repo:d", {"title": "Fix", "repos": ["a", "b/c", "d"]}),
         ("Fix repos:a, b agent:c", {"title": "Fix", "repos": ["a", "b"], "agent": "c"}),
         ("Fix repos:a, agent:c", {"title": "Fix", "repos": ["a"], "agent": "c"}),
@@ -64,7 +65,14 @@ def test_a_line_is_read(todo, line, expected):
 
 @pytest.mark.parametrize(
     "line",
-    ["buy milk", "ask @crewmate", "me@crew", "see https://h/repo:a", "the repo: a mess", "a id:1"],
+    [
+        "buy milk",
+        "ask @crewmate",
+        "me@crew",
+        "see https://h/repo:a",
+        "travel agent: call",
+        "a id:1",
+    ],
 )
 def test_other_lines_are_not_tasks(todo, line):
     todo.write_text(f"{line}\nwork @crew id:work\n")
@@ -78,19 +86,23 @@ def test_other_lines_are_not_tasks(todo, line):
         ("Fix @crew blocked:a,b\nx first id:a\nsecond id:b", "has blocked:b"),
         ("Fix @crew t:2999-01-01", "starts on 2999-01-01"),
         ("X 2026-01-01 Fix @crew", 'write "x"'),
-        ("Fix @crew repo: alpha", '"repo:" with no value'),
+        ("# Fix @crew", 'starts with "#"'),
+        ("- [x] Fix @crew", 'starts with "- [x]"'),
+        ("Fix @crew agent: codex", '"agent:" with no value'),
+        ("Fix repo: alpha", '"repo:" with no value'),
+        ("Caf\udce9 @crew", "line 1 is not UTF-8"),
         ("Fix @crew id:1 crew:delivered\nCopy @crew id:1", "lines 1 and 2 both have id:1"),
     ],
 )
 def test_a_blocked_task_says_why(todo, text, reason):
-    todo.write_text(text)
+    todo.write_text(text, errors="surrogateescape")
     (task,) = tasks()
     assert task["blocked"]
     assert reason in task["blockedReason"]
 
 
 def test_ticking_off_a_blocker_frees_the_task(todo):
-    todo.write_text("Fix @crew id:1 blocked:a\nx first id:a\n")
+    todo.write_text("Fix @crew id:1 blocked:a,B\nx first id:a\nx second id:b\n")
     assert tasks() == [{"id": "1", "title": "Fix"}]
 
 
@@ -136,6 +148,33 @@ def test_an_archived_line_is_terminal_unless_its_id_is_in_use_again(todo):
     todo.with_name("done.txt").write_text("x Old @crew id:1\nx Old @crew id:2\nx Older @crew\n")
     todo.write_text("New @crew id:2\n")
     assert tasks() == [{"id": "2", "title": "New"}, {"id": "1", "title": "Old", "terminal": True}]
+
+
+def test_a_chore_that_comes_round_again_is_a_new_task(todo):
+    todo.write_text("Update deps @crew\n")
+    (first,) = ids()
+    claim(first)
+    todo.with_name("done.txt").write_text(f"x {todo.read_text()}")
+    todo.write_text("Update deps @crew\n")
+    assert ids() == [f"{first}-2", first]
+    complete(first)
+    claim(f"{first}-2")
+    assert todo.read_text() == f"Update deps @crew id:{first}-2\n"
+
+
+def test_saving_over_the_tags_of_a_finished_line_does_not_run_it_again(todo):
+    todo.write_text("Fix @crew\n")
+    (task_id,) = ids()
+    claim(task_id)
+    complete(task_id)
+    todo.write_text("Fix @crew\nmilk\n")
+    assert f"add id:{task_id} to run it again" in tasks()[0]["blockedReason"]
+    todo.write_text(f"Fix @crew id:{task_id}\n")
+    assert tasks() == [{"id": task_id, "title": "Fix"}]
+    todo.write_text("x Fix @crew\n")
+    assert tasks()[0]["terminal"]
+    todo.write_text("Fix @crew\n")
+    assert tasks() == [{"id": task_id, "title": "Fix"}]
 
 
 def test_a_completion_restores_a_stamp_that_an_editor_saved_over(todo):
@@ -222,6 +261,11 @@ def test_the_commands_speak_the_protocol(todo):
     assert call("get", '{"id": "1"}') == {"ok": True, "data": {"task": task}}
     answer = call("update", '{"id": "1", "event": {"type": "claimed", "runId": "r_1"}}')
     assert answer["data"] == {"result": "rejected", "reason": "line 1 is ticked off"}
+
+
+def test_a_file_that_cannot_be_opened_is_named(todo):
+    answer = call("update", '{"id": "1", "event": {"type": "claimed"}}')
+    assert answer["error"]["message"] == f"{todo}: No such file or directory"
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,10 @@ def serve(command: Command, connect: Callable[[], Source]) -> None:
         request = _read_request()
         answer = {"ok": True, "data": _dispatch(command, request, connect())}
     except (SourceError, OSError) as error:
-        answer = {"ok": False, "error": {"message": str(error)}}
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}"
+        answer = {"ok": False, "error": {"message": message}}
     print(json.dumps(answer, separators=(",", ":")))
 
 

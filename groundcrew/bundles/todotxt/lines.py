@@ -5,13 +5,18 @@ from __future__ import annotations
 import re
 from hashlib import blake2s
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 _DATE = r"\d{4}-\d\d-\d\d"
 _PREFIX = re.compile(
-    rf"\s*(?:(?P<done>x)\s+(?:{_DATE}\s+)?)?(?:\((?P<priority>[A-Za-z])\)\s+)?(?:{_DATE}\s+)*"
+    r"\s*(?=(?P<perhaps_done>X|\#+|(?:[-*] )?\[[xX]\])\s|)"
+    rf"(?:(?P<done>x)\s+(?:{_DATE}\s+)?)?(?:\((?P<priority>[A-Za-z])\)\s+)?(?:{_DATE}\s+)*"
 )
-_MAY_MATTER = re.compile(rb"repos?:|agent:|@crew|id:", re.IGNORECASE)
+_MAY_MATTER = (b"repo", b"agent:", b"@crew", b"id:")
 _TAG = re.compile(
     rf"""(?<!\S)(?ai:
         (?P<opt_in>@crew)
@@ -43,8 +48,10 @@ class Line:
         self.priority = ord("Z") - ord(prefix["priority"].upper()) + 1 if prefix["priority"] else 0
         self.title = " ".join(_TAG.sub(self._take_tag, text[prefix.end() :]).split())
         self.stamped = bool(self.id)
-        if text.lstrip().startswith("X "):
-            self.mistake = 'starts with "X": write "x" if it is done, or reword it'
+        if mark := prefix["perhaps_done"]:
+            self.mistake = f'starts with "{mark}": write "x" if it is done, or reword it'
+        elif "\ufffd" in text and text.encode() != raw:
+            self.mistake = "is not UTF-8: save the file as UTF-8"
 
     def _take_tag(self, tag: re.Match[str]) -> str:
         if tag["opt_in"]:
@@ -63,6 +70,7 @@ class Line:
         if not values:
             if key != "id":  # "fix the order id: it overflows" is prose, and harmless as such
                 self.mistake = f'has "{tag[0]}" with no value: drop the space after it, or reword'
+            self.is_task |= key.startswith("repo")
             return tag[0]
         if key == "blocked":
             self.blockers += [value for value in values if value.lower() not in _NOT_BLOCKED]
@@ -91,34 +99,39 @@ class Line:
         return (body + trailing_space).encode(errors="surrogateescape")
 
 
-def parse(content: bytes, wanted: re.Pattern[bytes] = _MAY_MATTER) -> list[Line]:
+def parse(content: bytes, retired_ids: Iterable[str]) -> list[Line]:
     """The tasks, and any other line with an id, since a task may be blocked by it."""
+    lines = _read(content, _MAY_MATTER)
+    _name_unstamped(lines, retired_ids)
+    return lines
+
+
+def stamped(content: bytes, task_id: str = "") -> list[Line]:
+    """The lines with this id stamped on them, or with any. It is quicker than `parse`."""
+    lines = _read(content, (f"id:{task_id}".encode(errors="replace").lower(),))
+    return [line for line in lines if line.stamped and task_id in ("", line.id)]
+
+
+def _read(content: bytes, clues: tuple[bytes, ...]) -> list[Line]:
     lines = []
+    has_clue = re.compile(b"|".join(map(re.escape, clues))).search
     offset = len(BYTE_ORDER_MARK) if content.startswith(BYTE_ORDER_MARK) else 0
     for number, raw in enumerate(content[offset:].splitlines(keepends=True), start=1):
-        if wanted.search(raw):
+        if has_clue(raw.lower()):
             line = Line(number, offset, raw.rstrip(b"\r\n"))
             if line.is_task or line.id:
                 lines.append(line)
         offset += len(raw)
-    _name_unstamped(lines)
     return lines
 
 
-def parse_for(content: bytes, task_id: str) -> list[Line]:
-    """At least the lines that have this id. Once it is stamped, the others need not be read."""
-    lines = parse(content, re.compile(re.escape(task_id.encode(errors="replace"))))
-    stamped = [line for line in lines if line.stamped and line.id == task_id]
-    return stamped or parse(content)
-
-
-def _name_unstamped(lines: list[Line]) -> None:
+def _name_unstamped(lines: list[Line], retired_ids: Iterable[str]) -> None:
     """Name lines by what they say, so that stamping one renames no other.
 
     Copies of a line are numbered, open ones first: a ticked-off copy higher up must not take over
     the id of a task that is about to be claimed.
     """
-    taken = {line.id for line in lines}
+    taken = {line.id for line in lines}.union(retired_ids)
     copies: dict[str, int] = {}
     for line in sorted(lines, key=lambda line: line.done):
         if line.stamped:

@@ -7,7 +7,8 @@ import time
 
 from ..kit.protocol import Rejected, SourceError, scratch_path, setting, warn
 from . import storage
-from .lines import Line, parse, parse_for
+from .finished import Finished
+from .lines import Line, parse, stamped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ class TodoTxt:
     def __init__(self) -> None:
         self._file = storage.TodoFile(_path("TODO_FILE", "~/todo.txt"), scratch_path("journal"))
         self._archive = _path("DONE_FILE", "~/done.txt")
+        self._finished = Finished(scratch_path("finished"))
 
     def list_tasks(self) -> list[Task]:
         backlog = self._backlog()
@@ -34,7 +36,7 @@ class TodoTxt:
 
     def claim(self, task_id: str, run_id: str) -> None:
         def stamp(content: bytes) -> storage.Change:
-            backlog = Backlog(parse_for(content, task_id))
+            backlog = self._backlog_for(task_id, content)
             line = backlog.lines.get(task_id)
             if line is None or not line.is_task:
                 raise Rejected(f"its line in {self._file.path} was changed or removed")
@@ -50,6 +52,7 @@ class TodoTxt:
         """A line has no room for notes; crew keeps them in the run's record."""
 
     def complete(self, task_id: str, completion: Completion) -> None:
+        self._finished.add(task_id)
         if self._tag(task_id, completion["outcome"]):
             return
         time.sleep(_SAVE_SECONDS)  # many editors empty a file for a moment as they save it
@@ -61,28 +64,36 @@ class TodoTxt:
 
         def tag(content: bytes) -> storage.Change | None:
             nonlocal line
-            line = Backlog(parse_for(content, task_id)).lines.get(task_id)
+            line = self._backlog_for(task_id, content).lines.get(task_id)
             return (line.offset, line.raw, line.tagged(outcome)) if line else None
 
         self._file.edit(tag)
         return line is not None
 
     def _backlog(self) -> Backlog:
-        lines = parse(self._file.read())
-        garbled = next((line for line in lines if line.is_task and "\ufffd" in line.title), None)
-        if garbled:
-            warn(f"line {garbled.number} of {self._file.path} is not UTF-8; save the file as UTF-8")
-        # Most todo.txt apps move a line to done.txt as they tick it off.
-        archived = parse(storage.read(self._archive))
-        return Backlog(lines + [line for line in archived if line.done and line.stamped])
+        content, archived, finished = self._file.read(), self._archived(), self._finished.ids()
+        backlog = Backlog(parse(content, [line.id for line in archived]) + archived, finished)
+        for task_id in finished & backlog.ticked_off:
+            self._finished.discard(task_id)
+        return backlog
+
+    def _backlog_for(self, task_id: str, content: bytes) -> Backlog:
+        """At least the lines with this id. Once it is stamped, the others need not be read."""
+        lines = stamped(content, task_id) or parse(content, [line.id for line in self._archived()])
+        return Backlog(lines, set())
+
+    def _archived(self) -> list[Line]:
+        """Most todo.txt apps move a line to done.txt as they tick it off."""
+        return [line for line in stamped(storage.read(self._archive)) if line.done]
 
 
 class Backlog:
     """The line that each id stands for: the first open one, else the first."""
 
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[Line], finished: set[str]) -> None:
         self.lines: dict[str, Line] = {}
         self.clashes: dict[str, str] = {}
+        self._finished = finished
         self._today = time.strftime("%Y-%m-%d")
         for line in lines:
             first = self.lines.setdefault(line.id, line)
@@ -95,6 +106,7 @@ class Backlog:
                     f"lines {first.number} and {line.number} both have id:{line.id}; "
                     "remove it from one"
                 )
+        self.ticked_off = {line.id.lower() for line in self.lines.values() if line.done}
 
     def is_listed(self, line: Line) -> bool:
         held_back = line.outcome and not line.done and line.id not in self.clashes
@@ -119,11 +131,14 @@ class Backlog:
             return self.clashes[line.id]
         if line.mistake:
             return f"line {line.number} {line.mistake}"
+        if not line.stamped and line.id in self._finished:
+            return (
+                f"line {line.number} has run, and lost its tags since; "
+                f"tick it off, or add id:{line.id} to run it again"
+            )
         if line.threshold > self._today:
             return f"it starts on {line.threshold}"
-        waiting = [
-            name for name in line.blockers if name not in self.lines or not self.lines[name].done
-        ]
+        waiting = [name for name in line.blockers if name.lower() not in self.ticked_off]
         return f"line {line.number} has blocked:{','.join(waiting)}" if waiting else ""
 
 
