@@ -1,6 +1,7 @@
 """What Linear, Jira and GitHub have in common, each against its stand-in."""
 
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -187,6 +188,17 @@ def test_a_missing_state_is_reported_and_the_issue_still_held_back(site, bundle,
     bundle.tasks()
     issue.state = "Todo"
     assert bundle.ready() == [1]
+
+
+def test_a_hold_outlasts_a_poll_that_misses_the_issue(site, bundle):
+    site.states = ["Todo", "Done"]
+    issue = site.add()
+    bundle.complete(1)
+    site.issues.clear()
+    site.issues[2] = replace(issue, number=2, labels=[])
+    assert bundle.tasks() == {}
+    site.issues[1] = issue
+    assert bundle.ready() == []
 
 
 def test_a_huge_report_still_fits(site, bundle):

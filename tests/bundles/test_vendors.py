@@ -30,6 +30,16 @@ def test_state_names_and_the_label_prefix_are_settings(site, bundle, monkeypatch
 
 
 @on("linear", "jira")
+def test_failing_into_a_ready_state_does_not_start_a_loop(site, bundle, monkeypatch):
+    monkeypatch.setenv(f"{site.kind.upper()}_FAILED_STATE", "Todo")
+    issue = site.add()
+    site.add()
+    bundle.claim(1)
+    bundle.complete(1, "failed")
+    assert (issue.state, bundle.ready()) == ("Todo", [2])
+
+
+@on("linear", "jira")
 def test_a_key_may_be_in_lower_case(site, bundle):
     site.add()
     assert bundle.source().get_task("eng-1")["id"] == "ENG-1"
@@ -98,6 +108,21 @@ def test_the_users_jql_decides_what_is_ready(site, bundle, monkeypatch):
     with pytest.raises(Rejected, match="sam"):
         bundle.claim(3)
     assert bundle.ready() == []
+
+
+@on("jira")
+@pytest.mark.parametrize("back", ["Groomed", "Todo"])
+def test_moving_on_within_the_users_jql_is_not_moving_back(site, bundle, monkeypatch, back):
+    monkeypatch.setenv("JIRA_JQL", "assignee = currentUser()")
+    issue = site.add(state="Groomed")
+    bundle.claim(1)
+    bundle.complete(1)
+    issue.state = "QA"
+    assert bundle.ready() == []
+    bundle.claim(1, run="r_follow_up")
+    bundle.complete(1, run="r_follow_up")
+    issue.state = back
+    assert bundle.ready() == [1]
 
 
 @on("jira")

@@ -82,7 +82,7 @@ class GitHub(Tracker):
                 raise Gone(f"{repos[0]}#{number} was deleted") from None
             raise
 
-    def move(self, issue: Issue, stage: Stage) -> bool:
+    def move(self, issue: Issue, stage: Stage) -> None:
         wanted, path = self._labels[stage], f"{_path(issue)}/labels"
         advice = f"let GITHUB_TOKEN write issues, or set {_STAGE_LABELS[stage][0]}"
         try:
@@ -97,7 +97,6 @@ class GitHub(Tracker):
         for label in self._stage_labels(issue.labels):
             if label.casefold() != wanted.casefold():
                 self._remove_label(f"{path}/{quote(label, safe='')}")
-        return True
 
     def has_comment(self, issue: Issue, mark: str) -> bool:
         comments = self._pages(f"{_path(issue)}/comments", list[PostedComment])

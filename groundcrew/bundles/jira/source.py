@@ -62,10 +62,10 @@ class Jira(Tracker):
         matches_jql = bool(self._own_jql) and any(self._search(f"id = {raw.id}", [raw.id]))
         return self._issue(raw, me, matches_jql)
 
-    def move(self, issue: Issue, stage: Stage) -> bool:
+    def move(self, issue: Issue, stage: Stage) -> None:
         target = stage_name("JIRA", stage)
         if target is None or issue.state.casefold() == target[1].casefold():
-            return False
+            return
         variable, name = target
         path = f"/issue/{issue.ref}/transitions"
         transitions = self._client.get(path, Transitions).transitions
@@ -73,7 +73,7 @@ class Jira(Tracker):
             if transition.to.name.casefold() == name.casefold():
                 body = {"transition": {"id": transition.id}}
                 self._client.request("POST", path, body=body, repeatable=False)
-                return True
+                return
         names = ", ".join(transition.to.name for transition in transitions)
         raise http.Refused(
             f'nothing leads from "{issue.state}" to "{name}"; set {variable} to one of: {names}'
@@ -139,6 +139,7 @@ class Jira(Tracker):
             labels=fields.labels or [],
             phase=self._phase(raw, mine, matches_jql),
             state=fields.status.name,
+            under_way=fields.status.category != "new",
             owner=assignee.display_name if assignee and not mine else "",
             priority=self._priorities.get(fields.priority.id, 0) if fields.priority else 0,
             obstacle=f"it waits for {', '.join(blockers)}" if blockers else "",
@@ -157,7 +158,7 @@ class Jira(Tracker):
     @cached_property
     def _crew_states(self) -> set[str]:
         """Never ready, even if the user's JQL matches them."""
-        stages: list[Stage] = ["claimed", "delivered", "failed", "stopped"]
+        stages: list[Stage] = ["claimed", "delivered"]
         return {target[1].casefold() for stage in stages if (target := stage_name("JIRA", stage))}
 
 

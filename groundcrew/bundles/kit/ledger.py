@@ -22,6 +22,8 @@ class Claim(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
     written_at: float
     owner: str = ""
     """Whom it was assigned to, if not to us."""
+    taken_from: str = ""
+    """The state in which it was last claimed as ready."""
     released: bool = False
     """A person has put it back since, so whoever starts it next may be someone else."""
     held_in: str = ""

@@ -32,6 +32,8 @@ class Issue(msgspec.Struct, kw_only=True):
     labels: list[str]
     phase: Phase
     state: str
+    under_way: bool = False
+    """Its state is a started one, which only the user's own query can make ready."""
     owner: str = ""
     """Whom it is assigned to, if to others and not to us."""
     priority: int = 0
@@ -53,8 +55,8 @@ class Tracker(ABC):
         """The issue with this id or ref, as it is now. Raises `Gone` if it was deleted."""
 
     @abstractmethod
-    def move(self, issue: Issue, stage: Stage) -> bool:
-        """Show the stage on the issue; False if this tracker has no state for such a stage.
+    def move(self, issue: Issue, stage: Stage) -> None:
+        """Show the stage on the issue, if this tracker has a state for such a stage.
 
         Raises `Refused` if the state is missing or out of reach.
         """
@@ -67,7 +69,9 @@ class Tracker(ABC):
 
     def list_tasks(self) -> list[Task]:
         claims = self._ledger.read()
-        issues = {issue.ref: issue for issue in self.survey(list(claims.values()))}
+        by_ref = {claim.ref: claim for claim in claims.values()}
+        found = self.survey(list(claims.values()))
+        issues = {issue.ref: _in_light_of(by_ref.get(issue.ref), issue) for issue in found}
         observed = {name: _observed(claim, issues.get(claim.ref)) for name, claim in claims.items()}
         self._remember(claims, observed)
 
@@ -100,7 +104,7 @@ class Tracker(ABC):
         # Before the move, so that a crash in between leaves a claim that we know for ours;
         # and after it, since a poll in between takes the issue for one that was put back.
         self._record(name, issue, run_id)
-        _, problem = self._try_move(issue, "claimed")
+        problem = self._try_move(issue, "claimed")
         # Jira refuses a transition that someone else has just made.
         if problem and (state := self.fetch(issue.ref).state) != issue.state:
             with self._ledger.editing() as claims:
@@ -120,11 +124,11 @@ class Tracker(ABC):
         # The comment goes last: once it is there, all was done, and the issue is a person's again.
         if self.has_comment(issue, completion_mark(run_id)):
             return
-        moved, problem = False, ""
+        problem = ""
         if issue.phase != "closed":
-            moved, problem = self._try_move(issue, completion["outcome"])
-        still_ready = issue.phase == "ready" and not moved
-        self._record(name, issue, run_id, held_in=issue.state if still_ready else "")
+            problem = self._try_move(issue, completion["outcome"])
+            _, issue, _ = self._look_up(name)  # the state that it went to may be a ready one
+        self._record(name, issue, run_id, held_in=issue.state if issue.phase == "ready" else "")
         self._post(issue, completion_comment(completion, run_id, problem))
 
     def agents(self, labels: list[str]) -> list[str]:
@@ -139,7 +143,7 @@ class Tracker(ABC):
         claims = self._ledger.read()
         issue = self.fetch(claims[task_id].ref if task_id in claims else task_id)
         name = next((name for name, claim in claims.items() if claim.ref == issue.ref), issue.id)
-        return name, issue, claims.get(name)
+        return name, _in_light_of(claims.get(name), issue), claims.get(name)
 
     def _task(self, name: str, issue: Issue, *, claimed_here: bool) -> Task:
         task: Task = {
@@ -170,12 +174,14 @@ class Tracker(ABC):
             return f"it is {issue.state}, not ready and assigned to you"
         return issue.obstacle
 
-    def _try_move(self, issue: Issue, stage: Stage) -> tuple[bool, str]:
+    def _try_move(self, issue: Issue, stage: Stage) -> str:
+        """What went wrong, if anything."""
         try:
-            return self.move(issue, stage), ""
+            self.move(issue, stage)
         except Refused as refusal:
             warn(f"{issue.id} was not moved: {refusal}")
-            return False, str(refusal)
+            return str(refusal)
+        return ""
 
     def _post(self, issue: Issue, comment: Comment) -> None:
         try:
@@ -190,7 +196,9 @@ class Tracker(ABC):
     def _record(self, name: str, issue: Issue, run_id: str, held_in: str = "") -> None:
         claim = Claim(issue.ref, issue.title, run_id, time.time(), issue.owner, held_in=held_in)
         with self._ledger.editing() as claims:
-            claims[name] = claim
+            earlier = claims.get(name, claim).taken_from
+            taken_from = issue.state if issue.phase == "ready" and not held_in else earlier
+            claims[name] = replace(claim, taken_from=taken_from)
 
     def _remember(self, before: dict[str, Claim], after: dict[str, Claim]) -> None:
         horizon = time.time() - _REMEMBER_SECONDS
@@ -207,11 +215,18 @@ class Tracker(ABC):
                     claims[name] = claim
 
 
+def _in_light_of(claim: Claim | None, issue: Issue) -> Issue:
+    """An issue that has moved on from our review, say to QA, has not been put back."""
+    moved_on = claim and issue.under_way and issue.state != claim.taken_from
+    return replace(issue, phase="started") if moved_on and issue.phase == "ready" else issue
+
+
 def _observed(claim: Claim, issue: Issue | None) -> Claim:
     """The claim, brought up to date with what a poll saw."""
-    if issue is None or issue.phase == "closed":
-        closed = claim.closed or issue is not None
-        return replace(claim, closed=closed, held_in="", ended_at=claim.ended_at or time.time())
+    if issue is None:  # perhaps only for this poll
+        return replace(claim, ended_at=claim.ended_at or time.time())
+    if issue.phase == "closed":
+        return replace(claim, closed=True, held_in="", ended_at=claim.ended_at or time.time())
     held_in = claim.held_in if issue.state == claim.held_in else ""
     released = claim.released or (issue.phase == "ready" and not held_in)
     return replace(claim, closed=False, ended_at=0, held_in=held_in, released=released)

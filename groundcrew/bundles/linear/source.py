@@ -33,20 +33,17 @@ class Linear(Tracker):
     def fetch(self, name: str) -> Issue:
         return self._issue(self._api.call("Issue", LinearIssue, id=name, prefix=self.agent_prefix))
 
-    def move(self, issue: Issue, stage: Stage) -> bool:
+    def move(self, issue: Issue, stage: Stage) -> None:
         target = stage_name("LINEAR", stage)
-        if target is None:
-            return False
+        if target is None or issue.state.casefold() == target[1].casefold():
+            return
         variable, name = target
-        if issue.state.casefold() == name.casefold():
-            return False
         states = list(self._api.pages("States", Page[Node], team=self._teams[issue.ref]))
         state = next((state for state in states if state.name.casefold() == name.casefold()), None)
         if state is None:
             names = ", ".join(state.name for state in states)
             raise Refused(f'its team has no state "{name}"; set {variable} to one of: {names}')
         self._mutate("Move", id=issue.ref, state=state.id)
-        return True
 
     def has_comment(self, issue: Issue, mark: str) -> bool:
         return bool(self._api.call("Comments", Comments, id=issue.ref, mark=mark).comments.nodes)
