@@ -16,20 +16,20 @@ Feature: The todo.txt source
     And "~/todo.txt" is saved with a byte-order mark and CRLF
     And the shell runs "cp todo.txt original.txt" in "~"
     When the orchestrator ticks
-    Then "todo-txt:fix-the-login-2fbb62" is running with a worktree of "alpha"
+    Then "todo-txt:fix-the-login-7c1e0d" is running with a worktree of "alpha"
     And there is 1 session
-    When the agent of "todo-txt:fix-the-login-2fbb62" does:
+    When the agent of "todo-txt:fix-the-login-7c1e0d" does:
       """yaml
       - done: delivered
       - exit
       """
     And the orchestrator ticks
-    Then the file "~/todo.txt" contains "repo:alpha id:fix-the-login-2fbb62 crew:delivered"
-    And "todo-txt:fix-the-login-2fbb62" is complete as "delivered"
-    When the shell runs "sed 's/ id:fix-the-login-2fbb62 crew:delivered//' todo.txt | cmp - original.txt" in "~"
+    Then the file "~/todo.txt" contains "repo:alpha id:fix-the-login-7c1e0d crew:delivered"
+    And "todo-txt:fix-the-login-7c1e0d" is complete as "delivered"
+    When the shell runs "sed 's/ id:fix-the-login-7c1e0d crew:delivered//' todo.txt | cmp - original.txt" in "~"
     And the shell runs "sed -i.bak 's/^(A) Fix/x Mend/' todo.txt" in "~"
     And the orchestrator ticks
-    Then nothing is left of "todo-txt:fix-the-login-2fbb62"
+    Then nothing is left of "todo-txt:fix-the-login-7c1e0d"
 
   @TODO-02 @core
   Scenario: Removing the tag runs a failed task again

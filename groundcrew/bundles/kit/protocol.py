@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import sys
@@ -26,6 +27,14 @@ class Rejected(Exception):
 
 class Gone(SourceError):
     """The task is deleted or sealed, so no retry would ever get a report through to it."""
+
+
+def main(command: Command, connect: Callable[[], Source]) -> None:
+    """Serve one call and leave. Collecting garbage and tearing down would only add to its time."""
+    gc.disable()
+    serve(command, connect)
+    sys.stdout.flush()
+    os._exit(0)
 
 
 def serve(command: Command, connect: Callable[[], Source]) -> None:

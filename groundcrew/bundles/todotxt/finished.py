@@ -6,7 +6,6 @@ new and gets the same id again, and only this memory keeps it from running a sec
 
 import os
 import re
-from contextlib import suppress
 
 
 class Finished:
@@ -22,5 +21,7 @@ class Finished:
             open(os.path.join(self._folder, task_id), "w").close()
 
     def discard(self, task_id: str) -> None:
-        with suppress(FileNotFoundError):
+        try:  # noqa: SIM105 - contextlib would slow every tick
             os.unlink(os.path.join(self._folder, task_id))
+        except FileNotFoundError:
+            pass

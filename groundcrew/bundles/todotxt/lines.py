@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from hashlib import blake2s
+from zlib import crc32
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _TAG = re.compile(
     )(?!\S)""",
     re.VERBOSE,
 )
-_OUTCOME_TAG = re.compile(r"\s?(?<!\S)(?ai:crew:(?:delivered|failed|stopped))(?!\S)")
+_OUTCOME_TAG = r"\s?(?<!\S)(?ai:crew:(?:delivered|failed|stopped))(?!\S)"
 _NOT_BLOCKED = ("no", "false", "0")
 _ID_WORDS = re.compile(r"[a-z0-9]+")
 
@@ -91,7 +91,7 @@ class Line:
         body = text.rstrip()
         trailing_space = text[len(body) :]
         if outcome != self.outcome:
-            body = _OUTCOME_TAG.sub("", body)
+            body = re.sub(_OUTCOME_TAG, "", body)
         if not self.stamped:
             body += f" id:{self.id}"
         if outcome and outcome != self.outcome:
@@ -145,6 +145,6 @@ def _name_unstamped(lines: list[Line], retired_ids: Iterable[str]) -> None:
 
 def _content_id(line: Line) -> str:
     content = "\n".join([line.title, line.agent, *line.repos])
-    digest = blake2s(content.encode(), digest_size=3).hexdigest()
+    digest = f"{crc32(content.encode()) & 0xFFFFFF:06x}"
     words = "-".join(_ID_WORDS.findall(line.title[:60].lower())[:3])[:20].rstrip("-")
     return f"{words}-{digest}" if words else digest
