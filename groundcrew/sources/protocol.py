@@ -11,6 +11,8 @@ from groundcrew.process import Finished
 
 T = TypeVar("T")
 
+_NULL = msgspec.Raw(b"null")
+
 
 class SourceError(CrewError):
     """A call to a source did not give a usable answer."""
@@ -53,7 +55,7 @@ class TaskList(msgspec.Struct):
 
 
 class OneTask(msgspec.Struct):
-    task: msgspec.Raw = msgspec.Raw(b"null")
+    task: msgspec.Raw = _NULL
 
 
 class _Failure(msgspec.Struct):
@@ -62,7 +64,7 @@ class _Failure(msgspec.Struct):
 
 class _Envelope(msgspec.Struct):
     ok: bool
-    data: msgspec.Raw = msgspec.Raw(b"{}")
+    data: msgspec.Raw = _NULL
     error: _Failure | str | None = None
 
 
@@ -89,17 +91,30 @@ def read_answer(finished: Finished, shape: type[T]) -> T:
     """The `data` of a successful answer."""
     text = finished.stdout.decode("utf-8-sig", errors="replace")
     try:
-        envelope = msgspec.json.decode(text, type=_Envelope)
+        envelope = _read_envelope(text)
         if not envelope.ok:
             failure = envelope.error
             message = failure.message if isinstance(failure, _Failure) else failure
             raise SourceError((message or "it reported a failure without a message")[:2000])
         if finished.ok:
-            return msgspec.json.decode(envelope.data, type=shape)
-    except (msgspec.DecodeError, RecursionError) as error:
+            return msgspec.json.decode(
+                b"{}" if envelope.data == _NULL else envelope.data, type=shape
+            )
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         if finished.ok:
             raise SourceError(f"its answer is not protocol 1 ({error}): {text[:200]!r}") from None
     raise SourceError(f"it exited with status {finished.exit_code}: {finished.complaint}")
+
+
+def _read_envelope(text: str) -> _Envelope:
+    try:
+        return msgspec.json.decode(text, type=_Envelope)
+    except msgspec.DecodeError:
+        import json
+
+        # Half an emoji, or a bare tab, in one title must not hide the whole backlog.
+        mended = json.dumps(json.loads(text, strict=False), ensure_ascii=False)
+        return msgspec.json.decode(mended.encode(errors="replace"), type=_Envelope)
 
 
 def read_task(source: str, raw: msgspec.Raw) -> Task | Malformed:

@@ -56,3 +56,17 @@ def test_an_answer_may_have_a_byte_order_mark_and_crlf():
 def test_anything_else_is_a_failure_and_never_an_empty_list(finished, said):
     with pytest.raises(SourceError, match=said):
         protocol.read_answer(finished, protocol.TaskList)
+
+
+@pytest.mark.parametrize(
+    ("written", "title"), [(rb"cut \ud83d", "cut ?"), (b"a\traw\ntab", "a\traw\ntab")]
+)
+def test_one_badly_escaped_title_does_not_cost_the_whole_list(written, title):
+    answer = b'{"ok": true, "data": {"tasks": [{"id": 1, "title": "%s"}]}}' % written
+    [raw] = protocol.read_answer(Finished(0, answer, b""), protocol.TaskList).tasks
+    assert protocol.read_task("s", raw) == Task("s:1", title)
+
+
+@pytest.mark.parametrize("answer", [b'{"ok": true}', b'{"ok": true, "data": null}'])
+def test_an_update_may_succeed_without_data(answer):
+    assert protocol.read_answer(Finished(0, answer, b""), protocol.UpdateAnswer).result == "ok"
