@@ -61,7 +61,8 @@ def clean_many(config: Config, options: Options, *, delivered_only: bool) -> lis
 
     def clean(found: Record) -> Cleanup:
         try:
-            if found.state == "provisioning" and store.lock(found.slug).is_held():
+            slow = found.state == "provisioning" or found.adding  # a hook may run for minutes
+            if slow and store.lock(found.slug).is_held():
                 return Cleanup(found.task_id, left_running=True)
             with holding(found) as record:
                 sessions = presence.sessions()
@@ -69,6 +70,8 @@ def clean_many(config: Config, options: Options, *, delivered_only: bool) -> lis
                 if not is_wanted(record) or (alive and record.state != "complete"):
                     return Cleanup(record.task_id, left_running=True)
                 return _clean(config, backlog, record, sessions, options)
+        except NoSuchRun:  # a reap got there first
+            return Cleanup(found.task_id)
         except (OSError, CrewError) as error:
             return Cleanup(found.task_id, refusal=describe(error))
 
@@ -99,7 +102,9 @@ def _clean(
     settles = record.state != "complete" and not options.dry_run
     if settles and reconcile.settle(config, backlog, record, sessions) == "clear":
         writeback.give_up_claim(ledger.load(task_id), backlog.update)
-        return Cleanup(task_id, stopped=True)
+        if record.replaces is None:
+            return Cleanup(task_id, stopped=True)
+        record, session = record.replaces, None  # back in place, with its workspace
     stops = record.state != "complete" and not record.unclaimed
 
     # A refusal must come before an agent is stopped, or a person thrown out of its session.
@@ -124,8 +129,8 @@ def _clean(
 def _forget(record: Record) -> None:
     """Delete the record, but not the knowledge that its task has run."""
     memory = ledger.load(record.task_id)
-    if memory.last is None:
-        memory.last = ledger.last_run(memory, record)
+    if (last := ledger.last_run(memory, record)) is not memory.last:
+        memory.last = last
         ledger.save(memory)
     SessionFolder(record.slug).remove()
     store.delete(record.slug)

@@ -108,7 +108,7 @@ def save(ledger: Ledger) -> None:
 
 def last_run(ledger: Ledger, record: Record | None) -> LastRun | None:
     """The ledger's memory; or the record's, for a run that another implementation completed."""
-    if ledger.last or record is None or record.outcome is None:
+    if record is None or record.outcome is None or ledger.ending_of(record):
         return ledger.last
     ending = Ending(outcome=record.outcome, reason=record.reason)
     return LastRun(run_id=record.run_id, ending=ending, settled_at=record.completed_at)

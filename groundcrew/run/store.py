@@ -60,8 +60,11 @@ def delete(slug: str) -> None:
 
 def _read(parent: str, slug: str) -> Record | None:
     record = files.read_json(f"{parent}/{slug}.json", Record)
-    usable = record and record.slug == slug and record.events
-    return record if record and usable and clock.is_stamp(record.events[-1].ts) else None
+    if record is None or record.slug != slug or not record.events:
+        return None
+    if record.state == "complete" and record.outcome is None:
+        return None
+    return record if all(clock.is_stamp(event.ts) for event in record.events) else None
 
 
 def _unknown(stored: dict[str, Any], shape: type[msgspec.Struct]) -> dict[str, Any]:

@@ -38,6 +38,8 @@ def test_keys_of_others_survive_a_rewrite(stored):
         {"taskId": "s:2"},
         {"events": []},
         {"events": [{"ts": "noon", "event": "claimed"}]},
+        {"events": [{"ts": "noon", "event": "claimed"}, {"ts": "2026-01-01T00:00Z", "event": "x"}]},
+        {"state": "complete"},
     ],
 )
 def test_a_file_that_is_no_record_is_listed_as_such(stored, change):
