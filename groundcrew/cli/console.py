@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from groundcrew import log
+from groundcrew.errors import CrewError
 from groundcrew.text import printable
 
 if TYPE_CHECKING:
@@ -75,9 +76,19 @@ def load_config(*, of: "Record | None" = None, logged: bool = True) -> "Config":
     """The config in force, or the one that launched a run. Unless `logged`, nothing is written."""
     from groundcrew.config import load
 
-    launched_with = Path(of.config_file) if of and of.config_file else None
-    config = load.load(launched_with if launched_with and launched_with.exists() else None)
+    file = Path(of.config_file) if of and of.config_file else None
+    try:
+        config, problem = load.load(file), None
+    except CrewError as error:
+        from groundcrew.config import last_good
+
+        if not (file and (kept := last_good.recall(file))):
+            raise
+        config, problem = kept, error
     log.write_to(config.log_file if logged else None)
+    if of and problem:
+        message = f"using the last good config: {problem}"
+        log.Log("shell").warn("config_rejected", message, **of.log_fields)
     return config
 
 

@@ -13,7 +13,7 @@ log = Log("dispatch")
 def claim(backlog: Backlog, record: Record) -> Skip | None:
     """None if the task is ours. The caller holds the run's lock, and has saved the record."""
     try:
-        answer = backlog.update(record.task_id, {"type": "claimed", "runId": record.run_id})
+        return ask(backlog, record)
     except CrewError as error:
         strand(record)  # it may have arrived all the same
         log.warn(
@@ -21,6 +21,10 @@ def claim(backlog: Backlog, record: Record) -> Skip | None:
         )
         return Skip("ineligible", f"its claim failed: {error}")
 
+
+def ask(backlog: Backlog, record: Record) -> Skip | None:
+    """Like `claim`, but raises if the source gives no answer."""
+    answer = backlog.update(record.task_id, {"type": "claimed", "runId": record.run_id})
     memory = ledger.load(record.task_id)
     if answer and answer.result == "rejected":
         # What stands in the way may be an earlier claim of our own.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from groundcrew import process
+from groundcrew.config import last_good
 from groundcrew.config.model import Config
 from groundcrew.dispatch import changes
 from groundcrew.dispatch.workspaces import workspace_of
@@ -36,9 +37,7 @@ def share_with_agent(config: Config, workspace: Workspace, repo: str) -> None:
     launch.admit(config, workspace.task_id, _checkout(workspace, repo))
 
 
-def start_agent(
-    config: Config, record: Record, *, reopen: bool = False, message: str | None = None
-) -> None:
+def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None:
     """Launch a `provisioning` run, or resume any other, and record that it is running."""
     workspace = workspace_of(config, record)
     request = Launch(
@@ -52,13 +51,14 @@ def start_agent(
         session_id=record.session_id,
     )
     command = agent_command(request)
-    prompt = _prompt(config, record, message, remembers=command.reopens)
+    prompt = _prompt(config, record, remembers=command.reopens)
     if len(prompt.encode()) > prompts.MAX_ARGUMENT_BYTES:
         prompt = prompts.IN_A_FILE.format(file=marker.write_note(workspace, "prompt.md", prompt))
 
     # Saved first: if crew dies once the agent is up, its conversation must still be findable.
     record.session_id = command.session_id
     store.save(record)
+    last_good.keep(config)
     launch.start(request, command, prompts.as_argument(prompt))
     record.start_running("launched" if record.state == "provisioning" else "resumed")
     store.save(record)
@@ -70,8 +70,8 @@ def start_agent(
     changes.announce(config, record)
 
 
-def _prompt(config: Config, record: Record, message: str | None, *, remembers: bool) -> str:
-    feedback = [prompts.FOLLOW_UP.format(message=message)] if message else []
+def _prompt(config: Config, record: Record, *, remembers: bool) -> str:
+    feedback = [prompts.FOLLOW_UP.format(message=record.feedback)] if record.feedback else []
     if remembers:
         return feedback[0] if feedback else prompts.CARRY_ON
     task = prompts.initial(config, record.task_id, record.title, record.description, record.repos)

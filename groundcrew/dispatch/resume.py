@@ -5,8 +5,9 @@ from groundcrew.dispatch import claims, provisioning, reconcile
 from groundcrew.dispatch.lookup import holding
 from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.errors import CrewError
+from groundcrew.log import Log
 from groundcrew.run import health, ledger, store, writeback
-from groundcrew.run.record import Record
+from groundcrew.run.record import Ending, Record
 from groundcrew.sandbox import runner
 from groundcrew.session import launch, presence
 from groundcrew.sources.backlog import Backlog
@@ -28,13 +29,21 @@ def resume(config: Config, found: Record, *, fresh: bool, message: str | None) -
                 f"{task_id} is complete ({record.outcome}). "
                 f"`crew resume {task_id} --message TEXT` reopens it with your feedback."
             )
-        _require_agent(config, record.agent_profile, fresh=fresh, message=message)
+        _require_agent(
+            config, record.agent_profile, fresh=fresh, message=message or record.feedback
+        )
+        backlog, earlier = Backlog(config), record
         if record.state == "complete" or record.unclaimed:
-            record = _claim_again(Backlog(config), record)
+            record = _follow_up(backlog, record)
         if message:
+            record.feedback = message
             record.note("feedback", message)
-        presence.close(session)
-        provisioning.start_agent(config, record, reopen=not fresh, message=message)
+        if not record.title:
+            _fetch_text(backlog, record)
+        presence.close(session)  # first, or a tick could adopt the last run's agent as this one's
+        if record.claiming:
+            _claim(backlog, record, earlier)
+        provisioning.start_agent(config, record, reopen=not fresh)
     health.forgive(record.agent_profile)
     return record
 
@@ -65,15 +74,43 @@ def _require_agent(config: Config, name: str, *, fresh: bool, message: str | Non
         )
 
 
-def _claim_again(backlog: Backlog, earlier: Record) -> Record:
-    task_id = earlier.task_id
-    memory = ledger.load(task_id)
+def _follow_up(backlog: Backlog, earlier: Record) -> Record:
+    memory = ledger.load(earlier.task_id)
     writeback.flush(memory, backlog.update)
     if any(unsent.is_completion for unsent in memory.outbox):
-        raise CrewError(f"{task_id}: its source must first hear how the last run ended. Try later.")
-    record = earlier.follow_up()
-    store.save(record)  # so that a crash leaves a paused run, not a claim that nobody knows of
-    if refusal := claims.claim(backlog, record):
-        store.save(earlier)
+        raise CrewError(
+            f"{earlier.task_id}: its source must first hear how the last run ended. Try later."
+        )
+    return earlier.follow_up()
+
+
+def _claim(backlog: Backlog, record: Record, earlier: Record) -> None:
+    """A crash or an outage leaves a paused run, which asks again, and which no tick acts on."""
+    task_id = record.task_id
+    store.save(record)
+    try:
+        refusal = claims.ask(backlog, record)
+    except CrewError as error:
+        raise CrewError(
+            f"{task_id} is paused, since its claim failed: {error}\n"
+            f"`crew resume {task_id}` tries again, with the same message."
+        ) from None
+    if refusal:
+        if earlier is record:  # what stands in the way may be its own first try
+            writeback.complete(record, Ending(outcome="stopped"), backlog.update)
+        else:
+            store.save(earlier)
         raise CrewError(f"{task_id} was not resumed ({refusal.reason}): {refusal.detail or ''}")
-    return record
+    record.claiming = False
+    store.save(record)
+
+
+def _fetch_text(backlog: Backlog, record: Record) -> None:
+    """Only our own records hold the task's text, and a new conversation needs it."""
+    try:
+        task = backlog.find(record.task_id)
+    except CrewError as error:
+        message = f"{record.task_id}: a new conversation gets only its id: {error}"
+        Log("dispatch").warn("task_text_missing", message, **record.log_fields)
+    else:
+        record.title, record.description = task.title, task.description

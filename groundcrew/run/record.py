@@ -76,6 +76,9 @@ class Record(Stored, kw_only=True):
     adding: list[str] = []
     # Restored from the attic: the source has not heard of it since, so resuming claims it.
     unclaimed: bool = False
+    # A follow-up's claim, until the source answers it; and a message that no agent has been given.
+    claiming: bool = False
+    feedback: str | None = None
     # While provisioning: what a rollback may undo, and the completed run that it puts back.
     new_branches: list[str] = []
     inherited_workspace: bool = False
@@ -138,6 +141,7 @@ class Record(Stored, kw_only=True):
     def start_running(self, how: Literal["launched", "resumed", "adopted"]) -> None:
         self._enter("running")
         self.resume_count += how == "resumed"
+        self.feedback = None
         self.note(how)
 
     def pause(self, reason: str | None) -> None:
@@ -146,17 +150,19 @@ class Record(Stored, kw_only=True):
 
     def complete(self, ending: Ending) -> None:
         self._enter("complete")
+        self.claiming, self.feedback = False, None
         self.outcome, self.reason, self.message = ending.outcome, ending.reason, ending.message
         self.note("completed", ending.outcome + (f": {ending.message}" if ending.message else ""))
 
     def follow_up(self) -> "Record":
         """A new run in the same workspace, with this one's history, paused until it is launched."""
         later = self._reopened(run_id=names.new_run_id(), repeat=True, unclaimed=False)
+        later.claiming = True
         later.note("claimed", f"follows {self.run_id}")
         return later
 
     def restored(self, repos: list[str]) -> "Record":
-        back = self._reopened(repos=repos, adding=[], unclaimed=True)
+        back = self._reopened(repos=repos, adding=[], unclaimed=True, claiming=False)
         back.note("restored")
         return back
 

@@ -128,3 +128,20 @@ Feature: Files as people save them, and mistakes
     Then "TASK-1" is paused
     When I try to run crew with "done"
     Then it fails with exit code 3
+
+  @INPUT-09
+  Scenario Outline: An agent's reports do not depend on the config staying readable
+    Given "TASK-1" has been dispatched
+    And the shell runs "<mishap> crew.config.jsonc" in "${CONFIG}"
+    When the agent of "TASK-1" does:
+      """yaml
+      - progress: half way
+      - done: delivered
+      """
+    Then the source heard "claimed", "progress" and "completed" for "TASK-1"
+    And the log has a "config_rejected" warning for "TASK-1"
+
+    Examples:
+      | mishap       |
+      | echo oops >> |
+      | rm           |

@@ -131,3 +131,79 @@ Feature: Following up and clearing up
       | key     | value                     | advice        |
       | resume  | scripted-agent --continue | --fresh       |
       | command | no-such-agent {{prompt}}  | no-such-agent |
+
+  @FOLLOW-08
+  Scenario Outline: A follow-up during an outage keeps its feedback, and no tick acts on it
+    Given "TASK-1" has been dispatched
+    And the agent of "TASK-1" does:
+      """yaml
+      - done: failed
+      """
+    And the source fails with "tracker is down"
+    When I try to resume "TASK-1" with the message "Try the other library"
+    Then it fails with exit code 1
+    And the output mentions "tracker is down" and "crew resume"
+    When the source recovers
+    And the source moves "TASK-1" to <state>
+    And the orchestrator ticks 2 times
+    Then "TASK-1" is paused
+    And the source heard "claimed" and "completed" for "TASK-1"
+    When I resume "TASK-1"
+    Then the agent of "TASK-1" was launched 2 times
+    And the agent of "TASK-1" was given "Try the other library"
+    And the source heard "claimed", "completed" and "claimed" for "TASK-1"
+
+    Examples:
+      | state       |
+      | ready       |
+      | in-progress |
+
+  @FOLLOW-09
+  Scenario: A follow-up whose second try at a claim is rejected ends as stopped
+    Given "TASK-1" has been dispatched
+    And the agent of "TASK-1" does:
+      """yaml
+      - done: delivered
+      """
+    And the source crashes on "update" with "connection reset"
+    And I try to resume "TASK-1" with the message "One more thing"
+    And the source recovers
+    And the source rejects claims with "already in progress"
+    When I try to resume "TASK-1"
+    Then it fails with exit code 1
+    And "TASK-1" is complete as "stopped"
+    And the source has "TASK-1" as stopped
+
+  @FOLLOW-10
+  Scenario: Cleaning up an interrupted second run removes what the first one left
+    Given "TASK-1" has been dispatched
+    And the agent of "TASK-1" does:
+      """yaml
+      - done: failed
+      """
+    And the orchestrator ticks
+    And the source moves "TASK-1" to ready
+    And the source hangs on "update"
+    And the orchestrator is ticking in the background
+    And "TASK-1" is provisioning
+    And the orchestrator is interrupted
+    And the source recovers
+    When I clean up "TASK-1"
+    Then nothing is left of "TASK-1"
+
+  @FOLLOW-11
+  Scenario: A run that another implementation recorded is resumed with its task's text
+    Given a backlog of 1 task
+    And the source retitles "TASK-1" as "Mend the roof"
+    And the shell runs "mkdir -p ${WORKSPACE:TASK-1}"
+    And a file "${RECORD:TASK-1}" with:
+      """
+      {
+        "version": 1, "taskId": "fixture:TASK-1", "runId": "r_03fa9c21", "source": "fixture",
+        "agentProfile": "scripted", "state": "paused", "resumeCount": 0, "repos": [],
+        "sessionName": "crew-fixture-task-1", "workspaceDirectory": "${WORKSPACE:TASK-1}",
+        "artifacts": [], "events": [{"ts": "2026-01-01T00:00:00Z", "event": "claimed"}]
+      }
+      """
+    When I resume "TASK-1" afresh
+    Then the agent of "TASK-1" was given "Mend the roof"
