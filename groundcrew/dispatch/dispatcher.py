@@ -11,9 +11,10 @@ from groundcrew.config.model import Config
 from groundcrew.dispatch import claims
 from groundcrew.dispatch.admission import Seat, admit
 from groundcrew.dispatch.first_launch import launch
-from groundcrew.dispatch.plan import Host, Request, Skip, SkipReason
+from groundcrew.dispatch.plan import Host, Request, Skip
 from groundcrew.errors import describe
 from groundcrew.parallel import Job, map_parallel
+from groundcrew.run import ledger
 from groundcrew.run.record import Record
 from groundcrew.sources.backlog import Backlog
 from groundcrew.sources.source import Listing
@@ -21,7 +22,8 @@ from groundcrew.workspace.clones import Clones
 
 # A refused claim leaves its slot to the next task, but a source that refuses every one must not be
 # asked for its whole backlog at each tick.
-REFUSALS_A_TICK: dict[SkipReason, int] = {"claim-rejected": 20, "ineligible": 3}
+# Claims that failed before are counted apart, so that a few bad tasks cannot starve the rest.
+REFUSALS_A_TICK = {"rejected": 20, "failed": 3, "failed again": 10}
 _SOURCE_SET_ASIDE = Skip("ineligible", "its source is not taking claims; the next tick tries again")
 
 
@@ -36,7 +38,7 @@ class Dispatcher:
         self._request = request
         self._clones = Clones(config.settings.git, config.base_directory)
         self._refused: dict[str, Skip] = {}
-        self._refusals: Counter[tuple[str, SkipReason]] = Counter()
+        self._refusals: Counter[tuple[str, str]] = Counter()
 
     def dispatch(self, listings: Sequence[Listing]) -> dict[str, Skip]:
         """Returns why the other tasks wait, as soon as every claim is answered."""
@@ -87,6 +89,8 @@ class Dispatcher:
     def _claim(self, record: Record) -> Skip | None:
         if self._is_set_aside(record.task_id):
             return _SOURCE_SET_ASIDE
+        failure = "failed again" if ledger.load(record.task_id).stranded else "failed"
         if refusal := claims.claim(self._backlog, record):
-            self._refusals[record.source, refusal.reason] += 1
+            why = "rejected" if refusal.reason == "claim-rejected" else failure
+            self._refusals[record.source, why] += 1
         return refusal

@@ -49,8 +49,11 @@ class Backlog:
         if task_id := names.match_task(reference, unlisted):
             return unlisted[task_id]
 
-        notes = [f" Source {it.source} is unavailable: {it.error}" for it in listings if it.error]
-        notes += [
+        if down := [
+            f"source {it.source} is unavailable: {it.error}" for it in listings if it.error
+        ]:
+            raise CrewError(f'cannot look up "{reference}": {"; ".join(down)}')
+        notes = [
             f" It is malformed: {task.problem}"
             for listing in listings
             for task in listing.malformed

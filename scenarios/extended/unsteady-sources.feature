@@ -159,3 +159,19 @@ Feature: Sources that misbehave
       | refuses                          | claims |
       | fails on "update" with "offline" | 3      |
       | rejects claims with "taken"      | 20     |
+
+  @UNSTEADY-11
+  Scenario: Tasks whose claims always fail do not keep the rest waiting
+    Given a backlog of 4 tasks
+    And the source fails on "update" with "no such transition"
+    When the orchestrator ticks 2 times
+    Then "TASK-4" is queued as "ineligible" because of "no such transition"
+
+  @UNSTEADY-12
+  Scenario: A task is not called unknown while its source is down
+    Given a backlog of 1 task
+    And the source fails with "tracker is down"
+    When I try to start "TASK-1"
+    Then it fails with exit code 1
+    And the output mentions "cannot look up" and "tracker is down"
+    And the output does not mention "no source has"
