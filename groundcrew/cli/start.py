@@ -32,6 +32,7 @@ def run(args: argparse.Namespace) -> int:
     config = console.load_config(logged=not args.dry_run)
     request = Request(named=bool(args.task), force=args.force, agent=args.agent)
     console.echo.level, console.echo.hidden_events = "info", (verdicts.SKIP_EVENT,)
+    _treat_signals_as_ctrl_c()
     if args.task:
         return _start_one(config, args.task, request, dry_run=args.dry_run)
     if args.dry_run:
@@ -61,29 +62,50 @@ def _start_one(config: Config, task: str, request: Request, *, dry_run: bool) ->
 def _watch(config: Config, request: Request) -> None:
     from groundcrew.dispatch.watch import watch
 
-    earlier: set[str] = set()
-    current: set[str] = set()
+    news = _News()
+    console.echo.show = news.show
+    try:
+        watch(config, request, news.end_tick)
+    except KeyboardInterrupt:
+        console.say("Stopped watching. Agents keep running; see `crew status`.")
 
-    def show_news(level: str, message: str) -> None:
-        """What each tick says again, such as a source being down, is shown once."""
-        if message not in earlier:
+
+class _News:
+    """A watcher's output. What each tick says again, such as a source being down, is shown once."""
+
+    def __init__(self) -> None:
+        self._earlier: set[str] = set()
+        self._current: set[str] = set()
+        self._completed: set[str] | None = None  # run ids
+        self._was_full = False
+
+    def show(self, level: str, message: str) -> None:
+        if message not in self._earlier:
             console.show_log_message(level, f"{time.strftime('%H:%M:%S')} {message}")
-        current.add(message)
+        self._current.add(message)
 
-    def end_tick(result: tick.Tick) -> None:
-        nonlocal earlier, current
-        for line in _waiting(result.skips):
-            show_news("info", line)
-        earlier, current = current, set()
+    def end_tick(self, result: tick.Tick) -> None:
+        skips = dict(result.skips)
+        completed = {record.run_id: record for record in result.records if record.outcome}
+        for run_id, record in completed.items():
+            if self._completed is not None and run_id not in self._completed:
+                self.show("info", f"{record.task_id} is complete: {record.outcome}")
+                skips.pop(record.task_id, None)
+        held = {task_id: skip for task_id, skip in skips.items() if skip.reason != "slots-full"}
+        for line in _waiting(held):
+            self.show("info", line)
+        queued = len(skips) - len(held)
+        if queued and not self._was_full:
+            self.show("info", f"every slot is taken, with {count(queued, 'task')} waiting")
+        self._completed, self._was_full = set(completed), bool(queued)
+        self._earlier, self._current = self._current, set()
 
-    console.echo.show = show_news
+
+def _treat_signals_as_ctrl_c() -> None:
+    """So that no hook or source call runs on once its locks are free."""
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
             signal.signal(number, signal.default_int_handler)
-    try:
-        watch(config, request, end_tick)
-    except KeyboardInterrupt:
-        console.say("Stopped watching. Agents keep running; see `crew status`.")
 
 
 def _show_forecast(forecast: tick.Forecast) -> None:

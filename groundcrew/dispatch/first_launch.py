@@ -2,6 +2,7 @@
 
 import time
 
+from groundcrew import bell
 from groundcrew.config.model import Config
 from groundcrew.dispatch import changes, provisioning
 from groundcrew.dispatch.admission import Seat
@@ -36,6 +37,8 @@ def launch(config: Config, backlog: Backlog, clones: Clones, seat: Seat) -> bool
         return False
     finally:
         seat.lock.release()
+    if SessionFolder(record.slug).exit():  # it rang while its slot still looked taken
+        bell.ring()
     return True
 
 

@@ -24,6 +24,8 @@ class Tick(msgspec.Struct, frozen=True):
     skips: dict[str, Skip]
     # Still going on when the tick returns; each says whether it worked.
     launches: list[Job[bool]]
+    # As they were before anything was dispatched or reaped.
+    records: list[Record]
 
 
 class Forecast(msgspec.Struct, frozen=True):
@@ -61,7 +63,7 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
 
         reap(config, backlog, finished)
     attention.attend(config, now.records.values(), now.sessions)
-    return Tick(listings, skips, launches)
+    return Tick(listings, skips, launches, list(now.records.values()))
 
 
 def forecast(config: Config, request: Request) -> Forecast:

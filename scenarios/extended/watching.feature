@@ -109,3 +109,50 @@ Feature: Watching the backlog
     And the orchestrator ticks
     Then the session of "TASK-1" ends
     And "TASK-2" is running
+
+  @WATCH-08
+  Scenario: An agent that ends before its launch is recorded frees its slot at once too
+    Given the setting "orchestrator.maximumInProgress" is 1
+    And a backlog of 2 tasks
+    And the setting "agents.profiles.scripted.command" is "false {{prompt}}"
+    And a file "${ROOT}/slow-launch" with:
+      """
+      PATH=$(echo "$PATH" | sed 's|${ROOT}/bin:||g') tmux "$@" || exit
+      case "$*" in *new-session*) sleep 1; esac
+      """
+    And a program "tmux" that runs ". ${ROOT}/slow-launch"
+    When the orchestrator is watching in the background
+    Then the source heard "claimed" for "TASK-2"
+
+  @WATCH-09
+  Scenario: The watcher tells what has changed, and not what has not
+    Given the setting "orchestrator.maximumInProgress" is 1
+    And a backlog of 14 tasks
+    And the orchestrator is watching in the background
+    And the output mentions "13 tasks waiting"
+    When the agent of "TASK-1" does:
+      """yaml
+      - done: delivered
+      """
+    And the agent of "TASK-2" does:
+      """yaml
+      - done: failed
+      """
+    Then "TASK-3" is running
+    When the orchestrator is interrupted
+    Then the output mentions "TASK-1 is complete: delivered" and "TASK-2 is complete: failed"
+    And the output does not mention "TASK-1 waits" and "TASK-12 waits"
+
+  @WATCH-10
+  Scenario: A single tick that is told to end takes its hook with it
+    Given a cloned repo "alpha"
+    And a file "~/hook" with:
+      """
+      trap 'touch ~/ended; exit' TERM
+      kill $PPID
+      sleep 30 & wait
+      """
+    And the setting "workspace.prepareWorktree" is ". ~/hook"
+    And a backlog of 1 task for "alpha"
+    When I try to start "TASK-1"
+    Then "~/ended" exists
