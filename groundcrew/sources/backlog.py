@@ -49,17 +49,17 @@ class Backlog:
         if task_id := names.match_task(reference, unlisted):
             return unlisted[task_id]
 
+        near = names.suggest_tasks(reference, listed)
         if down := [
-            f"source {it.source} is unavailable: {it.error}" for it in listings if it.error
+            f"\nSource {it.source} is unavailable: {it.error}" for it in listings if it.error
         ]:
-            raise CrewError(f'cannot look up "{reference}": {"; ".join(down)}')
+            raise CrewError(f'cannot look up "{reference}".{near if listed else ""}{"".join(down)}')
         notes = [
             f" It is malformed: {task.problem}"
             for listing in listings
             for task in listing.malformed
             if task.task_id and names.match_task(reference, [task.task_id])
         ]
-        near = names.suggest_tasks(reference, listed)
         raise CrewError(f'no source has a task "{reference}".{near}{"".join(notes)}')
 
 
