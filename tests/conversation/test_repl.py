@@ -1,10 +1,12 @@
 import json
 import re
+import shlex
+import sys
 
 import psutil
 import pytest
 from crewspec.conversation import Call, Turn, children
-from crewspec.conversation.drivers import start_driver
+from crewspec.conversation.drivers import start_driver, terminal
 from crewspec.conversation.errors import Breakdown
 
 #: The terminal edits the line, or the program does.
@@ -60,6 +62,7 @@ def test_the_answer_is_the_last_steps_text(stage_for):
     driver = start_driver(stage_for())
     assert replay(driver, thinking, last).answer == "CS"
     assert replay(driver, thinking, []).answer == ""
+    assert replay(driver, [{**CALL, "text": None}, {"type": "text", "text": None}]).answer == ""
 
 
 def test_half_an_emoji_is_no_obstacle(stage_for):
@@ -93,9 +96,49 @@ def test_a_repl_that_echoes_what_is_typed(stage_for, dump):
     assert [say(driver, "x" * size).answer for size in (5, 12_000, 6)] == ["5", "12000", "6"]
 
 
-@pytest.mark.parametrize("dump", [True, False])
-def test_a_bot_that_repeats_the_line_is_heard(stage_for, dump):
-    assert say(start_driver(stage_for(dump=dump)), "hello").answer == "hello"
+@pytest.mark.parametrize("size", [5, 6000])
+def test_a_repl_that_takes_the_terminal_over_after_its_prompt(stage_for, monkeypatch, size):
+    """prompt_toolkit does, and echoes."""
+    monkeypatch.setattr(terminal, "TAKE_OVER_SECONDS", 60)
+    program = r"""
+import sys, termios, time, tty
+print("> ", end="", flush=True)
+time.sleep(0.1)
+tty.setcbreak(0, termios.TCSANOW)
+while line := sys.stdin.readline():
+    print(f"{line}{len(line) - 1}\n> ", end="", flush=True)
+"""
+    stage = stage_for(command=shlex.join([sys.executable, "-c", program]), dump=False)
+    assert say(start_driver(stage), "x" * size).answer == str(size)
+
+
+@pytest.mark.parametrize(("options", "dump"), [("", True), ("", False), ("--readline", True)])
+def test_a_bot_that_repeats_the_line_is_heard(stage_for, options, dump):
+    assert say(start_driver(stage_for(options, dump=dump)), "hello").answer == "hello"
+
+
+@pytest.mark.parametrize(
+    ("printed", "answer"),
+    [
+        (r"| thinking\r/ thinking\r\033[2KDone\n", "Done"),
+        (r"One\n| thinking\033[2K\033[1GTwo\r\n", "One\nTwo"),
+        ("I wrote a poem", "I wrote a poem"),
+    ],
+)
+def test_the_answer_is_what_stays_on_the_screen(stage_for, printed, answer):
+    dump = 'read dump file; echo [] >$file; echo "> wrote 0 steps to $file"'
+    script = f"printf '> '; read line; printf '{printed}'; {dump}; cat"
+    assert say(start_driver(stage_for(command=script)), "hello").answer == answer
+
+
+@pytest.mark.parametrize(("environment", "kind"), [({}, "dumb"), ({"TERM": "vt100"}, "vt100")])
+def test_the_terminal_is_not_taken_for_the_users_own(stage_for, monkeypatch, environment, kind):
+    """On an xterm, prompt_toolkit draws its prompt with the cursor, and asks where that is."""
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.setenv("COLUMNS", "40")
+    script = "printf '> '; read line; printf '%s\\n> ' \"$TERM $COLUMNS\"; cat"
+    stage = stage_for(command=script, dump=False, environment=environment)
+    assert say(start_driver(stage), "hello").answer == f"{kind} 10000"
 
 
 def test_something_like_a_prompt_does_not_end_the_turn(stage_for):

@@ -17,7 +17,7 @@ class _Part(msgspec.Struct, rename="camel"):
     input: Any = None
     output: Any = None
     error: Any = None
-    text: str = ""
+    text: str | None = None
 
     def __post_init__(self) -> None:
         if self.type == "tool-call" and (self.tool_call_id is None or not self.tool_name):
@@ -54,4 +54,4 @@ def read_dump(path: Path) -> tuple[list[Call], str]:
         elif part.type == "tool-result" and key in by_id and key not in erred:
             by_id[key].returned(part.output)
     last = steps[-1].content if steps else []
-    return calls, "".join(part.text for part in last if part.type == "text").strip()
+    return calls, "".join(part.text or "" for part in last if part.type == "text").strip()

@@ -6,13 +6,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
-from ..children import plain
 from ..config import ReplSettings
 from ..errors import Breakdown
 from ..stage import Stage
 from ..turns import Turn
 from .dump import read_dump
-from .terminal import TerminalChild
+from .terminal import TerminalChild, on_screen
 
 # A line break would be two turns, and the others are keys: Ctrl-C, Tab, Escape.
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
@@ -42,25 +41,28 @@ class Repl:
             raise Breakdown("takes one line a turn, and this one has a line break or a control key")
         self._turns += 1
         self._pass_the_prompt()
-        echoes = self._child.edits_its_own_line()
         if self._folders:
-            printed = self._dump(turn, *self._folders)
+            printed, echoes = self._dump(turn, *self._folders)
             if turn.calls or turn.answer:
                 return
         else:
             self._child.type(turn.said)
             printed = self._read(self._settings.timeout, "its next prompt", self._has_settled)
+            echoes = self._child.edits_its_own_line()  # the best guess: not all of those do
         printed = self._without_prompt(printed).lstrip("\n")
         turn.answer = (printed.removeprefix(f"{turn.said}\n") if echoes else printed).strip()
 
     def close(self, grace_seconds: float) -> None:
         self._child.stop(grace_seconds)
 
-    def _dump(self, turn: Turn, folder: Path, folder_inside: PurePosixPath) -> str:
-        """Takes the turn and fills it in from its dump. Returns what was printed before that."""
+    def _dump(self, turn: Turn, folder: Path, folder_inside: PurePosixPath) -> tuple[str, bool]:
+        """Takes the turn and fills it in from its dump.
+
+        Returns what was printed before that, and whether the REPL echoes what is typed.
+        """
         name = f"turn-{self._turns}.json"
         file = folder_inside / name
-        wrote = re.compile(rf"wrote [^\n]{{0,200}}?to {re.escape(str(file))}")
+        wrote = re.compile(rf"wrote (?:(?!wrote ).){{0,200}}?to {re.escape(str(file))}")
         self._child.type(turn.said, f"/dump {file}")
         awaited = (
             'the end of the turn (the line "wrote … to FILE"; without /dump, set `dump: false`)'
@@ -69,7 +71,8 @@ class Repl:
         before, *_, after = wrote.split(printed)
         self._prompted = self._is_at_prompt(after, 0)
         turn.calls, turn.answer = read_dump(folder / name)
-        return before.replace(f"/dump {file}\n", "")
+        echo = f"/dump {file}\n"
+        return before.replace(echo, ""), echo in before
 
     def _pass_the_prompt(self) -> None:
         """The prompt after a dump is no part of the next answer. A REPL need not print one."""
@@ -87,8 +90,8 @@ class Repl:
             if text:
                 pieces.append(text)
                 recent, last_heard = recent[-RECENT_CHARACTERS:] + text, time.monotonic()
-            if is_over(plain(recent), time.monotonic() - last_heard):
-                return plain("".join(pieces))
+            if is_over(on_screen(recent), time.monotonic() - last_heard):
+                return on_screen("".join(pieces))
         raise self._child.exited_early(awaited.partition(" (")[0])
 
     def _is_at_prompt(self, text: str, quiet_seconds: float) -> bool:

@@ -1,31 +1,44 @@
 """A child on a terminal of its own, which takes a line of any length."""
 
 import contextlib
+import re
 import termios
 import time
 
 import pexpect
 
-from ..children import Child
+from ..children import POLL_SECONDS, Child, plain
 from ..errors import Breakdown
 from ..stage import Stage
 
-SIZE = (50, 10_000)  # wide, so that no program folds an answer or a file name
+LINES, COLUMNS = 50, 10_000  # wide, so that no program folds an answer or a file name
+# This terminal has no cursor to move or to ask about, whatever the user's own can do.
+DESCRIPTION = {"TERM": "dumb", "LINES": str(LINES), "COLUMNS": str(COLUMNS)}
 CTRL_D = "\x04"
 PIECE_CHARACTERS = 250  # at four bytes each, still under the 1,024 of a macOS terminal's line
 RESEND_SECONDS = 0.5
+TAKE_OVER_SECONDS = 1
 _LOCAL_MODES = 3
+_TO_FIRST_COLUMN = re.compile(r"\x1b\[[01]?G")
+
+
+def on_screen(output: str) -> str:
+    """The text that stays: a line that is drawn again, as a spinner's is, counts as it ends up."""
+    lines = _TO_FIRST_COLUMN.sub("\r", output).split("\n")
+    drawings = (map(plain, reversed(line.split("\r"))) for line in lines)
+    return "\n".join(next(filter(None, latest_first), "") for latest_first in drawings)
 
 
 class TerminalChild(Child):
     def __init__(self, stage: Stage, command: str) -> None:
+        unset = DESCRIPTION.keys() - stage.settings.environment.keys()
         try:
             self._spawn = pexpect.spawn(
                 "/bin/sh",
                 ["-c", command],
                 cwd=str(stage.folder),
-                env=stage.environment,
-                dimensions=SIZE,
+                env=stage.environment | {name: DESCRIPTION[name] for name in unset},
+                dimensions=(LINES, COLUMNS),
                 echo=False,
             )
         except (OSError, pexpect.ExceptionPexpect) as error:
@@ -46,7 +59,12 @@ class TerminalChild(Child):
         return False
 
     def type(self, *lines: str) -> None:
-        """Call it at a prompt, when the program has put the terminal in the mode it reads in."""
+        """Call it at a prompt."""
+        if any(len(line) > PIECE_CHARACTERS for line in lines):
+            # A program may take the terminal over just after its prompt, and get Ctrl-D as a key.
+            deadline = time.monotonic() + TAKE_OVER_SECONDS
+            while not self.edits_its_own_line() and time.monotonic() < deadline:
+                time.sleep(POLL_SECONDS)
         if self.edits_its_own_line():
             self.send("".join(f"{line}\r" for line in lines))
             return
