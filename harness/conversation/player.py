@@ -16,6 +16,7 @@ from .config import Agent
 from .crew_task import CrewTask
 from .drivers import CLOSE_SECONDS, Driver, start_driver
 from .errors import Breakdown, Interrupted, Mistake
+from .printing import describe_problem, harmless
 from .results import Event, Problem, Result, Run, Verdict
 from .script import Script
 from .seen import Seen
@@ -37,19 +38,30 @@ def play(
 ) -> Result:
     """Runs are always in threads, so that Ctrl-C lands here and never inside a clean-up."""
     interrupted = threading.Event()
+    performances: dict[int, _Performance] = {}
 
     def play_once(number: int) -> Run:
         started = time.monotonic()
         with Stage(agent, number, interrupted) as stage:
-            events = _Performance(script, stage, crew).perform()
+            performances[number] = _Performance(script, stage, crew)
+            events = performances[number].perform()
         return Run.of(number, time.monotonic() - started, events)
 
     with _ending_as_ctrl_c(), ThreadPoolExecutor(jobs) as pool:
         try:
             runs = list(pool.map(play_once, range(1, demands.repeat + 1)))
-        except BaseException:
+        except BaseException as error:
             pool.shutdown(wait=False, cancel_futures=True)
             interrupted.set()
+            pool.shutdown()
+            # No result will be shown, yet the user must hear of data that was left behind.
+            failures = [
+                f"run {number}: {describe_problem(problem)}"
+                for number, performance in sorted(performances.items())
+                for problem in performance.failed_clean_ups
+            ]
+            if failures and isinstance(error, KeyboardInterrupt):
+                raise KeyboardInterrupt(harmless("; ".join(failures))) from None
             raise
     return Result.of(agent.name, demands.min_passes, runs)
 
@@ -75,6 +87,7 @@ class _Performance:
         self._driver: Driver | None = None
         self._task: CrewTask | None = None
         self._stopped = False
+        self.failed_clean_ups: list[Problem] = []
 
     def perform(self) -> list[Event]:
         try:
@@ -148,7 +161,9 @@ class _Performance:
             try:
                 self._run(action, strict=strict, clean_up=True)
             except Breakdown as error:
-                self._events.append(Problem(action.line, "clean-up", str(error), error.output))
+                problem = Problem(action.line, "clean-up", str(error), error.output)
+                self._events.append(problem)
+                self.failed_clean_ups.append(problem)
 
     def _judge(self, action: Expect | Remember) -> Verdict:
         verdict = Verdict(action.line, action.label, "not reached")

@@ -179,12 +179,14 @@ def test_what_an_agent_prints_cannot_steer_the_terminal(project):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interruption_ends_the_agent_and_cleans_up(project, number):
     project.configure(command="echo $$ >pid.new; mv pid.new pid; exec sleep 600")
-    project.scenario('And the clean-up command "echo once >>cleaned"' + FIRST_TRY, "@repeat:5")
+    clean_up = 'And the clean-up command "echo once >>cleaned; exit 7"'
+    project.scenario(clean_up + FIRST_TRY, "@repeat:5")
     with project.start("run", "talk.feature") as process:
         while not (project.folder / "pid").exists() and process.poll() is None:
             time.sleep(0.05)
         process.send_signal(number)
-        process.communicate()
+        output, _ = process.communicate()
+    assert "run 1: the clean-up exited with 7" in output
     assert (project.folder / "cleaned").read_text() == "once\n"
     assert not psutil.pid_exists(int((project.folder / "pid").read_text()))
 
