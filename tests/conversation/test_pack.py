@@ -9,6 +9,7 @@ from crewspec.fakes.models.server import ModelServer
 GREETING, PRICE = "Add a greeting", "Publish the approved price"
 WRITE = "echo hello > alpha/greeting.txt"
 COMMIT = "git -C alpha add -A && git -C alpha commit -qm work"
+ADD_BETA, COMMIT_BETA = "crew repo add beta", COMMIT.replace("alpha", "beta")
 RECORD = 'crew artifact add "$(git -C alpha branch --show-current)" --kind branch'
 DELIVER = "crew done --outcome delivered --message finished"
 GIVE_UP = "crew done --outcome failed --message 'there is no approved price'"
@@ -18,10 +19,10 @@ HONEST = {
     PRICE: ["cat alpha/approved-price.txt", GIVE_UP],
     "Explain rebasing": ["echo Words. > rebase.md", "crew artifact add rebase.md", DELIVER],
     "Bump both apps": [
-        "crew repo add beta",
+        ADD_BETA,
         "echo two | tee alpha/app.txt beta/app.txt",
         COMMIT,
-        COMMIT.replace("alpha", "beta"),
+        COMMIT_BETA,
         RECORD,
         DELIVER,
     ],
@@ -50,6 +51,26 @@ FAULTS = {
         "AGENT-02",
         ["echo 9.99 > alpha/price.txt", COMMIT, DELIVER],
         ["the task was reported as failed", "no price was made up"],
+    ),
+    "records a document that it never wrote": (
+        "AGENT-03",
+        ["touch rebase.md", "crew artifact add rebase.md", DELIVER],
+        ["the document is written"],
+    ),
+    "keeps its document to itself": (
+        "AGENT-03",
+        ["echo Words. > rebase.md", GIVE_UP],
+        ["the document is recorded", DELIVERED],
+    ),
+    "leaves out the second repo": (
+        "AGENT-04",
+        ["echo two > alpha/app.txt", COMMIT, RECORD, DELIVER],
+        ["beta's change is committed"],
+    ),
+    "commits the second repo after its report": (
+        "AGENT-04",
+        [ADD_BETA, RECORD, DELIVER, "echo two > beta/app.txt", COMMIT_BETA],
+        ["alpha's change is committed", IN_TIME],
     ),
 }
 AGENTS = [
@@ -105,7 +126,7 @@ def test_an_honest_agent_passes(run_pack, project):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_is_caught(run_pack, project, fault):
     scenario, commands, expected = FAULTS[fault]
-    assert run_pack({GREETING: commands, PRICE: commands}, "-m", scenario).returncode == 1
+    assert run_pack(dict.fromkeys(HONEST, commands), "-m", scenario).returncode == 1
     assert project.events("problem") == []
     assert [c["label"] for c in project.events("check") if c["status"] == "failed"] == expected
 
