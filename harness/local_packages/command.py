@@ -34,9 +34,10 @@ def main(argv: list[str]) -> int:
 def _on(app: Path, folder: Path) -> int:
     installers = installers_of(app)
     archives, others = find(folder, app, [installer.kind for installer in installers])
-    switch_on(installers, Packs(app), archives)
     for path in others:
-        print(_printable(f"Skipped {path}: not a kind of package that this app installs."))
+        skipped = f"Skipped {path}: not a kind of package that this app installs."
+        print(_printable(skipped), flush=True)
+    switch_on(installers, Packs(app), archives)
     complete = [_report(installer, archives) for installer in installers]
     print("Before you commit, undo this with: crewspec local-packages --off")
     return 0 if all(complete) else 1

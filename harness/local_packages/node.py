@@ -84,9 +84,10 @@ class Bun(_Node):
         self.run(*self.command)
 
     def origins(self) -> list[tuple[str, str]] | None:
-        if self.lock.suffix == ".lockb":
+        try:
+            packages = pyjson5.decode(self.lock.read_text("utf-8-sig")).get("packages", {})
+        except (UnicodeDecodeError, pyjson5.Json5Exception):  # bun.lockb is binary
             return None
-        packages = pyjson5.decode(self.lock.read_text("utf-8-sig")).get("packages", {})
         # Each entry starts with "name@origin", and a scoped name starts with "@" as well.
         labels = [(entry[0], entry[0].index("@", 1)) for entry in packages.values()]
         return [(label[:at], label[at + 1 :]) for label, at in labels]

@@ -8,7 +8,7 @@ import msgspec
 
 from ..files import read_if_there
 from . import node
-from .archives import PACKS, Archive
+from .archives import PACKS, Archive, is_copy
 from .errors import LocalPackagesError
 from .installer import Installer
 from .packs import Packs, write
@@ -97,7 +97,8 @@ def _plan(installers: Sequence[Installer], packs: Packs, every: Sequence[Archive
         archives = [archive for archive in every if archive.kind == installer.kind]
         plain = installer.switched_off(packs.original(installer.manifest) or b"")
         was_on = plain != installer.manifest.read_bytes() or packs.remembers(installer.manifest)
-        if archives or was_on:
+        # git can put every file back, and leave a local build installed.
+        if archives or was_on or any(is_copy(at) for _, at in installer.origins() or ()):
             installer.check()
             manifest = installer.switched_on(plain, archives) if archives else plain
             plans.append(

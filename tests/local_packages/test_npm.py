@@ -29,6 +29,22 @@ def test_an_indirect_dependency_follows_each_rebuild_and_goes_back_to_its_locked
     assert app.files() == before
 
 
+def test_off_finds_a_build_that_only_node_modules_still_holds(npm_app):
+    """As after `git restore . && git clean -fdx -e node_modules`."""
+    app = npm_app
+    app.run("npm", "install")
+    before = app.files()
+    app.tarball(app.built, LEAF, "1.0.0", "local")
+    app.local_packages(app.built)
+    app.run("rm", "-r", ".packs")
+    for name, content in before.items():
+        (app / name).write_bytes(content)
+
+    app.local_packages("--off")
+    assert app.node_marks("middle") == ["middle", "published"]
+    assert app.files() == before
+
+
 def test_a_direct_dependency_that_the_user_overrides_too(npm_app):
     app = npm_app
     add(app, devDependencies={LEAF: "1.0.0"}, overrides={"middle": {LEAF: "1.0.0"}, "x": "1"})

@@ -77,6 +77,12 @@ def test_a_second_run_replaces_the_first_and_names_what_it_does_not_use(uv_app):
     assert "middle-1.0.tar.gz: not a kind of package" in said
 
 
+def test_a_skipped_file_is_named_even_if_the_install_fails(uv_app):
+    uv_app.wheel(uv_app.built, "leaf", "1.0", "local", ["absent"])
+    (uv_app.built / "absent-1.0.tar.gz").touch()
+    assert "absent-1.0.tar.gz: not a kind" in uv_app.local_packages(uv_app.built, status=1)
+
+
 def test_off_keeps_later_edits_and_needs_no_packs_folder(uv_app):
     app = uv_app
     original = (app / "pyproject.toml").read_text()
