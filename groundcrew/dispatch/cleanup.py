@@ -98,6 +98,7 @@ def _clean(
     config: Config, backlog: Backlog, record: Record, sessions: dict[str, Session], options: Options
 ) -> Cleanup:
     """The caller holds the run's lock."""
+    SessionFolder(record.slug).hand_in()
     task_id, session = record.task_id, sessions.get(record.slug)
     settles = record.state != "complete" and not options.dry_run
     if settles and reconcile.settle(config, backlog, record, sessions) == "clear":
@@ -161,6 +162,7 @@ def _clean_unrecorded(config: Config, task_id: str, options: Options) -> Cleanup
         if not options.force and (session or owner is None):
             what = "a stray session" if session else f"{workspace.directory}, with no marker"
             raise CrewError(f"{task_id} has no record, only {what}. Add --force to clear it.")
+        SessionFolder(workspace.slug).hand_in()
         repos = observe.repos_in(workspace)
         if options.dry_run:
             ahead = remove.preview(workspace, repos, force=options.force)

@@ -136,6 +136,7 @@ def _clear(config: Config, record: Record, session: Session | None) -> None:
 
 
 def _mourn(record: Record) -> None:
+    SessionFolder(record.slug).hand_in()
     ended = SessionFolder(record.slug).exit()
     how = f"exit status {ended.status}" if ended else "its session was killed"
     record.note(AGENT_ENDED, how)
