@@ -21,6 +21,7 @@ from .polling import Expect, Mismatch
 SYSTEM_PATH = ("/usr/bin", "/bin", "/usr/sbin", "/sbin")
 # All that is taken from the rest of the real PATH, so that a real agent CLI is not found there.
 BORROWED_TOOLS = ("git", "git-lfs", "tmux", "bwrap", "node", "bun", "deno")
+AGENT_CLIS = ("claude", "codex")
 GIT_CONFIG = """\
 [user]
 \tname = Scenario
@@ -46,6 +47,18 @@ def _outside_system_path(tool: str) -> str | None:
     return found if found and os.path.dirname(found) not in SYSTEM_PATH else None
 
 
+def _system_path(tools: Path) -> tuple[str, ...]:
+    """The system's folders, unless a real agent CLI is in one: then all else is put in `tools`."""
+    if not any(Path(folder, name).exists() for folder in SYSTEM_PATH for name in AGENT_CLIS):
+        return SYSTEM_PATH
+    taken = {*AGENT_CLIS, *os.listdir(tools)}
+    for folder in filter(os.path.isdir, SYSTEM_PATH):
+        for name in set(os.listdir(folder)) - taken:
+            (tools / name).symlink_to(Path(folder, name))
+            taken.add(name)
+    return ()
+
+
 class Host:
     def __init__(self, root: Path, wait: float, tools: Iterable[str] = ()) -> None:
         self.root = root
@@ -57,9 +70,16 @@ class Host:
             state=self.home / ".state" / "groundcrew",
             base=self.home / "dev",
         )
+        borrowed = root / "tools"
+        for folder in (self.places.base, self.bin, borrowed, root / "tmp"):
+            folder.mkdir(parents=True)
+        (self.home / ".gitconfig").write_text(GIT_CONFIG)
+        for tool in {*BORROWED_TOOLS, *tools}:
+            if found := _outside_system_path(tool):
+                (borrowed / tool).symlink_to(found)
         self.env = {
             "HOME": str(self.home),
-            "PATH": os.pathsep.join([str(self.bin), str(root / "tools"), *SYSTEM_PATH]),
+            "PATH": os.pathsep.join([str(self.bin), str(borrowed), *_system_path(borrowed)]),
             "TMPDIR": str(root / "tmp"),
             "XDG_CONFIG_HOME": str(self.places.config.parent),
             "XDG_STATE_HOME": str(self.places.state.parent),
@@ -80,13 +100,6 @@ class Host:
         #: Whether its sessions are to be left running when the scenario ends.
         self.kept = False
         self._strangers = frozenset(psutil.pids())
-
-        for folder in (self.places.base, self.bin, root / "tools", root / "tmp"):
-            folder.mkdir(parents=True)
-        (self.home / ".gitconfig").write_text(GIT_CONFIG)
-        for tool in {*BORROWED_TOOLS, *tools}:
-            if found := _outside_system_path(tool):
-                (root / "tools" / tool).symlink_to(found)
 
     def install(self, name: str, text: str) -> Path:
         """Put an executable first on the PATH."""
@@ -143,6 +156,8 @@ class Host:
     def path(self, text: str) -> Path:
         """A path as a scenario writes it: from the current folder, and never outside the world."""
         expanded = re.sub(r"^~(?=/|$)", lambda _: str(self.home), self.expand(text))
+        if "${" in expanded:  # nothing is ever at such a path, so a check of absence would pass
+            raise Mismatch("a known name, such as ${HOME} or ${WORKSPACE:TASK-1}", text)
         path = Path(os.path.normpath(self.cwd / expanded))
         if not path.is_relative_to(self.root):
             raise Mismatch("a path inside the scenario's world, such as ${HOME}/notes", str(path))
