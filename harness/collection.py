@@ -11,7 +11,7 @@ import pytest_bdd
 from pytest_bdd.feature import features as parsed_features
 from pytest_bdd.parser import ScenarioTemplate
 
-from .features import FeatureSource, Unreadable, id_of, tags_of
+from .features import FeatureSource, Unreadable, id_of, is_feature, tags_of
 from .lint.features import Linter, runs_of
 from .lint.problem import Problem
 from .vocabulary import (
@@ -112,7 +112,7 @@ class FeatureFile(pytest.Module):
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> FeatureFile | None:
-    if file_path.suffix != ".feature":
+    if not is_feature(file_path.name):
         return None
     return FeatureFile.from_parent(parent, path=file_path)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from gherkin.errors import CompositeParserException
 from pytest_bdd import gherkin_parser
 from pytest_bdd.exceptions import GherkinParseError
-from pytest_bdd.parser import Background, Feature, FeatureParser, Rule, ScenarioTemplate
+from pytest_bdd.parser import Background, Feature, FeatureParser, Rule, ScenarioTemplate, Step
 
 ENCODING = "utf-8-sig"
 ID_TAG = re.compile(r"[A-Z][A-Z0-9]*(-[A-Z0-9]+)*-\d+")
@@ -28,13 +28,17 @@ def tags_of(scenario: ScenarioTemplate) -> set[str]:
     return scenario.tags | scenario.feature.tags | (scenario.rule.tags if scenario.rule else set())
 
 
+def is_feature(name: str) -> bool:
+    return name.lower().endswith(".feature")
+
+
 def feature_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     found = []
     for folder, folders, names in os.walk(path):
         folders[:] = [name for name in folders if name[0] != "." and name not in NEVER_SEARCHED]
-        found += [Path(folder, name) for name in names if name.endswith(".feature")]
+        found += [Path(folder, name) for name in names if is_feature(name)]
     return sorted(found)
 
 
@@ -47,6 +51,7 @@ class FeatureSource(FeatureParser):
         #: All of them: the feature keeps only the last of those that share a name.
         self.scenarios: list[ScenarioTemplate] = []
         self._descriptions: list[tuple[int, str]] = []
+        self._rows: list[int] = []
         self.lines = self._read()
         self.feature = self._parse()
         self._descriptions.append((self.feature.line_number, self.feature.description))
@@ -62,11 +67,24 @@ class FeatureSource(FeatureParser):
                     found[number] = line
         return found
 
+    def open_rows(self) -> list[int]:
+        """The table rows with text after their last bar, which Gherkin drops."""
+        rests = {number: self.lines[number - 1].rpartition("|")[2].strip() for number in self._rows}
+        return [number for number, rest in rests.items() if rest and not rest.startswith("#")]
+
+    def parse_steps(self, steps_data: list[gherkin_parser.Step]) -> list[Step]:
+        for table in filter(None, (step.datatable for step in steps_data)):
+            self._rows += [row.location.line for row in table.rows]
+        return super().parse_steps(steps_data)
+
     def parse_scenario(
         self, scenario_data: gherkin_parser.Scenario, feature: Feature, rule: Rule | None = None
     ) -> ScenarioTemplate:
         self.scenarios.append(super().parse_scenario(scenario_data, feature, rule))
         self._descriptions.append((scenario_data.location.line, scenario_data.description))
+        for examples in scenario_data.examples:
+            rows = [examples.table_header, *(examples.table_body or [])]
+            self._rows += [row.location.line for row in rows if row]
         if rule:
             self._descriptions.append((feature.line_number, rule.description))
         return self.scenarios[-1]

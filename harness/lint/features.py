@@ -33,6 +33,8 @@ class Linter:
 
     def check(self, source: FeatureSource, vocabulary: Vocabulary) -> list[Problem]:
         findings = {*_swallowed_keywords(source, vocabulary), *self._repeats(source)}
+        for line in source.open_rows():
+            findings.add((line, 'this row does not end with "|", so its last cell would be lost'))
         if not source.scenarios:
             findings.add((source.feature.line_number, "this feature has no scenario"))
         for scenario in source.scenarios:
@@ -61,6 +63,9 @@ def _check_scenario(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> Itera
         yield scenario.line_number, "this outline has no rows of examples"
         return
     own_steps = scenario.steps[len(scenario.all_background_steps) :]
+    for examples in scenario.examples:
+        for step in own_steps:
+            yield from _misspelt_placeholders(step, examples.example_params)
     if not any(step.type == "then" for step in own_steps):
         yield scenario.line_number, "this scenario has no Then, so it checks nothing"
     for steps in runs:
@@ -69,6 +74,15 @@ def _check_scenario(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> Itera
     for reference in SCENARIO_CHECKS:
         module, _, function = reference.partition(":")
         yield from getattr(import_module(module), function)(scenario, vocabulary)
+
+
+def _misspelt_placeholders(step: Step, columns: list[str]) -> Iterator[Finding]:
+    """One that names no column stays in the step as text, which is right only for markup."""
+    cells = [str(cell) for row in step.datatable.raw() for cell in row] if step.datatable else []
+    for name in re.findall(r"<([^<>\n]+)>", "\n".join([step.name, step.docstring or "", *cells])):
+        if name not in columns and (near := nearest(name, columns, cutoff=0.7)):
+            problem = f"no column of the examples is called <{name}>; did you mean <{near}>?"
+            yield step.line_number, problem
 
 
 def _swallowed_keywords(source: FeatureSource, vocabulary: Vocabulary) -> Iterator[Finding]:

@@ -31,11 +31,20 @@ def check_step(step: Step, vocabulary: Vocabulary) -> Iterator[Finding]:
 def _undefined(step: Step, vocabulary: Vocabulary) -> str:
     if elsewhere := vocabulary.matching(step.name):
         hint = f"it is defined for {elsewhere[0].kind} only"
+    elif retyped := [text for text in _retyped(step.name) if vocabulary.matching(text)]:
+        hint = f"write it as: {retyped[0]}"
     elif near := nearest_step(step.name, vocabulary, cutoff=0.4):
         hint = f"the nearest is: {near.wording}"
     else:
         hint = "`crewspec steps` lists them all"
     return f"undefined step: {step.name}; {hint}"
+
+
+def _retyped(text: str) -> tuple[str, str]:
+    """Without what is hard to see: other quotes and spaces, a full stop, a capital letter."""
+    plain = re.sub(r"[\u201c\u201d\u201e]|\B['\u2018]|['\u2019]\B", '"', text)
+    plain = " ".join(plain.split()).removesuffix(".")
+    return plain, plain[:1].lower() + plain[1:]
 
 
 def _kind(step: Step, definition: Definition) -> Iterator[Finding]:
@@ -74,12 +83,16 @@ def _columns(step: Step, definition: Definition) -> Iterator[Finding]:
             yield header.location.line, f'unknown column "{name}"; {hint}'
 
 
+def _a_word(name: re.Match[str]) -> str:
+    return "x" + re.sub(r"\W", "_", name[1])
+
+
 def _doc_string(step: Step, definition: Definition) -> Iterator[Finding]:
     if step.docstring is None or definition.doc not in READERS:
         return
     try:
         # In a run, ${NAME} is filled in before the YAML is read.
-        if READERS[definition.doc](re.sub(r"\$\{[^}\n]*\}", "x", step.docstring)) is None:
+        if READERS[definition.doc](re.sub(r"\$\{([^}\n]*)\}", _a_word, step.docstring)) is None:
             raise NotationError("the doc string is empty")
     except NotationError as error:
         first_line = step.line_number + 2  # below the step and the opening quotes

@@ -86,6 +86,19 @@ def test_a_good_file_passes_however_it_was_saved(lint, saved):
         ('      """\n    When', "    When", "is a doc string left open?"),
         ("| T-1 | alpha |", "| T-1 |", "9: Gherkin syntax: inconsistent cell count"),
         ("Scenario:", "Scenario Outline:", "6: this outline has no rows"),
+        (
+            "repos |\n      | T-1 | alpha |",
+            "repos |\n      | T-1 | alpha | x",
+            "9: this row does not",
+        ),
+        ("- wait", "- write: {a: b, a: c}", '13: bad YAML: the key "a" is there twice'),
+        ('"T-1" is running', "\u201cT-1\u201d is running", '; write it as: "T-1" is running'),
+        ("the orchestrator ticks", "The orchestrator\xa0 ticks.", "as: the orchestrator ticks"),
+        (
+            '"T-1" is running\n',
+            '"<tsak>" is running\n    Examples:\n      | task |\n      | <b> |\n',
+            "16: no column of the examples is called <tsak>; did you mean <task>?",
+        ),
         (GOOD, "# nothing\n", "1: the file is empty"),
         (GOOD, "Feature: bare\n", "1: this feature has no scenario"),
     ],
@@ -156,3 +169,9 @@ def test_an_unused_step_is_found(author):
     unused = [each.text for each in unused_steps([source], vocabulary_for(author.path))]
     assert "no scenario uses this step: it succeeds" in unused
     assert not any("the orchestrator ticks" in text for text in unused)
+
+
+def test_a_file_is_found_whatever_the_case_of_its_suffix(author):
+    author.write("MY.FEATURE", "Feature: f\nScenario: s\nThen it sings\n")
+    assert "MY.FEATURE:3: undefined step" in author.crewspec("lint").stdout
+    assert "MY.FEATURE:3: undefined step" in author.crewspec("run", ".").stdout
