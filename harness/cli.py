@@ -17,6 +17,10 @@ def main(argv: list[str] | None = None) -> int:
         description="Gherkin acceptance scenarios for any crew, and for conversational agents.",
         epilog="`crewspec COMMAND --help` says more about each.",
     )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    if argv == ["--version"]:
+        print("crewspec", import_module("importlib.metadata").version("groundcrew"))
+        return 0
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, (_, summary) in SUBCOMMANDS.items():
         commands.add_parser(name, help=summary)

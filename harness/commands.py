@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 # A command is given this many times what a step may poll for, and never less than a minute.
 PATIENCE = 6
 QUIET_SECONDS = 0.1
+# What the key sends. A prompt that reads raw keys does not take a line feed for it.
+ENTER = "\r"
 
 
 @dataclass
@@ -144,7 +146,7 @@ class Terminal:
 
         if self.child.expect_exact([prompt, pexpect.EOF, pexpect.TIMEOUT]) != 0:
             raise Mismatch(f"the prompt {prompt!r}", str(self.so_far()))
-        self.child.sendline(reply)
+        self.child.send(reply + ENTER)
 
     def wait(self, accept_defaults: bool = False) -> Result:
         """Read to the end, pressing Enter at every pause if asked to."""
@@ -155,7 +157,7 @@ class Terminal:
             if not paused:
                 self.child.wait()
             elif accept_defaults:
-                self.child.sendline()
+                self.child.send(ENTER)
             return self.so_far()
 
         return self._expect.eventually("the command to end", ended, lambda seen: seen.finished)

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from .contract import Json
+from .polling import Mismatch
 
 
 def write_whole(path: Path, text: str, mode: int = 0o644) -> Path:
@@ -19,8 +20,8 @@ def write_whole(path: Path, text: str, mode: int = 0o644) -> Path:
 
 def read_if_there(path: Path) -> bytes | None:
     try:
-        return path.read_bytes()
-    except (FileNotFoundError, NotADirectoryError):
+        return path.read_bytes() if path.is_file() else None  # a device or a pipe may never end
+    except FileNotFoundError:
         return None
 
 
@@ -35,6 +36,8 @@ def json_lines(path: Path) -> list[Json]:
 
 def merged(base: Json, changes: Json) -> Json:
     """JSON Merge Patch: mappings merge, `null` removes a key, anything else replaces."""
+    if not isinstance(changes, dict):
+        raise Mismatch("a mapping of keys to values", changes)
     result = dict(base)
     for key, value in changes.items():
         if value is None:

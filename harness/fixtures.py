@@ -8,19 +8,23 @@ from pathlib import Path
 import pytest
 
 from . import janitor
-from .implementation import resolve, why_no_sandbox
+from .implementation import default_command, resolve, why_no_sandbox
 from .world import World
 
 #: On a test item from its first use of `world` until its teardown, so reports can look inside.
 WORLD = pytest.StashKey[World]()
 
 
+def _crew_command(config: pytest.Config) -> list[str]:
+    try:
+        return resolve(config.getoption("crew"), config.invocation_params.dir)
+    except ValueError as error:
+        raise pytest.UsageError(f"--crew: {error}") from None
+
+
 @pytest.fixture(scope="session")
 def crew_command(pytestconfig: pytest.Config) -> list[str]:
-    try:
-        return resolve(pytestconfig.getoption("crew"), pytestconfig.invocation_params.dir)
-    except ValueError as error:
-        pytest.exit(f"--crew: {error}", pytest.ExitCode.USAGE_ERROR)
+    return _crew_command(pytestconfig)
 
 
 @pytest.fixture(scope="session")
@@ -48,6 +52,8 @@ def world(
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "sandbox: needs the platform's sandbox runner")
+    if config.getoption("crew") != default_command():
+        _crew_command(config)  # a mistake ends the run before it replaces the last one's reports
 
 
 def pytest_runtest_setup(item: pytest.Item) -> None:

@@ -22,6 +22,7 @@ class Repos:
         if not self._template.exists():
             self._make_template()
         clone, remote = self._host.places.clone(repo), self.remote(repo)
+        self._host.expect.now(f"no clone of {repo} yet", str(clone), not remote.exists())
         shutil.copytree(self._template / "remote.git", remote, copy_function=shutil.copyfile)
         shutil.copytree(self._template / "clone", clone, copy_function=shutil.copyfile)
         config = clone / ".git" / "config"

@@ -2,6 +2,32 @@
 
 import pytest
 
+USAGE = """\
+usage: crewspec run [PATH ...] [options]
+
+Run the scenarios in these files or folders; without any, the packaged ones.
+
+  --crew COMMAND       the implementation under test (default: the crew installed with crewspec)
+  -m TAGS              select by tag: -m DISPATCH-01, -m "catalog and core"
+  -k WORD              select by name
+  -n N                 run N side by side, or `auto`
+  -x, --lf             stop at the first failure; run only what failed last time
+  --wait SECONDS       how long a check polls before it fails (default: 20)
+  --keep               leave a failed scenario's world, and print how to open a shell there
+  --stress N           run each scenario N times, and name those that are flaky
+  --full-trace         show Python's traceback in place of the scenario
+  --report-dir FOLDER  where the reports go (default: reports)
+
+For conversations:
+  --agent NAME         "the agent under test"
+  --repeat N           runs of each conversation, instead of @repeat
+  --jobs N             runs of a conversation side by side
+
+Any other option of pytest works too; `pytest -p crewspec.plugin --help` lists them all.
+
+example: crewspec run -m catalog --crew "node dist/crew.js" -n auto
+"""
+
 
 def _joined(argv: list[str]) -> list[str]:
     """pytest looks for its root folder before it knows our options, so it would take the value
@@ -16,4 +42,7 @@ def _joined(argv: list[str]) -> list[str]:
 
 
 def main(argv: list[str]) -> int:
+    if {"-h", "--help"} & set(argv):
+        print(USAGE, end="")
+        return 0
     return pytest.main(["-p", "crewspec.plugin", "--default-to-packaged", *_joined(argv)])

@@ -53,9 +53,10 @@ class FixtureSource:
         entry.update(state=state, revision=entry["revision"] + 1)
         self.behave()
 
-    def remove(self, own_id: str) -> None:
-        self._store["entries"].remove(self._entry(own_id))
-        self.behave()
+    def check_id(self, own_id: str) -> None:
+        """Refuse an id that its backlog lacks, if it has been given a backlog."""
+        if self._store["entries"]:
+            self._entry(own_id)
 
     def state_of(self, own_id: str) -> str:
         entry = self._entry(own_id)

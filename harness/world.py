@@ -75,6 +75,17 @@ class World(Host):
         name, _, own_id = task_id(task).partition(":")
         return self.source(name), own_id
 
+    def check_task(self, task: str) -> None:
+        """Nothing ever happens to a misspelt task, so any claim of absence about it would hold."""
+        name, _, own_id = task_id(task).partition(":")
+        if name in self.sources:
+            self.sources[name].check_id(own_id)
+
+    def server(self, name: str) -> LoopbackServer:
+        if name not in self.servers:
+            raise Mismatch(f'an earlier step: Given a loopback server "{name}"', list(self.servers))
+        return self.servers[name]
+
     def serve(self, name: str) -> LoopbackServer:
         """Start a server whose `host:port` a scenario writes as `${name}`."""
         server = self.servers[name] = LoopbackServer()

@@ -18,7 +18,7 @@ def loopback_server(world: World, name: str) -> None:
 
 @then('the server "{name}" was {never?never }reached', example='the server "registry" was reached')
 def server_reached(world: World, name: str, never: bool) -> None:
-    requests = world.servers[name].requests
+    requests = world.server(name).requests
     if never:
         world.absent(f"no request to {name}", requests)
     else:

@@ -36,11 +36,13 @@ def has_worktrees(world: World, task: str, repos: list[str]) -> None:
 
 @then('"{task}" has no worktree', example='"TASK-1" has no worktree')
 def has_no_worktree(world: World, task: str) -> None:
+    world.check_task(task)
     world.absent(f"no worktree of {task}", world.git.worktrees_of(task))
 
 
 @then('"{task}" has no branch', example='"TASK-1" has no branch')
 def has_no_branch(world: World, task: str) -> None:
+    world.check_task(task)
     branch = world.places.branch(task)
     world.absent(f"no clone with the branch {branch}", world.git.clones_with_branch_of(task))
 

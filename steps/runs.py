@@ -83,6 +83,7 @@ def record_includes(world: World, task: str, docstring: str) -> None:
 
 @then('"{task}" has no record', example='"TASK-1" has no record')
 def no_record(world: World, task: str) -> None:
+    world.check_task(task)
     world.absent(f"no record of {task}", world.state.record(task))
 
 

@@ -37,6 +37,7 @@ def ends(world: World, task: str) -> None:
 
 @then('"{task}" has no session', example='"TASK-1" has no session')
 def no_session(world: World, task: str) -> None:
+    world.check_task(task)
     state = world.tmux.state_of(task)
     world.absent(f"no session of {task}", state != "absent" and state)
 

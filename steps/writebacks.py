@@ -27,6 +27,7 @@ def heard(world: World, events: list[str], task: str) -> None:
 @then('the source heard nothing about "{task}"', example='the source heard nothing about "TASK-1"')
 def heard_nothing(world: World, task: str) -> None:
     source, own_id = world.source_of(task)
+    world.check_task(task)
     world.absent(f"no update for {task}", [c["stdin"] for c in source.journal.updates(own_id)])
 
 

@@ -91,6 +91,30 @@ def test_an_authors_plain_assert_and_bug_are_both_explained(author):
     )
 
 
+def test_an_authors_slips_fail_and_are_named(author):
+    slips = {
+        'And nothing is provisioned for "TSAK-1"': "TSAK-1 in the backlog",
+        'And the source heard nothing about "TASK-2"': "TASK-2 in the backlog",
+        'And the server "api" was never reached': 'an earlier step: Given a loopback server "api"',
+        'And cloned repos "alpha" and "alpha"': "no clone of alpha yet",
+        'And the settings:\n"""\n- git\n"""': "a mapping",
+    }
+    start = "Given a backlog of 1 task\nWhen the orchestrator ticks\nThen it succeeds"
+    scenarios = [f"Scenario: s{n}\n{start}\n{slip}\n" for n, slip in enumerate(slips)]
+    author.write("my.feature", "Feature: f\n" + "".join(scenarios))
+    output = author.crewspec("run", ".", "--crew", TRUE).stdout
+    assert [said for said in slips.values() if f"expected: {said}" not in output] == []
+
+
+def test_help_shows_our_options_and_not_all_of_pytests(author):
+    output = author.crewspec("run", "--help").stdout
+    assert output.startswith("usage: crewspec run")
+    for option in ("--crew COMMAND", "--wait", "--keep", "--stress", "--report-dir", "--agent"):
+        assert option in output
+    assert "--doctest" not in output
+    assert re.fullmatch(r"crewspec \d+\.\d+\S*\n", author.crewspec("--version").stdout)
+
+
 def test_lint_problems_stop_a_run(author):
     author.write("my.feature", FAILING.replace("Given", "Gven"))
     result = author.crewspec("run", ".", "--crew", TRUE)
@@ -99,9 +123,10 @@ def test_lint_problems_stop_a_run(author):
     assert "Traceback" not in result.stdout
 
 
-def test_a_missing_crew_is_a_usage_error(author):
+@pytest.mark.parametrize("workers", ["0", "1"])
+def test_a_missing_crew_is_a_usage_error(author, workers):
     author.write("my.feature", FAILING)
-    result = author.crewspec("run", ".", "--crew", "./no-such-crew")
+    result = author.crewspec("run", ".", "--crew", "./no-such-crew", "-n", workers)
     assert result.returncode == pytest.ExitCode.USAGE_ERROR
     assert "--crew: there is no executable './no-such-crew'" in result.stdout
 

@@ -1,9 +1,12 @@
 import shlex
+import shutil
 import signal
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
+from crewspec import host
 from crewspec.implementation import interpreters_of, resolve
 from crewspec.polling import Mismatch
 
@@ -50,6 +53,21 @@ def test_a_path_outside_the_world_is_refused(bare, path):
         bare.path(path)
 
 
+def test_a_path_with_a_misspelt_name_is_refused(bare):
+    with pytest.raises(Mismatch, match=r"(?s)a known name.*\$\{WORKSPCE:T-1}"):
+        bare.path("${WORKSPCE:T-1}/notes.md")
+
+
+def test_an_agent_cli_among_the_systems_programs_is_out_of_reach(tmp_path, monkeypatch, request):
+    for name in ("claude", "codex", "harmless"):
+        (tmp_path / name).symlink_to(shutil.which("true"))
+    monkeypatch.setattr(host, "SYSTEM_PATH", (str(tmp_path), *host.SYSTEM_PATH))
+    world = request.getfixturevalue("bare")
+    look = "for name in claude codex harmless git; do command -v $name; done"
+    found = world.crew.run(["-c", look]).stdout.split()
+    assert [Path(path).name for path in found] == ["harmless", "git"]
+
+
 def test_a_claim_of_absence_needs_crew_to_have_run(bare):
     with pytest.raises(Mismatch, match="crew to have run"):
         bare.absent("no record", None)
@@ -87,6 +105,13 @@ def test_a_command_has_to_succeed_unless_it_is_only_tried(bare):
 def test_defaults_are_accepted_on_a_terminal(bare):
     terminal = bare.crew.on_terminal(["-c", 'read a; read b; echo "[$a$b]"'])
     assert terminal.wait(accept_defaults=True).succeeded().stdout.strip() == "[]"
+
+
+def test_enter_is_the_key_that_a_keyboard_sends(bare):
+    prompt = "stty raw -echo; printf 'Name? '; head -c 3 | od -An -c"
+    terminal = bare.crew.on_terminal(["-c", prompt])
+    terminal.answer("Name? ", "Jo")
+    assert terminal.wait().stdout.split()[1:] == ["J", "o", "\\r"]
 
 
 def test_a_crew_in_another_language_is_found_from_anywhere(tmp_path):
