@@ -249,7 +249,7 @@ Feature: Status
     Then it fails with exit code 1
     And the error output mentions "Did you mean fixture:TASK-1"
 
-  @STATUS-16
+  @STATUS-20
   Scenario: A failure that a person reported is not put down to the agent
     Given "TASK-1" has been dispatched
     When I run crew with "done --task TASK-1 --outcome failed"
