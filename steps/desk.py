@@ -75,4 +75,4 @@ def answer_init(world: World, datatable: list[list[str]]) -> None:
     terminal = world.crew.on_terminal(world.operations.init())
     for row in rows(datatable):
         terminal.answer(row["question"], world.expand(row.get("answer", "")))
-    terminal.wait()
+    terminal.wait().succeeded()
