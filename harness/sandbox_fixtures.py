@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+import psutil
 import pytest
 
 from . import git_servers
+from .contract import session_name
 from .world import World
 
 if TYPE_CHECKING:
@@ -26,6 +28,19 @@ def serve_remote(world: World) -> Callable[[str, str], str]:
         return address
 
     return serve
+
+
+@pytest.fixture
+def supervisor_of(world: World) -> Callable[[str], psutil.Process]:
+    """The one child of the script that a confined session runs."""
+
+    def find(task: str) -> psutil.Process:
+        world.agents.live(task)
+        script = world.tmux.run("list-panes", "-t", f"={session_name(task)}:", "-F", "#{pane_pid}")
+        (supervisor,) = psutil.Process(int(script)).children()
+        return supervisor
+
+    return find
 
 
 @pytest.fixture

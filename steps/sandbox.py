@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import signal
 from typing import TYPE_CHECKING
 
-from . import given, then
+from . import given, then, when
 
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+    from psutil import Process
 
     from fakes.models.server import ModelServer
     from harness.world import World
@@ -23,6 +26,15 @@ def cannot(world: World, task: str, docstring: str) -> None:
     for result in world.agents.order(task, docstring):
         world.crew.look_at(result)
         world.expect.now("the action to be refused", str(result), result.exit_code not in (0, 127))
+
+
+@when(
+    'the supervisor of "{task}" is {how:frozen|killed}',
+    example='the supervisor of "TASK-1" is killed',
+)
+def signal_supervisor(supervisor_of: Callable[[str], Process], task: str, how: str) -> None:
+    """SIGSTOP or SIGKILL for the process beside a confined agent."""
+    supervisor_of(task).send_signal(signal.SIGSTOP if how == "frozen" else signal.SIGKILL)
 
 
 @given("crew runs as {user:root|an ordinary user}", example="crew runs as an ordinary user")

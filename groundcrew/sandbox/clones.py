@@ -7,13 +7,16 @@ import signal
 import sys
 import threading
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
-from groundcrew import files
-from groundcrew.sandbox import folder
+from groundcrew import files, names
+from groundcrew.locks import Lock
+from groundcrew.sandbox import folder, objects
 from groundcrew.sandbox.refs import MirroredRef
+from groundcrew.sandbox.side_branches import SideBranches
 
 # A change wakes the keeper at once. This is for a file system that does not tell of changes.
 _PATIENCE_SECONDS = 2
@@ -21,20 +24,40 @@ _PATIENCE_SECONDS = 2
 
 class SharedClone(msgspec.Struct, frozen=True):
     common: str
-    refs: list[MirroredRef]
+    branch: str
+    # The worktree's folder in `common`, if a stand-in lies there.
+    own: str | None = None
+    refs: list[MirroredRef] = []
+
+    def side_branches(self, own: str) -> SideBranches:
+        return SideBranches(Path(self.common), Path(own), self.branch)
 
     def tend(self) -> None:
-        for ref in self.refs:
-            ref.sync()
-        # Through a link here, the user's git would write, and prune, in some other folder.
-        with suppress(OSError), os.scandir(f"{self.common}/objects") as entries:
-            for entry in entries:
-                if len(entry.name) == 2 and not entry.is_dir(follow_symlinks=False):
-                    os.unlink(entry)
+        """Objects go first, so that no branch of the clone ever names one that it lacks."""
+        if self.own is None:
+            _remove_links_among(f"{self.common}/objects")
+            return
+        carry_objects = partial(objects.carry, Path(self.own), Path(self.common))
+        side_branches = self.side_branches(self.own)
+        with Lock(f"carry-{names.file_stem(self.own)}"):
+            found = side_branches.find()
+            carry_objects()
+            side_branches.carry(found)
+            for ref in self.refs:
+                ref.sync(carry_objects)
 
     def folders(self) -> list[Path]:
-        around_refs = (file.parent for ref in self.refs for file in (ref.real, ref.own))
-        return [Path(self.common, "objects"), *around_refs]
+        """A commit, a checkout or a change to the index makes a file in one of these."""
+        around_refs = [file.parent for ref in self.refs for file in (ref.real, ref.own)]
+        return [Path(self.own), *around_refs] if self.own else []
+
+
+def _remove_links_among(objects: str) -> None:
+    """Through one, the user's git would write, and prune, in some other folder."""
+    with suppress(OSError), os.scandir(objects) as entries:
+        for entry in entries:
+            if len(entry.name) == 2 and not entry.is_dir(follow_symlinks=False):
+                os.unlink(entry)
 
 
 class Keeper:

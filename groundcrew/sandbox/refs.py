@@ -7,7 +7,7 @@ So the sandbox is shown a folder of its own in that place, and the ref is carrie
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -36,14 +36,20 @@ class MirroredRef(msgspec.Struct, frozen=True):
     def _agreed(self) -> Path:
         return self.own.with_name(f".{self.own.name}")  # git passes over a name with a dot first
 
-    def sync(self) -> None:
-        """Whichever side has moved, the other follows. While git is at work on it, nothing does."""
-        if self._real_id() == _id_in(self.own) == _id_in(self._agreed):
+    def sync(self, carry_objects: Callable[[], None]) -> None:
+        """Whichever side has moved, the other follows. While git is at work on it, nothing does.
+
+        Only one crew process at a time may call it.
+        """
+        if self._real_id() == id_in(self.own) == id_in(self._agreed):
             return
+        if any(_is_locked_by_git(ref) for ref in (self.real, self.own)):
+            return  # taking the other lock would only wake the keeper again
         with suppress(OSError), _locked(self.real), _locked(self.own):
-            real, own, agreed = self._real_id(), _id_in(self.own), _id_in(self._agreed)
+            real, own, agreed = self._real_id(), id_in(self.own), id_in(self._agreed)
             if own and own != agreed:
                 if own != real:
+                    carry_objects()
                     # If the user has moved it too, this is where their commit is found again.
                     self._log(real, own)
                     _write(self.real, own)
@@ -56,7 +62,7 @@ class MirroredRef(msgspec.Struct, frozen=True):
                 self._agreed.unlink(missing_ok=True)
 
     def _real_id(self) -> bytes | None:
-        if loose := _id_in(self.real):
+        if loose := id_in(self.real):
             return loose
         with suppress(FileNotFoundError):
             packed = Path(self.common, "packed-refs").read_bytes()
@@ -72,7 +78,7 @@ class MirroredRef(msgspec.Struct, frozen=True):
             file.write(line % (old or b"0" * len(new), new, time.time()))
 
 
-def _id_in(file: Path) -> bytes | None:
+def id_in(file: Path) -> bytes | None:
     found = _ID.fullmatch(untrusted.read(file, limit=128) or b"")
     return found[1] if found and found[1].strip(b"0") else None
 
@@ -81,11 +87,16 @@ def _write(file: Path, object_id: bytes) -> None:
     files.write_atomically(file, object_id + b"\n", mode=0o666, durable=False)
 
 
+def _is_locked_by_git(ref: Path) -> bool:
+    return os.path.isfile(f"{ref}.lock")
+
+
 @contextmanager
 def _locked(ref: Path) -> Iterator[None]:
-    """As git does it. Raises FileExistsError if git holds the lock."""
+    """Git's lock, but as a link, to tell it from git's own. Raises FileExistsError for that."""
     lock = f"{ref}.lock"
-    os.close(os.open(lock, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666))
+    if not os.path.islink(lock):  # else it is left from a crew that was killed
+        os.symlink("held-by-crew", lock)
     try:
         yield
     finally:

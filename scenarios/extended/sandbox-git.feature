@@ -108,6 +108,7 @@ Feature: Git in the sandbox
           ${BASE}/<repo>/.git/HEAD: planted
           ${BASE}/<repo>/.git/index: planted
           ${BASE}/<repo>/.git/packed-refs: planted
+          ${BASE}/<repo>/.git/refs/heads/main: planted
           ${BASE}/<repo>/.git/refs/remotes/origin/main: planted
           ${BASE}/<repo>/.git/objects/info/alternates: planted
           ${BASE}/<repo>/.git/objects/pack/planted.pack: planted
@@ -118,7 +119,6 @@ Feature: Git in the sandbox
           <repo>/.git: planted
           .groundcrew/task.json: planted
       - run: mv <repo> moved
-      - run: git -C <repo> update-ref refs/heads/main HEAD
       """
 
     Examples:
@@ -240,17 +240,17 @@ Feature: Git in the sandbox
 
   @CLONE-12
   Scenario: Links that it leaves among the clone's objects and branches do not stay
-    Given a file "~/precious/notes.txt" with "mine"
+    Given a file "~/precious/ababababababababababababababababababab" with "mine"
     And "TASK-1" has been dispatched with "alpha"
     When the agent of "TASK-1" does:
       """yaml
       - run: ln -s ${HOME}/precious ${BASE}/alpha/.git/refs/heads/crew/link
-      - run: rm -rf ${BASE}/alpha/.git/objects/ab && ln -s ${HOME}/precious ${BASE}/alpha/.git/objects/ab
+      - run: cd alpha && ln -s ${HOME}/precious "$(git rev-parse --git-path objects)/ab"
       """
     And I pause "TASK-1"
     Then "${BASE}/alpha/.git/refs/heads/crew/link" does not exist
-    And "${BASE}/alpha/.git/objects/ab" does not exist
-    And the file "~/precious/notes.txt" contains "mine"
+    And "${BASE}/alpha/.git/objects/ab/ababababababababababababababababababab" does not exist
+    And the file "~/precious/ababababababababababababababababababab" contains "mine"
 
   @CLONE-13
   Scenario: The user can commit in the worktree of a running agent, which builds on that
@@ -314,3 +314,84 @@ Feature: Git in the sandbox
       - done: delivered
       """
     Then the worktree of "alpha" for "TASK-1" has the commit "outer"
+
+  @CLONE-17
+  Scenario: What the user commits while it runs is out of its reach, large files too
+    Given a cloned repo "alpha"
+    When the shell runs "git lfs install --skip-repo"
+    Given "TASK-1" has been dispatched with "alpha"
+    When the shell runs "git lfs track '*.bin' && echo large content > big.bin && git add . && git commit -m 'after the launch'" in "${BASE}/alpha"
+    Then the agent of "TASK-1" cannot:
+      """yaml
+      - run: rm -rf ${BASE}/alpha/.git/objects/??
+      - run: rm -rf ${BASE}/alpha/.git/lfs/objects
+      """
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: cd alpha && git merge main && cat big.bin
+      """
+    Then the output mentions "large content"
+    When the shell runs "git fsck && git cat-file --filters main:big.bin > ~/read-back.txt" in "${BASE}/alpha"
+    Then the file "~/read-back.txt" contains "large content"
+
+  @CLONE-18
+  Scenario: It works on a branch of its own making, through a pause and a follow-up
+    Given "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: cd alpha && git branch backup && git switch -c fix/login
+      - write: {alpha/notes.md: hello}
+      - commit: {repo: alpha, message: draft}
+      - run: cd alpha && git commit --amend -m amended
+      - done: delivered
+      """
+    Then "TASK-1" is complete as "delivered"
+    And "${BASE}/alpha/.git/refs/heads/backup" does not exist
+    When the shell runs "git commit --allow-empty -m reviewed" in "${WORKSPACE:TASK-1}/alpha"
+    And I run crew with "resume TASK-1 --message more"
+    Then the agent of "TASK-1" was launched 2 times
+    When the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha, message: followed up}
+      - run: cd alpha && git branch -d backup
+      - done: delivered
+      """
+    And I clean up "TASK-1"
+    And the shell runs "git log --format=%s fix/login > ~/log.txt" in "${BASE}/alpha"
+    Then the file "~/log.txt" contains "followed up\nreviewed\namended"
+
+  @CLONE-19
+  Scenario: Its branches replace and shadow none of the user's
+    Given a cloned repo "alpha"
+    When the shell runs "git branch develop" in "${BASE}/alpha"
+    Given "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: cd alpha && git switch develop && git commit --allow-empty -m planted && crew status
+      - run: cd alpha && git switch -c origin/main && crew status
+      - run: cd alpha && git branch -D develop && git update-ref refs/heads/main HEAD && crew status
+      """
+    And the shell runs "git log develop main origin/main > ~/log.txt" in "${BASE}/alpha"
+    Then the file "~/log.txt" does not contain "planted"
+
+  @CLONE-20
+  Scenario Outline: A commit outlives a supervisor that is killed before it could carry it across
+    Given "TASK-1" has been dispatched with "alpha"
+    When the supervisor of "TASK-1" is frozen
+    And the agent of "TASK-1" does:
+      """yaml
+      - write: {alpha/notes.md: hello}
+      - run: cd alpha && <first> && git add . && git commit -m 'last words'
+      """
+    And the supervisor of "TASK-1" is killed
+    Then the session of "TASK-1" ends
+    When I clean up "TASK-1"
+    Then nothing is left of "TASK-1"
+    When the shell runs "git fsck && git log --all -p > ~/log.txt" in "${BASE}/alpha"
+    Then the file "~/log.txt" contains "last words"
+
+    Examples:
+      | first               |
+      | git status          |
+      | git switch --detach |
+      | git switch -c aside |

@@ -1,7 +1,8 @@
 """What a confined git may write of the clone behind a worktree.
 
-The clone's git folder is read-only but for what a commit needs: the worktree's own folder there,
-new loose objects, and the task's branch.
+The clone's git folder is read-only but for the worktree's own folder there. What git writes in the
+stand-in is carried to the clone from outside. Seatbelt can show no stand-in, so there new loose
+objects and the task's branch are writable too.
 """
 
 import os
@@ -9,14 +10,13 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from groundcrew import files, names, process
+from groundcrew import files, names, process, untrusted
 from groundcrew.errors import CrewError
 from groundcrew.locks import Lock
-from groundcrew.sandbox import runner
+from groundcrew.sandbox import runner, stand_in
 from groundcrew.sandbox.clones import SharedClone
 from groundcrew.sandbox.policy import Grant, read, write
 from groundcrew.sandbox.refs import MirroredRef
-from groundcrew.session.confinement import stand_in
 from groundcrew.session.model import Checkout
 
 # Git removes a folder of refs once it is empty, and a mount does not follow it when it comes back.
@@ -35,30 +35,32 @@ def prepare(checkout: Checkout, remote: str) -> None:
         return
     common, own = checkout.common.resolve(), _own_folder(checkout, checkout.private)
     (own / "config.worktree").touch()
-    for name in ("objects/info", "objects/pack", *(["lfs"] * _has_lfs())):
-        (common / name).mkdir(exist_ok=True)
     clone = shared(checkout, remote)
     for ref in clone.refs:
         ref.own.parent.mkdir(exist_ok=True)
         # The remote may have a branch with the very name of the prefix.
         with suppress(FileExistsError, NotADirectoryError):
             (ref.real.parent / _ANCHOR).mkdir(parents=True, exist_ok=True)
-        Path(f"{ref.own}.lock").unlink(missing_ok=True)  # of a git that was killed
+        untrusted.delete(Path(f"{ref.own}.lock"))  # of a git that was killed
     clone.tend()
-    _pack_loose_objects(common)
-    if runner.HAS_NAMESPACES:
-        stand_in.lay(own / stand_in.NAME, common, [ref.real.parent for ref in clone.refs])
+    if clone.own:
+        clone.side_branches(clone.own).give_up_carried()
+        stand_in.lay(own, common, [ref.real.parent for ref in clone.refs])
+    else:
+        for name in ("objects/info", "objects/pack", *(["lfs"] * _has_lfs())):
+            (common / name).mkdir(exist_ok=True)
+        _pack_loose_objects(common)
 
 
 def shared(checkout: Checkout, remote: str) -> SharedClone:
     common = checkout.common.resolve()
-    if checkout.private is None or not runner.HAS_NAMESPACES or (common / "reftable").is_dir():
-        return SharedClone(str(common), [])
+    if checkout.private is None or not runner.HAS_NAMESPACES:
+        return SharedClone(str(common), checkout.branch)
     own = common / "worktrees" / checkout.private.name
     mirrors = zip(_refs(checkout, remote), _MIRRORS, strict=True)
-    return SharedClone(
-        str(common), [MirroredRef(str(common), ref, str(own / name)) for ref, name in mirrors]
-    )
+    refs = [MirroredRef(str(common), ref, str(own / name)) for ref, name in mirrors]
+    has_ref_files = not (common / "reftable").is_dir()
+    return SharedClone(str(common), checkout.branch, str(own), refs if has_ref_files else [])
 
 
 def grants(checkout: Checkout, remote: str, kit: Path) -> list[Grant]:
@@ -72,23 +74,23 @@ def grants(checkout: Checkout, remote: str, kit: Path) -> list[Grant]:
     common, own = checkout.common.resolve(), _own_folder(checkout, checkout.private)
     granted.append(_showing(worktree / ".git", f"gitdir: {own}\n", kit))
     granted += read(common, *_borrowed_objects(common))
-    granted += write(own, *(common / name for name in ("objects", "lfs", "reftable")))
-    granted += read(*(own / name for name in _GUARDED), common / "objects/info")
-    # A partial clone fetches nothing but packs.
-    if not any(name.endswith(".promisor") for name in os.listdir(common / "objects/pack")):
-        granted += read(common / "objects/pack")
-
-    if not runner.HAS_NAMESPACES:  # Seatbelt can allow a file that is not there yet
-        branch = _refs(checkout, remote)[0]
-        own_branch = (branch, f"{branch}.lock", f"logs/{branch}", "packed-refs.lock")
-        return granted + write(
-            *(common / n for n in (*own_branch, "refs/remotes", "logs/refs/remotes"))
-        )
+    granted += write(own, common / "reftable") + read(*(own / name for name in _GUARDED))
+    if not runner.HAS_NAMESPACES:
+        return granted + _without_stand_in(common, _refs(checkout, remote)[0])
     for ref in shared(checkout, remote).refs:
         if ref.real.parent.is_dir():
             granted.append(Grant(str(ref.real.parent), "write", source=ref.own_folder))
         granted += write(ref.own_folder)
     return [*granted, _showing(own / "commondir", f"{stand_in.NAME}\n", kit)]
+
+
+def _without_stand_in(common: Path, branch: str) -> list[Grant]:
+    refs = (branch, f"{branch}.lock", f"logs/{branch}", "packed-refs.lock")
+    writable = (*refs, "refs/remotes", "logs/refs/remotes", "objects", "lfs")
+    granted = write(*(common / name for name in writable)) + read(common / "objects/info")
+    # A partial clone fetches nothing but packs.
+    is_partial = any(name.endswith(".promisor") for name in os.listdir(common / "objects/pack"))
+    return granted if is_partial else granted + read(common / "objects/pack")
 
 
 def way_to(checkout: Checkout) -> list[Path]:

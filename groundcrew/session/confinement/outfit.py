@@ -20,15 +20,18 @@ _CACHES = {
     "GOCACHE": "cache/go-build",
     "GRADLE_USER_HOME": "cache/gradle",
 }
-# The clone's packs are read-only, so git must keep to loose objects. Checking objects as they are
-# fetched would make a pack too.
+# Only loose objects and refs reach the clone as they are, so git must keep to those. Checking
+# objects as they are fetched would make a pack too.
 _GIT_SETTINGS = (
     ("gc.auto", "0"),
+    ("gc.packRefs", "false"),
     ("maintenance.auto", "false"),
     ("fetch.unpackLimit", str(2**31 - 1)),
     ("fetch.fsckObjects", "false"),
     ("fetch.writeCommitGraph", "false"),
     ("core.bigFileThreshold", "1024g"),
+    # The supervisor holds the branch's lock while it carries a commit to the clone.
+    ("core.filesRefLockTimeout", "10000"),
 )
 
 
