@@ -1,6 +1,7 @@
 """Starts one call to a source, inside the sandbox unless that is off."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from groundcrew import process
 from groundcrew.errors import CrewError
 from groundcrew.log import Log
 from groundcrew.sources.protocol import SourceError
+
+_ATTEMPTS = 3
 
 
 class Call(msgspec.Struct, frozen=True, kw_only=True):
@@ -31,10 +34,25 @@ def run_source(call: Call) -> process.Finished:
     run = partial(process.run, stdin=call.stdin, timeout=call.timeout, max_output=call.max_output)
     if not call.confined:
         return run(call.argv, cwd=call.bundle, env=call.environment)
-    try:
-        return _run_confined(run, call)
-    except CrewError as error:  # the sandbox cannot start
-        raise SourceError(str(error)) from None
+    # A granted file stays the one that it was at the start. If an editor saves by renaming
+    # meanwhile, the call works on a dead copy; the protocol allows making it again.
+    for _ in range(_ATTEMPTS):
+        granted = _inodes(call.writable_paths)
+        try:
+            finished = _run_confined(run, call)
+        except CrewError as error:  # the sandbox cannot start
+            raise SourceError(str(error)) from None
+        if _inodes(call.writable_paths) == granted:
+            return finished
+    raise SourceError("another program kept replacing its files; try again")
+
+
+def _inodes(paths: list[Path]) -> dict[Path, int]:
+    found = {}
+    for path in paths:
+        with suppress(OSError):
+            found[path] = path.stat().st_ino
+    return found
 
 
 def _run_confined(run: Callable[..., process.Finished], call: Call) -> process.Finished:

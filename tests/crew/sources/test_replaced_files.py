@@ -1,0 +1,34 @@
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from groundcrew.sources.confine import Call, run_source
+
+
+def test_a_confined_call_is_made_again_if_an_editor_renamed_its_file_away(tmp_path):
+    todo, scratch = tmp_path / "todo.txt", tmp_path / "scratch"
+    todo.write_text("old\n")
+    scratch.mkdir()
+    script = 'touch "$1/began"; until [ -e "$1/saved" ]; do sleep 0.01; done; echo tag >> "$0"'
+    call = Call(
+        source="todo",
+        argv=["/bin/sh", "-c", script, str(todo), str(scratch)],
+        bundle=scratch,
+        scratch=scratch,
+        environment={"PATH": os.defpath, "HOME": str(tmp_path / "home")},
+        writable_paths=[todo],
+        network=[],
+        confined=True,
+        stdin=b"",
+        timeout=60,
+        max_output=1000,
+    )
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(run_source, call)
+        while not (running.done() or (scratch / "began").exists()):
+            time.sleep(0.01)
+        todo.rename(tmp_path / "todo.txt~")
+        todo.write_text("new\n")
+        (scratch / "saved").touch()
+    assert running.result().ok
+    assert todo.read_text() == "new\ntag\n"
