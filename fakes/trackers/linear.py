@@ -1,4 +1,4 @@
-"""Linear. It goes by an operation's name; tests/definitions/ holds the text against the schema."""
+"""Linear. It goes by an operation's name; `make test-definitions` checks the query's text."""
 
 import time
 from collections.abc import Callable, Sequence
