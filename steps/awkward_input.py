@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import codecs
 import json
-import unicodedata
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from . import given, then, when
+from . import given, when
 
 if TYPE_CHECKING:
     from harness.world import World
@@ -56,11 +55,3 @@ def age_record(world: World, task: str, minutes: int) -> None:
     for event in record["events"]:
         event["ts"] = f"{datetime.fromisoformat(event['ts']) - timedelta(minutes=minutes):%FT%T}Z"
     world.places.record(task).write_text(json.dumps(record))
-
-
-@then("the output has no control characters", example="the output has no control characters")
-def plain_output(world: World) -> None:
-    """And there is some."""
-    text = world.crew.last.output
-    found = {c for c in text if unicodedata.category(c) == "Cc" and c != "\n"}
-    world.expect.now("text that a terminal would only show", repr(text), text and not found)

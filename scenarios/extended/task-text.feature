@@ -49,13 +49,13 @@ Feature: A task's text stays text
       - {id: "T\e[2J", title: Waits, blocked: true}
       """
     When the orchestrator ticks
-    Then the output has no control characters
+    Then the output is plain text
     And the agent of "TASK-1" was given "owned"
     When I ask for the status
-    Then the output has no control characters
+    Then the output is plain text
     When I ask for the status of "TASK-1"
     Then the output mentions "owned"
-    And the output has no control characters
+    And the output is plain text
 
   @TEXT-05
   Scenario: A command that would hand the prompt to a second shell is refused before any claim
