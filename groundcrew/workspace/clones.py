@@ -28,6 +28,7 @@ class Clones:
         self._settings = git_settings
         self._base = base
         self._guard = threading.Lock()
+        self._commons: dict[str, Path] = {}
         self._fetches: dict[str, Job[str | None]] = {}
         self._turns: dict[str, threading.Semaphore] = {}
 
@@ -52,10 +53,10 @@ class Clones:
         return self._turns.setdefault(repo, threading.Semaphore(_CHECKOUTS_PER_CLONE))
 
     def _common(self, repo: str) -> Path:
-        common = repos.common_folder(self._base / repo)
+        common = self._commons.get(repo) or repos.common_folder(self._base / repo)
         if common is None:
             raise RepoNotCloned([repo], self._base)
-        return common
+        return self._commons.setdefault(repo, common)
 
     def _fetch_of(self, repo: str) -> Job[str | None]:
         with self._guard:

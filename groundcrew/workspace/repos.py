@@ -12,11 +12,15 @@ from groundcrew.config.model import Config
 from groundcrew.errors import CrewError, RepoNotCloned
 from groundcrew.workspace import marker
 from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.recent import Recent
 
 # The reason that git shows for a worktree's lock, from its first moment until its hook has passed.
 PREPARING = "crew is preparing it"
 
 _MAX_NAME_BYTES = 255
+
+# Only paths that no agent can change.
+_resolved: Recent[Path] = Recent(seconds=2)
 
 
 class GitFolders(msgspec.Struct, frozen=True):
@@ -58,21 +62,27 @@ def linked_folder(checkout: Path) -> Path | None:
 
 def git_folders(workspace: Workspace, repo: str) -> GitFolders:
     """Raises a CrewError unless `repo` is one of the user's own clones."""
-    if problem := name_problem(repo):
-        raise CrewError(f"{problem}.")
-    clone = workspace.clone(repo)
-    # An agent can make a repo in its workspace, with a config that runs whatever it likes.
-    if _is_inside(clone, workspace.worktree_directory, workspace.directory):
-        raise CrewError(f"{_inside_a_workspace(repo)}.")
-    common = common_folder(clone)
-    if common is None:
+    homes = (workspace.worktree_directory, workspace.directory.parent)
+
+    def vetted() -> Path:
+        if problem := name_problem(repo):
+            raise CrewError(f"{problem}.")
+        # An agent can make a repo in its workspace, with a config that runs whatever it likes.
+        if _is_inside(workspace.clone(repo), *homes):
+            raise CrewError(f"{_inside_a_workspace(repo)}.")
+        if common := common_folder(workspace.clone(repo)):
+            return common
         raise RepoNotCloned([repo], workspace.base)
+
+    common = _resolved.get((workspace.base, repo, homes), vetted)
     return GitFolders(common, _private_folder(common, workspace, repo))
 
 
 def real_path(workspace: Workspace, relative: str = "") -> Path:
     """As git spells it. Only the links above the workspace, which are the user's, are resolved."""
-    return Path(os.path.realpath(workspace.directory.parent), workspace.directory.name, relative)
+    home = workspace.directory.parent
+    real_home = _resolved.get(home, lambda: Path(os.path.realpath(home)))
+    return real_home.joinpath(workspace.directory.name, relative)
 
 
 def registered_worktrees(common: Path) -> Iterator[tuple[Path, str]]:

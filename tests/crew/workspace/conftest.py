@@ -7,7 +7,7 @@ import pytest
 
 from groundcrew import log, process
 from groundcrew.config.model import AgentSettings, Config, Settings, WorkspaceSettings
-from groundcrew.workspace import attic, git, marker, observe, provision, remove, restore
+from groundcrew.workspace import attic, git, marker, observe, provision, remove, repos, restore
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import workspace_for
 
@@ -35,8 +35,9 @@ class Host:
     def sh(self, cwd, script):
         done = subprocess.run(["sh", "-ec", script], cwd=cwd, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
-        # The script may have changed a clone's config, which crew reads only every few seconds.
+        # The script may have changed a clone, which crew looks at only every few seconds.
         git._configs.clear()
+        repos._resolved.clear()
         observe._start_points.clear()
         return done.stdout.strip()
 
