@@ -57,7 +57,7 @@ def test_help_loads_only_the_parser(world):
         (f"progress x --task {TASK}", {"workspace", "session"}, {"update": 1}),
         (f"done --task {TASK}", {"session"}, {"git": 3, "update": 1}),
         ("start", {"overview"}, {"list": 1, "tmux": 1}),
-        ("status", set(), {"list": 1, "tmux": 1, "git": 4}),
+        ("status", set(), {"list": 1, "tmux": 1, "git": 3}),
         (f"cleanup {TASK}", {"overview"}, {"update": 1, "tmux": 2, "git": 10}),
     ],
 )
