@@ -18,7 +18,7 @@ _PARKED = (
 )
 # A confined agent cannot write the clone's stash, tags or other branches. It has its own.
 _REFLOGS = ("logs/HEAD", "sandbox/logs/refs/stash")
-_OWN_REFS = ("refs", "sandbox-heads", "sandbox/refs/tags")
+_OWN_REFS = ("refs", "sandbox-heads", "sandbox/refs/heads", "sandbox/refs/tags")
 _MAX_REFLOG_BYTES = 50_000_000
 
 
