@@ -395,3 +395,14 @@ Feature: Git in the sandbox
       | git status          |
       | git switch --detach |
       | git switch -c aside |
+
+  @CLONE-21
+  Scenario: Cleanup saves a branch that never left the sandbox
+    Given "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: {cwd: alpha, command: 'git branch spare $(git commit-tree -m spare HEAD^{tree})'}
+      - done
+      """
+    And I clean up "TASK-1"
+    Then the clone of "alpha" keeps the commit "spare"

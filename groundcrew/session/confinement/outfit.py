@@ -16,7 +16,7 @@ _CACHES = {
     "YARN_GLOBAL_FOLDER": "cache/yarn-berry",
     "BUN_INSTALL_CACHE_DIR": "cache/bun",
     "CARGO_HOME": "cache/cargo",
-    "GOMODCACHE": "cache/go-modules",
+    "GOPATH": "cache/go",  # beside modules, it keeps its checksum database there
     "GOCACHE": "cache/go-build",
     "GRADLE_USER_HOME": "cache/gradle",
 }
