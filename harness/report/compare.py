@@ -78,7 +78,8 @@ def _summary(pairs: list[Pair]) -> list[str]:
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="crewspec compare",
-        description="Put two runs side by side. Exits 1 if a scenario is worse in B than in A.",
+        description="Put two runs side by side. Exits 1 if a scenario is worse in B than in A, "
+        "or is missing because B stopped early.",
         epilog="example: crewspec compare before/results.json reports/results.json",
     )
     for name in "AB":
@@ -93,4 +94,6 @@ def main(argv: list[str]) -> int:
     rows = _rows([pair for pair in pairs if pair.change or not args.changed])
     for line in [*_heading("A", a), *_heading("B", b), *rows, "", *_summary(pairs)]:
         print("".join(letter if letter.isprintable() else " " for letter in line))
-    return int(any(pair.change == "worse" for pair in pairs))
+    # A scenario that B left out by choice is no worse; one that it could not get to is.
+    bad = ("worse", "only in A") if b.problems else ("worse",)
+    return int(any(pair.change in bad for pair in pairs))

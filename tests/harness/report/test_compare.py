@@ -35,6 +35,15 @@ def test_changed_leaves_out_the_rest_and_an_improvement_exits_0(saved, capsys):
     assert "X-1" not in capsys.readouterr().out
 
 
+def test_a_run_that_stopped_early_is_worse_though_a_smaller_one_is_not(saved, results_of, tmp_path):
+    a, b = saved("a", {"X-1": "passed", "X-2": "passed"}), saved("b", {"X-1": "passed"})
+    assert compare.main([a, b]) == 0
+    stopped = results_of({"X-1": "passed"})
+    stopped.problems = ["The run stopped early"]
+    (tmp_path / "b").write_text(results.dumps(stopped))
+    assert compare.main([a, b]) == 1
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_folder_or_a_file_saved_by_an_editor_will_do(saved, tmp_path, encoding):
     path = saved("results.json", {"X-1": "passed"}, encoding)
