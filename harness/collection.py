@@ -18,6 +18,7 @@ from .vocabulary import (
     StepsNotLoaded,
     ordinary_fixtures_in,
     own_step_modules,
+    packaged_scenarios,
     packaged_step_modules,
     vocabulary_of,
 )
@@ -114,6 +115,11 @@ class FeatureFile(pytest.Module):
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> FeatureFile | None:
     if not is_feature(file_path.name):
         return None
+    packaged = packaged_scenarios()
+    if file_path.is_relative_to(packaged) and not file_path.is_relative_to(parent.config.rootpath):
+        # pytest would name it from whichever path it was given, and `--lf` would lose track.
+        name = file_path.relative_to(packaged).as_posix()
+        return FeatureFile.from_parent(parent, path=file_path, nodeid=name)
     return FeatureFile.from_parent(parent, path=file_path)
 
 

@@ -1,6 +1,8 @@
 """The pytest plugin. It is opt-in: `pytest -p crewspec.plugin`, or `crewspec run`."""
 
 import argparse
+import itertools
+from pathlib import Path
 
 import pytest
 
@@ -37,11 +39,22 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--default-to-packaged", action="store_true", help=argparse.SUPPRESS)
 
 
+def _is_packaged(argument: str) -> bool:
+    """As a summary names them: `catalog/crash.feature::CRASH-03`. The user's own files go first."""
+    path = Path(argument.partition("::")[0])
+    return not path.exists() and (packaged_scenarios() / path).exists()
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
     known = early_config.known_args_namespace
-    if known.default_to_packaged and not known.file_or_dir:
+    if known.default_to_packaged and all(map(_is_packaged, known.file_or_dir)):
         # No conftest.py, in this folder or above the installed package, has a say in these.
         known.confcutdir = str(packaged_scenarios())
-        known.file_or_dir = [known.confcutdir]
-        args.append(known.confcutdir)
+        named = known.file_or_dir
+        known.file_or_dir = [f"{known.confcutdir}/{name}" for name in named] or [known.confcutdir]
+        args[:] = [
+            word
+            for before, word in itertools.pairwise(["", *args])
+            if word not in named or before in ("-m", "-k")  # `catalog` is a tag as well
+        ] + known.file_or_dir

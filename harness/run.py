@@ -5,7 +5,8 @@ import pytest
 USAGE = """\
 usage: crewspec run [PATH ...] [options]
 
-Run the scenarios in these files or folders; without any, the packaged ones.
+Run the scenarios in these files or folders; without any, the packaged ones. A path that is not
+here may be a packaged one: catalog, catalog/dispatch.feature, catalog/crash.feature::CRASH-03.
 
   --crew COMMAND       the implementation under test (default: the crew installed with crewspec)
   -m TAGS              select by tag: -m DISPATCH-01, -m "catalog and core"

@@ -20,7 +20,7 @@ DRY_RUN = "{dry_run? as a dry run}"
 @when("the orchestrator ticks[ {count:d} times]" + DRY_RUN, example="the orchestrator ticks")
 def tick(world: World, count: int | None, dry_run: bool) -> None:
     """One round of reconcile, poll, dispatch and reap, which has to exit 0."""
-    for _ in range(count or 1):
+    for _ in range(1 if count is None else count):
         world.crew.run(world.operations.start(dry_run=dry_run))
 
 

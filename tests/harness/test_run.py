@@ -34,6 +34,16 @@ def test_the_whole_catalog_is_red_against_a_crew_that_does_nothing(author, crew)
     assert counts["failed"] + counts.get("skipped", 0) == 55
 
 
+def test_a_packaged_scenario_is_run_by_the_name_that_the_summary_gives_it(author):
+    name = "catalog/crash.feature::CRASH-02"
+    output = author.crewspec("run", name, "--crew", TRUE, "-n", "1").stdout
+    assert f"FAILED {name}" in output
+    assert " 1 failed in " in output
+    assert "54/55 tests" in author.crewspec("run", "catalog", "-m", "catalog", "--co").stdout
+    author.write("catalog/my.feature", FAILING)
+    assert " 1 test collected" in author.crewspec("run", "catalog", "--co").stdout
+
+
 def test_a_new_feature_passes_and_is_never_overwritten(author):
     assert author.crewspec("new", "features").returncode == 0
     result = author.crewspec("run", "features")
