@@ -1,4 +1,4 @@
-"""The host-side process beside each confined agent: `python -m groundcrew.sandbox.supervisor SLUG`.
+"""The host-side process beside each confined agent.
 
 It starts the sandbox on its own terminal, is its proxy, carries out its requests, and ends with
 the agent's exit status.
@@ -8,14 +8,12 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import threading
 import time
 from functools import partial
 from pathlib import Path
 
 from groundcrew import log, untrusted
-from groundcrew.errors import CrewError
 from groundcrew.sandbox import listening, live
 from groundcrew.sandbox.clones import Keeper
 from groundcrew.sandbox.denials import Denials
@@ -87,10 +85,3 @@ def _keep_in_step(logins: list[Login]) -> None:
     for login in logins:
         login.sync()
         threading.Thread(target=watch, args=(login,), daemon=True).start()
-
-
-if __name__ == "__main__":
-    try:
-        os._exit(supervise(sys.argv[1]))
-    except (CrewError, OSError) as error:
-        sys.exit(f"crew: {error}")

@@ -71,7 +71,7 @@ def supervisor_command(
         logins=logins,
     )
     save(folder.orders, orders)
-    return [sys.executable, "-E", "-P", "-m", "groundcrew.sandbox.supervisor", launch.slug]
+    return [sys.executable, "-E", "-P", "-m", "groundcrew.sandbox", launch.slug]
 
 
 def admit(config: Config, task_id: str, checkout: Checkout) -> bool:
