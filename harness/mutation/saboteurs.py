@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-import yaml
 from msgspec import Meta, Struct
 
 from ..contract import Json
@@ -89,8 +88,7 @@ def load(paths: Iterable[Path]) -> dict[str, Saboteur]:
 
 def _read(file: Path) -> Iterable[tuple[str, Saboteur]]:
     try:
-        text = file.read_text("utf-8-sig")
-        declared = parse_yaml(text)
+        declared = parse_yaml(file.read_text("utf-8-sig"))
     except OSError as error:
         raise BadSaboteurs(f"cannot read {file}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -100,14 +98,10 @@ def _read(file: Path) -> Iterable[tuple[str, Saboteur]]:
         raise BadSaboteurs(f"{place}: {error}") from None
     if not isinstance(declared, dict):
         raise BadSaboteurs(f"{file}: expected `name:` lines, each with a saboteur under it")
-    # YAML keeps only the last of two entries with one name; its node tree has both.
-    tree = yaml.compose(text, yaml.SafeLoader)
-    assert tree is not None
-    for node, _ in tree.value:
-        name = node.value
-        if not (name in declared and NAME.fullmatch(name)):
+    for name, fields in declared.items():
+        if not (isinstance(name, str) and NAME.fullmatch(name)):
             raise BadSaboteurs(f"{file}: write the name {name!r} in lower case, with dashes")
         try:
-            yield name, msgspec.convert(declared[name], Saboteur, strict=False)
+            yield name, msgspec.convert(fields, Saboteur, strict=False)
         except msgspec.ValidationError as error:
             raise BadSaboteurs(f"{file}: {name}: {error}") from None

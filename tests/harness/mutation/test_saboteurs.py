@@ -25,12 +25,19 @@ def test_words_come_from_operations_in_a_file_as_windows_saves_it(tmp_path):
     ]
 
 
+def test_a_name_is_taken_across_files(tmp_path):
+    for name in ("a.yaml", "b.yaml"):
+        (tmp_path / name).write_text(LEAST)
+    with pytest.raises(BadSaboteurs, match=r"b\.yaml: the name mine is taken"):
+        load([tmp_path])
+
+
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
         ("", "expected `name:` lines"),
         ("a: [", "bad YAML"),
-        (LEAST + LEAST, "mine is taken"),
+        (LEAST + LEAST, '"mine" is there twice'),
         (LEAST.replace("mine", "My One"), "lower case"),
         (LEAST.replace("A-2", ""), "spares"),
         (LEAST.replace("A-2", "A-1"), "A-1 is in both"),
