@@ -7,7 +7,9 @@ import re
 import unicodedata
 from typing import TYPE_CHECKING
 
-from . import then, when
+import pytest
+
+from . import given, then, when
 
 if TYPE_CHECKING:
     from harness.world import World
@@ -28,22 +30,29 @@ def status_eventually(world: World, phrases: list[str]) -> None:
     )
 
 
-@then(
-    "asking for the status changes no file of crew's",
-    example="asking for the status changes no file of crew's",
-)
-def status_is_read_only(world: World) -> None:
-    """In its state and its workspaces. What a source keeps in its scratch folder is its own."""
+@pytest.fixture
+def noted_files() -> dict[str, int]:
+    return {}
 
-    def versions() -> dict[str, int]:
-        files = (*world.places.state.rglob("*"), *world.places.base.rglob("*"))
-        ours = (file for file in files if file.is_file() and "source-scratch" not in file.parts)
-        return {str(file): file.stat().st_mtime_ns for file in ours}
 
-    before = versions()
-    world.crew.run(world.operations.status())
-    world.expect.now("crew to have some state", before, before)
-    world.expect.equal("the files and their times", versions, before)
+def _versions(world: World) -> dict[str, int]:
+    files = (*world.places.state.rglob("*"), *world.places.base.rglob("*"))
+    ours = (file for file in files if file.is_file() and "source-scratch" not in file.parts)
+    return {str(file): file.stat().st_mtime_ns for file in ours}
+
+
+@given("I note crew's files", example="I note crew's files")
+def note_files(world: World, noted_files: dict[str, int]) -> None:
+    """Its state, the clones and the workspaces, but not what a source keeps for itself."""
+    noted_files.update(_versions(world))
+
+
+@then("crew's files are as I noted them", example="crew's files are as I noted them")
+def files_unchanged(world: World, noted_files: dict[str, int]) -> None:
+    """None was written, added or removed."""
+    world.expect.now("an earlier step that noted some files", "none", noted_files)
+    changed = {path for path, _ in _versions(world).items() ^ noted_files.items()}
+    world.absent("no file changed", sorted(changed))
 
 
 @then(

@@ -78,9 +78,11 @@ Feature: Following up and clearing up
       """yaml
       - done: failed
       """
+    And I note crew's files
     When I try to clean up everything as a dry run
     Then a line of the output mentions "would clean up" and "DONE"
     And a line of the output mentions "DIRTY" and "draft.md"
+    And crew's files are as I noted them
     And "DONE" has a worktree of "alpha"
     And the session of "DONE" is alive
     When I try to clean up everything delivered

@@ -155,7 +155,9 @@ Feature: Status
     Given "TASK-1" has been dispatched with "alpha"
     And the session of "TASK-1" is killed
     And the source crashes with "a line for the log"
-    Then asking for the status changes no file of crew's
+    And I note crew's files
+    When I ask for the status
+    Then crew's files are as I noted them
     And the output mentions "dead"
 
   @STATUS-10
