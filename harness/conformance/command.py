@@ -9,7 +9,7 @@ import pytest
 
 from .subject import Subject, locate
 
-_PLUGINS = ("collection", "failures", "step_results", "steps._conformance")
+_PLUGINS = ("collection", "failures", "step_results")
 
 
 class _Fixtures:
