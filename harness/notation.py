@@ -13,7 +13,7 @@ class NotationError(AssertionError):
         self.line = line
 
 
-class _Loader(yaml.SafeLoader):
+class NoRepeatsLoader(yaml.SafeLoader):
     """Refuses a repeated key, of which PyYAML would keep only the last value."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
@@ -21,15 +21,15 @@ class _Loader(yaml.SafeLoader):
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode):
                 if key.value in seen:
-                    problem = f'bad YAML: the key "{key.value}" is there twice'
-                    raise NotationError(problem, key.start_mark.line)
+                    problem = f'"{key.value}" is given twice'
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
 
 
 def parse_yaml(text: str) -> Any:
     try:
-        return yaml.load(text, _Loader)
+        return yaml.load(text, NoRepeatsLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else None
         raise NotationError(f"bad YAML: {error.problem}", line) from None

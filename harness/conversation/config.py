@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 import yaml
 
+from ..notation import NoRepeatsLoader
 from .errors import Mistake, choices
 
 FILE_NAME = "crewspec.yaml"
@@ -99,7 +100,7 @@ def find_agent(name: str | None, feature: Path, current_folder: Path) -> Agent:
 
 def read_agents(path: Path) -> dict[str, Settings]:
     try:
-        document = yaml.load(path.read_bytes(), _NoRepeatsLoader)
+        document = yaml.load(path.read_bytes(), NoRepeatsLoader)
     except yaml.MarkedYAMLError as error:
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
         raise Mistake(f"{path}{line}: {error.problem}") from None
@@ -131,16 +132,3 @@ def _refuse_unknown_keys(mapping: dict[Any, Any], known: list[str], place: str) 
     for key in mapping:
         if key not in known:
             raise Mistake(f'{place}: unknown key "{key}"; {choices(str(key), known)}')
-
-
-class _NoRepeatsLoader(yaml.SafeLoader):
-    """YAML would let a pasted agent replace its namesake without a word."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                problem = f'"{key.value}" is given twice'
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)

@@ -91,7 +91,7 @@ def test_a_good_file_passes_however_it_was_saved(lint, saved):
             "repos |\n      | T-1 | alpha | x",
             "9: this row does not",
         ),
-        ("- wait", "- write: {a: b, a: c}", '13: bad YAML: the key "a" is there twice'),
+        ("- wait", "- write: {a: b, a: c}", '13: bad YAML: "a" is given twice'),
         ('"T-1" is running', "\u201cT-1\u201d is running", '; write it as: "T-1" is running'),
         ("the orchestrator ticks", "The orchestrator\xa0 ticks.", "as: the orchestrator ticks"),
         (

@@ -37,7 +37,7 @@ def test_a_name_is_taken_across_files(tmp_path):
     [
         ("", "expected `name:` lines"),
         ("a: [", "bad YAML"),
-        (LEAST + LEAST, '"mine" is there twice'),
+        (LEAST + LEAST, '"mine" is given twice'),
         (LEAST.replace("mine", "My One"), "lower case"),
         (LEAST.replace("A-2", ""), "spares"),
         (LEAST.replace("A-2", "A-1"), "A-1 is in both"),
