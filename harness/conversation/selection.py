@@ -49,7 +49,7 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 
 def pytest_report_collectionfinish(config: pytest.Config) -> Sequence[str]:
-    if count := len(config.stash.get(UNASKED, [])):
+    if count := sum(_tags_select(config, _tags(item)) for item in config.stash.get(UNASKED, [])):
         how = f"name their file or their own folder, or use -m {MARKER}"
         return [f"conversation scenarios left out, since they use real logins: {count}; {how}"]
     return []
@@ -71,15 +71,18 @@ def _asked_paths(config: pytest.Config, items: Collection[pytest.Item]) -> list[
 
 def _is_asked_by_tag(item: pytest.Item) -> bool:
     """`-m jira` asks for it. `-m "not slow"` would take an untagged one too, and so does not."""
-    if not (text := item.config.getoption("markexpr")):
-        return False
+    return _tags_select(item.config, _tags(item)) and not _tags_select(item.config, ())
+
+
+def _tags(item: pytest.Item) -> set[str]:
+    return {mark.name for mark in item.iter_markers()}
+
+
+def _tags_select(config: pytest.Config, tags: Collection[str]) -> bool:
+    """Whether `-m`, if there is one, would keep a scenario with these tags."""
+    if not (text := config.getoption("markexpr")):
+        return True
     try:
-        expression = Expression.compile(text)
+        return Expression.compile(text).evaluate(lambda name, /, **_: name in tags)
     except SyntaxError:  # pytest is about to say so
         return False
-    tags = {mark.name for mark in item.iter_markers()}
-
-    def would_select(names: Collection[str]) -> bool:
-        return expression.evaluate(lambda name, /, **_: name in names)
-
-    return would_select(tags) and not would_select(())

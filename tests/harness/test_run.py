@@ -31,6 +31,7 @@ def test_the_whole_catalog_is_red_against_a_crew_that_does_nothing(author, crew)
         word: int(n) for n, word in re.findall(r"(\d+) (\w+)", result.stdout.splitlines()[-1])
     }
     assert "passed" not in counts
+    assert "conversation scenarios left out" not in result.stdout
     assert counts["failed"] + counts.get("skipped", 0) == 55
 
 
