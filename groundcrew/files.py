@@ -14,8 +14,10 @@ DRAFT_SUFFIX = ".draft"
 
 def write_atomically(path: Path, data: bytes, *, mode: int = 0o600, durable: bool = True) -> None:
     """Readers see the old file or the new one. If `durable`, so does a boot after a power cut."""
-    draft = path.with_name(f".{os.urandom(6).hex()}{DRAFT_SUFFIX}")
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder = os.path.dirname(path)
+    draft = os.path.join(folder, f".{os.urandom(6).hex()}{DRAFT_SUFFIX}")
+    if not os.path.isdir(folder):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             file.write(data)
@@ -25,7 +27,7 @@ def write_atomically(path: Path, data: bytes, *, mode: int = 0o600, durable: boo
         os.replace(draft, path)
     except OSError as error:
         with suppress(OSError):
-            draft.unlink()
+            os.unlink(draft)
         raise OSError(error.errno, error.strerror, str(path)) from error
 
 

@@ -1,7 +1,7 @@
 """The JSON-lines log, shared by every crew process."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -55,23 +55,28 @@ class Log:
         self._emit("error", event, msg, fields)
 
     def _emit(self, level: Level, event: str, msg: str | None, fields: Line) -> None:
+        self.emit_many(level, event, [{"msg": msg} | fields])
+
+    def emit_many(self, level: Level, event: str, rows: Iterable[Line]) -> None:
+        """A line for each row of fields, all in one write."""
         head = {"ts": clock.now(), "level": level, "module": self._module, "event": event}
-        parts = head | {"msg": msg} | self._fields | fields
-        line = {key: value for key, value in parts.items() if value is not None}
-        if _file and level != "debug":
+        filled = (head | self._fields | row for row in rows)
+        lines = [{key: value for key, value in f.items() if value is not None} for f in filled]
+        if _file and lines and level != "debug":
             # A full disk, or a file name that is not UTF-8, must not stop the work being logged.
             with suppress(OSError, UnicodeEncodeError):
-                _append(_file, msgspec.json.encode(line) + b"\n")
+                _append(_file, msgspec.json.Encoder().encode_lines(lines))
         for listener in _listeners:
-            listener(line)
+            for line in lines:
+                listener(line)
 
 
-def _append(file: str, line: bytes) -> None:
+def _append(file: str, lines: bytes) -> None:
     if not os.path.exists(file):
         os.makedirs(os.path.dirname(file), mode=0o700, exist_ok=True)
     descriptor = os.open(file, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     try:
-        os.write(descriptor, line)
+        os.write(descriptor, lines)
         size = os.fstat(descriptor).st_size
     finally:
         os.close(descriptor)

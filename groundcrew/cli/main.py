@@ -50,8 +50,10 @@ def _run(argv: list[str]) -> int:
     from importlib import import_module
 
     from groundcrew.cli import parser
+    from groundcrew.start_up import import_msgspec_alone
 
     args = parser.parse(argv)
+    import_msgspec_alone()
     # Taken out, so that a hook or a notify command that calls crew is not held to it.
     if only_task := os.environ.pop("GROUNDCREW_ONLY_TASK", None):
         from groundcrew.cli.confined import restrict

@@ -19,7 +19,8 @@ from groundcrew.session import launch
 from groundcrew.session.presence import Session
 from groundcrew.sources.source import Listing
 from groundcrew.workspace import marker
-from groundcrew.workspace.model import workspace_for
+from groundcrew.workspace.clones import Clones
+from groundcrew.workspace.model import Workspace, workspace_for
 
 
 class Seat(msgspec.Struct, frozen=True):
@@ -54,6 +55,11 @@ def admit(config: Config, listings: Sequence[Listing], host: Host, request: Requ
     return admission
 
 
+def branches_to_make(clones: Clones, repos: Sequence[str], workspace: Workspace) -> list[str]:
+    """The repos in which a rollback may delete the task's branch."""
+    return [repo for repo in repos if not clones.has_branch(repo, workspace.branch)]
+
+
 def _seat(config: Config, assignment: Assignment, now: Situation) -> Seat:
     task_id = assignment.task.id
     slug = names.slug_of(task_id)
@@ -85,9 +91,11 @@ def _new_record(
         found = marker.read(workspace.directory)
         if found and found.task_id != task.id:
             raise CrewError(f"its slug clashes with {found.task_id}, in {workspace.directory}")
+    repos = list(dict.fromkeys([*task.repos, *(earlier.repos if earlier else ())]))
+    clones = Clones(config.settings.git, workspace.base)
     return msgspec.structs.replace(
         Record.new(task.id, assignment.profile, str(workspace.directory)),
-        repos=list(dict.fromkeys([*task.repos, *(earlier.repos if earlier else ())])),
+        repos=repos,
         title=task.title,
         description=task.description,
         config_file=str(config.file),
@@ -95,6 +103,7 @@ def _new_record(
         branch=workspace.branch,
         listing=task.fingerprint,
         repeat=ledger.is_repeat(now.ledgers.of(task.id), earlier),
+        new_branches=branches_to_make(clones, repos, workspace),
         inherited_workspace=inherited,
         replaces=earlier,
     )

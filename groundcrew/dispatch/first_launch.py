@@ -5,7 +5,7 @@ import time
 from groundcrew import bell
 from groundcrew.config.model import Config
 from groundcrew.dispatch import changes, provisioning
-from groundcrew.dispatch.admission import Seat
+from groundcrew.dispatch.admission import Seat, branches_to_make
 from groundcrew.dispatch.workspaces import roll_back, workspace_of
 from groundcrew.errors import CrewError, describe
 from groundcrew.log import Log
@@ -44,8 +44,9 @@ def launch(config: Config, backlog: Backlog, clones: Clones, seat: Seat) -> bool
 
 def _provision(config: Config, clones: Clones, record: Record) -> None:
     workspace = workspace_of(config, record)
-    record.new_branches = [r for r in record.repos if not clones.has_branch(r, workspace.branch)]
-    if record.new_branches:
+    # Noted at admission, but a person may have made or deleted one during the claim.
+    if (new := branches_to_make(clones, record.repos, workspace)) != record.new_branches:
+        record.new_branches = new
         store.save(record)
     marker.write(workspace, record.repos)
     provisioning.add_worktrees(config, workspace, record.repos, clones)

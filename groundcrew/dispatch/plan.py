@@ -139,6 +139,8 @@ class _Planner:
         ledgers = self._situation.ledgers
         if ledgers.unreadable and ledger.file_name(task.id) in ledgers.unreadable:
             return ledger.damage_report(task.id)
+        if task.id not in ledgers.by_task and slug not in self._situation.records:
+            return None  # as for nearly all of a long backlog
         memory = ledgers.of(task.id)
         if any(unsent.is_completion for unsent in memory.outbox):
             return "its source has yet to hear how its last run ended"

@@ -6,7 +6,7 @@ from typing import Literal
 
 from groundcrew import clock, files, names, places
 from groundcrew.dispatch.plan import Skip, SkipReason
-from groundcrew.log import Log
+from groundcrew.log import Line, Log
 from groundcrew.run.record import Stored
 
 SKIP_EVENT = "task_skipped"
@@ -46,13 +46,17 @@ def replace_task(task_id: str, skip: Skip | None) -> None:
 
 def _write(before: dict[str, Verdict], kept: dict[str, Verdict], skips: Mapping[str, Skip]) -> None:
     now = clock.now()
+    news: list[Line] = []
     for task_id, skip in skips.items():
         kept[task_id] = Verdict(skip_reason=skip.reason, detail=skip.detail, ts=now)
         old = before.get(task_id)
         # Only news is logged, or a long queue would fill the log overnight.
         if old is None or (old.skip_reason, old.detail) != (skip.reason, skip.detail):
             source = names.split_task_id(task_id)[0]
-            log.info(SKIP_EVENT, skip.detail, taskId=task_id, source=source, skipReason=skip.reason)
+            news.append(
+                {"msg": skip.detail, "taskId": task_id, "source": source, "skipReason": skip.reason}
+            )
+    log.emit_many("info", SKIP_EVENT, news)
     files.write_json(_path(), _File(version=1, verdicts=kept), durable=False)
 
 

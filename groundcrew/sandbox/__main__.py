@@ -4,10 +4,10 @@ import os
 import sys
 
 from groundcrew.errors import CrewError
+from groundcrew.start_up import import_msgspec_alone
 
 if __name__ == "__main__":
-    # msgspec loads this if it is installed, and needs none of it: a sixth of the start-up.
-    sys.modules["typing_extensions"] = None  # type: ignore[assignment]
+    import_msgspec_alone()
     from groundcrew.sandbox.supervisor import supervise
 
     try:

@@ -19,8 +19,7 @@ with open(report, "w") as file:
     json.dump({"modules": loaded, "programs": [os.path.basename(p) for p in started]}, file)
 sys.exit(status)
 """
-# typing_extensions is msgspec's doing.
-LIBRARIES = {"groundcrew", "msgspec", "pyjson5", "typing_extensions"}
+LIBRARIES = {"groundcrew", "msgspec", "pyjson5"}
 SLOW_TO_IMPORT = {"asyncio", "concurrent", "difflib", "email", "http", "logging", "ssl", "tempfile"}
 TASK = "fixture:TASK-1"
 
@@ -47,7 +46,7 @@ def list_tasks(world, count):
 
 
 def test_help_loads_only_the_parser(world):
-    assert observe(world, "--help") == ({"cli", "errors"}, {})
+    assert observe(world, "--help") == ({"cli", "errors", "start_up"}, {})
 
 
 @pytest.mark.parametrize(
