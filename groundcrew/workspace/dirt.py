@@ -21,13 +21,20 @@ _STATUS = (
 # In `ls-files --stage -v`: a submodule, or a file that git has been told not to look at.
 _NOTABLE_ENTRY = re.compile(r"\0(?:\S (160000)|[a-zS] \d+) \w+ \d\t([^\0]*)")
 _MAX_NESTING = 8
-# Tools that make such folders ignore them from within, so git lists their files one by one.
+# An ignored folder is taken for a tool's output if it has one of these names, or holds a sign.
+_GENERATED = frozenset(
+    {"node_modules", "bower_components", "__pycache__", "Pods", "DerivedData"}
+    | {"build", "_build", ".build", "dist", "target", "obj", "coverage", "htmlcov"}
+    | {".cache", ".gradle", ".next", ".nuxt", ".nx", ".svelte-kit", ".tox", ".turbo"}
+)
 _CACHE_SIGNS = ("CACHEDIR.TAG", "pyvenv.cfg")
 
 
 class NestedRepo(msgspec.Struct, frozen=True):
     path: str
     folder: Path
+    # Blobs that are in its index only, as in `Dirt`.
+    staged: dict[str, str] = {}
 
 
 class Dirt(msgspec.Struct):
@@ -79,7 +86,7 @@ def search(
         with _unhidden(worktree, hidden) as revealing:
             dirt = glance(revealing, ignored=ignored)
     if ignored:
-        dirt.ignored = _without_build_output(worktree, dirt.ignored)
+        dirt.ignored = _without_build_output(root, dirt.ignored)
     for path in dict.fromkeys(path for link, path in notable if link):
         if untrusted.is_below(path) and untrusted.is_folder(root, path):
             if depth >= _MAX_NESTING:
@@ -88,23 +95,19 @@ def search(
     return dirt
 
 
-def _without_build_output(worktree: git.Git, ignored: list[str]) -> list[str]:
-    """Drops caches, and the folders that the repo ignores. One that only the user's own settings
-    ignore stays in the list, since it may well hold notes."""
+def _without_build_output(root: Path, ignored: list[str]) -> list[str]:
+    """Any other ignored folder stays in the list, since it may well hold notes or secrets."""
+
+    def is_generated(folder: str) -> bool:
+        name = os.path.basename(folder.removesuffix("/"))
+        signs = (os.path.lexists(root / folder / sign) for sign in _CACHE_SIGNS)
+        return name in _GENERATED or name.endswith(".egg-info") or any(signs)
+
+    # Of a cache that ignores itself from within, git lists the contents one by one.
     names = map(os.path.split, ignored)
     caches = tuple(f"{folder}/" for folder, name in names if folder and name in _CACHE_SIGNS)
     ignored = [path for path in ignored if not path.startswith(caches)]
-    if folders := [f"./{path}" for path in ignored if path.endswith("/")]:
-        check = ("check-ignore", "-z", "--verbose", "--non-matching", "--no-index", "--stdin")
-        answer = os.fsdecode(worktree.attempt(*check, stdin=git.joined(folders)).stdout).split("\0")
-        # Four fields each: the file with the rule, its line, the rule, and the path.
-        by_repo = {
-            path.removeprefix("./")
-            for source, path in zip(answer[0::4], answer[3::4], strict=False)
-            if os.path.basename(source) == ".gitignore" and not os.path.isabs(source)
-        }
-        ignored = [path for path in ignored if path not in by_repo]
-    return ignored
+    return [path for path in ignored if not (path.endswith("/") and is_generated(path))]
 
 
 @contextmanager
@@ -137,5 +140,5 @@ def _add_submodule(
         inner = search(nested, common, private, ignored=ignored, depth=depth)
     dirt.changed += [f"{path}/{name}" for name in inner.changed]
     dirt.ignored += [f"{path}/{name}" for name in inner.ignored]
-    dirt.nested.append(NestedRepo(path, folder))
-    dirt.nested += [NestedRepo(f"{path}/{repo.path}", repo.folder) for repo in inner.nested]
+    dirt.nested.append(NestedRepo(path, folder, inner.staged))
+    dirt.nested += [NestedRepo(f"{path}/{r.path}", r.folder, r.staged) for r in inner.nested]

@@ -1,6 +1,7 @@
 """The commits that would be out of reach once a worktree and its branch were gone."""
 
 import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -17,7 +18,7 @@ _PARKED = (
     *("rebase-merge/autostash", "rebase-apply/autostash"),
 )
 # A confined agent cannot write the clone's stash, tags or other branches. It has its own.
-_REFLOGS = ("logs/HEAD", "sandbox/logs/refs/stash")
+_REFLOGS = ("logs/HEAD", "logs/refs/stash", "sandbox/logs/refs/stash")
 _OWN_REFS = ("refs", "sandbox-heads", "sandbox/refs/heads", "sandbox/refs/tags")
 _MAX_REFLOG_BYTES = 50_000_000
 
@@ -39,17 +40,23 @@ def trace(clone: git.Git, private: Path | None, branch: str, *, keep_branch: boo
     task_branches = f"--exclude={branch.rpartition('/')[0]}/*"
     elsewhere = ("--not", task_branches, "--branches", "--remotes", "--tags")
     starts = [*named, *(_visited(private) if private else ()), *([f"^{ref}"] * keep_branch)]
-    command = ("rev-list", "--parents", "--ignore-missing", "--stdin", *elsewhere, "--")
-    listing = clone.run(*command, stdin="".join(f"{start}\n" for start in starts).encode())
+    unique, tips = _walk(clone, starts, elsewhere)
+    branch_tip, head, *_ = (*resolving.result(), None)
+    return History(branch_tip, head, unique, tips)
+
+
+def unpushed_tips(nested: git.Git, folder: Path) -> list[str]:
+    """Of a submodule. Its HEAD is detached, so a mere `git submodule update` strands commits."""
+    return _walk(nested, _visited(folder), ("--all", "--not", "--remotes"))[1]
+
+
+def _walk(repo: git.Git, starts: Iterable[str], limits: Sequence[str]) -> tuple[int, list[str]]:
+    """How many commits there are, and the newest of each line of them."""
+    command = ("rev-list", "--parents", "--ignore-missing", "--stdin", *limits, "--")
+    listing = repo.run(*command, stdin="".join(f"{start}\n" for start in starts).encode())
     commits = [line.split() for line in listing.splitlines()]
     parents = {parent for commit in commits for parent in commit[1:]}
-    branch_tip, head, *_ = (*resolving.result(), None)
-    return History(branch_tip, head, len(commits), [c[0] for c in commits if c[0] not in parents])
-
-
-def has_unpushed(nested: git.Git) -> bool:
-    """Whether a submodule has commits that its remotes lack."""
-    return bool(nested.run("rev-list", "--max-count=1", "--all", "--not", "--remotes", "--"))
+    return len(commits), [commit[0] for commit in commits if commit[0] not in parents]
 
 
 def _resolve(clone: git.Git, revisions: list[str]) -> list[str | None]:

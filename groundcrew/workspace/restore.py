@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import untrusted
+from groundcrew import files, untrusted
 from groundcrew.config.model import WorkspaceSettings
 from groundcrew.errors import CrewError
 from groundcrew.log import Log
@@ -16,6 +16,10 @@ from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.repos import git_folders
 
 _UNDER_WAY = "restoring"
+_EXTRAS = {
+    "staged": "versions that were only staged are in {}",
+    "submodules": "commits of submodules are in {} (run `git fetch BUNDLE` in each)",
+}
 
 
 class Restored(msgspec.Struct, frozen=True):
@@ -99,7 +103,9 @@ def _put_files_back(directory: Path, entry: Entry) -> None:
         if is_ours and not untrusted.is_folder(directory, path):
             untrusted.delete(directory / path)
     saved = entry.folder / "files"
-    for path in untrusted.files_below(saved) if saved.is_dir() else ():
+    # Saved from a worktree that git had forgotten. What it names may by now be another's.
+    stale_links = {f"{repo}/.git" for repo in entry.repos}
+    for path in untrusted.files_below(saved, skip=stale_links) if saved.is_dir() else ():
         save.copy_file(saved / path, directory, path)
 
 
@@ -109,6 +115,7 @@ def _left_behind(entry: Entry) -> str | None:
         for repo, saved in entry.repos.items()
         if saved.other_tips
     ]
-    if (entry.folder / "extras").exists():
-        places.append(f"more is in {entry.folder / 'extras'}")
+    extras = entry.folder / "extras"
+    for name in files.names_in(extras):
+        places.append(_EXTRAS.get(name, "more is in {}").format(extras / name))
     return "; ".join(places) or None

@@ -2,9 +2,12 @@
 
 import os
 import stat
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from groundcrew import clock, files, untrusted
+from groundcrew.errors import CrewError
 from groundcrew.text import count
 from groundcrew.workspace import attic, git
 from groundcrew.workspace.attic import Entry, SavedRepo
@@ -22,7 +25,8 @@ def describe(found: Survey) -> str | None:
             parts.append(f"{count(checkout.history.unique, 'commit')} in {checkout.path}")
         if checkout.history_problem and checkout.private:
             parts.append(f"the git folder of {checkout.path}")
-        parts += [f"commits in {checkout.path}/{sub.path}" for sub in checkout.unpushed_submodules]
+        for submodule, _ in checkout.unpushed_submodules:
+            parts.append(f"commits in {checkout.path}/{submodule.path}")
     kinds = {
         "changed file": found.dirty or found.changed + found.deleted,
         "ignored file": found.ignored,
@@ -49,10 +53,20 @@ def save(workspace: Workspace, found: Survey, record: bytes | None) -> Entry | N
     entry, summary = interrupted(workspace), describe(found)
     if summary is None:
         return entry
-    if entry is None:
-        entry = _open_entry(workspace)
-    # A later attempt sees only what the first had not yet removed.
-    entry.summary = entry.summary or summary
+    if entry:
+        # A later attempt sees only what the first had not yet removed.
+        return _fill(entry, workspace, found, record)
+    entry = _open_entry(workspace, summary)
+    try:
+        return _fill(entry, workspace, found, record)
+    except (CrewError, OSError):
+        # Nothing is deleted yet. Work may go on, and these copies must not be restored over it.
+        with suppress(CrewError, OSError):
+            attic.forget(entry)
+        raise
+
+
+def _fill(entry: Entry, workspace: Workspace, found: Survey, record: bytes | None) -> Entry:
     deleted = [*entry.deleted, *map(os.fsencode, found.deleted)]
     entry.deleted = list(dict.fromkeys(deleted))
     for checkout in found.checkouts:
@@ -92,6 +106,11 @@ def copy_file(source: Path, root: Path, relative: str) -> None:
     shutil.copyfile(source, root / name, follow_symlinks=False)
     if stat.S_ISREG(mode):
         os.chmod(root / name, mode & 0o700 | 0o600)
+    if relative.endswith("/.git/HEAD"):
+        # Git knows a repo by these folders, even when they are empty.
+        for folder in ("objects", "refs"):
+            with suppress(FileExistsError):
+                (root / folder).mkdir()
 
 
 def _flush(folder: Path) -> None:
@@ -102,10 +121,10 @@ def _flush(folder: Path) -> None:
                 os.fsync(file.fileno())
 
 
-def _open_entry(workspace: Workspace) -> Entry:
+def _open_entry(workspace: Workspace, summary: str) -> Entry:
     now = clock.now()
     stamp = now.replace("-", "").replace(":", "")
-    entry = Entry(1, workspace.task_id, workspace.slug, stamp, now, workspace.branch)
+    entry = Entry(1, workspace.task_id, workspace.slug, stamp, now, workspace.branch, summary)
     attic.home().mkdir(mode=0o700, parents=True, exist_ok=True)
     files.write_atomically(entry.folder / attic.UNFINISHED_FILE, b"", durable=False)
     return entry
@@ -116,11 +135,12 @@ def _note_repo(entry: Entry, workspace: Workspace, checkout: Checkout) -> None:
     if not (checkout.private or history.branch_tip):
         return
     saved = entry.repos.setdefault(checkout.repo, SavedRepo(str(workspace.clone(checkout.repo))))
+    earlier = filter(None, (saved.branch_tip, saved.head))
+    tips = dict.fromkeys([*saved.other_tips, *earlier, *history.tips])
     if checkout.path == checkout.repo:
         saved.branch_tip = history.branch_tip or saved.branch_tip
         if checkout.private:
             saved.head = None if history.head == history.branch_tip else history.head
-    tips = dict.fromkeys([*saved.other_tips, *history.tips])
     saved.other_tips = [tip for tip in tips if tip not in (saved.branch_tip, saved.head)]
 
 
@@ -128,25 +148,38 @@ def _save_commits(entry: Entry, workspace: Workspace, checkout: Checkout) -> Non
     history = checkout.history
     # A tip that is also on a remote gets a ref too: the saved files make sense only on top of it.
     tips = {tip for tip in (history.branch_tip, history.head, *history.tips) if tip}
-    refs = {f"{entry.refs}/{tip[:12]}": tip for tip in tips}
+    clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
+    _make_refs(clone, checkout.common, entry.refs, tips)
+
+
+def _make_refs(repo: git.Git, folder: Path, prefix: str, tips: Collection[str]) -> None:
+    refs = {f"{prefix}/{tip[:12]}": tip for tip in tips}
     for ref in refs:
-        git.refuse_linked_ref(checkout.common, ref)
+        git.refuse_linked_ref(folder, ref)
     if refs:
         updates = "".join(f"update {ref} {tip}\n" for ref, tip in refs.items())
-        clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
-        durable = git.Git(clone.cwd, clone.variables, ("core.fsync=reference",))
+        durable = git.Git(repo.cwd, repo.variables, ("core.fsync=reference",))
         durable.run("update-ref", "--no-deref", "--stdin", stdin=updates.encode())
 
 
+def _save_staged(repo: git.Git, blobs: dict[str, str], target: Path) -> None:
+    for path, blob in blobs.items():
+        files.write_atomically(target / path, os.fsencode(repo.run("cat-file", "blob", blob)))
+
+
 def _save_extras(extras: Path, workspace: Workspace, checkout: Checkout) -> None:
+    staged = extras / "staged" / checkout.path
     clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
-    for path, blob in checkout.dirt.staged.items():
-        content = os.fsencode(clone.run("cat-file", "blob", blob))
-        files.write_atomically(extras / "staged" / checkout.path / path, content)
-    for repo in checkout.unpushed_submodules:
+    _save_staged(clone, checkout.dirt.staged, staged)
+    for repo in (repo for repo in checkout.dirt.nested if repo.staged):
+        with git.in_nested_repo(checkout.common, repo.folder, repo.folder) as submodule:
+            _save_staged(submodule, repo.staged, staged / repo.path)
+    for repo, tips in checkout.unpushed_submodules:
         bundle = extras / "submodules" / checkout.path / f"{repo.path}.bundle"
         bundle.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with git.in_nested_repo(checkout.common, repo.folder, repo.folder) as submodule:
+            # A bundle takes only what has a name.
+            _make_refs(submodule, repo.folder, "refs/heads/groundcrew-attic", tips)
             submodule.run("bundle", "create", "--quiet", bundle, "--all")
     if checkout.private and (checkout.history_problem or checkout.file_problem):
         for path in untrusted.files_below(checkout.private):

@@ -42,7 +42,8 @@ class Checkout(msgspec.Struct):
     present: bool = False
     history: History = History()
     dirt: Dirt = msgspec.field(default_factory=Dirt)
-    unpushed_submodules: list[NestedRepo] = []
+    # Each with the newest commit of every line that its remotes lack.
+    unpushed_submodules: list[tuple[NestedRepo, list[str]]] = []
     # A check that failed. Everything that it should have judged is then saved.
     file_problem: str | None = None
     history_problem: str | None = None
@@ -147,8 +148,8 @@ def _examine_files(path: Path, checkout: Checkout, private: Path) -> None:
     nested = {repo.folder: repo for repo in (*_module_folders(private), *checkout.dirt.nested)}
     for repo in nested.values():
         with git.in_nested_repo(common, repo.folder, repo.folder) as submodule:
-            if history.has_unpushed(submodule):
-                checkout.unpushed_submodules.append(repo)
+            if tips := history.unpushed_tips(submodule, repo.folder):
+                checkout.unpushed_submodules.append((repo, tips))
 
 
 def _module_folders(private: Path) -> list[NestedRepo]:
@@ -190,10 +191,13 @@ def _sort_files(
             continue
         if _is_large(root / path):
             found.too_large.append(path)
-        elif name.endswith("/"):
-            found.ignored += untrusted.files_below(root, path, skip=worktrees)
-        elif not _same_file(root / path, workspace.clone(checkout.repo) / name):
-            found.ignored.append(path)
+            continue
+        is_folder = name.endswith("/")
+        for file in untrusted.files_below(root, path, skip=worktrees) if is_folder else [path]:
+            users = workspace.clone(checkout.repo) / file.removeprefix(f"{checkout.path}/")
+            # A repo is of use only whole, however much of it the clone's copy has too.
+            if "/.git/" in file or not _same_file(root / file, users):
+                found.ignored.append(file)
 
 
 def _is_large(path: Path) -> bool:

@@ -45,13 +45,14 @@ Feature: Removal never loses work
     Then the output mentions "empty"
 
   @REMOVE-03
-  Scenario: A reap saves commits and small ignored files, and lets ignored folders go
+  Scenario: A reap saves commits and small ignored files, and lets generated folders go
     Given "TASK-1" has been dispatched with "alpha"
     And the agent of "TASK-1" does:
       """yaml
       - write:
-          alpha/.gitignore: ".env\nnode_modules\n"
+          alpha/.gitignore: ".env\nnode_modules\nsecrets/\n"
           alpha/.env: TOKEN=1
+          alpha/secrets/dev.key: KEY
           alpha/node_modules/left-pad/index.js: generated
       - commit: {repo: alpha, message: never pushed}
       - done
@@ -62,6 +63,7 @@ Feature: Removal never loses work
     And nothing is left of "TASK-1"
     And the clone of "alpha" keeps the commit "never pushed"
     And the attic has a file "alpha/.env" with "TOKEN=1"
+    And the attic has a file "alpha/secrets/dev.key" with "KEY"
     And the attic has no file "index.js"
 
   @REMOVE-04

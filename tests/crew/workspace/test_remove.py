@@ -1,12 +1,15 @@
 import itertools
 import os
 import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+from unittest import mock
 
 import msgspec
 import pytest
 
 from groundcrew.errors import CrewError
-from groundcrew.workspace import attic, remove
+from groundcrew.workspace import attic, remove, save
 from groundcrew.workspace.observe import Dirty
 
 WORK = """
@@ -67,9 +70,10 @@ def test_a_version_that_was_only_staged_is_kept(host):
     assert (attic.entries()[0].folder / "extras/staged/alpha/README").read_text() == "staged\n"
 
 
-def test_a_repo_that_the_agent_made_is_kept_whole(host):
+@pytest.mark.parametrize("then", [":", "git gc -q"])
+def test_a_repo_that_the_agent_made_is_kept_whole(host, then):
     worktree = host.worktree()
-    host.sh(worktree, "git init -q new; git -C new commit -q --allow-empty -m inner")
+    host.sh(worktree, f"git init -q new; cd new; git commit -q --allow-empty -m inner; {then}")
     host.remove(force=True)
     host.restore()
     assert host.sh(worktree / "new", "git log --format=%s") == "inner"
@@ -117,6 +121,29 @@ def test_a_folder_that_only_the_users_settings_ignore_is_kept_if_it_is_small(hos
     assert summary.endswith("not saved (alpha/huge)")
 
 
+def test_a_small_folder_that_the_repo_ignores_comes_back(host):
+    worktree = host.worktree(setup="printf 'secrets/\\ntmp/\\n' >> .gitignore")
+    host.sh(
+        worktree,
+        "mkdir secrets; echo token > secrets/.env; "
+        "git init -q tmp/spike; git -C tmp/spike commit -q --allow-empty -m inner",
+    )
+    host.remove()
+    host.restore()
+    assert host.sh(worktree, "cat secrets/.env; git -C tmp/spike log --format=%s") == "token\ninner"
+
+
+def test_ignored_folders_that_can_be_had_again_just_go(host):
+    host.clone(setup="printf 'certs/\\ntools/\\n__pycache__/\\n' >> .gitignore")
+    host.sh(host.base / "alpha", "mkdir certs; echo key > certs/dev; echo certs > .worktreeinclude")
+    host.sh(
+        host.provision("alpha").worktree("alpha"),
+        "test -f certs/dev; mkdir -p tools src/__pycache__; "
+        "touch tools/pyvenv.cfg tools/python src/__pycache__/a.pyc",
+    )
+    assert host.remove().summary is None
+
+
 def test_a_cache_that_ignores_itself_just_goes(host):
     host.sh(host.worktree(), "mkdir .cache; cd .cache; echo '*' > .gitignore; touch CACHEDIR.TAG x")
     assert host.remove().summary is None
@@ -150,6 +177,16 @@ def test_the_files_outlive_a_clone_that_was_deleted(host):
         host.remove()
     host.remove(force=True)
     assert (attic.entries()[0].folder / "files/alpha/draft").exists()
+
+
+def test_a_restored_worktree_is_not_joined_to_one_of_the_users(host):
+    worktree = host.worktree()
+    host.sh(worktree, 'echo x > draft; rm -r "$(git rev-parse --git-dir)"')
+    host.remove(force=True)
+    # Git gives it the name that the task's worktree had.
+    host.sh(host.base / "alpha", "git worktree add -q -b mine ../../mine/alpha")
+    host.restore()
+    assert host.sh(worktree, "git branch --show-current; cat draft") == "crew/t-1\nx"
 
 
 def test_the_users_unmounted_worktree_stays_registered(host):
@@ -220,6 +257,38 @@ def test_forgetting_takes_the_refs_too(host):
     attic.forget(attic.entries()[0])
     assert os.listdir(attic.home()) == []
     assert host.sh(host.base / "alpha", f"git for-each-ref {attic.REFS}") == ""
+
+
+@contextmanager
+def denied(owner, name):
+    denial = PermissionError(13, "Permission denied")
+    with (
+        mock.patch.object(owner, name, side_effect=denial),
+        pytest.raises(CrewError, match="denied"),
+    ):
+        yield
+
+
+def test_a_save_that_failed_leaves_nothing_to_be_restored_over_later_work(host):
+    worktree = host.worktree()
+    host.sh(worktree, "echo early > README")
+    with denied(save, "_flush"):
+        host.remove(force=True)
+    host.sh(worktree, "echo late > README; git commit -qam late")
+    host.remove()
+    host.restore()
+    assert (worktree / "README").read_text() == "late\n"
+
+
+def test_commits_of_a_removal_that_failed_late_are_not_forgotten(host):
+    worktree = host.worktree()
+    host.sh(worktree, "git commit -q --allow-empty -m early")
+    with denied(Path, "rmdir"):
+        host.remove()
+    host.provision("alpha")
+    host.sh(worktree, "git commit -q --allow-empty -m late")
+    host.remove()
+    assert "other commits" in host.restore().left_behind
 
 
 class Killed(BaseException):
