@@ -20,6 +20,7 @@ _STATUS = (
 )
 # In `ls-files --stage -v`: a submodule, or a file that git has been told not to look at.
 _NOTABLE_ENTRY = re.compile(r"\0(?:\S (160000)|[a-zS] \d+) \w+ \d\t([^\0]*)")
+_FOLDER_OF_ENTRY = re.compile(r"\t([^\0]*)/")
 _MAX_NESTING = 8
 # An ignored folder is taken for a tool's output if it has one of these names, or holds a sign.
 _GENERATED = frozenset(
@@ -87,6 +88,7 @@ def search(
             dirt = glance(revealing, ignored=ignored)
     if ignored:
         dirt.ignored = _without_build_output(root, dirt.ignored)
+        dirt.ignored += _unlisted_repos(root, listing.result())
     for path in dict.fromkeys(path for link, path in notable if link):
         if untrusted.is_below(path) and untrusted.is_folder(root, path):
             if depth >= _MAX_NESTING:
@@ -108,6 +110,16 @@ def _without_build_output(root: Path, ignored: list[str]) -> list[str]:
     caches = tuple(f"{folder}/" for folder, name in names if folder and name in _CACHE_SIGNS)
     ignored = [path for path in ignored if not path.startswith(caches)]
     return [path for path in ignored if not (path.endswith("/") and is_generated(path))]
+
+
+def _unlisted_repos(root: Path, listing: str) -> list[str]:
+    """Git says nothing at all of a repo that was made in a folder with tracked files."""
+    folders = set()
+    for folder in set(_FOLDER_OF_ENTRY.findall(listing)):
+        while untrusted.is_below(folder) and folder not in folders:
+            folders.add(folder)
+            folder = os.path.dirname(folder)
+    return [f"{path}/.git/" for path in folders if untrusted.is_folder(root, f"{path}/.git")]
 
 
 @contextmanager
