@@ -13,7 +13,7 @@ from groundcrew.workspace import attic, git, marker, provision, save
 from groundcrew.workspace.attic import Entry
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
-from groundcrew.workspace.repos import git_folders
+from groundcrew.workspace.repos import git_folders, is_cloned
 
 _UNDER_WAY = "restoring"
 _EXTRAS = {
@@ -46,6 +46,8 @@ def restore(
             f"first, or take what you need from {entry.folder} and the refs in {entry.refs}."
         )
     repos = list(entry.repos)
+    for repo in repos:
+        _require_its_clone(workspace, repo, entry)
     missing = [repo for repo in repos if _needs_branch(workspace, repo, entry, clones)]
     marker.write(workspace, repos)
     marker.write_note(workspace, _UNDER_WAY, entry.stamp)
@@ -67,6 +69,7 @@ def restore(
     # A hook may have written over some of them, as `cp .env.example .env` does.
     _put_files_back(workspace.directory, entry)
     under_way.unlink()
+    _mention_earlier_entries(entry)
     record = entry.folder / attic.RECORD_FILE
     return Restored(repos, record.read_bytes() if record.exists() else None, _left_behind(entry))
 
@@ -75,6 +78,30 @@ def _clone(workspace: Workspace, repo: str) -> git.Git:
     common = git_folders(workspace, repo).common
     git.refuse_linked_ref(common, f"refs/heads/{workspace.branch}")
     return git.in_clone(common, workspace.clone(repo))
+
+
+def _require_its_clone(workspace: Workspace, repo: str, entry: Entry) -> None:
+    """A fresh clone in its place lacks the commits that were never pushed."""
+    saved = entry.repos[repo]
+    commits = filter(None, (saved.branch_tip, saved.head))
+    if not is_cloned(workspace.base, repo) or not all(
+        _clone(workspace, repo).attempt("cat-file", "-e", commit).ok for commit in commits
+    ):
+        raise CrewError(
+            f"the clone that holds the commits of {entry.task_id} is not at "
+            f"{workspace.clone(repo)}. Put that clone back there, or take the saved files from "
+            f"{entry.folder}."
+        )
+
+
+def _mention_earlier_entries(entry: Entry) -> None:
+    for earlier in attic.entries(entry.slug):
+        if earlier.task_id == entry.task_id and earlier.saved_at < entry.saved_at:
+            Log("workspace", taskId=entry.task_id).warn(
+                "earlier_entry",
+                f"an earlier removal saved {earlier.summary}, which this does not bring back. "
+                f"See {earlier.folder}, and {earlier.refs} in the clone.",
+            )
 
 
 def _needs_branch(workspace: Workspace, repo: str, entry: Entry, clones: Clones) -> bool:
