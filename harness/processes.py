@@ -19,10 +19,17 @@ def living_in(root: Path, ignore: Collection[int] = ()) -> list[psutil.Process]:
     for pid in set(psutil.pids()).difference(ignore, [os.getpid()]):
         with contextlib.suppress(psutil.Error, OSError):
             process = psutil.Process(pid)
-            environment = process.environ()
-            if any(mark in environment.get(name, "") for name in INHERITED):
+            if any(mark in text for text in _signs_of(process)):
                 found.append(process)
     return found
+
+
+def _signs_of(process: psutil.Process) -> list[str]:
+    try:
+        environment = process.environ()
+    except psutil.AccessDenied:  # ssh-agent hides its environment even from its owner
+        return process.cmdline() if process.uids().real == os.getuid() else []
+    return [environment.get(name, "") for name in INHERITED]
 
 
 def end_all_in(root: Path, ignore: Collection[int] = ()) -> None:
