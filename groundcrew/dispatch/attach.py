@@ -25,7 +25,7 @@ def open_sessions() -> dict[str, str]:
 
 
 def way_to(reference: str) -> Way:
-    name = names.session_name(_slug_with_session(reference))
+    name = _session_of(reference).panes[0].session
     environment = dict(os.environ)
     if _inside_our_server():
         return Way(tmux.command("switch-client", "-t", f"={name}:"), environment, False)
@@ -33,17 +33,17 @@ def way_to(reference: str) -> Way:
     return Way(tmux.command("attach-session", "-t", f"={name}:"), environment, True)
 
 
-def _slug_with_session(reference: str) -> str:
+def _session_of(reference: str) -> presence.Session:
     sessions = presence.sessions()
     try:
         record = find_run(reference)
     except NoSuchRun:
         slug = names.slug_of(reference)
         if slug in sessions and store.load(slug) is None:
-            return slug
+            return sessions[slug]
         raise
     if record.slug in sessions:
-        return record.slug
+        return sessions[record.slug]
     task = record.task_id
     state, way_on = {
         "provisioning": ("still being provisioned", "Try again in a moment."),

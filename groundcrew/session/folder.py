@@ -14,9 +14,13 @@ class Exit(msgspec.Struct, frozen=True):
     after_seconds: float
 
 
+def home() -> Path:
+    return places.state_home() / "sessions"
+
+
 class SessionFolder:
     def __init__(self, slug: str) -> None:
-        self.path = places.state_home() / "sessions" / slug
+        self.path = home() / slug
 
     @property
     def wrapper(self) -> Path:
@@ -37,6 +41,11 @@ class SessionFolder:
     @property
     def started(self) -> Path:
         return self.path / "started"
+
+    @property
+    def lifeline(self) -> Path:
+        """A FIFO that the wrapper keeps open. Unlike its pid, no later process can inherit it."""
+        return self.path / "lifeline"
 
     @property
     def exit_status(self) -> Path:
@@ -63,9 +72,19 @@ class SessionFolder:
     def last_screen(self) -> str:
         return _read(self.screen).rstrip()
 
-    def forget_last_launch(self) -> None:
-        for file in (self.started, self.exit_status, self.screen):
+    def has_live_agent(self) -> bool:
+        """Whatever tmux says."""
+        try:
+            os.close(os.open(self.lifeline, os.O_WRONLY | os.O_NONBLOCK))
+        except OSError:
+            return False
+        return not self.exit_status.exists()
+
+    def make_ready(self) -> None:
+        """For a new launch."""
+        for file in (self.started, self.exit_status, self.screen, self.lifeline):
             file.unlink(missing_ok=True)
+        os.mkfifo(self.lifeline, 0o600)
 
     def hand_in(self) -> None:
         """Carries a confined agent's last commits to the clones, if its supervisor was killed."""

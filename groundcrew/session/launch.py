@@ -29,10 +29,11 @@ _CLEAN_START = 'exec /usr/bin/env -i TERM="$TERM" TMUX="$TMUX" TMUX_PANE="$TMUX_
 # The trap lets the wrapper outlast a signal that ends the agent. Secrets are wiped once read.
 _WRAPPER = """\
 trap : INT QUIT TERM
+exec 9<> {lifeline}
 echo {run_id} $$ > {started}
 . {environment}
 : > {environment}
-cd {workspace} && {agent}
+cd {workspace} && {agent} 9>&-
 status=$?
 {tmux} capture-pane -p -J -t "$TMUX_PANE" > {screen}
 echo $status > {exit_status}
@@ -53,7 +54,7 @@ def start(launch: Launch, command: AgentCommand, prompt: str) -> None:
 
     folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.hand_in()
-    folder.forget_last_launch()
+    folder.make_ready()
     _write(folder.agent_script, agent_script)
     if runner.is_on():
         from groundcrew.session.confinement import agent
@@ -168,6 +169,7 @@ def _wrapper(launch: Launch, argv: list[str]) -> str:
     folder = launch.folder
     words = {
         "run_id": launch.run_id,
+        "lifeline": folder.lifeline,
         "started": folder.started,
         "environment": folder.environment,
         "workspace": launch.workspace,

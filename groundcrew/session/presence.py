@@ -7,9 +7,10 @@ from contextlib import suppress
 
 import msgspec
 
-from groundcrew import names
+from groundcrew import files, names
 from groundcrew.session import tmux
 from groundcrew.session.folder import SessionFolder
+from groundcrew.session.folder import home as session_folders
 
 GRACE_SECONDS = 3
 
@@ -32,12 +33,42 @@ class Session(msgspec.Struct, frozen=True):
 
 
 def sessions() -> dict[str, Session]:
-    """By slug. Raises a TmuxError if tmux cannot be asked."""
+    """By slug. Raises a TmuxError if tmux cannot be asked, or does not know of a live agent."""
+    deadline = time.monotonic() + GRACE_SECONDS
+    while True:
+        found, unseen = _look()
+        if not unseen:
+            return found
+        if time.monotonic() > deadline:
+            raise tmux.TmuxError(_out_of_reach(unseen[0]))
+        time.sleep(0.01)  # it may be starting or ending at this moment
+
+
+def _look() -> tuple[dict[str, Session], list[str]]:
+    """The sessions, and the slugs of live agents that are in none of them."""
+    panes, unseen = tmux.panes(), []
     by_slug: dict[str, list[tmux.Pane]] = {}
-    for pane in tmux.panes():
+    for pane in panes:
         if pane.session.startswith(names.SESSION_PREFIX):
             by_slug.setdefault(pane.session.removeprefix(names.SESSION_PREFIX), []).append(pane)
-    return {slug: Session(slug, panes, _has_agent(slug, panes)) for slug, panes in by_slug.items()}
+    for slug in files.names_in(session_folders()):
+        if slug not in by_slug and (folder := SessionFolder(slug)).has_live_agent():
+            pid = folder.wrapper_pid()
+            if renamed := [pane for pane in panes if pane.pid == pid]:
+                by_slug[slug] = renamed
+            else:
+                unseen.append(slug)
+    found = {slug: Session(slug, own, _has_agent(slug, own)) for slug, own in by_slug.items()}
+    return found, unseen
+
+
+def _out_of_reach(slug: str) -> str:
+    name, pid = names.session_name(slug), SessionFolder(slug).wrapper_pid()
+    return (
+        f"the agent in {name} is alive (pid {pid}), but not on this tmux server. Run crew with "
+        "the GROUNDCREW_TMUX_SOCKET and TMUX_TMPDIR that launched it; if the server's socket was "
+        "deleted, SIGUSR1 has tmux make it again."
+    )
 
 
 def close(session: Session | None) -> None:

@@ -80,3 +80,29 @@ Feature: Real hosts
     Then the worktree of "alpha" for "TASK-1" has the commit "the work"
     And the clone of "other" does not keep the commit "the work"
     And the clone of "other" has 0 worktrees
+
+  @HOST-05
+  Scenario: An agent on a tmux server that crew cannot see is not taken for dead
+    Given "TASK-1" has been dispatched with "alpha"
+    And the variable "GROUNDCREW_TMUX_SOCKET" is "another"
+    When I try to resume "TASK-1"
+    Then it fails with exit code 1
+    And the output mentions "crew-fixture-task-1" and "GROUNDCREW_TMUX_SOCKET"
+    When I try to clean up "TASK-1" by force
+    Then it fails with exit code 1
+    When I ask for the status
+    Then the output mentions "unknown"
+    And the output does not mention "dead"
+    When the variable "GROUNDCREW_TMUX_SOCKET" is "scenario"
+    Then "TASK-1" is running with a worktree of "alpha"
+    And the agent of "TASK-1" was launched 1 time
+
+  @HOST-06
+  Scenario: An agent whose session a person renamed is not taken for dead
+    Given "TASK-1" has been dispatched
+    And the shell runs "tmux -L $GROUNDCREW_TMUX_SOCKET rename-session -t =crew-fixture-task-1 mine"
+    When I try to resume "TASK-1"
+    Then it fails with exit code 1
+    And the output mentions "already running"
+    When I pause "TASK-1"
+    Then there are 0 sessions
