@@ -58,10 +58,6 @@ def source_doctor() -> Arguments:
     return ["source", "doctor"]
 
 
-def source_new(name: str) -> Arguments:
-    return ["source", "new", name]
-
-
 def pause(task: str, *, reason: str | None = None) -> Arguments:
     return _command("pause", _task(task), reason=reason)
 
@@ -130,20 +126,12 @@ def init(
     return _command("init", yes=yes, local=local, force=force, dry_run=dry_run)
 
 
-def completions(shell: str) -> Arguments:
-    return ["completions", shell]
-
-
 def upgrade() -> Arguments:
     return ["upgrade"]
 
 
 def version() -> Arguments:
     return ["--version"]
-
-
-def help_for(*command: str) -> Arguments:
-    return [*command, "--help"]
 
 
 def verbose(arguments: Arguments) -> Arguments:
