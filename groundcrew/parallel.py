@@ -11,6 +11,8 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
+_SIGNAL_CHECK_SECONDS = 0.05
+
 
 class Job(Generic[R]):
     """A call that starts at once, in a thread of its own."""
@@ -26,13 +28,18 @@ class Job(Generic[R]):
         except BaseException as error:
             self._error = error
 
-    def is_done(self, *, within: float | None = 0) -> bool:
+    def is_done(self, *, within: float = 0) -> bool:
         self._thread.join(within)
         return not self._thread.is_alive()
 
+    def wait(self) -> None:
+        # A signal that comes just before an endless join is not handled until the thread ends.
+        while not self.is_done(within=_SIGNAL_CHECK_SECONDS):
+            pass
+
     def result(self) -> R:
         """Waits, then returns or raises what the call did."""
-        self._thread.join()
+        self.wait()
         if self._error is not None:
             raise self._error
         return self._value
@@ -52,7 +59,7 @@ def map_parallel(call: Callable[[T], R], items: Iterable[T], *, limit: int = 8) 
 
     jobs = [Job(drain) for _ in range(min(limit, len(work)))]
     for job in jobs:
-        job.is_done(within=None)
+        job.wait()
     for job in jobs:
         job.result()
     return [results[index] for index, _ in work]

@@ -4,6 +4,7 @@ import os
 import select
 import signal
 import subprocess
+import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -19,6 +20,7 @@ _GRACE_SECONDS = 1.0
 CutOff = Literal["time", "output"]
 
 _children: set[subprocess.Popen[bytes]] = set()
+_spawning: set[int] = set()  # threads whose child may be running, and is not yet in `_children`
 _abandoned = False
 
 
@@ -52,19 +54,24 @@ def run(
 
     The child gets a session of its own, so it has no terminal to ask for a password on.
     """
-    _stop_if_abandoned()
-    with subprocess.Popen(
-        argv,
-        cwd=cwd,
-        env=env,
-        stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        bufsize=0,
-        start_new_session=True,
-        pass_fds=pass_fds,
-    ) as child:
+    try:
+        _spawning.add(threading.get_ident())
+        _stop_if_abandoned()
+        child = subprocess.Popen(
+            argv,
+            cwd=cwd,
+            env=env,
+            stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            start_new_session=True,
+            pass_fds=pass_fds,
+        )
         _children.add(child)
+    finally:
+        _spawning.discard(threading.get_ident())
+    with child:
         cut_off: CutOff | None = "time"
         try:
             stdout, stderr, cut_off = _exchange(child, stdin, timeout, max_output)
@@ -83,6 +90,8 @@ def abandon_children() -> None:
     """
     global _abandoned
     _abandoned = True
+    while _spawning - {threading.get_ident()}:
+        time.sleep(0.001)
     for child in list(_children):
         _end(child)
 
