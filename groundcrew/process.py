@@ -4,6 +4,7 @@ import os
 import select
 import signal
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -94,6 +95,11 @@ def abandon_children() -> None:
         time.sleep(0.001)
     for child in list(_children):
         _end(child)
+
+
+def own_python(*arguments: str) -> list[str]:
+    """This interpreter, deaf to PYTHON* variables and the current folder, which an agent sets."""
+    return [sys.executable, "-E", "-P", *arguments]
 
 
 def find_program(name: str, path: str | None = None) -> str | None:

@@ -206,7 +206,7 @@ class Dashboard(App[None]):
 
     def _call(self, *words: str) -> str:
         environment = os.environ | {"GROUNDCREW_CONFIG": str(self._live.config.file)}
-        argv = [sys.executable, "-E", "-P", "-m", "groundcrew", *words]
+        argv = process.own_python("-m", "groundcrew", *words)
         finished = process.run(argv, env=environment)
         if not finished.ok:
             raise CrewError(finished.complaint.removeprefix("crew: "))

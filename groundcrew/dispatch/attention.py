@@ -6,10 +6,10 @@ so a slow command holds nothing up and a crash of crew loses nothing.
 
 import os
 import subprocess
-import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
+from groundcrew import process
 from groundcrew.config.model import Config
 from groundcrew.dispatch import notices, screens
 from groundcrew.errors import CrewError, describe
@@ -100,7 +100,7 @@ def _post_lookout(config: Config) -> None:
     if Lock(LOOKOUT_LOCK).is_held():
         return
     subprocess.Popen(
-        [sys.executable, "-E", "-P", "-m", "groundcrew.dispatch.lookout", str(config.file)],
+        process.own_python("-m", "groundcrew.dispatch.lookout", str(config.file)),
         cwd=config.file.parent,
         env={key: value for key, value in os.environ.items() if key not in _OF_ONE_SESSION},
         stdin=subprocess.DEVNULL,

@@ -142,7 +142,7 @@ class _Planner:
         if task.id not in ledgers.by_task and slug not in self._situation.records:
             return None  # as for nearly all of a long backlog
         memory = ledgers.of(task.id)
-        if any(unsent.is_completion for unsent in memory.outbox):
+        if memory.owes_completion:
             return "its source has yet to hear how its last run ended"
         if self._request.named or memory.stranded or not task.ready:
             return None

@@ -77,7 +77,7 @@ def _require_agent(config: Config, name: str, *, fresh: bool, message: str | Non
 def _follow_up(backlog: Backlog, earlier: Record) -> Record:
     memory = ledger.load(earlier.task_id)
     writeback.flush(memory, backlog.update)
-    if any(unsent.is_completion for unsent in memory.outbox):
+    if memory.owes_completion:
         raise CrewError(
             f"{earlier.task_id}: its source must first hear how the last run ended. Try later."
         )

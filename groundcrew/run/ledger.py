@@ -50,6 +50,10 @@ class Ledger(Stored):
     last: LastRun | None = None
     stranded: StrandedClaim | None = None
 
+    @property
+    def owes_completion(self) -> bool:
+        return any(unsent.is_completion for unsent in self.outbox)
+
     def ending_of(self, record: Record) -> Ending | None:
         """How this very run ended, which the record does not say if crew died while ending it."""
         ours = self.last and self.last.run_id == record.run_id and not record.unclaimed

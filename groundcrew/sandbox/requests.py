@@ -2,7 +2,6 @@
 
 import os
 import socket
-import sys
 from pathlib import Path
 
 from groundcrew import process
@@ -39,7 +38,7 @@ class Requests:
         match os.fsdecode(request).split("\0")[:-1]:
             case ["crew", *argv]:
                 self._keeper.tend()  # so that it sees the commit of a moment ago
-                crew = [sys.executable, "-E", "-P", "-m", "groundcrew", *argv]
+                crew = process.own_python("-m", "groundcrew", *argv)
                 return process.run(crew, cwd=Path("/"), env=os.environ | {ONLY_TASK: self._task_id})
             case ["credential", "get", description]:
                 return self._credential(description)

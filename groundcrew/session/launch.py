@@ -7,7 +7,6 @@ The prompt and the environment travel in private files. On tmux's command line t
 import os
 import re
 import shlex
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -161,7 +160,7 @@ def _pinned(config: Config) -> dict[str, str]:
 
 def _crew_shim(config: Config) -> str:
     """This very crew, with its config and state, whatever the agent's folder and variables."""
-    crew = shlex.join([sys.executable, "-E", "-P", "-m", "groundcrew"])
+    crew = shlex.join(process.own_python("-m", "groundcrew"))
     return f'#!/bin/sh\n{_exports(_pinned(config))}exec {crew} "$@"\n'
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Mapping
 from contextlib import nullcontext
 from functools import cached_property
@@ -10,7 +9,7 @@ from typing import TypeVar
 
 import msgspec
 
-from groundcrew import clock, names, places
+from groundcrew import clock, names, places, process
 from groundcrew.config import secrets
 from groundcrew.config.model import Config, SourceSettings
 from groundcrew.errors import CrewError, did_you_mean
@@ -148,7 +147,7 @@ class Source:
     def _prepare(self, command: str, request: object, timeout: float) -> Call:
         assert self.bundle is not None
         # Shipped bundles need the libraries that were installed with crew.
-        interpreter = [sys.executable, "-E", "-P"] if self.bundle.origin == "package" else []
+        interpreter = process.own_python() if self.bundle.origin == "package" else []
         environment = dict(self.environment)
         # A source runs in its bundle, but a path that the user set starts at the config file.
         for entry in self.manifest.writable_paths:

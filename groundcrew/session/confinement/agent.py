@@ -2,10 +2,9 @@
 
 import os
 import shlex
-import sys
 from pathlib import Path
 
-from groundcrew import names
+from groundcrew import names, process
 from groundcrew.config import locate
 from groundcrew.config.model import Config
 from groundcrew.log import Log
@@ -71,7 +70,7 @@ def supervisor_command(
         logins=logins,
     )
     save(folder.orders, orders)
-    return [sys.executable, "-E", "-P", "-m", "groundcrew.sandbox", launch.slug]
+    return process.own_python("-m", "groundcrew.sandbox", launch.slug)
 
 
 def admit(config: Config, task_id: str, checkout: Checkout) -> bool:
