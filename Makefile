@@ -28,7 +28,7 @@ test-agents: .venv/installed-dev test-programs ## The real claude and codex, wit
 	scripts/test-agents
 
 test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of every command
-	$(BIN)/pytest -n auto --all-crashes scenarios/extended/crashes.feature
+	$(BIN)/pytest -n auto --all-crashes scenarios/extended/dispatch/crashes.feature
 
 test-mutants: .venv/installed-dev ## Break crew's promises one at a time; the catalog must notice
 	@scripts/need git tmux bwrap
