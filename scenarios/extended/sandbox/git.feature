@@ -348,7 +348,7 @@ Feature: Git in the sandbox
     Then "TASK-1" is complete as "delivered"
     And "${BASE}/alpha/.git/refs/heads/backup" does not exist
     When the shell runs "git commit --allow-empty -m reviewed" in "${WORKSPACE:TASK-1}/alpha"
-    And I run crew with "resume TASK-1 --message more"
+    And I resume "TASK-1" with the message "more"
     Then the agent of "TASK-1" was launched 2 times
     When the agent of "TASK-1" does:
       """yaml
@@ -367,9 +367,12 @@ Feature: Git in the sandbox
     Given "TASK-1" has been dispatched with "alpha"
     When the agent of "TASK-1" does:
       """yaml
-      - run: cd alpha && git switch develop && git commit --allow-empty -m planted && crew status
-      - run: cd alpha && git switch -c origin/main && crew status
-      - run: cd alpha && git branch -D develop && git update-ref refs/heads/main HEAD && crew status
+      - run: cd alpha && git switch develop && git commit --allow-empty -m planted
+      - status: {cwd: alpha}
+      - run: cd alpha && git switch -c origin/main
+      - status: {cwd: alpha}
+      - run: cd alpha && git branch -D develop && git update-ref refs/heads/main HEAD
+      - status: {cwd: alpha}
       """
     And the shell runs "git log develop main origin/main > ~/log.txt" in "${BASE}/alpha"
     Then the file "~/log.txt" does not contain "planted"

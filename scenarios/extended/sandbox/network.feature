@@ -108,7 +108,7 @@ Feature: The network of a confined agent
   Scenario: A mistake in the list is named before anything is claimed
     Given the setting "sandbox.additionalNetwork" is ["https://example.com/path"]
     And a backlog of 1 task
-    When I try to run crew with "start TASK-1"
+    When I try to start "TASK-1"
     Then it fails with exit code 1
     And the error output mentions "sandbox.additionalNetwork", "https://example.com/path" and "host:port"
     And the source heard nothing about "TASK-1"
