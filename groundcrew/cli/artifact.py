@@ -3,8 +3,8 @@
 import argparse
 
 from groundcrew.cli import console
+from groundcrew.commands.artifact import add_artifact
 from groundcrew.dispatch.lookup import current_run
-from groundcrew.dispatch.reports import add_artifact
 from groundcrew.run.record import Artifact
 
 

@@ -5,12 +5,12 @@ import os
 import sys
 
 from groundcrew.cli.questions import Questions
-from groundcrew.dispatch import attach
-from groundcrew.errors import CrewError
+from groundcrew.commands import attach
+from groundcrew.foundation.errors import CrewError
 
 
 def run(args: argparse.Namespace) -> int:
-    way = attach.way_to(args.task or _choose())
+    way = attach.attachment(args.task or _choose())
     if way.takes_terminal and not sys.stdin.isatty():
         raise CrewError("attaching needs a terminal. `crew status TASK` works without one.")
     sys.stdout.flush()

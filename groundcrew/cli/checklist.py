@@ -1,8 +1,8 @@
 """Prints the findings of `crew doctor` and `crew source doctor`."""
 
-from groundcrew.cli.terminal import UNWRAPPED, Page, Style, print_json
+from groundcrew.foundation.terminal import UNWRAPPED, Page, Style, print_json
+from groundcrew.foundation.text import count
 from groundcrew.setup.checks import Check, passed
-from groundcrew.text import count
 
 _STYLES: dict[str, Style] = {"ok": "green", "warn": "yellow", "fail": "red"}
 

@@ -3,8 +3,9 @@
 import argparse
 
 from groundcrew.cli import console
-from groundcrew.dispatch.cleanup import Cleanup, Options, clean_many, clean_one
-from groundcrew.errors import CrewError
+from groundcrew.commands.cleanup import clean_many, clean_one
+from groundcrew.dispatch.teardown import Cleanup, Options
+from groundcrew.foundation.errors import CrewError
 
 
 def run(args: argparse.Namespace) -> int:

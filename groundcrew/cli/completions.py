@@ -7,8 +7,8 @@ from typing import Any
 import argcomplete
 from argcomplete.completers import BaseCompleter
 
-from groundcrew.errors import CrewError
-from groundcrew.text import one_line
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.text import one_line
 
 
 def run(args: argparse.Namespace) -> int:
@@ -36,8 +36,8 @@ class _Names(BaseCompleter):
 
 
 def _candidates(argument: str, args: argparse.Namespace, prefix: str) -> dict[str, str]:
-    from groundcrew import names
     from groundcrew.config import load
+    from groundcrew.foundation import names
 
     if argument == "task":
         tasks = _tasks(args.command)
@@ -47,7 +47,7 @@ def _candidates(argument: str, args: argparse.Namespace, prefix: str) -> dict[st
     if argument == "agent":
         return _plain(load.load().agents.profiles)
     if argument == "repo":
-        from groundcrew.setup.clones import clones_in
+        from groundcrew.setup.base_directory import clones_in
 
         return _plain(clones_in(load.load().base_directory))
     if argument == "name" and args.action == "doctor":

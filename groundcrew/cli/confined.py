@@ -2,8 +2,8 @@
 
 import argparse
 
-from groundcrew import names
-from groundcrew.errors import CrewError
+from groundcrew.foundation import names
+from groundcrew.foundation.errors import CrewError
 
 ALLOWED = ("artifact", "done", "progress", "repo", "status")
 

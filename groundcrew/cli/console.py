@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from groundcrew import log
-from groundcrew.errors import CrewError
-from groundcrew.text import printable
+from groundcrew.foundation import log
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.text import printable
 
 if TYPE_CHECKING:
     from groundcrew.config.model import Config

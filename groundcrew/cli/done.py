@@ -3,8 +3,8 @@
 import argparse
 
 from groundcrew.cli import console
+from groundcrew.commands.done import finish
 from groundcrew.dispatch.lookup import current_run
-from groundcrew.dispatch.reports import finish
 from groundcrew.run.record import Ending
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import get_args
 
 from groundcrew.cli.questions import Questions
-from groundcrew.cli.terminal import UNWRAPPED, Page
 from groundcrew.config.model import Config
-from groundcrew.errors import CrewError
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.terminal import UNWRAPPED, Page
+from groundcrew.foundation.text import printable
 from groundcrew.setup import init
-from groundcrew.setup.v1_ledger import Action
-from groundcrew.text import printable
+from groundcrew.setup.v1.conversion import Action
 
 
 def run(args: argparse.Namespace) -> int:

@@ -21,12 +21,12 @@ def main() -> NoReturn:
 
 
 def run(argv: list[str]) -> int:
-    if "GROUNDCREW_SUPERVISOR" in os.environ:
-        from groundcrew.sandbox.forward import forward
+    if "GROUNDCREW_SUPERVISOR" in os.environ:  # inside the sandbox, the host does the work
+        from groundcrew.sandbox.inside.ask import ask
 
-        return forward(argv)
+        return ask(["crew", *argv])
 
-    from groundcrew.errors import CrewError, describe
+    from groundcrew.foundation.errors import CrewError, describe
 
     try:
         return _run(argv)
@@ -42,7 +42,7 @@ def run(argv: list[str]) -> int:
     except SystemExit as leaving:  # --help and --version
         return leaving.code if isinstance(leaving.code, int) else 1
     finally:
-        if process := sys.modules.get("groundcrew.process"):
+        if process := sys.modules.get("groundcrew.foundation.process"):
             process.abandon_children()
 
 
@@ -50,7 +50,7 @@ def _run(argv: list[str]) -> int:
     from importlib import import_module
 
     from groundcrew.cli import parser
-    from groundcrew.start_up import import_msgspec_alone
+    from groundcrew.foundation.start_up import import_msgspec_alone
 
     args = parser.parse(argv)
     import_msgspec_alone()

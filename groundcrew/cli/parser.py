@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from groundcrew import __version__
-from groundcrew.errors import CrewError, did_you_mean
+from groundcrew.foundation.errors import CrewError, did_you_mean
 
 TASK_HELP = "a task's id, its id at its source, or its slug"
 

@@ -3,8 +3,8 @@
 import argparse
 
 from groundcrew.cli import console
+from groundcrew.commands.pause import pause
 from groundcrew.dispatch.lookup import find_run
-from groundcrew.dispatch.pause import pause
 
 
 def run(args: argparse.Namespace) -> int:

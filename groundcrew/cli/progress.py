@@ -3,8 +3,8 @@
 import argparse
 
 from groundcrew.cli import console
+from groundcrew.commands.progress import report_progress
 from groundcrew.dispatch.lookup import current_run
-from groundcrew.dispatch.reports import report_progress
 
 
 def run(args: argparse.Namespace) -> int:

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from groundcrew.errors import CrewError, did_you_mean
-from groundcrew.text import one_line
+from groundcrew.foundation.errors import CrewError, did_you_mean
+from groundcrew.foundation.text import one_line
 
 
 class Questions:

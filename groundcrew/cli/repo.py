@@ -3,8 +3,8 @@
 import argparse
 
 from groundcrew.cli import console
+from groundcrew.commands.repo_add import add_repo
 from groundcrew.dispatch.lookup import current_run
-from groundcrew.dispatch.repo_add import add_repo
 
 
 def run(args: argparse.Namespace) -> int:

@@ -3,8 +3,8 @@
 import argparse
 
 from groundcrew.cli import console
-from groundcrew.dispatch import restore
-from groundcrew.errors import CrewError
+from groundcrew.commands import restore
+from groundcrew.foundation.errors import CrewError
 from groundcrew.workspace.attic import Entry, entries
 
 

@@ -3,8 +3,8 @@
 import argparse
 
 from groundcrew.cli import console
+from groundcrew.commands.resume import resume
 from groundcrew.dispatch.lookup import find_run
-from groundcrew.dispatch.resume import resume
 
 
 def run(args: argparse.Namespace) -> int:

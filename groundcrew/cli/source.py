@@ -6,8 +6,8 @@ import shlex
 import msgspec
 
 from groundcrew.cli import checklist, console
-from groundcrew.cli.terminal import UNWRAPPED, Page, columns, print_json
 from groundcrew.config import load
+from groundcrew.foundation.terminal import UNWRAPPED, Page, columns, print_json
 from groundcrew.setup import new_source, source_checks
 from groundcrew.sources import bundles
 from groundcrew.sources.bundles import Bundle

@@ -9,17 +9,20 @@ from collections.abc import Iterator, Mapping
 from groundcrew.cli import console
 from groundcrew.config.model import Config
 from groundcrew.dispatch import tick, verdicts
-from groundcrew.dispatch.plan import Request, Skip
-from groundcrew.errors import CrewError
-from groundcrew.text import count, one_line
+from groundcrew.dispatch.plan import Assignment, Request
+from groundcrew.dispatch.repairs import Repair
+from groundcrew.dispatch.waits import Cause, Wait
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.text import count, one_line
 
 MAX_SKIPS_NAMED = 10
 
-_REPAIRS = {
+_FOR_A_SLOT: tuple[Cause, ...] = ("slots-full", "behind-others")
+_REPAIRS: dict[Repair, str] = {
     "finish": "finish completing",
     "adopt": "adopt the agent of",
     "clear": "clear the interrupted dispatch of",
-    "mourn": "note the dead agent of",
+    "note-death": "note the dead agent of",
     "close": "close the finished session of",
 }
 
@@ -51,11 +54,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _start_one(config: Config, task: str, request: Request, *, dry_run: bool) -> int:
-    from groundcrew.dispatch import start
+    from groundcrew.commands import start
 
     if dry_run:
-        _show_forecast(start.forecast(config, task, request))
-        return 0
+        forecast = start.forecast(config, task, request)
+        _show_forecast(forecast)
+        return 1 if forecast.plan.assignments[0].launch_problem else 0
     return 0 if start.start(config, task, request) else 1
 
 
@@ -91,7 +95,7 @@ class _News:
             if self._completed is not None and run_id not in self._completed:
                 self.show("info", f"{record.task_id} is complete: {record.outcome}")
                 skips.pop(record.task_id, None)
-        held = {task_id: skip for task_id, skip in skips.items() if skip.reason != "slots-full"}
+        held = {task_id: skip for task_id, skip in skips.items() if skip.cause not in _FOR_A_SLOT}
         for line in _waiting(held):
             self.show("info", line)
         queued = len(skips) - len(held)
@@ -110,11 +114,11 @@ def _treat_signals_as_ctrl_c() -> None:
 
 def _show_forecast(forecast: tick.Forecast) -> None:
     lines = [
-        *(f"Would {_REPAIRS[repair]} {task_id}" for task_id, repair in forecast.repairs.items()),
         *(
-            f"Would start {it.task.id} with {it.profile} in {', '.join(it.task.repos) or 'no repo'}"
-            for it in forecast.plan.assignments
+            f"Would {_REPAIRS[repair]} {task_id}"
+            for task_id, repair in forecast.repairs_due.items()
         ),
+        *map(_foretold, forecast.plan.assignments),
         *(f"Would reap {task_id}, if it is clean" for task_id in forecast.reaps),
         *_waiting(forecast.plan.skips),
     ]
@@ -122,10 +126,20 @@ def _show_forecast(forecast: tick.Forecast) -> None:
         console.say(one_line(line))
 
 
-def _waiting(skips: Mapping[str, Skip]) -> Iterator[str]:
+def _foretold(assignment: Assignment) -> str:
+    task = assignment.task
+    if assignment.launch_problem:
+        return f"Would claim {task.id}, and fail: {assignment.launch_problem}"
+    return (
+        f"Would start {task.id} with {assignment.profile} in {', '.join(task.repos) or 'no repo'}"
+    )
+
+
+def _waiting(skips: Mapping[str, Wait]) -> Iterator[str]:
     """The first few tasks by name, those that need a person first, and a count of the rest."""
     ordered = sorted(skips.items(), key=lambda entry: entry[1].reason == "slots-full")
     for task_id, skip in ordered[:MAX_SKIPS_NAMED]:
-        yield one_line(f"{task_id} waits: {skip.reason}{f' ({skip.detail})' * bool(skip.detail)}")
+        detail = f" ({skip.detail})" if skip.detail else ""
+        yield one_line(f"{task_id} waits: {skip.reason}{detail}")
     for reason, number in Counter(skip.reason for _, skip in ordered[MAX_SKIPS_NAMED:]).items():
         yield f"and {count(number, 'more task')}: {reason}"

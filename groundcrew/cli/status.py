@@ -1,11 +1,15 @@
 """`crew status`"""
 
 import argparse
+from collections.abc import Callable
+from typing import TypeVar
 
 from groundcrew.cli import console
-from groundcrew.cli.terminal import Page, print_json
 from groundcrew.config.model import Config
-from groundcrew.errors import CrewError
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.terminal import Page, print_json
+
+T = TypeVar("T")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -13,9 +17,9 @@ def run(args: argparse.Namespace) -> int:
     if args.watch:
         if args.json:
             raise CrewError("--watch is for people and --json for programs. Give one of them.")
-        from groundcrew.cli import dashboard
+        from groundcrew.status.dashboard import app
 
-        return dashboard.open_on(config, args.task, local=args.local)
+        return app.open_on(config, args.task, local=args.local)
     if args.task:
         _show_story(config, args)
     else:
@@ -24,31 +28,27 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _show_overview(config: Config, args: argparse.Namespace) -> None:
-    from groundcrew.overview import polling
+    from groundcrew.status.gather import polling
 
     listings = polling.start(config, [] if args.local else None)
-
     # Imported while the sources are at work.
-    from groundcrew.cli import status_overview
-    from groundcrew.overview import read
+    from groundcrew.status.gather.everything import overview
+    from groundcrew.status.overview import render
 
-    overview = read.overview(config, listings.result)
-    if args.json:
-        print_json(overview)
-    else:
-        page = Page.for_stdout()
-        status_overview.render(page, overview)
-        page.show()
+    _show(overview(config, listings.result), render, as_json=args.json)
 
 
 def _show_story(config: Config, args: argparse.Namespace) -> None:
-    from groundcrew.cli import status_story
-    from groundcrew.overview.story import story
+    from groundcrew.status.gather.one_task import story
+    from groundcrew.status.story import render
 
-    found = story(config, args.task, local=args.local)
-    if args.json:
+    _show(story(config, args.task, local=args.local), render, as_json=args.json)
+
+
+def _show(found: T, render: Callable[[Page, T], None], *, as_json: bool) -> None:
+    if as_json:
         print_json(found)
     else:
         page = Page.for_stdout()
-        status_story.render(page, found)
+        render(page, found)
         page.show()

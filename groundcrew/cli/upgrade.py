@@ -5,9 +5,9 @@ import shlex
 import subprocess
 import sys
 
-from groundcrew.errors import CrewError
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.text import printable
 from groundcrew.setup import upgrade
-from groundcrew.text import printable
 
 
 def run(args: argparse.Namespace) -> int:

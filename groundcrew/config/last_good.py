@@ -4,9 +4,9 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files, names, places
 from groundcrew.config import load
 from groundcrew.config.model import Config, Settings
+from groundcrew.foundation import files, names, places
 
 
 def keep(config: Config) -> None:

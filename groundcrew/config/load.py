@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from groundcrew import jsonc, process
 from groundcrew.config import locate
 from groundcrew.config.model import (
     PRESET_NAMES,
@@ -15,7 +14,8 @@ from groundcrew.config.model import (
     SourceSettings,
     Variables,
 )
-from groundcrew.errors import CrewError, did_you_mean
+from groundcrew.foundation import jsonc, process
+from groundcrew.foundation.errors import CrewError, did_you_mean
 
 DEFAULT_SOURCE = "todo-txt"
 
@@ -42,7 +42,7 @@ def complete(file: Path, settings: Settings) -> Config:
 
 def detect_agents() -> AgentSettings:
     """The presets that are on PATH, the first as the default."""
-    found: list[str] = [name for name in PRESET_NAMES if process.find_program(name)]
+    found = [name for name in PRESET_NAMES if process.find_program(name)]
     return AgentSettings(next(iter(found), None), {name: ProfileSettings() for name in found})
 
 

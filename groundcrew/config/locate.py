@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from groundcrew import files, names, places
-from groundcrew.errors import CrewError
-from groundcrew.log import Log
+from groundcrew.foundation import files, names, places
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.log import Log
 
 FILE_NAME = "crew.config.jsonc"
 V1_FILE_NAMES = ("crew.config.ts", "crew.config.js", "crew.config.mjs")

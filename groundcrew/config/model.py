@@ -2,19 +2,22 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 from msgspec import Meta, field
 
-from groundcrew import places
+from groundcrew.foundation import places
 
 Text = Annotated[str, Meta(min_length=1)]
 Milliseconds = Annotated[int, Meta(ge=1, le=2**31)]
 Variables = dict[str, str]
-PresetName = Literal["claude", "codex"]
 
-PRESET_NAMES: tuple[PresetName, ...] = ("claude", "codex")
+PRESET_NAMES = places.preset_names()
+if TYPE_CHECKING:
+    PresetName = str
+else:
+    PresetName = Literal[PRESET_NAMES]
 
 
 class Section(msgspec.Struct, rename="camel", forbid_unknown_fields=True, omit_defaults=True):

@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Sequence
 
-from groundcrew import jsonc, places
+from groundcrew.foundation import jsonc, places
 
 
 def lookup(names: Sequence[str]) -> dict[str, str]:

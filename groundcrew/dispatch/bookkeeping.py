@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from groundcrew import clock, names
 from groundcrew.dispatch import repeats
-from groundcrew.dispatch.situation import Situation
-from groundcrew.errors import CrewError, describe
-from groundcrew.log import Log
+from groundcrew.foundation import clock, names
+from groundcrew.foundation.errors import CrewError, describe
+from groundcrew.foundation.log import Log
 from groundcrew.run import ledger, store, writeback
 from groundcrew.run.ledger import Ledger
 from groundcrew.run.record import Record
+from groundcrew.run.snapshot import Snapshot
 from groundcrew.sources.backlog import Backlog
 from groundcrew.sources.source import Listing
 
@@ -23,19 +23,19 @@ FAILED_RETRIES_A_TICK = 3
 FORGET_AFTER_SECONDS = 24 * 3600
 
 
-def update_ledgers(backlog: Backlog, situation: Situation, listings: Sequence[Listing]) -> bool:
-    """Says whether `situation` is now out of date. Sources that were not polled are left alone."""
+def update_ledgers(backlog: Backlog, snapshot: Snapshot, listings: Sequence[Listing]) -> bool:
+    """Says whether `snapshot` is now out of date. Sources that were not polled are left alone."""
     polled = {listing.source: listing for listing in listings}
     failed_retries: Counter[str] = Counter()
     changed = False
-    known = {record.task_id for record in situation.records.values()} | {*situation.ledgers.by_task}
-    for memory in sorted(map(situation.ledgers.of, known), key=_fewest_attempts):
+    known = {record.task_id for record in snapshot.records.values()} | {*snapshot.ledgers.by_task}
+    for memory in sorted(map(snapshot.ledgers.of, known), key=_fewest_attempts):
         task_id = memory.task_id
         listing, slug = polled.get(names.split_task_id(task_id)[0]), names.slug_of(task_id)
         if listing is None:
             continue
         retry = bool(memory.outbox) and failed_retries[listing.source] < FAILED_RETRIES_A_TICK
-        if not retry and _revised(memory, situation.record_of(task_id, slug), listing) is memory:
+        if not retry and _revised(memory, snapshot.record_of(task_id, slug), listing) is memory:
             continue
         lock = store.lock(slug)
         try:
@@ -76,7 +76,7 @@ def _revised(memory: Ledger, record: Record | None, listing: Listing) -> Ledger:
     """What the ledger should say in the light of this poll; the same object if it does already."""
     task_id = memory.task_id
     unknown = listing.error or any(task.task_id == task_id for task in listing.malformed)
-    if unknown or (record and record.state != "complete"):
+    if unknown or (record and not record.is_complete):
         return memory
     listed = listing.tasks.get(task_id)
     if memory.stranded:

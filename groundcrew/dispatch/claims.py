@@ -1,8 +1,9 @@
 """Asking a source for a task, and taking a provisioning record back when no agent starts."""
 
-from groundcrew.dispatch.plan import Skip
-from groundcrew.errors import CrewError
-from groundcrew.log import Log
+from groundcrew.dispatch import waits
+from groundcrew.dispatch.waits import Wait
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.log import Log
 from groundcrew.run import ledger, store, writeback
 from groundcrew.run.record import Record
 from groundcrew.sources.backlog import Backlog
@@ -10,7 +11,7 @@ from groundcrew.sources.backlog import Backlog
 log = Log("dispatch")
 
 
-def claim(backlog: Backlog, record: Record) -> Skip | None:
+def claim(backlog: Backlog, record: Record) -> Wait | None:
     """None if the task is ours. The caller holds the run's lock, and has saved the record."""
     try:
         return ask(backlog, record)
@@ -19,17 +20,17 @@ def claim(backlog: Backlog, record: Record) -> Skip | None:
         log.warn(
             "claim_failed", f"{record.task_id}: the claim failed: {error}", **record.log_fields
         )
-        return Skip("ineligible", f"its claim failed: {error}")
+        return waits.claim_failed(str(error))
 
 
-def ask(backlog: Backlog, record: Record) -> Skip | None:
+def ask(backlog: Backlog, record: Record) -> Wait | None:
     """Like `claim`, but raises if the source gives no answer."""
     answer = backlog.update(record.task_id, {"type": "claimed", "runId": record.run_id})
     memory = ledger.load(record.task_id)
     if answer and answer.result == "rejected":
         # What stands in the way may be an earlier claim of our own.
         writeback.give_up_claim(memory, backlog.update)
-        return Skip("claim-rejected", answer.reason)
+        return Wait("claim-rejected", answer.reason)
     if memory.stranded:
         memory.stranded = None
         ledger.save(memory)

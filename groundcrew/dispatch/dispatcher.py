@@ -6,14 +6,16 @@ from functools import partial
 
 import msgspec
 
-from groundcrew import names
 from groundcrew.config.model import Config
-from groundcrew.dispatch import claims
+from groundcrew.dispatch import claims, waits
 from groundcrew.dispatch.admission import Seat, admit
-from groundcrew.dispatch.first_launch import launch
-from groundcrew.dispatch.plan import Host, Request, Skip
-from groundcrew.errors import describe
-from groundcrew.parallel import Job, map_parallel
+from groundcrew.dispatch.launch import launch
+from groundcrew.dispatch.machine import Machine
+from groundcrew.dispatch.plan import Request
+from groundcrew.dispatch.waits import Wait
+from groundcrew.foundation import names
+from groundcrew.foundation.errors import describe
+from groundcrew.foundation.parallel import Job, map_parallel
 from groundcrew.run import ledger
 from groundcrew.run.record import Record
 from groundcrew.sources.backlog import Backlog
@@ -24,28 +26,29 @@ from groundcrew.workspace.clones import Clones
 # asked for its whole backlog at each tick.
 # Claims that failed before are counted apart, so that a few bad tasks cannot starve the rest.
 REFUSALS_A_TICK = {"rejected": 20, "failed": 3, "failed again": 10}
-_SOURCE_SET_ASIDE = Skip("ineligible", "its source is not taking claims; the next tick tries again")
 
 
 class Dispatcher:
     """`launches` go on in the background, and each says whether it worked."""
 
-    def __init__(self, config: Config, backlog: Backlog, host: Host, request: Request) -> None:
+    def __init__(
+        self, config: Config, backlog: Backlog, machine: Machine, request: Request
+    ) -> None:
         self.launches: list[Job[bool]] = []
         self._config = config
         self._backlog = backlog
-        self._host = host
+        self._machine = machine
         self._request = request
         self._clones = Clones(config.settings.git, config.base_directory)
-        self._refused: dict[str, Skip] = {}
+        self._refused: dict[str, Wait] = {}
         self._refusals: Counter[tuple[str, str]] = Counter()
 
-    def dispatch(self, listings: Sequence[Listing]) -> dict[str, Skip]:
+    def dispatch(self, listings: Sequence[Listing]) -> dict[str, Wait]:
         """Returns why the other tasks wait, as soon as every claim is answered."""
         while True:
             refused_before = len(self._refused)
             listings = [self._unrefused(listing) for listing in listings]
-            admission = admit(self._config, listings, self._host, self._request)
+            admission = admit(self._config, listings, self._machine, self._request)
             self._refused |= admission.unseated
             self._clones.prefetch({repo for seat in admission.seats for repo in seat.record.repos})
             map_parallel(self._claim_in_turn, self._lanes(admission.seats))
@@ -53,7 +56,7 @@ class Dispatcher:
                 return self._refused | admission.waiting
             for task_id, skip in admission.waiting.items():
                 if skip.reason == "slots-full" and self._is_set_aside(task_id):
-                    self._refused[task_id] = _SOURCE_SET_ASIDE
+                    self._refused[task_id] = waits.SOURCE_SET_ASIDE
 
     def _unrefused(self, listing: Listing) -> Listing:
         tasks = {key: task for key, task in listing.tasks.items() if key not in self._refused}
@@ -78,7 +81,7 @@ class Dispatcher:
                 if refusal := self._claim(seat.record):
                     claims.withdraw(seat.record)
             except Exception as error:  # a watcher lives on, so the lock must be given up
-                refusal = Skip("ineligible", describe(error))
+                refusal = waits.ineligible(describe(error))
             if refusal:
                 self._refused[seat.record.task_id] = refusal
                 seat.lock.release()
@@ -86,9 +89,9 @@ class Dispatcher:
                 work = partial(launch, self._config, self._backlog, self._clones, seat)
                 self.launches.append(Job(work))
 
-    def _claim(self, record: Record) -> Skip | None:
+    def _claim(self, record: Record) -> Wait | None:
         if self._is_set_aside(record.task_id):
-            return _SOURCE_SET_ASIDE
+            return waits.SOURCE_SET_ASIDE
         failure = "failed again" if ledger.load(record.task_id).stranded else "failed"
         if refusal := claims.claim(self._backlog, record):
             why = "rejected" if refusal.reason == "claim-rejected" else failure

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from groundcrew import names
 from groundcrew.config import locate
-from groundcrew.errors import CrewError, NoTaskContext
-from groundcrew.log import Log
+from groundcrew.foundation import names
+from groundcrew.foundation.errors import CrewError, NoTaskContext
+from groundcrew.foundation.log import Log
 from groundcrew.run import store
 from groundcrew.run.record import Record
 

@@ -1,36 +1,37 @@
-"""Decides which tasks start, and why each of the others waits. It reads and writes nothing."""
+"""Decides which tasks start, and why each of the others waits. It changes nothing."""
 
-from collections.abc import Mapping, Sequence
-from typing import Literal
+from collections.abc import Sequence
 
 import msgspec
 
-from groundcrew import names
 from groundcrew.config.model import Config
-from groundcrew.dispatch import repeats
-from groundcrew.dispatch.situation import Situation
-from groundcrew.errors import did_you_mean
+from groundcrew.dispatch import repairs, repeats, waits
+from groundcrew.dispatch.machine import Machine
+from groundcrew.dispatch.waits import Wait
+from groundcrew.foundation import names
+from groundcrew.foundation.errors import CrewError, did_you_mean
 from groundcrew.run import health, ledger
+from groundcrew.run.snapshot import Snapshot
 from groundcrew.sources.protocol import Task
 from groundcrew.sources.source import Listing
-
-SkipReason = Literal["repo-not-on-disk", "slots-full", "claim-rejected", "ineligible"]
-BLOCKED = "blocked"
-
-
-class Skip(msgspec.Struct, frozen=True):
-    reason: SkipReason
-    detail: str | None = None
 
 
 class Assignment(msgspec.Struct, frozen=True):
     task: Task
     profile: str
+    # It is launched all the same, so that its source hears of the failure.
+    launch_problem: str | None = None
 
 
 class Plan(msgspec.Struct, frozen=True):
     assignments: list[Assignment]
-    skips: dict[str, Skip]  # by task id, the most urgent first
+    skips: dict[str, Wait]  # by task id, the most urgent first
+
+    def require_sound_config(self) -> None:
+        """A mistake that would fail every launch stops the tick before anything is claimed."""
+        for wait in self.skips.values():
+            if wait.cause == "bad-config":
+                raise CrewError(wait.detail)
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -41,18 +42,14 @@ class Request(msgspec.Struct, frozen=True):
     agent: str | None = None
 
 
-class Host(msgspec.Struct, frozen=True):
-    """What is on this machine, for the repos and profiles in question."""
-
-    bad_repo_names: Mapping[str, str] = {}
-    missing_repos: frozenset[str] = frozenset()
-    missing_agents: frozenset[str] = frozenset()
-
-
 def plan(
-    listings: Sequence[Listing], situation: Situation, config: Config, host: Host, request: Request
+    listings: Sequence[Listing],
+    snapshot: Snapshot,
+    config: Config,
+    machine: Machine,
+    request: Request,
 ) -> Plan:
-    planner = _Planner(situation, config, host, request)
+    planner = _Planner(snapshot, config, machine, request)
     offered = [(task, listing) for listing in listings for task in listing.tasks.values()]
     for task, listing in sorted(offered, key=lambda pair: -pair[0].priority):
         if request.force or not task.terminal:
@@ -60,111 +57,129 @@ def plan(
     for listing in listings:
         for malformed in listing.malformed:
             if malformed.task_id and malformed.task_id not in listing.tasks:
-                detail = f"malformed: {malformed.problem}"
-                planner.plan.skips[malformed.task_id] = Skip("ineligible", detail)
+                planner.plan.skips[malformed.task_id] = waits.malformed(malformed.problem)
     return planner.plan
 
 
+def foresee(listings: Sequence[Listing], now: Snapshot, config: Config, request: Request) -> Plan:
+    """The plan that a tick would make, for a dry run and for status."""
+    return plan(listings, repairs.once_made(now), config, Machine(config), request)
+
+
 class _Planner:
-    def __init__(self, situation: Situation, config: Config, host: Host, request: Request) -> None:
+    def __init__(
+        self, snapshot: Snapshot, config: Config, machine: Machine, request: Request
+    ) -> None:
         self.plan = Plan([], {})
-        self._situation = situation
+        self._snapshot = snapshot
         self._agents = config.agents
         self._source_agents = {source.source_name: source.agent for source in config.sources}
-        self._host = host
+        self._machine = machine
         self._request = request
-        self._free_slots = config.settings.orchestrator.maximum_in_progress - situation.slots_taken
-        self._slug_holders = {slug: record.task_id for slug, record in situation.records.items()}
-        self._unrecognized = set(situation.unrecognized)
-        self._failures_ahead = {name: len(failed) for name, failed in situation.failures.items()}
+        self._slots = config.settings.orchestrator.maximum_in_progress
+        self._free_slots = self._slots - snapshot.slots_taken
+        self._slug_holders = {slug: record.task_id for slug, record in snapshot.records.items()}
+        self._unrecognized = set(snapshot.unrecognized)
+        self._failures_ahead = {name: len(failed) for name, failed in snapshot.failures.items()}
 
     def consider(self, task: Task, listing: Listing) -> None:
         slug = names.slug_of(task.id)
-        record = self._situation.record_of(task.id, slug)
-        if record and record.state != "complete":
+        record = self._snapshot.record_of(task.id, slug)
+        if record and not record.is_complete:
             return
         profile = self._route(task, listing.source)
-        if skip := self._why_skip(task, slug, profile, listing.began):
-            self.plan.skips[task.id] = skip
-        elif profile:
-            self.plan.assignments.append(Assignment(task, profile))
-            self._slug_holders[slug] = task.id
-            self._free_slots -= 1
-            if profile in self._host.missing_agents:
-                self._failures_ahead[profile] = self._failures_ahead.get(profile, 0) + 1
-
-    def _why_skip(self, task: Task, slug: str, profile: str | None, polled_at: str) -> Skip | None:
-        if objection := (
+        if wait := (
             self._slug_objection(task, slug)
-            or self._history_objection(task, slug, polled_at)
+            or self._history_objection(task, slug, listing.began)
             or self._task_objection(task)
             or self._routing_objection(profile)
+            or self._missing_repos(task)
+            or self._halt(profile)
+            or self._slot_objection()
+            or self._launch_objection(task, slug, profile)
         ):
-            return Skip("ineligible", objection)
-        if missing := [repo for repo in task.repos if repo in self._host.missing_repos]:
-            return Skip("repo-not-on-disk", ", ".join(missing))
-        if profile and (halt := self._halt(profile)):
-            return Skip("ineligible", halt)
-        if self._free_slots <= 0 and not self._request.force:
-            return Skip("slots-full")
-        return None
+            self.plan.skips[task.id] = wait
+            return
+        _, launch_problem = self._machine.profile_problems(profile)
+        self.plan.assignments.append(Assignment(task, profile, launch_problem))
+        self._slug_holders[slug] = task.id
+        if launch_problem:
+            self._failures_ahead[profile] = self._failures_ahead.get(profile, 0) + 1
 
-    def _route(self, task: Task, source: str) -> str | None:
+    def _route(self, task: Task, source: str) -> str:
+        """Empty if nothing names a profile."""
         profiles = self._agents.profiles
         wanted = (
             self._request.agent or task.agent or self._source_agents[source] or self._agents.default
         )
         if wanted is None:
-            return next(iter(profiles)) if self._request.force and len(profiles) == 1 else None
+            return next(iter(profiles)) if self._request.force and len(profiles) == 1 else ""
         if wanted in profiles:
             return wanted
         return next((name for name in profiles if name.casefold() == wanted.casefold()), wanted)
 
-    def _slug_objection(self, task: Task, slug: str) -> str | None:
+    def _slug_objection(self, task: Task, slug: str) -> Wait | None:
         if not 0 < len(slug) <= names.MAX_SLUG_LENGTH:
-            return f"its id must give a slug of 1 to {names.MAX_SLUG_LENGTH} letters and digits"
+            return waits.BAD_ID
         holder = self._slug_holders.get(slug)
         if holder and holder != task.id:
-            return f"its slug {slug} clashes with that of {holder}; clean that task up first"
+            return waits.slug_clash(slug, holder)
         if f"{slug}.json" in self._unrecognized:
-            return f"runs/{slug}.json in the state folder is no run record; check it, then move it"
-        if holder is None and slug in self._situation.sessions:
-            return (
-                f"a stray session {names.session_name(slug)} exists; "
-                f"`crew cleanup {task.id} --force` closes it"
-            )
+            return waits.unrecognized_record(slug)
+        if holder is None and slug in self._snapshot.sessions:
+            return waits.stray_session(task.id)
         return None
 
-    def _history_objection(self, task: Task, slug: str, polled_at: str) -> str | None:
-        ledgers = self._situation.ledgers
+    def _history_objection(self, task: Task, slug: str, polled_at: str) -> Wait | None:
+        ledgers = self._snapshot.ledgers
         if ledgers.unreadable and ledger.file_name(task.id) in ledgers.unreadable:
-            return ledger.damage_report(task.id)
-        if task.id not in ledgers.by_task and slug not in self._situation.records:
+            return waits.ineligible(ledger.damage_report(task.id))
+        if task.id not in ledgers.by_task and slug not in self._snapshot.records:
             return None  # as for nearly all of a long backlog
         memory = ledgers.of(task.id)
         if memory.owes_completion:
-            return "its source has yet to hear how its last run ended"
+            return waits.OUTCOME_UNHEARD
         if self._request.named or memory.stranded or not task.ready:
             return None
-        last = ledger.last_run(memory, self._situation.record_of(task.id, slug))
+        last = ledger.last_run(memory, self._snapshot.record_of(task.id, slug))
         return repeats.why_held(task, last, polled_at)
 
-    def _task_objection(self, task: Task) -> str | None:
+    def _task_objection(self, task: Task) -> Wait | None:
         if task.blocked and not self._request.force:
-            return f"{BLOCKED}: {task.blocked_reason}" if task.blocked_reason else BLOCKED
-        bad_names = self._host.bad_repo_names
-        return next((bad_names[repo] for repo in task.repos if repo in bad_names), None)
-
-    def _routing_objection(self, profile: str | None) -> str | None:
-        if profile is None:
-            return "no agent is routed to it; name one on the task, or set agents.default"
-        if profile not in self._agents.profiles:
-            near = did_you_mean(profile, self._agents.profiles)
-            return f'no agent profile is named "{profile}".{near}'
+            return waits.blocked(task.blocked_reason)
+        for repo in task.repos:
+            if problem := self._machine.repo_name_problem(repo):
+                return waits.ineligible(problem)
         return None
 
-    def _halt(self, profile: str) -> str | None:
+    def _routing_objection(self, profile: str) -> Wait | None:
+        if not profile:
+            return waits.UNROUTED
+        if profile not in self._agents.profiles:
+            return waits.unknown_profile(profile, did_you_mean(profile, self._agents.profiles))
+        return None
+
+    def _missing_repos(self, task: Task) -> Wait | None:
+        missing = [repo for repo in task.repos if not self._machine.is_cloned(repo)]
+        return Wait("repo-not-on-disk", ", ".join(missing)) if missing else None
+
+    def _halt(self, profile: str) -> Wait | None:
         if self._request.named or self._failures_ahead.get(profile, 0) < health.FAILURES_TO_HALT:
             return None
-        streak = self._situation.failures.get(profile, [])
-        return health.halt_report(profile, streak) or f"profile {profile}'s executable is missing"
+        report = health.halt_report(profile, self._snapshot.failures.get(profile, []))
+        return waits.ineligible(report) if report else waits.agent_missing(profile)
+
+    def _slot_objection(self) -> Wait | None:
+        if self._request.force or len(self.plan.assignments) < self._free_slots:
+            return None
+        if self._free_slots > 0:
+            return Wait("behind-others")
+        return Wait("slots-full" if self._slots else "no-slots")
+
+    def _launch_objection(self, task: Task, slug: str, profile: str) -> Wait | None:
+        """Asked last, since only a task that is about to start is worth looking at the disk for."""
+        config_problem, _ = self._machine.profile_problems(profile)
+        if config_problem:
+            return Wait("bad-config", config_problem)
+        owner = self._slug_holders.get(slug) or self._machine.workspace_owner(task.id)
+        return waits.slug_clash(slug, owner) if owner and owner != task.id else None

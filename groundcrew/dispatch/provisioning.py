@@ -1,22 +1,30 @@
 """Furnishes a run's workspace and starts its agent there."""
 
+import os
 from collections.abc import Sequence
+from functools import partial
 
-from groundcrew import process
+from groundcrew.agents import prompts
+from groundcrew.agents.command import agent_command, model_apis
+from groundcrew.agents.model import Launch
+from groundcrew.agents.start import start_session
 from groundcrew.config import last_good
 from groundcrew.config.model import Config
-from groundcrew.dispatch import changes
 from groundcrew.dispatch.workspaces import workspace_of
-from groundcrew.log import Log
+from groundcrew.foundation import process
+from groundcrew.foundation.log import Log
+from groundcrew.git.layout import TaskWorktree
+from groundcrew.notify import changes
 from groundcrew.run import store
 from groundcrew.run.record import Record
-from groundcrew.session import hooks, launch, prompts
-from groundcrew.session.model import Checkout, Launch
-from groundcrew.session.presets.choice import agent_command
+from groundcrew.sandbox.folder import SandboxFolder
+from groundcrew.sandbox.runners import runner
 from groundcrew.workspace import marker, repos
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.provision import HookRunner, provision
+
+_MAX_HOOK_OUTPUT_BYTES = 64_000_000
 
 
 def add_worktrees(
@@ -27,14 +35,28 @@ def add_worktrees(
 
 
 def hook_runner(config: Config) -> HookRunner:
+    settings = config.settings.workspace
+    timeout = settings.prepare_timeout_milliseconds / 1000
+    run = partial(process.run, timeout=timeout, max_output=_MAX_HOOK_OUTPUT_BYTES)
+
     def run_hook(workspace: Workspace, repo: str, command: str) -> process.Finished:
-        return hooks.run_hook(config, workspace.task_id, _checkout(workspace, repo), command)
+        argv = ["/bin/sh", "-c", command]
+        if not runner.is_on():
+            return run(argv, cwd=workspace.worktree(repo), env=os.environ | settings.environment)
+        from groundcrew.sandbox.hook import run_confined
+
+        checkout = _checkout(workspace, repo)
+        return run_confined(run, config, workspace.task_id, checkout, argv, model_apis(None, {}))
 
     return run_hook
 
 
 def share_with_agent(config: Config, workspace: Workspace, repo: str) -> None:
-    launch.admit(config, workspace.task_id, _checkout(workspace, repo))
+    """Lets the task's running agent commit in a worktree that was added after its launch."""
+    if SandboxFolder(workspace.slug).path.exists():
+        from groundcrew.sandbox.git.worktrees import admit
+
+        admit(config, workspace.task_id, _checkout(workspace, repo))
 
 
 def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None:
@@ -59,8 +81,8 @@ def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None
     record.session_id = command.session_id
     store.save(record)
     last_good.keep(config)
-    launch.start(request, command, prompts.as_argument(prompt))
-    record.start_running("launched" if record.state == "provisioning" else "resumed")
+    start_session(request, command, prompts.as_argument(prompt))
+    record.start_running("resumed" if record.was_launched else "launched")
     store.save(record)
     Log("session").info(
         "session_started",
@@ -75,13 +97,13 @@ def _prompt(config: Config, record: Record, *, remembers: bool) -> str:
     if remembers:
         return feedback[0] if feedback else prompts.CARRY_ON
     task = prompts.initial(config, record.task_id, record.title, record.description, record.repos)
-    earlier = [] if record.state == "provisioning" else [prompts.EARLIER_WORK]
+    earlier = [prompts.EARLIER_WORK] if record.was_launched else []
     return "\n\n".join([task, *earlier, *feedback])
 
 
-def _checkout(workspace: Workspace, repo: str) -> Checkout:
+def _checkout(workspace: Workspace, repo: str) -> TaskWorktree:
     folders = repos.git_folders(workspace, repo)
     worktree = workspace.worktree(repo)
-    return Checkout(
+    return TaskWorktree(
         worktree, folders.common, folders.private, workspace.directory, workspace.branch
     )

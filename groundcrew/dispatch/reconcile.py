@@ -1,75 +1,41 @@
 """Makes the records agree with what is there, after crashes and after agents that just ended."""
 
 import time
-from typing import Literal
 
-from groundcrew import clock
 from groundcrew.config.model import Config
-from groundcrew.dispatch import claims
-from groundcrew.dispatch.situation import Situation
+from groundcrew.dispatch import claims, repairs
+from groundcrew.dispatch.repairs import Repair
 from groundcrew.dispatch.workspaces import roll_back
-from groundcrew.errors import CrewError, describe
-from groundcrew.log import Log
+from groundcrew.foundation import clock
+from groundcrew.foundation.errors import CrewError, describe
+from groundcrew.foundation.log import Log
 from groundcrew.run import health, ledger, store, writeback
-from groundcrew.run.ledger import Ledger
+from groundcrew.run.condition import Condition, condition
 from groundcrew.run.record import AGENT_ENDED, Record
+from groundcrew.run.snapshot import Snapshot, cause_of_death
 from groundcrew.session import presence
 from groundcrew.session.folder import SessionFolder
 from groundcrew.session.presence import Session
 from groundcrew.sources.backlog import Backlog
 
-# Real agents stay open after `crew done`; this leaves them time for their last words.
-CLOSE_AFTER_SECONDS = 60
-
-Repair = Literal["finish", "adopt", "clear", "mourn", "close"]
-
 log = Log("dispatch")
 
 
-def decide(
-    record: Record, memory: Ledger, session: Session | None, *, started: bool, now: float
-) -> Repair | None:
-    """What a run needs if nobody holds its lock. `started`: its agent was launched."""
-    alive = session is not None and session.alive
-    if record.state == "complete":
-        if session is None or session.attached:
-            return None
-        return "close" if now - clock.epoch(record.completed_at) >= CLOSE_AFTER_SECONDS else None
-    if memory.ending_of(record):
-        return "finish"
-    if record.state == "provisioning":
-        # The session of the run that this one replaces is no sign of life.
-        return "adopt" if started or (alive and not record.replaces) else "clear"
-    if record.state == "paused" or record.known_dead:
-        return "adopt" if alive else None
-    return None if alive else "mourn"
-
-
-def plan(situation: Situation) -> dict[str, Repair]:
-    """By slug. Runs that someone is working on are left to them."""
-    return {
-        slug: repair
-        for slug, record in situation.records.items()
-        if (repair := _need(record, situation.ledgers.of(record.task_id), situation.sessions))
-        and not store.lock(slug).is_held()
-    }
-
-
-def reconcile(config: Config, backlog: Backlog, situation: Situation) -> bool:
-    """Says whether `situation` is now out of date."""
-    repairs = plan(situation)
-    for slug in repairs:
+def reconcile(config: Config, backlog: Backlog, snapshot: Snapshot) -> bool:
+    """Says whether `snapshot` is now out of date."""
+    needed = repairs.needed(snapshot)
+    for slug in needed:
         lock = store.lock(slug)
         try:
             if lock.acquire(wait=False) and (record := store.load(slug)):
                 settle(config, backlog, record, presence.sessions())
         except (OSError, CrewError) as error:
-            about = situation.records[slug]
+            about = snapshot.records[slug]
             message = f"{about.task_id}: could not reconcile: {describe(error)}"
             log.warn("reconcile_failed", message, **about.log_fields)
         finally:
             lock.release()
-    return _credit_survivors(situation) or bool(repairs)
+    return _credit_survivors(snapshot) or bool(needed)
 
 
 def settle(
@@ -77,7 +43,7 @@ def settle(
 ) -> Repair | None:
     """Repair one run, whose lock the caller holds and whose record was read under it."""
     memory = ledger.load(record.task_id)
-    repair = _need(record, memory, sessions)
+    repair = repairs.needed_by(record, memory, sessions.get(record.slug))
     if repair == "finish" and (ending := memory.ending_of(record)):
         writeback.complete(record, ending, backlog.update)
     elif repair == "adopt":
@@ -89,29 +55,24 @@ def settle(
         settle(config, backlog, record, sessions)  # it may have ended since
     elif repair == "clear":
         _clear(config, record, sessions.get(record.slug))
-    elif repair == "mourn":
-        _mourn(record)
+    elif repair == "note-death":
+        _note_death(record)
     elif repair == "close":
         presence.close(sessions[record.slug])
         Log("session").info("session_closed", **record.log_fields)
     return repair
 
 
-def settle_for_command(config: Config, record: Record) -> Session | None:
-    """`settle`, before a command that needs the run to exist. Gives its session, if it has one."""
+def settle_for_command(config: Config, record: Record) -> tuple[Condition, Session | None]:
+    """`settle`, before a command that needs the run to exist."""
     sessions = presence.sessions()
     if settle(config, Backlog(config), record, sessions) == "clear":
         raise CrewError(
             f"{record.task_id} never started: its dispatch was interrupted, and is now cleared. "
             f"`crew start {record.task_id}` starts it."
         )
-    return sessions.get(record.slug)
-
-
-def _need(record: Record, memory: Ledger, sessions: dict[str, Session]) -> Repair | None:
-    slug = record.slug
-    started = record.state == "provisioning" and SessionFolder(slug).has_started(record.run_id)
-    return decide(record, memory, sessions.get(slug), started=started, now=time.time())
+    session = sessions.get(record.slug)
+    return condition(record, ledger.load(record.task_id), session), session
 
 
 def _was_relaunched(record: Record) -> bool:
@@ -135,10 +96,10 @@ def _clear(config: Config, record: Record, session: Session | None) -> None:
     report("run_record", True)
 
 
-def _mourn(record: Record) -> None:
+def _note_death(record: Record) -> None:
     SessionFolder(record.slug).hand_in()
     ended = SessionFolder(record.slug).exit()
-    how = f"exit status {ended.status}" if ended else "its session was killed"
+    how = cause_of_death(record)
     record.note(AGENT_ENDED, how)
     store.save(record)
     Log("session").warn(
@@ -154,11 +115,10 @@ def _mourn(record: Record) -> None:
         health.note_success(record.agent_profile, record.launched_at)
 
 
-def _credit_survivors(situation: Situation) -> bool:
-    if not situation.failures:
+def _credit_survivors(snapshot: Snapshot) -> bool:
+    if not snapshot.failures:
         return False
-    for slug, record in situation.records.items():
-        at_work = record.state == "running" and situation.is_alive(slug)
-        if at_work and time.time() - record.launched_at > health.AT_ONCE_SECONDS:
-            health.note_success(record.agent_profile, record.launched_at)
-    return health.failures() != situation.failures
+    for slug, launched_at in snapshot.launch_times.items():
+        if time.time() - launched_at > health.AT_ONCE_SECONDS:
+            health.note_success(snapshot.records[slug].agent_profile, launched_at)
+    return health.failures() != snapshot.failures

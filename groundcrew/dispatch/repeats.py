@@ -1,23 +1,24 @@
 """When a task that has run may run again. No run repeats by accident."""
 
+from groundcrew.dispatch import waits
+from groundcrew.dispatch.waits import Wait
 from groundcrew.run.ledger import LastRun
 from groundcrew.sources.protocol import Task
 
 
-def why_held(task: Task, last: LastRun | None, polled_at: str) -> str | None:
+def why_held(task: Task, last: LastRun | None, polled_at: str) -> Wait | None:
     """Why a task that a poll begun at `polled_at` lists as ready must still wait, if it must."""
     if last is None:
         return None
     if last.withdrawn_at and polled_at > last.withdrawn_at:
         return None  # a person put it back
     outcome = last.ending.outcome
-    again = f"`crew start {task.id}` runs it again"
     if outcome != "delivered" or not last.acknowledged:
-        return f"its last run ended {outcome}; {again}"
+        return waits.has_ended(task.id, outcome)
     if last.withdrawn_at or last.settled_at is None or polled_at <= last.settled_at:
-        return "it was delivered after this poll began"
+        return waits.JUST_DELIVERED
     if last.repeat and last.listing == task.fingerprint:
-        return f"it was delivered twice, and its source has not moved it; {again}"
+        return waits.never_moved(task.id)
     return None
 
 

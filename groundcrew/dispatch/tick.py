@@ -5,14 +5,18 @@ from collections.abc import Collection, Sequence
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import attention, bookkeeping, host, reconcile, situation, verdicts
-from groundcrew.dispatch.plan import Plan, Request, Skip, plan
-from groundcrew.dispatch.situation import Situation
-from groundcrew.errors import CrewError, did_you_mean
-from groundcrew.log import Log
-from groundcrew.parallel import Job
+from groundcrew.dispatch import bookkeeping, reconcile, repairs, verdicts
+from groundcrew.dispatch.machine import Machine
+from groundcrew.dispatch.plan import Plan, Request, foresee, plan
+from groundcrew.dispatch.repairs import Repair
+from groundcrew.dispatch.waits import Wait
+from groundcrew.foundation.errors import CrewError, did_you_mean
+from groundcrew.foundation.log import Log
+from groundcrew.foundation.parallel import Job
+from groundcrew.notify import events
 from groundcrew.run.record import Record
-from groundcrew.sandbox import runner
+from groundcrew.run.snapshot import Snapshot, take_snapshot
+from groundcrew.sandbox.runners import runner
 from groundcrew.sources.backlog import Backlog
 from groundcrew.sources.source import Listing
 
@@ -21,7 +25,7 @@ log = Log("acquisition")
 
 class Tick(msgspec.Struct, frozen=True):
     listings: list[Listing]
-    skips: dict[str, Skip]
+    skips: dict[str, Wait]
     # Still going on when the tick returns; each says whether it worked.
     launches: list[Job[bool]]
     # As they were before anything was dispatched or reaped.
@@ -32,7 +36,7 @@ class Forecast(msgspec.Struct, frozen=True):
     """What a tick would do."""
 
     plan: Plan
-    repairs: dict[str, reconcile.Repair] = {}  # by task id
+    repairs_due: dict[str, Repair] = {}  # by task id
     reaps: list[str] = []
 
 
@@ -40,15 +44,16 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
     """`resting` sources are not polled."""
     backlog = open_backlog(config, request)
     poll = Job(lambda: backlog.poll(skip=resting))
-    now = situation.survey()
+    now = take_snapshot()
     if reconcile.reconcile(config, backlog, now):
-        now = situation.survey()
+        now = take_snapshot()
     listings = _reported(poll.result())
     if bookkeeping.update_ledgers(backlog, now, listings):
-        now = situation.survey()
+        now = take_snapshot()
 
-    machine = host.inspect(config, listings)
+    machine = Machine(config)
     decided = plan(listings, now, config, machine, request)
+    decided.require_sound_config()
     skips, launches = decided.skips, []
     if decided.assignments:  # an idle tick takes no lock, and loads none of this
         from groundcrew.dispatch.dispatcher import Dispatcher
@@ -59,21 +64,20 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
     verdicts.replace_sources(skips, unheard=unheard)
 
     if finished := _reapable(listings, now):
-        from groundcrew.dispatch.cleanup import reap
+        from groundcrew.dispatch.teardown import reap
 
         reap(config, backlog, finished)
-    attention.attend(config, now.records.values(), now.sessions)
+    events.on_tick(config, now)
     return Tick(listings, skips, launches, list(now.records.values()))
 
 
 def forecast(config: Config, request: Request) -> Forecast:
     listings = _reported(open_backlog(config, request).poll())
-    now = situation.survey()
-    repairs = {now.records[slug].task_id: need for slug, need in reconcile.plan(now).items()}
-    left = {slug: r for slug, r in now.records.items() if repairs.get(r.task_id) != "clear"}
-    now = msgspec.structs.replace(now, records=left)
-    decided = plan(listings, now, config, host.inspect(config, listings), request)
-    return Forecast(decided, repairs, [record.task_id for record in _reapable(listings, now)])
+    now = take_snapshot()
+    due = {now.records[slug].task_id: repair for slug, repair in repairs.needed(now).items()}
+    decided = foresee(listings, now, config, request)
+    decided.require_sound_config()
+    return Forecast(decided, due, [record.task_id for record in _reapable(listings, now)])
 
 
 def open_backlog(config: Config, request: Request) -> Backlog:
@@ -104,6 +108,6 @@ def _reported(listings: list[Listing]) -> list[Listing]:
     return listings
 
 
-def _reapable(listings: Sequence[Listing], now: Situation) -> list[Record]:
+def _reapable(listings: Sequence[Listing], now: Snapshot) -> list[Record]:
     terminal = {task.id for it in listings for task in it.tasks.values() if task.terminal}
-    return [r for r in now.records.values() if r.state == "complete" and r.task_id in terminal]
+    return [r for r in now.records.values() if r.is_complete and r.task_id in terminal]

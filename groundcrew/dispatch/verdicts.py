@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Literal
 
-from groundcrew import clock, files, names, places
-from groundcrew.dispatch.plan import Skip, SkipReason
-from groundcrew.log import Line, Log
-from groundcrew.run.record import Stored
+from groundcrew.dispatch.waits import Cause, SkipReason, Wait
+from groundcrew.foundation import clock, files, names, places
+from groundcrew.foundation.files import Stored
+from groundcrew.foundation.log import Line, Log
 
 SKIP_EVENT = "task_skipped"
 
@@ -18,6 +18,12 @@ class Verdict(Stored, kw_only=True):
     skip_reason: SkipReason
     detail: str | None = None
     ts: str
+    # Where it says more than the skip reason does.
+    cause: Cause | None = None
+
+    @property
+    def wait(self) -> Wait:
+        return Wait(self.cause or self.skip_reason, self.detail)
 
 
 class _File(Stored):
@@ -30,31 +36,33 @@ def load() -> dict[str, Verdict]:
     return stored.verdicts if stored else {}
 
 
-def replace_sources(skips: Mapping[str, Skip], *, unheard: Collection[str]) -> None:
+def replace_sources(skips: Mapping[str, Wait], *, unheard: Collection[str]) -> None:
     """Write a poll's verdicts. Those of the `unheard` sources stay: nothing newer is known."""
     before = load()
     kept = {task: v for task, v in before.items() if names.split_task_id(task)[0] in unheard}
     _write(before, kept, skips)
 
 
-def replace_task(task_id: str, skip: Skip | None) -> None:
+def replace_task(task_id: str, skip: Wait | None) -> None:
     before = load()
     if skip or task_id in before:
         kept = {task: verdict for task, verdict in before.items() if task != task_id}
         _write(before, kept, {task_id: skip} if skip else {})
 
 
-def _write(before: dict[str, Verdict], kept: dict[str, Verdict], skips: Mapping[str, Skip]) -> None:
+def _write(before: dict[str, Verdict], kept: dict[str, Verdict], skips: Mapping[str, Wait]) -> None:
     now = clock.now()
     news: list[Line] = []
     for task_id, skip in skips.items():
-        kept[task_id] = Verdict(skip_reason=skip.reason, detail=skip.detail, ts=now)
+        reason = skip.reason
+        cause = None if skip.cause == reason else skip.cause
+        kept[task_id] = Verdict(skip_reason=reason, detail=skip.detail, ts=now, cause=cause)
         old = before.get(task_id)
         # Only news is logged, or a long queue would fill the log overnight.
-        if old is None or (old.skip_reason, old.detail) != (skip.reason, skip.detail):
+        if old is None or (old.skip_reason, old.detail) != (reason, skip.detail):
             source = names.split_task_id(task_id)[0]
             news.append(
-                {"msg": skip.detail, "taskId": task_id, "source": source, "skipReason": skip.reason}
+                {"msg": skip.detail, "taskId": task_id, "source": source, "skipReason": reason}
             )
     log.emit_many("info", SKIP_EVENT, news)
     files.write_json(_path(), _File(version=1, verdicts=kept), durable=False)

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from groundcrew import bell, clock
-from groundcrew import log as logs
 from groundcrew.config import load
 from groundcrew.config.model import Config
 from groundcrew.dispatch.plan import Request
 from groundcrew.dispatch.tick import Tick, open_backlog, tick
-from groundcrew.errors import CrewError, describe
-from groundcrew.locks import Lock
+from groundcrew.foundation import clock, wake_up
+from groundcrew.foundation import log as logs
+from groundcrew.foundation.errors import CrewError, describe
+from groundcrew.foundation.locks import Lock
 from groundcrew.sources.source import Listing
 
 CONFIG_CHECK_SECONDS = 1.0
@@ -53,7 +53,7 @@ def watch(config: Config, request: Request, on_tick: Callable[[Tick], None]) -> 
         )
     lock.sign(f"pid {os.getpid()} on {socket.gethostname()}, since {clock.now()}")
     open_backlog(config, request)
-    listener, backoff, version = bell.Listener(), Backoff(), _version(config.file)
+    listener, backoff, version = wake_up.Listener(), Backoff(), _version(config.file)
     log.info("watch_started", f"watching with {config.file}; Ctrl-C stops, and agents keep running")
     while True:
         interval = config.settings.orchestrator.poll_interval_milliseconds / 1000
@@ -69,7 +69,7 @@ def watch(config: Config, request: Request, on_tick: Callable[[Tick], None]) -> 
 
         due = time.monotonic() + interval
         while (left := due - time.monotonic()) > 0 and _version(config.file) == version:
-            if listener.rings_within(min(left, CONFIG_CHECK_SECONDS)):
+            if listener.is_woken_within(min(left, CONFIG_CHECK_SECONDS)):
                 break
         if (latest := _version(config.file)) != version:
             config, backoff, version = _reloaded(config), Backoff(), latest

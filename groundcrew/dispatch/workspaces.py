@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.log import Log
+from groundcrew.foundation.log import Log
 from groundcrew.run.record import Record
 from groundcrew.workspace.model import Workspace, workspace_for
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from groundcrew import files, places
-from groundcrew.locks import Lock
-from groundcrew.log import Log
-from groundcrew.run.record import Stored
+from groundcrew.foundation import files, places
+from groundcrew.foundation.files import Stored
+from groundcrew.foundation.locks import Lock
+from groundcrew.foundation.log import Log
 
 FAILURES_TO_HALT = 3
 # An agent that ends sooner than this without `crew done` never really started.

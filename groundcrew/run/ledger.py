@@ -9,9 +9,10 @@ from typing import Any, Literal
 
 import msgspec
 
-from groundcrew import files, names, places
-from groundcrew.errors import CrewError
-from groundcrew.run.record import Ending, Record, Stored
+from groundcrew.foundation import files, names, places
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.files import Stored
+from groundcrew.run.record import Ending, Record
 
 
 class Unsent(Stored):

@@ -4,8 +4,9 @@ from typing import Literal
 
 import msgspec
 
-from groundcrew import clock, names
-from groundcrew.errors import CrewError
+from groundcrew.foundation import clock, names
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.files import Stored
 
 State = Literal["provisioning", "running", "paused", "complete"]
 Outcome = Literal["delivered", "failed", "stopped"]
@@ -18,10 +19,6 @@ _NEXT_STATES: dict[State, tuple[State, ...]] = {
 }
 _LAUNCH_EVENTS = ("launched", "resumed", "adopted")
 AGENT_ENDED = "agent_ended"
-
-
-class Stored(msgspec.Struct, rename="camel", omit_defaults=True):
-    pass
 
 
 class Artifact(Stored):
@@ -104,6 +101,14 @@ class Record(Stored, kw_only=True):
     @property
     def slug(self) -> str:
         return names.slug_of(self.task_id)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.state == "complete"
+
+    @property
+    def was_launched(self) -> bool:
+        return self.state != "provisioning"
 
     @property
     def all_repos(self) -> list[str]:

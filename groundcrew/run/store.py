@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from groundcrew import clock, files, places
-from groundcrew.locks import Lock
+from groundcrew.foundation import clock, files, places
+from groundcrew.foundation.locks import Lock
 from groundcrew.run.record import Artifact, Event, Record
 
 
@@ -30,6 +30,11 @@ def lock(slug: str) -> Lock:
 
 def load(slug: str) -> Record | None:
     return _read(str(folder()), slug)
+
+
+def is_changing(record: Record) -> bool:
+    """Whether a command is at work on the run, or has changed it since it was read."""
+    return lock(record.slug).is_held() or load(record.slug) != record
 
 
 def load_all() -> Runs:
@@ -62,7 +67,7 @@ def _read(parent: str, slug: str) -> Record | None:
     record = files.read_json(f"{parent}/{slug}.json", Record)
     if record is None or record.slug != slug or not record.events:
         return None
-    if record.state == "complete" and record.outcome is None:
+    if record.is_complete and record.outcome is None:
         return None
     return record if all(clock.is_stamp(event.ts) for event in record.events) else None
 

@@ -8,9 +8,9 @@ from typing import Protocol
 
 import msgspec
 
-from groundcrew import clock, names
-from groundcrew.errors import CrewError
-from groundcrew.log import Log
+from groundcrew.foundation import clock, names
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.log import Log
 from groundcrew.run import ledger as ledgers
 from groundcrew.run import store
 from groundcrew.run.ledger import LastRun, Ledger, Unsent

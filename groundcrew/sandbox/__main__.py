@@ -3,12 +3,12 @@
 import os
 import sys
 
-from groundcrew.errors import CrewError
-from groundcrew.start_up import import_msgspec_alone
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.start_up import import_msgspec_alone
 
 if __name__ == "__main__":
     import_msgspec_alone()
-    from groundcrew.sandbox.supervisor import supervise
+    from groundcrew.sandbox.supervisor.main import supervise
 
     try:
         os._exit(supervise(sys.argv[1]))

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
-from groundcrew import files, places, untrusted
+from groundcrew.foundation import files, places, untrusted
 
 T = TypeVar("T")
 
@@ -17,7 +17,7 @@ class SandboxFolder:
         self.denied_hosts = self.session / "denied-hosts"
         # All the rest is made anew for each launch.
         self.path = self.session / "sandbox"
-        self.orders = self.path / "orders"
+        self.settings = self.path / "settings"
         self.address = self.path / "address"
         self.clones = self.path / "clones"
         # Readable inside.

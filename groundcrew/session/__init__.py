@@ -1,1 +1,1 @@
-"""An agent at work in tmux: starting it, seeing whether it lives, and ending it."""
+"""All of tmux: starting a session, seeing whether it lives, and ending it."""

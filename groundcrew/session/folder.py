@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import places, untrusted
+from groundcrew.foundation import places, untrusted
 
 
 class Exit(msgspec.Struct, frozen=True):
@@ -18,42 +18,29 @@ def home() -> Path:
     return places.state_home() / "sessions"
 
 
+class _File:
+    """Its path is put together only when asked for: a tick looks at every session's folder."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, folder: "SessionFolder", owner: type) -> Path:
+        return folder.path / self._name
+
+
 class SessionFolder:
+    wrapper = _File("wrapper.sh")
+    environment = _File("environment.sh")
+    agent_script = _File("agent.sh")
+    bin = _File("bin")
+    started = _File("started")
+    # A FIFO that the wrapper keeps open. Unlike its pid, no later process can inherit it.
+    lifeline = _File("lifeline")
+    exit_status = _File("exit-status")
+    screen = _File("last-screen")
+
     def __init__(self, slug: str) -> None:
         self.path = home() / slug
-
-    @property
-    def wrapper(self) -> Path:
-        return self.path / "wrapper.sh"
-
-    @property
-    def environment(self) -> Path:
-        return self.path / "environment.sh"
-
-    @property
-    def agent_script(self) -> Path:
-        return self.path / "agent.sh"
-
-    @property
-    def bin(self) -> Path:
-        return self.path / "bin"
-
-    @property
-    def started(self) -> Path:
-        return self.path / "started"
-
-    @property
-    def lifeline(self) -> Path:
-        """A FIFO that the wrapper keeps open. Unlike its pid, no later process can inherit it."""
-        return self.path / "lifeline"
-
-    @property
-    def exit_status(self) -> Path:
-        return self.path / "exit-status"
-
-    @property
-    def screen(self) -> Path:
-        return self.path / "last-screen"
 
     def has_started(self, run_id: str) -> bool:
         return _read(self.started).split()[:1] == [run_id]
@@ -91,9 +78,9 @@ class SessionFolder:
         from groundcrew.sandbox.folder import SandboxFolder
 
         if (notes := SandboxFolder(self.path.name).clones).exists():
-            from groundcrew.sandbox import clones
+            from groundcrew.sandbox.git import mirror
 
-            clones.hand_in(notes)
+            mirror.hand_in(notes)
 
     def remove(self) -> bool:
         """Says whether there was anything."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import msgspec
 
-from groundcrew import files, names
+from groundcrew.foundation import files, names
 from groundcrew.session import tmux
 from groundcrew.session.folder import SessionFolder
 from groundcrew.session.folder import home as session_folders

@@ -1,13 +1,19 @@
-"""The only module that runs tmux. Every target is exact, so `crew-t-1` never means `crew-t-10`."""
+"""The only module that builds tmux commands.
+
+Every target is exact, so `crew-t-1` never means `crew-t-10`.
+"""
 
 import os
+import shlex
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from groundcrew import process
-from groundcrew.errors import CrewError
+from groundcrew.foundation import process
+from groundcrew.foundation.errors import CrewError
 
+VERSION_COMMAND = ("tmux", "-V")
 TIMEOUT_SECONDS = 30
 # What a detached session gets; tmux's own 80x24 garbles agents' screens.
 COLUMNS, ROWS = 160, 48
@@ -15,6 +21,8 @@ COLUMNS, ROWS = 160, 48
 _PANE_FORMAT = (
     "#{pane_pid} #{pane_dead} #{session_attached} #{window_activity} #{pane_id} #{session_name}"
 )
+# tmux refuses a command line near 16 KB.
+_PANES_A_CALL = 100
 _NO_SESSIONS = ("no server running", "(No such file or directory)", "no current target")
 _SERVER_LEAVING = ("server exited", "lost server")
 _NO_SUCH_SESSION = ("can't find session", *_NO_SESSIONS, *_SERVER_LEAVING)
@@ -33,14 +41,18 @@ class Pane(msgspec.Struct, frozen=True):
     active_at: int
 
 
-def command(*arguments: str) -> list[str]:
-    # Without -L, tmux would use the server of whatever session crew happens to be run from.
-    return ["tmux", "-L", os.environ.get("GROUNDCREW_TMUX_SOCKET") or "default", *arguments]
+class Attachment(msgspec.Struct, frozen=True):
+    """The command that takes a person to a session."""
+
+    argv: list[str]
+    environment: dict[str, str]
+    # False if it only switches the tmux client that this terminal is in, and returns at once.
+    takes_terminal: bool
 
 
 def panes() -> list[Pane]:
     """Raises a TmuxError if it cannot tell; no server just means no panes."""
-    listed = call("list-panes", "-a", "-F", _PANE_FORMAT, harmless=_NO_SESSIONS + _SERVER_LEAVING)
+    listed = _call("list-panes", "-a", "-F", _PANE_FORMAT, harmless=_NO_SESSIONS + _SERVER_LEAVING)
     rows = (line.split(" ", 5) for line in listed.split("\n") if line)
     return [
         Pane(session, pane_id, int(pid or 0), dead == "1", attached != "0", int(activity))
@@ -57,19 +69,57 @@ def new_session(name: str, argv: list[str], *, cwd: Path) -> None:
         *(";", "set-option", "-s", "exit-unattached", "off"),
     )
     # The folder is not given with -c, where tmux would run a `#(command)` in its name.
-    call("new-session", "-d", "-s", name, *size, *argv, *options, cwd=cwd)
+    _call("new-session", "-d", "-s", name, *size, *argv, *options, cwd=cwd)
 
 
 def kill_session(name: str) -> None:
-    call("kill-session", "-t", f"={name}", harmless=_NO_SUCH_SESSION)
+    _call("kill-session", "-t", f"={name}", harmless=_NO_SUCH_SESSION)
 
 
-def call(*arguments: str, cwd: Path | None = None, harmless: tuple[str, ...] = ()) -> str:
+def capture(pane_ids: list[str]) -> dict[str, str]:
+    """What each pane shows. Those in a batch with one that has just ended are left out."""
+    screens: dict[str, str] = {}
+    for start in range(0, len(pane_ids), _PANES_A_CALL):
+        batch, end = pane_ids[start : start + _PANES_A_CALL], f"end{os.urandom(8).hex()}"
+        commands: list[str] = []
+        for pane in batch:
+            commands += ("capture-pane", "-p", "-t", pane, ";", "display-message", "-p", end, ";")
+        with suppress(TmuxError):
+            shown = _call(*commands[:-1]).split(f"{end}\n")
+            screens |= {pane: text.rstrip() for pane, text in zip(batch, shown, strict=False)}
+    return screens
+
+
+def capture_own_pane() -> str:
+    """Shell text for inside a pane, whose PATH and TMUX_TMPDIR need not be crew's."""
+    program, *options = _command("capture-pane", "-p", "-J")
+    client = shlex.join([process.find_program(program) or program, *options])
+    sockets = shlex.quote(os.environ.get("TMUX_TMPDIR") or "/tmp")
+    return f'TMUX_TMPDIR={sockets} {client} -t "$TMUX_PANE"'
+
+
+def attachment(name: str) -> Attachment:
+    environment = dict(os.environ)
+    if _inside_our_server():
+        return Attachment(_command("switch-client", "-t", f"={name}:"), environment, False)
+    environment.pop("TMUX", None)  # or tmux would refuse to open inside another server's pane
+    return Attachment(_command("attach-session", "-t", f"={name}:"), environment, True)
+
+
+def _inside_our_server() -> bool:
+    socket = os.environ.get("TMUX", "").rsplit(",", 2)[0]
+    if not socket:
+        return False
+    ours = _call("display-message", "-p", "#{socket_path}").rstrip("\n")
+    return os.path.realpath(socket) == os.path.realpath(ours)
+
+
+def _call(*arguments: str, cwd: Path | None = None, harmless: tuple[str, ...] = ()) -> str:
     """What tmux printed; nothing if it failed with one of the `harmless` complaints."""
     # A server whose last session has just ended drops the clients that connect as it leaves.
     for _ in range(3):
         try:
-            finished = process.run(command(*arguments), cwd=cwd, timeout=TIMEOUT_SECONDS)
+            finished = process.run(_command(*arguments), cwd=cwd, timeout=TIMEOUT_SECONDS)
         except OSError as error:
             raise TmuxError(f"cannot run tmux: {error.strerror}. Is it installed?") from None
         if finished.ok:
@@ -80,3 +130,8 @@ def call(*arguments: str, cwd: Path | None = None, harmless: tuple[str, ...] = (
             break
     problem = f"no answer in {TIMEOUT_SECONDS} s" if finished.cut_off else finished.complaint
     raise TmuxError(f"tmux {arguments[0]} failed: {problem or f'status {finished.exit_code}'}")
+
+
+def _command(*arguments: str) -> list[str]:
+    # Without -L, tmux would use the server of whatever session crew happens to be run from.
+    return ["tmux", "-L", os.environ.get("GROUNDCREW_TMUX_SOCKET") or "default", *arguments]

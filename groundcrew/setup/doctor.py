@@ -5,17 +5,21 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from groundcrew import places, process
+from groundcrew import git
+from groundcrew.agents import prompts, script
+from groundcrew.agents.profiles import launch_problem
 from groundcrew.config import load
 from groundcrew.config.model import PRESET_NAMES, Config
-from groundcrew.errors import CrewError
-from groundcrew.parallel import Job
+from groundcrew.foundation import places, process
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.parallel import Job
+from groundcrew.foundation.text import count
 from groundcrew.run import health, ledger, store
-from groundcrew.sandbox import hosts, runner
-from groundcrew.session import launch, prompts, script, tmux
-from groundcrew.setup import clones, placeholders, source_checks
+from groundcrew.sandbox.network import hosts
+from groundcrew.sandbox.runners import runner
+from groundcrew.session import tmux
+from groundcrew.setup import base_directory, placeholders, source_checks
 from groundcrew.setup.checks import Check
-from groundcrew.text import count
 
 _VERSION_TIMEOUT_SECONDS = 10
 
@@ -62,7 +66,7 @@ def _folders(config: Config) -> Iterator[Check]:
         problem = "is not a folder" if base.exists() else "does not exist"
         yield Check("fail", label, f"{base} {problem}. Create it, or set workspace.baseDirectory.")
         return
-    if repos := clones.clones_in(base):
+    if repos := base_directory.clones_in(base):
         yield Check("ok", label, f"{base} ({count(len(repos), 'repo')})")
     else:
         yield Check("warn", label, f"{base} holds no clone. Clone the repos of your tasks there.")
@@ -74,8 +78,8 @@ def _folders(config: Config) -> Iterator[Check]:
 
 
 def _host() -> Iterator[Check]:
-    yield _program("git", "--version")
-    yield (installed := _program("tmux", "-V"))
+    yield _program(*git.VERSION_COMMAND)
+    yield (installed := _program(*tmux.VERSION_COMMAND))
     if installed.status == "ok":
         try:
             tmux.panes()
@@ -126,12 +130,14 @@ def _agents(config: Config) -> Iterator[Check]:
         except CrewError as error:
             yield Check("fail", label, str(error))
             continue
-        if program := launch.missing_agent(config, name):
-            yield Check("fail", label, launch.not_found(program, name))
+        if problem := launch_problem(config, name):
+            yield Check("fail", label, problem)
         elif halted := health.halt_report(name, streaks.get(name, [])):
             yield Check("warn", label, halted)
         else:
-            yield Check("ok", label, "found" + " (the default)" * (name == config.agents.default))
+            yield Check(
+                "ok", label, "found (the default)" if name == config.agents.default else "found"
+            )
     for source in config.sources:
         if source.agent and source.agent not in profiles:
             detail = f'its agent "{source.agent}" is no profile. Add it to agents.profiles.'

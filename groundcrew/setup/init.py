@@ -9,15 +9,15 @@ from typing import Any, Protocol
 
 import msgspec
 
-from groundcrew import files, places
 from groundcrew.config import load, locate, schema, secrets
 from groundcrew.config.model import PRESET_NAMES, Config, Settings
-from groundcrew.errors import CrewError
-from groundcrew.setup import clones
-from groundcrew.setup.v1_ledger import Note
+from groundcrew.foundation import files, places
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.text import abbreviated, count
+from groundcrew.setup import base_directory
+from groundcrew.setup.v1.conversion import Note
 from groundcrew.sources import bundles
 from groundcrew.sources.backlog import Backlog
-from groundcrew.text import abbreviated, count
 
 SCHEMA_FILE = "crew.config.schema.json"
 
@@ -94,12 +94,12 @@ def interview(file: Path, ask: Asker) -> Draft:
 
 
 def convert(old: Path, file: Path) -> Draft:
-    from groundcrew.setup import v1
+    from groundcrew.setup.v1.convert import convert_file
 
-    document, notes = v1.convert(old, file)
+    document, notes = convert_file(old, file)
     workspace = document.setdefault("workspace", {})
     if "baseDirectory" not in workspace:
-        workspace["baseDirectory"] = guess = abbreviated(clones.guess_base())
+        workspace["baseDirectory"] = guess = abbreviated(base_directory.guess_base())
         notes.append(Note("review", "workspace.baseDirectory", f"{guess} is a guess"))
     if "sources" not in document:
         document["sources"] = _choose_sources(Defaults())
@@ -130,7 +130,7 @@ def write(draft: Draft, *, local: bool) -> Path | None:
 def summary(config: Config) -> dict[str, str]:
     base = config.base_directory
     return {
-        "Clones": f"{base} ({count(len(clones.clones_in(base)), 'repo')})",
+        "Clones": f"{base} ({count(len(base_directory.clones_in(base)), 'repo')})",
         "Sources": ", ".join(source.source_name for source in config.sources) or "none",
         "Agents": ", ".join(config.agents.profiles) or "none found",
     }
@@ -155,17 +155,17 @@ def still_to_do(config: Config) -> Iterator[str]:
             if name not in manifest.secrets and not source.environment.get(name):
                 yield f'For {source.name}, set {name} in its "environment" in the config: {hint}'
         if source.settings.kind == load.DEFAULT_SOURCE and "TODO_FILE" in source.environment:
-            repo = next(iter(clones.clones_in(config.base_directory)), "NAME")
+            repo = next(iter(base_directory.clones_in(config.base_directory)), "NAME")
             yield f"Add a task to {source.environment['TODO_FILE']}: Fix the typos repo:{repo}"
     yield "Check the setup with `crew doctor`, then run `crew start --watch`."
 
 
 def _choose_base(ask: Asker) -> str:
-    question, offered = "Which folder holds your clones?", clones.guess_base()
+    question, offered = "Which folder holds your clones?", base_directory.guess_base()
     while True:
         answer = os.path.expandvars(ask.text(question, abbreviated(offered)).strip("'\""))
         base = Path(os.path.abspath(os.path.expanduser(answer)))
-        if base == offered or clones.clones_in(base):
+        if base == offered or base_directory.clones_in(base):
             return abbreviated(base)
         question, offered = "That folder holds no clone. Name another, or Enter keeps it", base
 

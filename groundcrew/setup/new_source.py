@@ -4,8 +4,8 @@ import json
 import re
 from pathlib import Path
 
-from groundcrew import places
-from groundcrew.errors import CrewError
+from groundcrew.foundation import places
+from groundcrew.foundation.errors import CrewError
 from groundcrew.sources import bundles
 
 _SCRIPT = Path(__file__).with_name("source_template") / "source.py"

@@ -3,15 +3,15 @@
 import stat
 from collections.abc import Iterator
 
-from groundcrew import names, places, process
 from groundcrew.config.model import Config
-from groundcrew.errors import CrewError
-from groundcrew.parallel import map_parallel
+from groundcrew.foundation import names, places, process
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.parallel import map_parallel
+from groundcrew.foundation.text import count
 from groundcrew.setup.checks import Check
 from groundcrew.sources import bundles
 from groundcrew.sources.backlog import Backlog
 from groundcrew.sources.source import Listing, Source
-from groundcrew.text import count
 
 _MALFORMED_SHOWN = 5
 

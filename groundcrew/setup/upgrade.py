@@ -11,8 +11,8 @@ from urllib.request import url2pathname
 
 import msgspec
 
-from groundcrew import process
-from groundcrew.errors import CrewError
+from groundcrew.foundation import process
+from groundcrew.foundation.errors import CrewError
 
 DISTRIBUTION = "groundcrew"
 
@@ -48,7 +48,9 @@ class Origin(msgspec.Struct):
             return ["--editable", folder] if self.dir_info.editable else [folder]
         url = self.url
         if vcs := self.vcs_info:
-            url = f"{vcs.vcs}+{url}" + (f"@{vcs.requested_revision}" * bool(vcs.requested_revision))
+            url = f"{vcs.vcs}+{url}" + (
+                f"@{vcs.requested_revision}" if vcs.requested_revision else ""
+            )
         return [f"{url}#subdirectory={self.subdirectory}" if self.subdirectory else url]
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
-from groundcrew import names
 from groundcrew.config.model import Config
-from groundcrew.errors import CrewError
-from groundcrew.parallel import map_parallel
+from groundcrew.foundation import names
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.parallel import map_parallel
 from groundcrew.sources import bundles
 from groundcrew.sources.protocol import SourceError, Task, UpdateAnswer
 from groundcrew.sources.source import Listing, Source

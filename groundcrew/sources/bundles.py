@@ -5,8 +5,8 @@ from typing import Literal
 
 import msgspec
 
-from groundcrew import files, jsonc, places
-from groundcrew.errors import CrewError
+from groundcrew.foundation import files, jsonc, places
+from groundcrew.foundation.errors import CrewError
 
 MANIFEST = "source.json"
 SUPPORTED_PROTOCOLS = (1,)

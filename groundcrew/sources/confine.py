@@ -7,9 +7,9 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import process
-from groundcrew.errors import CrewError
-from groundcrew.log import Log
+from groundcrew.foundation import process
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.log import Log
 from groundcrew.sources.protocol import SourceError
 
 _ATTEMPTS = 3
@@ -56,8 +56,10 @@ def _inodes(paths: list[Path]) -> dict[Path, int]:
 
 
 def _run_confined(run: Callable[..., process.Finished], call: Call) -> process.Finished:
-    from groundcrew.sandbox import machine, once, runner
+    from groundcrew.sandbox import to_completion
+    from groundcrew.sandbox.grants import machine
     from groundcrew.sandbox.policy import Policy, read, write
+    from groundcrew.sandbox.runners import runner
 
     grants = [
         *machine.readable(call.environment),
@@ -69,12 +71,12 @@ def _run_confined(run: Callable[..., process.Finished], call: Call) -> process.F
     policy = Policy(grants=grants, cwd=str(call.bundle))
     environment = {"TMPDIR": runner.temp_inside(call.scratch)} | call.environment
     if not call.network:
-        return once.offline(run, policy, call.argv, environment)
+        return to_completion.run_offline(run, policy, call.argv, environment)
 
-    from groundcrew.sandbox import hosts
-    from groundcrew.sandbox.denials import Denials
+    from groundcrew.sandbox.network import hosts
+    from groundcrew.sandbox.network.denials import Denials
 
-    return once.online(
+    return to_completion.run_online(
         run,
         policy,
         call.argv,

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
-from groundcrew import names
-from groundcrew.errors import CrewError
-from groundcrew.process import Finished
+from groundcrew.foundation import names
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.process import Finished
 
 T = TypeVar("T")
 

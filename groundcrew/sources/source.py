@@ -9,13 +9,13 @@ from typing import TypeVar
 
 import msgspec
 
-from groundcrew import clock, names, places, process
 from groundcrew.config import secrets
 from groundcrew.config.model import Config, SourceSettings
-from groundcrew.errors import CrewError, did_you_mean
-from groundcrew.locks import Lock
-from groundcrew.log import Log
-from groundcrew.sandbox import runner
+from groundcrew.foundation import clock, names, places, process
+from groundcrew.foundation.errors import CrewError, did_you_mean
+from groundcrew.foundation.locks import Lock
+from groundcrew.foundation.log import Log
+from groundcrew.sandbox.runners import runner
 from groundcrew.sources import bundles, protocol
 from groundcrew.sources.confine import Call, run_source
 from groundcrew.sources.protocol import Malformed, SourceError, Task, UpdateAnswer

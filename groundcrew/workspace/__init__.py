@@ -1,1 +1,1 @@
-"""Workspaces and their worktrees: everything that is observed, and everything git."""
+"""What is observed: making a task's worktrees, looking at them, and the attic."""

@@ -14,8 +14,9 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files, places, untrusted
-from groundcrew.workspace import git, repos
+from groundcrew import git
+from groundcrew.foundation import files, places, untrusted
+from groundcrew.git import agents_repos, layout
 
 REFS = "refs/groundcrew/attic"
 ENTRY_FILE = "entry.json"
@@ -68,8 +69,8 @@ def entries(slug: str | None = None) -> list[Entry]:
 def forget(entry: Entry) -> None:
     """The entry's own file goes last, so that a crash leaves nothing that is not listed."""
     for saved in entry.repos.values():
-        if common := repos.common_folder(Path(saved.clone)):
-            git.refuse_linked_ref(common, entry.refs)
+        if common := layout.common_folder(Path(saved.clone)):
+            agents_repos.refuse_linked_ref(common, entry.refs)
             clone = git.in_clone(common, Path(saved.clone))
             deletions = clone.run("for-each-ref", "--format=delete %(refname)", entry.refs)
             with git.clone_lock(common):

@@ -8,10 +8,12 @@ import os
 from itertools import count
 from pathlib import Path
 
-from groundcrew import names, untrusted
-from groundcrew.errors import CrewError
-from groundcrew.log import Log
-from groundcrew.workspace import git, marker, repos
+from groundcrew import git
+from groundcrew.foundation import names, untrusted
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.log import Log
+from groundcrew.git import agents_repos, layout
+from groundcrew.workspace import marker, repos
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
 
@@ -44,14 +46,14 @@ class NewWorktree:
         is_reused = clones.has_branch(self._repo, self._workspace.branch)
         start = None if is_reused else clones.start_point(self._repo)
         with clones.turn(self._repo):
-            git.refuse_linked_ref(self._common, f"refs/heads/{self._workspace.branch}")
+            agents_repos.refuse_linked_ref(self._common, f"refs/heads/{self._workspace.branch}")
             if start and _is_ordinary(self._common):
                 private = self._register_directly(start)
             else:
                 private = self._register(start, is_reused)
-            worktree = git.in_new_worktree(self._common, private, self._staged)
+            worktree = agents_repos.in_new_worktree(self._common, private, self._staged)
             if is_reused:
-                worktree = git.without_filters(worktree, self._common)
+                worktree = agents_repos.without_filters(worktree, self._common)
             if start or is_reused:
                 self._write_files(worktree)
             else:
@@ -96,10 +98,10 @@ class NewWorktree:
         options = ("--quiet", "--no-checkout", "--lock", "--reason", repos.PREPARING)
         with git.clone_lock(self._common):
             added = self._clone.attempt("worktree", "add", *options, *target)
-        private = repos.linked_folder(self._staged)
+        private = layout.linked_folder(self._staged)
         if not (added.ok and private):
             in_use = "is already" in added.complaint
-            fix = " Switch that checkout to another branch, then try again." * in_use
+            fix = " Switch that checkout to another branch, then try again." if in_use else ""
             raise CrewError(
                 f"cannot make a worktree of {self._repo}: {git.why_failed(added)}.{fix}"
             )
@@ -145,7 +147,7 @@ class NewWorktree:
 
     def _relink_submodule(self, path: str) -> None:
         """Git joins a submodule and its git folder by relative paths, which a move would break."""
-        if linked := repos.linked_folder(self._staged / path):
+        if linked := layout.linked_folder(self._staged / path):
             folder = linked.resolve()
             (self._staged / path / ".git").write_bytes(os.fsencode(f"gitdir: {folder}\n"))
             config = ("config", "--file", folder / "config")

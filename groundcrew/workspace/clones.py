@@ -7,12 +7,14 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from groundcrew import process
+from groundcrew import git
 from groundcrew.config.model import GitSettings
-from groundcrew.errors import RepoNotCloned
-from groundcrew.log import Log
-from groundcrew.parallel import Job
-from groundcrew.workspace import git, repos, start_point
+from groundcrew.foundation import process
+from groundcrew.foundation.errors import RepoNotCloned
+from groundcrew.foundation.log import Log
+from groundcrew.foundation.parallel import Job
+from groundcrew.git import agents_repos, layout
+from groundcrew.workspace import start_point
 
 _CHECKOUTS_PER_CLONE = max(4, os.cpu_count() or 1)
 _FETCH_OPTIONS = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
@@ -42,7 +44,7 @@ class Clones:
 
     def has_branch(self, repo: str, branch: str) -> bool:
         common = self._common(repo)
-        known = repos.has_branch(common, branch)
+        known = layout.has_branch(common, branch)
         if known is not None:
             return known
         clone = git.in_clone(common, self._base / repo)
@@ -53,7 +55,7 @@ class Clones:
         return self._turns.setdefault(repo, threading.Semaphore(_CHECKOUTS_PER_CLONE))
 
     def _common(self, repo: str) -> Path:
-        common = self._commons.get(repo) or repos.common_folder(self._base / repo)
+        common = self._commons.get(repo) or layout.common_folder(self._base / repo)
         if common is None:
             raise RepoNotCloned([repo], self._base)
         return self._commons.setdefault(repo, common)
@@ -96,7 +98,7 @@ class _Fetch:
         if chosen := self._settings.default_branch:
             if self._fetch(chosen):
                 return chosen
-            if repos.has_branch(self._common, chosen):
+            if layout.has_branch(self._common, chosen):
                 return None
             problem = f'{self._repo} has no branch "{chosen}" (git.defaultBranch)'
             self._log.warn("default_branch_missing", f"{problem}, so using its own default")
@@ -109,14 +111,14 @@ class _Fetch:
         if not (named and self._fetch(named[1])):
             return None
         head, target = (start_point.tracking_ref(self._settings, n) for n in ("HEAD", named[1]))
-        git.refuse_linked_ref(self._common, head)
+        agents_repos.refuse_linked_ref(self._common, head)
         self._git.attempt("symbolic-ref", head, target)
         return named[1]
 
     def _fetch(self, branch: str) -> bool:
         """False if the remote has no such branch."""
         ref = start_point.tracking_ref(self._settings, branch)
-        git.refuse_linked_ref(self._common, ref)
+        agents_repos.refuse_linked_ref(self._common, ref)
         refspec = f"+refs/heads/{branch}:{ref}"
         try:
             self._ask_remote("fetch", *_FETCH_OPTIONS, self._settings.remote, refspec)

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import untrusted
-from groundcrew.parallel import Job
-from groundcrew.workspace import git, repos
+from groundcrew import git
+from groundcrew.foundation import untrusted
+from groundcrew.foundation.parallel import Job
+from groundcrew.git import agents_repos, layout
 
 _STATUS = (
     *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
@@ -125,7 +126,7 @@ def _unlisted_repos(root: Path, listing: str) -> list[str]:
 @contextmanager
 def _unhidden(worktree: git.Git, paths: list[str]) -> Iterator[git.Git]:
     """With a copy of the index in which these files are not marked. The real one is the agent's."""
-    with git.scratch_folder() as scratch:
+    with agents_repos.scratch_folder() as scratch:
         # Entries that are entered afresh have no marks, and no times that git could trust.
         entries = worktree.fields("ls-files", "-z", "--stage", "-t")
         wanted = set(paths)
@@ -145,10 +146,10 @@ def _add_submodule(
     if not os.path.lexists(checkout / ".git"):
         dirt.changed += untrusted.files_below(root, path)
         return
-    folder = Path(os.path.realpath(repos.linked_folder(checkout) or checkout / ".git"))
+    folder = Path(os.path.realpath(layout.linked_folder(checkout) or checkout / ".git"))
     if not (folder.is_relative_to(private) or folder.is_relative_to(root)):
         raise git.GitError(f"{checkout / '.git'} points outside this worktree")
-    with git.in_nested_repo(common, folder, checkout) as nested:
+    with agents_repos.in_nested_repo(common, folder, checkout) as nested:
         inner = search(nested, common, private, ignored=ignored, depth=depth)
     dirt.changed += [f"{path}/{name}" for name in inner.changed]
     dirt.ignored += [f"{path}/{name}" for name in inner.ignored]

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import untrusted
-from groundcrew.parallel import Job
-from groundcrew.workspace import git
+from groundcrew import git
+from groundcrew.foundation import untrusted
+from groundcrew.foundation.parallel import Job
 
 _SHA = re.compile(rb"\b(?!0{40})[0-9a-f]{40}(?:[0-9a-f]{24})?\b")
 _REFLOG_ENTRY = re.compile(rb"^\w+ \w+", re.MULTILINE)
@@ -39,7 +39,9 @@ def trace(clone: git.Git, private: Path | None, branch: str, *, keep_branch: boo
     # Another task's branch is no safe place: it may be on its way out at this very moment.
     task_branches = f"--exclude={branch.rpartition('/')[0]}/*"
     elsewhere = ("--not", task_branches, "--branches", "--remotes", "--tags")
-    starts = [*named, *(_visited(private) if private else ()), *([f"^{ref}"] * keep_branch)]
+    starts = [*named, *(_visited(private) if private else ())]
+    if keep_branch:
+        starts.append(f"^{ref}")
     unique, tips = _walk(clone, starts, elsewhere)
     branch_tip, head, *_ = (*resolving.result(), None)
     return History(branch_tip, head, unique, tips)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import untrusted
 from groundcrew.config.locate import MARKER_PATH
+from groundcrew.foundation import untrusted
 from groundcrew.workspace.model import Workspace
 
 FOLDER = MARKER_PATH.partition("/")[0]

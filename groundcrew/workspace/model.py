@@ -4,8 +4,8 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import names
 from groundcrew.config.model import Config
+from groundcrew.foundation import names
 
 
 class Workspace(msgspec.Struct, frozen=True):

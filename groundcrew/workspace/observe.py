@@ -7,14 +7,18 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files, untrusted
+from groundcrew import git
 from groundcrew.config.model import Config, GitSettings
-from groundcrew.errors import CrewError
-from groundcrew.parallel import map_parallel
-from groundcrew.workspace import dirt, git, marker, start_point
+from groundcrew.foundation import files, untrusted
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.files import Stored
+from groundcrew.foundation.parallel import map_parallel
+from groundcrew.foundation.recent import Recent
+from groundcrew.foundation.text import some_of
+from groundcrew.git import agents_repos
+from groundcrew.workspace import dirt, marker, start_point
 from groundcrew.workspace.marker import Marker
 from groundcrew.workspace.model import Workspace
-from groundcrew.workspace.recent import Recent
 from groundcrew.workspace.repos import git_folders, is_cloned, name_problem, real_path
 
 MAX_COMMITS = 1000
@@ -30,20 +34,22 @@ class Commit(msgspec.Struct, frozen=True):
     subject: str
 
 
-class RepoFacts(msgspec.Struct):
+class Observed(Stored, kw_only=True):
+    """What git says of one worktree."""
+
     repo: str
-    present: bool = False
+    present: bool
+    # Why the rest could not be found out. Such a worktree is not known to be clean.
+    unknown: str | None = None
     # None on a detached HEAD.
     branch: str | None = None
     # Those that the default branch lacks, newest first.
-    commits: list[Commit] = []
-    dirty: list[str] = []
-    # Why the rest could not be found out. Such a worktree is not known to be clean.
-    problem: str | None = None
+    commits: list[Commit]
+    dirty: list[str]
     # Against the start point, committed or not. A new file's lines count once git tracks it.
-    changed: list[str] = []
-    added: int = 0
-    removed: int = 0
+    changed: list[str]
+    added: int
+    removed: int
 
 
 class Dirty(CrewError):
@@ -51,17 +57,16 @@ class Dirty(CrewError):
 
     def __init__(self, paths: Sequence[str], problems: Sequence[str], advice: str = "") -> None:
         self.paths = [git.readable(path) for path in paths]
-        more = len(paths) - _FILES_NAMED
-        named = ", ".join(self.paths[:_FILES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+        named = some_of(self.paths, _FILES_NAMED)
         reasons = [f"the workspace is dirty: {named}"] if paths else []
         reasons += [f"the workspace may be dirty: {git.readable(why)}" for why in problems]
         super().__init__("; ".join(reason.rstrip(".") for reason in reasons) + f".{advice}")
 
 
 def observe(
-    workspace: Workspace, repos: Sequence[str], git_settings: GitSettings, *, changes: bool = False
-) -> list[RepoFacts]:
-    return map_parallel(lambda repo: _facts(workspace, repo, git_settings, changes), repos)
+    workspace: Workspace, repos: Sequence[str], git_settings: GitSettings
+) -> list[Observed]:
+    return map_parallel(lambda repo: _facts(workspace, repo, git_settings), repos)
 
 
 def diff(workspace: Workspace, repo: str, git_settings: GitSettings) -> str:
@@ -118,12 +123,17 @@ def _looking_at(workspace: Workspace, repo: str) -> Iterator[tuple[git.Git, Path
     folders = git_folders(workspace, repo)
     if folders.private is None or not untrusted.is_folder(workspace.directory, repo):
         raise CrewError(f"{workspace.worktree(repo)} is not a worktree that git knows.")
-    with git.in_worktree(folders.common, folders.private, real_path(workspace, repo)) as worktree:
+    with agents_repos.in_worktree(
+        folders.common, folders.private, real_path(workspace, repo)
+    ) as worktree:
         yield worktree, folders.common, folders.private
 
 
-def _facts(workspace: Workspace, repo: str, settings: GitSettings, changes: bool) -> RepoFacts:
-    facts = RepoFacts(repo, present=os.path.lexists(workspace.worktree(repo)))
+def _facts(workspace: Workspace, repo: str, settings: GitSettings) -> Observed:
+    present = os.path.lexists(workspace.worktree(repo))
+    facts = Observed(
+        repo=repo, present=present, commits=[], dirty=[], changed=[], added=0, removed=0
+    )
     if not facts.present:
         return facts
     try:
@@ -137,10 +147,10 @@ def _facts(workspace: Workspace, repo: str, settings: GitSettings, changes: bool
                 facts.commits = _commits(worktree, found.head, start)
             facts.branch = found.branch and git.readable(found.branch)
             facts.dirty = [git.readable(path) for path in found.changed]
-            if changes and (facts.commits or facts.dirty):
+            if facts.commits or facts.dirty:
                 _measure(facts, worktree, start)
     except (CrewError, OSError) as error:
-        facts.problem = git.readable(str(error))
+        facts.unknown = git.readable(str(error))
     return facts
 
 
@@ -151,7 +161,7 @@ def _commits(worktree: git.Git, head: str, start: str | None) -> list[Commit]:
     return [Commit(*line.split(" ", 1)) for line in lines.split("\n") if " " in line]
 
 
-def _measure(facts: RepoFacts, worktree: git.Git, start: str | None) -> None:
+def _measure(facts: Observed, worktree: git.Git, start: str | None) -> None:
     paths = set(facts.dirty)
     for line in _compare(worktree, start, "--numstat", "-z").split("\0")[:-1]:
         added, removed, path = line.split("\t", 2)

@@ -4,10 +4,10 @@ import os
 
 import msgspec
 
-from groundcrew import jsonc, process, untrusted
+from groundcrew import git
 from groundcrew.config.model import WorkspaceSettings
-from groundcrew.errors import CrewError
-from groundcrew.workspace import git
+from groundcrew.foundation import jsonc, process, untrusted
+from groundcrew.foundation.errors import CrewError
 from groundcrew.workspace.model import Workspace
 
 INCLUDE_FILE = ".worktreeinclude"

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from itertools import permutations
 
-from groundcrew import process, untrusted
 from groundcrew.config.model import WorkspaceSettings
-from groundcrew.errors import CrewError
-from groundcrew.log import Log
-from groundcrew.parallel import map_parallel
+from groundcrew.foundation import process, untrusted
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.log import Log
+from groundcrew.foundation.parallel import map_parallel
 from groundcrew.workspace import prepare
 from groundcrew.workspace.checkout import NewWorktree
 from groundcrew.workspace.clones import Clones

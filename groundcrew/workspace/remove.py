@@ -11,11 +11,13 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files, untrusted
-from groundcrew.errors import CrewError
-from groundcrew.log import Log
-from groundcrew.parallel import Job, map_parallel
-from groundcrew.workspace import git, marker, save
+from groundcrew import git
+from groundcrew.foundation import files, untrusted
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.log import Log
+from groundcrew.foundation.parallel import Job, map_parallel
+from groundcrew.git import agents_repos
+from groundcrew.workspace import marker, save
 from groundcrew.workspace.attic import Entry
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.survey import DISCARDED, Checkout, Survey, survey
@@ -48,7 +50,8 @@ def remove(
     """
     existed = os.path.lexists(workspace.directory)
     try:
-        found = _survey(workspace, repos, delete_branches, keep_folder)
+        _require_own_folder(workspace)
+        found = survey(workspace, repos, delete_branches, keep_folder=keep_folder)
         if not force and found.refusal:
             raise found.refusal
         entry = save.save(workspace, found, record)
@@ -62,17 +65,11 @@ def remove(
     return Removal(existed or any(checkout.private for checkout in found.checkouts), summary)
 
 
-def preview(
-    workspace: Workspace,
-    repos: Sequence[str],
-    *,
-    force: bool,
-    delete_branches: Collection[str] | None = None,
-    keep_folder: bool = False,
-) -> Preview:
+def preview(workspace: Workspace, repos: Sequence[str], *, force: bool) -> Preview:
     """What `remove` would do. Changes nothing."""
     try:
-        found = _survey(workspace, repos, delete_branches, keep_folder)
+        _require_own_folder(workspace)
+        found = survey(workspace, repos)
     except (CrewError, OSError) as error:
         return Preview(refusal=git.readable(str(error)))
     saved = save.describe(found)
@@ -85,16 +82,6 @@ def clear_worktree(workspace: Workspace, repo: str) -> None:
     removal = remove(workspace, [repo], force=True, delete_branches=(), keep_folder=True)
     if removal.summary:
         Log("workspace", taskId=workspace.task_id, repo=repo).warn("worktree_lost", removal.summary)
-
-
-def _survey(
-    workspace: Workspace,
-    repos: Sequence[str],
-    delete_branches: Collection[str] | None,
-    keep_folder: bool,
-) -> Survey:
-    _require_own_folder(workspace)
-    return survey(workspace, repos, delete_branches=delete_branches, keep_folder=keep_folder)
 
 
 def _require_own_folder(workspace: Workspace) -> None:
@@ -152,7 +139,7 @@ def _unregister(workspace: Workspace, checkout: Checkout) -> None:
 def _delete_branch(workspace: Workspace, checkout: Checkout) -> None:
     """Git keeps a branch that is checked out elsewhere, and that is as it should be."""
     try:
-        git.refuse_linked_ref(checkout.common, f"refs/heads/{workspace.branch}")
+        agents_repos.refuse_linked_ref(checkout.common, f"refs/heads/{workspace.branch}")
         clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
         clone.run("branch", "--quiet", "-D", workspace.branch)
     except CrewError as error:

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files, untrusted
 from groundcrew.config.model import Config
-from groundcrew.errors import CrewError, RepoNotCloned
+from groundcrew.foundation import untrusted
+from groundcrew.foundation.errors import CrewError, RepoNotCloned
+from groundcrew.foundation.recent import Recent
+from groundcrew.git import layout
 from groundcrew.workspace import marker
 from groundcrew.workspace.model import Workspace
-from groundcrew.workspace.recent import Recent
 
 # The reason that git shows for a worktree's lock, from its first moment until its hook has passed.
 PREPARING = "crew is preparing it"
@@ -43,21 +44,7 @@ def name_problem(repo: str, config: Config | None = None) -> str | None:
 
 
 def is_cloned(base: Path, repo: str) -> bool:
-    return name_problem(repo) is None and common_folder(base / repo) is not None
-
-
-def common_folder(clone: Path) -> Path | None:
-    """The folder with a clone's objects, refs and config."""
-    folder = linked_folder(clone) or clone / ".git"
-    if shared := untrusted.read_line(folder / "commondir"):
-        folder /= shared
-    return Path(os.path.realpath(folder)) if os.path.isfile(folder / "HEAD") else None
-
-
-def linked_folder(checkout: Path) -> Path | None:
-    """What a `.git` file names. In a workspace, that is only a claim."""
-    keyword, _, target = untrusted.read_line(checkout / ".git").partition(": ")
-    return checkout / target if keyword == "gitdir" and "\0" not in target else None
+    return name_problem(repo) is None and layout.common_folder(base / repo) is not None
 
 
 def git_folders(workspace: Workspace, repo: str) -> GitFolders:
@@ -70,7 +57,7 @@ def git_folders(workspace: Workspace, repo: str) -> GitFolders:
         # An agent can make a repo in its workspace, with a config that runs whatever it likes.
         if _is_inside(workspace.clone(repo), *homes):
             raise CrewError(f"{_inside_a_workspace(repo)}.")
-        if common := common_folder(workspace.clone(repo)):
+        if common := layout.common_folder(workspace.clone(repo)):
             return common
         raise RepoNotCloned([repo], workspace.base)
 
@@ -85,50 +72,22 @@ def real_path(workspace: Workspace, relative: str = "") -> Path:
     return real_home.joinpath(workspace.directory.name, relative)
 
 
-def registered_worktrees(common: Path) -> Iterator[tuple[Path, str]]:
-    """Each private folder in a clone, and the path of the worktree that it says it serves."""
-    for name in files.names_in(common / "worktrees"):
-        private = common / "worktrees" / name
-        if path := _worktree_of(private):
-            yield private, path
-
-
-def names_back(worktree: Path, private: Path) -> bool:
-    linked = linked_folder(worktree)
-    return linked is not None and linked.name == private.name
-
-
 def is_unfinished(private: Path) -> bool:
     return untrusted.read_line(private / "locked") == PREPARING
-
-
-def has_branch(common: Path, branch: str) -> bool | None:
-    """None if the clone keeps its refs in a format that only git can read."""
-    if os.path.isdir(common / "reftable"):
-        return None
-    if os.path.isfile(common / "refs/heads" / branch):
-        return True
-    packed = untrusted.read(common / "packed-refs", limit=1 << 30) or b""
-    return os.fsencode(f" refs/heads/{branch}\n") in packed
 
 
 def _private_folder(common: Path, workspace: Workspace, repo: str) -> Path | None:
     worktree = real_path(workspace, repo)
     # The clone's side decides. The `.git` file only says which of its folders to ask first, which
     # spares a scan, and keeps another task's folder from posing as this one's.
-    if linked := linked_folder(worktree):
+    if linked := layout.linked_folder(worktree):
         likely = common / "worktrees" / linked.name
-        if untrusted.is_below(linked.name) and _worktree_of(likely) == str(worktree):
+        if untrusted.is_below(linked.name) and layout.worktree_of(likely) == str(worktree):
             return likely
     ours = (str(worktree), str(real_path(workspace, f"{marker.STAGING}/{repo}")))
-    return next((private for private, path in registered_worktrees(common) if path in ours), None)
-
-
-def _worktree_of(private: Path) -> str | None:
-    named = untrusted.read_line(f"{private}/gitdir")
-    if not named or os.path.islink(private):
-        return None
-    return os.path.dirname(os.path.normpath(os.path.join(private, named)))
+    return next(
+        (private for private, path in layout.registered_worktrees(common) if path in ours), None
+    )
 
 
 def _is_inside(path: Path, *folders: Path) -> bool:

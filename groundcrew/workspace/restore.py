@@ -5,11 +5,13 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files, untrusted
+from groundcrew import git
 from groundcrew.config.model import WorkspaceSettings
-from groundcrew.errors import CrewError
-from groundcrew.log import Log
-from groundcrew.workspace import attic, git, marker, provision, save
+from groundcrew.foundation import files, untrusted
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.log import Log
+from groundcrew.git import agents_repos
+from groundcrew.workspace import attic, marker, provision, save
 from groundcrew.workspace.attic import Entry
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
@@ -76,7 +78,7 @@ def restore(
 
 def _clone(workspace: Workspace, repo: str) -> git.Git:
     common = git_folders(workspace, repo).common
-    git.refuse_linked_ref(common, f"refs/heads/{workspace.branch}")
+    agents_repos.refuse_linked_ref(common, f"refs/heads/{workspace.branch}")
     return git.in_clone(common, workspace.clone(repo))
 
 
@@ -119,9 +121,11 @@ def _needs_branch(workspace: Workspace, repo: str, entry: Entry, clones: Clones)
 def _detach(workspace: Workspace, repo: str, commit: str) -> None:
     folders = git_folders(workspace, repo)
     assert folders.private is not None
-    worktree = git.in_new_worktree(folders.common, folders.private, workspace.worktree(repo))
+    worktree = agents_repos.in_new_worktree(
+        folders.common, folders.private, workspace.worktree(repo)
+    )
     command = ("checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", commit)
-    git.without_filters(worktree, folders.common).run(*command)
+    agents_repos.without_filters(worktree, folders.common).run(*command)
 
 
 def _put_files_back(directory: Path, entry: Entry) -> None:

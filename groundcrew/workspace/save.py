@@ -6,10 +6,12 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from groundcrew import clock, files, untrusted
-from groundcrew.errors import CrewError
-from groundcrew.text import count
-from groundcrew.workspace import attic, git
+from groundcrew import git
+from groundcrew.foundation import clock, files, untrusted
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.text import count
+from groundcrew.git import agents_repos
+from groundcrew.workspace import attic
 from groundcrew.workspace.attic import Entry, SavedRepo
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.survey import Checkout, Survey
@@ -155,7 +157,7 @@ def _save_commits(entry: Entry, workspace: Workspace, checkout: Checkout) -> Non
 def _make_refs(repo: git.Git, folder: Path, prefix: str, tips: Collection[str]) -> None:
     refs = {f"{prefix}/{tip[:12]}": tip for tip in tips}
     for ref in refs:
-        git.refuse_linked_ref(folder, ref)
+        agents_repos.refuse_linked_ref(folder, ref)
     if refs:
         updates = "".join(f"update {ref} {tip}\n" for ref, tip in refs.items())
         durable = git.Git(repo.cwd, repo.variables, ("core.fsync=reference",))
@@ -172,12 +174,12 @@ def _save_extras(extras: Path, workspace: Workspace, checkout: Checkout) -> None
     clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
     _save_staged(clone, checkout.dirt.staged, staged)
     for repo in (repo for repo in checkout.dirt.nested if repo.staged):
-        with git.in_nested_repo(checkout.common, repo.folder, repo.folder) as submodule:
+        with agents_repos.in_nested_repo(checkout.common, repo.folder, repo.folder) as submodule:
             _save_staged(submodule, repo.staged, staged / repo.path)
     for repo, tips in checkout.unpushed_submodules:
         bundle = extras / "submodules" / checkout.path / f"{repo.path}.bundle"
         bundle.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with git.in_nested_repo(checkout.common, repo.folder, repo.folder) as submodule:
+        with agents_repos.in_nested_repo(checkout.common, repo.folder, repo.folder) as submodule:
             # A bundle takes only what has a name.
             _make_refs(submodule, repo.folder, "refs/heads/groundcrew-attic", tips)
             submodule.run("bundle", "create", "--quiet", bundle, "--all")

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from groundcrew import untrusted
 from groundcrew.config.model import GitSettings
-from groundcrew.workspace.git import Git
+from groundcrew.foundation import untrusted
+from groundcrew.git import Git
 
 _USUAL_BRANCHES = ("main", "master", "trunk")
 

@@ -7,23 +7,18 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew import files, untrusted
+from groundcrew import git
 from groundcrew.config.locate import MARKER_PATH
-from groundcrew.errors import CrewError
-from groundcrew.parallel import Job, map_parallel
-from groundcrew.workspace import dirt, git, history, marker
+from groundcrew.foundation import files, untrusted
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.parallel import Job, map_parallel
+from groundcrew.git import agents_repos, layout
+from groundcrew.workspace import dirt, history, marker
 from groundcrew.workspace.dirt import Dirt, NestedRepo
 from groundcrew.workspace.history import History
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.observe import Dirty, repos_in
-from groundcrew.workspace.repos import (
-    git_folders,
-    is_unfinished,
-    name_problem,
-    names_back,
-    real_path,
-    registered_worktrees,
-)
+from groundcrew.workspace.repos import git_folders, is_unfinished, name_problem, real_path
 
 MAX_IGNORED_BYTES = 10_000_000
 # Starts the name of a folder whose contents are saved, and that is being deleted.
@@ -70,9 +65,9 @@ class Survey(msgspec.Struct):
 def survey(
     workspace: Workspace,
     repos: Sequence[str],
+    delete_branches: Collection[str] | None = None,
     *,
-    delete_branches: Collection[str] | None,
-    keep_folder: bool,
+    keep_folder: bool = False,
 ) -> Survey:
     found = Survey([])
     for repo in dict.fromkeys(repos if keep_folder else [*repos, *repos_in(workspace)]):
@@ -104,11 +99,11 @@ def _checkouts(workspace: Workspace, repo: str, delete_branch: bool) -> list[Che
         return []  # With no clone to ask, whatever is at its path is saved as loose files.
     checkouts = [Checkout(repo, repo, folders.common, folders.private, delete_branch)]
     inside = f"{real_path(workspace)}/"
-    for private, path in registered_worktrees(folders.common):
+    for private, path in layout.registered_worktrees(folders.common):
         if (
             path.startswith(inside)
             and private != folders.private
-            and names_back(Path(path), private)
+            and layout.names_back(Path(path), private)
         ):
             checkouts.append(Checkout(repo, path[len(inside) :], folders.common, private, False))
     return checkouts
@@ -143,11 +138,11 @@ def _examine(workspace: Workspace, checkout: Checkout) -> None:
 def _examine_files(path: Path, checkout: Checkout, private: Path) -> None:
     common = checkout.common
     if checkout.present:
-        with git.in_worktree(common, private, path) as worktree:
+        with agents_repos.in_worktree(common, private, path) as worktree:
             checkout.dirt = dirt.search(worktree, common, private, ignored=True)
     nested = {repo.folder: repo for repo in (*_module_folders(private), *checkout.dirt.nested)}
     for repo in nested.values():
-        with git.in_nested_repo(common, repo.folder, repo.folder) as submodule:
+        with agents_repos.in_nested_repo(common, repo.folder, repo.folder) as submodule:
             if tips := history.unpushed_tips(submodule, repo.folder):
                 checkout.unpushed_submodules.append((repo, tips))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from groundcrew import log
+from groundcrew.foundation import log
 
 
 @pytest.fixture(autouse=True)

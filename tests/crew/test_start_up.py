@@ -46,7 +46,7 @@ def list_tasks(world, count):
 
 
 def test_help_loads_only_the_parser(world):
-    assert observe(world, "--help") == ({"cli", "errors", "start_up"}, {})
+    assert observe(world, "--help") == ({"cli", "foundation"}, {})
 
 
 @pytest.mark.parametrize(
@@ -55,9 +55,9 @@ def test_help_loads_only_the_parser(world):
         (f"artifact add x --task {TASK}", {"sources", "workspace", "session", "sandbox"}, {}),
         (f"progress x --task {TASK}", {"workspace", "session"}, {"update": 1}),
         (f"done --task {TASK}", {"session"}, {"git": 3, "update": 1}),
-        ("start", {"overview"}, {"list": 1, "tmux": 1}),
+        ("start", {"status"}, {"list": 1, "tmux": 1}),
         ("status", set(), {"list": 1, "tmux": 1, "git": 3}),
-        (f"cleanup {TASK}", {"overview"}, {"update": 1, "tmux": 2, "git": 10}),
+        (f"cleanup {TASK}", {"status"}, {"update": 1, "tmux": 2, "git": 10}),
     ],
 )
 def test_a_hot_command_stays_within_its_budget(world, arguments, unused, programs):

@@ -8,8 +8,8 @@ from typing import TypeVar
 from urllib.parse import quote
 
 from ..kit import http
+from ..kit.claims import Claim
 from ..kit.comment import Comment
-from ..kit.ledger import Claim
 from ..kit.protocol import Gone, SourceError, setting
 from ..kit.tracker import Issue, Phase, Stage, Tracker
 from .shapes import GitHubIssue, Label, PostedComment, User

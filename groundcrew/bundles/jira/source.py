@@ -7,8 +7,8 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from ..kit import http
+from ..kit.claims import Claim
 from ..kit.comment import Comment
-from ..kit.ledger import Claim
 from ..kit.protocol import Gone, SourceError, setting
 from ..kit.tracker import Issue, Phase, Stage, Tracker, stage_name
 from .document import from_comment, to_markdown

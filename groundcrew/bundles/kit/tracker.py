@@ -8,10 +8,10 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from .claims import Claim, Claims
 from .comment import Comment, completion_comment, completion_mark, progress_comment
 from .designation import designated_repos
 from .http import Refused
-from .ledger import Claim, Ledger
 from .messages import Completion, Outcome, Task
 from .protocol import Gone, Rejected, setting, warn
 
@@ -44,7 +44,7 @@ class Issue(msgspec.Struct, kw_only=True):
 class Tracker(ABC):
     def __init__(self, variable_prefix: str) -> None:
         self.agent_prefix = setting(f"{variable_prefix}_AGENT_LABEL_PREFIX", "agent-")
-        self._ledger = Ledger()
+        self._claims = Claims()
 
     @abstractmethod
     def survey(self, claims: list[Claim]) -> Iterable[Issue]:
@@ -68,7 +68,7 @@ class Tracker(ABC):
     def post(self, issue: Issue, comment: Comment) -> None: ...
 
     def list_tasks(self) -> list[Task]:
-        claims = self._ledger.read()
+        claims = self._claims.read()
         by_ref = {claim.ref: claim for claim in claims.values()}
         found = self.survey(list(claims.values()))
         issues = {issue.ref: _in_light_of(by_ref.get(issue.ref), issue) for issue in found}
@@ -107,7 +107,7 @@ class Tracker(ABC):
         problem = self._try_move(issue, "claimed")
         # Jira refuses a transition that someone else has just made.
         if problem and (state := self.fetch(issue.ref).state) != issue.state:
-            with self._ledger.editing() as claims:
+            with self._claims.editing() as claims:
                 claims[name] = replace(claims[name], released=True)
             raise Rejected(f"someone has just moved {name} to {state}")
         self._record(name, issue, run_id)
@@ -140,7 +140,7 @@ class Tracker(ABC):
 
     def _look_up(self, task_id: str) -> tuple[str, Issue, Claim | None]:
         """An issue keeps the name under which it was claimed, even if it has been moved."""
-        claims = self._ledger.read()
+        claims = self._claims.read()
         issue = self.fetch(claims[task_id].ref if task_id in claims else task_id)
         name = next((name for name, claim in claims.items() if claim.ref == issue.ref), issue.id)
         return name, _in_light_of(claims.get(name), issue), claims.get(name)
@@ -195,7 +195,7 @@ class Tracker(ABC):
 
     def _record(self, name: str, issue: Issue, run_id: str, held_in: str = "") -> None:
         claim = Claim(issue.ref, issue.title, run_id, time.time(), issue.owner, held_in=held_in)
-        with self._ledger.editing() as claims:
+        with self._claims.editing() as claims:
             earlier = claims.get(name, claim).taken_from
             taken_from = issue.state if issue.phase == "ready" and not held_in else earlier
             claims[name] = replace(claim, taken_from=taken_from)
@@ -205,7 +205,7 @@ class Tracker(ABC):
         expired = {name for name, claim in before.items() if 0 < claim.ended_at < horizon}
         if before == after and not expired:
             return
-        with self._ledger.editing() as claims:
+        with self._claims.editing() as claims:
             for name, claim in after.items():
                 if claims.get(name) != before[name]:
                     continue  # an update got in during the poll, and knows better

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ..kit.claims import Claim
 from ..kit.comment import Comment
 from ..kit.http import Refused
-from ..kit.ledger import Claim
 from ..kit.protocol import SourceError
 from ..kit.tracker import Issue, Phase, Stage, Tracker, stage_name
 from .api import Api, Comments, LinearIssue, Node, Page, Payload, RelatedIssue, Relations

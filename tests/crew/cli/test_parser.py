@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from groundcrew.cli import parser
-from groundcrew.errors import CrewError
+from groundcrew.foundation.errors import CrewError
 
 SECOND_WORDS = ["repo add", "artifact add", "source list", "source doctor", "source new"]
 

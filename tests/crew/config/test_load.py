@@ -5,8 +5,8 @@ import jsonschema
 import pytest
 
 from groundcrew.config import load, locate, schema, secrets
-from groundcrew.errors import CrewError
-from groundcrew.places import secrets_file
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.places import secrets_file
 
 BASE = '"workspace": {"baseDirectory": "dev"}'
 

@@ -17,14 +17,15 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from msgspec.structs import replace
 
-from groundcrew import clock, names
 from groundcrew.config import model
-from groundcrew.dispatch import bookkeeping, claims, reconcile
-from groundcrew.dispatch.plan import Host, Request, plan
-from groundcrew.dispatch.situation import Situation
-from groundcrew.errors import CrewError
+from groundcrew.dispatch import bookkeeping, claims, repairs
+from groundcrew.dispatch.machine import Machine
+from groundcrew.dispatch.plan import Request, plan
+from groundcrew.foundation import clock, names
+from groundcrew.foundation.errors import CrewError
 from groundcrew.run import ledger, store, writeback
 from groundcrew.run.record import Ending, Record
+from groundcrew.run.snapshot import Snapshot
 from groundcrew.session.presence import Session
 from groundcrew.sources.protocol import Task, UpdateAnswer
 from groundcrew.sources.source import Listing
@@ -100,7 +101,7 @@ class Orchestrator(RuleBasedStateMachine):
 
     def survey(self):
         sessions = {slug: Session(slug, [], alive=True) for slug in self.alive}
-        return Situation(store.load_all().records, [], ledger.load_all(), {}, sessions)
+        return Snapshot(store.load_all().records, [], ledger.load_all(), {}, sessions)
 
     def run_of(self, task_id, *states):
         record = store.load(names.slug_of(task_id))
@@ -110,7 +111,7 @@ class Orchestrator(RuleBasedStateMachine):
     def tick(self):
         for record in store.load_all().records.values():
             if ending := ledger.load(record.task_id).ending_of(record):
-                repair = reconcile.decide(
+                repair = repairs.decide(
                     record, ledger.load(record.task_id), None, started=True, now=0
                 )
                 assert repair == (None if record.state == "complete" else "finish")
@@ -120,7 +121,7 @@ class Orchestrator(RuleBasedStateMachine):
         listing = Listing("s", clock.now(), tasks, error="down" if self.down else None)
         bookkeeping.update_ledgers(self, self.survey(), [listing])
         now = self.survey()
-        decided = plan([listing], now, CONFIG, Host(), Request())
+        decided = plan([listing], now, CONFIG, Machine(CONFIG), Request())
 
         assert len(decided.assignments) <= max(SLOTS - now.slots_taken, 0)
         waiting = [TASKS[key] for key, skip in decided.skips.items() if skip.reason == "slots-full"]

@@ -1,4 +1,4 @@
-from groundcrew import clock
+from groundcrew.foundation import clock
 from groundcrew.run import ledger
 from groundcrew.run.record import Ending, Record
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from groundcrew.errors import CrewError
+from groundcrew.foundation.errors import CrewError
 from groundcrew.setup.upgrade import plan_for
 
 INFO = "groundcrew-1.0.dist-info"

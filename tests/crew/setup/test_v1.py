@@ -1,7 +1,7 @@
 import pytest
 
-from groundcrew.errors import CrewError
-from groundcrew.setup import v1
+from groundcrew.foundation.errors import CrewError
+from groundcrew.setup.v1.convert import convert_file
 
 
 @pytest.fixture
@@ -10,7 +10,7 @@ def convert(tmp_path):
         file = tmp_path / "crew.config.ts"
         text = body if whole else f"export default {{ {body} }} satisfies Config;"
         file.write_bytes(text.encode())
-        document, notes = v1.convert(file, into / "crew.config.jsonc")
+        document, notes = convert_file(file, into / "crew.config.jsonc")
         return document, [f"{note.action} {note.key}: {note.detail}" for note in notes]
 
     return run

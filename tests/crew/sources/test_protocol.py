@@ -3,7 +3,7 @@ import json
 import msgspec
 import pytest
 
-from groundcrew.process import Finished
+from groundcrew.foundation.process import Finished
 from groundcrew.sources import protocol
 from groundcrew.sources.protocol import Malformed, SourceError, Task
 

@@ -5,9 +5,10 @@ import subprocess
 
 import pytest
 
-from groundcrew import log, process
+from groundcrew import git
 from groundcrew.config.model import AgentSettings, Config, Settings, WorkspaceSettings
-from groundcrew.workspace import attic, git, marker, observe, provision, remove, repos, restore
+from groundcrew.foundation import log, process
+from groundcrew.workspace import attic, marker, observe, provision, remove, repos, restore
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import workspace_for
 
@@ -36,7 +37,7 @@ class Host:
         done = subprocess.run(["sh", "-ec", script], cwd=cwd, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         # The script may have changed a clone, which crew looks at only every few seconds.
-        git._configs.clear()
+        git.command._configs.clear()
         repos._resolved.clear()
         observe._start_points.clear()
         return done.stdout.strip()

@@ -11,7 +11,7 @@ def test_changes_count_from_where_the_branch_left_the_default(host):
     host.sh(host.remote(), "seq 9 > theirs; git add .; git commit -qm theirs")
     host.sh(worktree, "git fetch -q; seq 3 > a; git add a; git commit -qm one")
     host.sh(worktree, "echo bye > README; touch new .gitignore")
-    facts = host.facts(changes=True)
+    facts = host.facts()
     assert [commit.subject for commit in facts.commits] == ["one"]
     assert (facts.changed, facts.added, facts.removed) == (["README", "a", "new"], 4, 1)
     patch = observe.diff(host.workspace(), "alpha", host.settings.git)
@@ -26,7 +26,7 @@ def test_looking_leaves_the_index_alone(host):
     index = host.base / "alpha/.git/worktrees/alpha/index"
     host.sh(worktree, "touch -d yesterday README; touch new")
     before = index.stat()
-    host.facts(changes=True)
+    host.facts()
     observe.diff(host.workspace(), "alpha", host.settings.git)
     with pytest.raises(observe.Dirty):
         observe.require_clean(host.workspace(), ["alpha"])
@@ -37,7 +37,7 @@ def test_names_and_subjects_that_are_not_text_can_be_stored(host):
     worktree = host.worktree()
     (worktree / os.fsdecode(b"caf\xe9")).touch()
     host.sh(worktree, "git commit -q --allow-empty --allow-empty-message -m ''")
-    facts = host.facts(changes=True)
+    facts = host.facts()
     assert len(facts.commits) == 1
     assert msgspec.json.decode(msgspec.json.encode(facts))["dirty"] == ["caf\ufffd"]
     assert host.remove(force=True).summary.encode()
@@ -47,7 +47,7 @@ def test_names_and_subjects_that_are_not_text_can_be_stored(host):
 
 def test_a_check_that_fails_is_not_clean(host):
     host.sh(host.worktree(), 'echo junk > "$(git rev-parse --git-path index)"')
-    assert "index" in host.facts().problem
+    assert "index" in host.facts().unknown
     with pytest.raises(observe.Dirty, match="may be dirty"):
         observe.require_clean(host.workspace(), ["alpha"])
 

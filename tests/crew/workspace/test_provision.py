@@ -3,8 +3,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from groundcrew.errors import CrewError
-from groundcrew.parallel import Job, map_parallel
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.parallel import Job, map_parallel
 from groundcrew.workspace import provision, repos
 
 

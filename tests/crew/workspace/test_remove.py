@@ -8,7 +8,7 @@ from unittest import mock
 import msgspec
 import pytest
 
-from groundcrew.errors import CrewError
+from groundcrew.foundation.errors import CrewError
 from groundcrew.workspace import attic, remove, save
 from groundcrew.workspace.observe import Dirty
 

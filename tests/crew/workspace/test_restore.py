@@ -1,6 +1,6 @@
 import pytest
 
-from groundcrew.errors import CrewError
+from groundcrew.foundation.errors import CrewError
 from groundcrew.workspace import attic
 
 

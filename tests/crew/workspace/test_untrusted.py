@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from groundcrew.errors import CrewError
+from groundcrew.foundation.errors import CrewError
 from groundcrew.workspace import marker, observe, remove
 
 # Each runs in the worktree, and leaves something that plain `git status` would run $TRAP for.
@@ -32,7 +32,7 @@ TRAPS = {
 
 def look_and_remove(host):
     workspace = host.workspace()
-    host.facts(changes=True)
+    host.facts()
     with suppress(CrewError):
         observe.diff(workspace, "alpha", host.settings.git)
     with suppress(observe.Dirty):

@@ -1,0 +1,1 @@
+"""Which agent a profile means, what it is told, and how it is started."""

@@ -1,0 +1,90 @@
+"""An agent's sandbox, as its supervisor is to start it."""
+
+import os
+import shlex
+from pathlib import Path
+
+from groundcrew.agents import script
+from groundcrew.agents.command import model_apis, preset_of
+from groundcrew.agents.model import AgentCommand, Launch
+from groundcrew.agents.preset import Preset
+from groundcrew.config import locate
+from groundcrew.foundation import process
+from groundcrew.sandbox import inside
+from groundcrew.sandbox.folder import SandboxFolder, save
+from groundcrew.sandbox.git import access, worktrees
+from groundcrew.sandbox.grants import identity, machine, variables
+from groundcrew.sandbox.grants.builder import PolicyBuilder
+from groundcrew.sandbox.inside import ask
+from groundcrew.sandbox.network.allowed import Rules
+from groundcrew.sandbox.policy import is_within, read, write
+from groundcrew.sandbox.supervisor.logins import Login
+from groundcrew.sandbox.supervisor.settings import SupervisorSettings
+
+
+def crew_shim(launch: Launch) -> str:
+    """It works whatever the agent does to its variables."""
+    socket = shlex.quote(str(SandboxFolder(launch.slug).socket))
+    client = shlex.join([*inside.command("ask"), "crew"])
+    return f'#!/bin/sh\nexport {ask.VARIABLE}={socket}\nexec {client} "$@"\n'
+
+
+def inherited_environment(launch: Launch) -> dict[str, str]:
+    preset = preset_of(launch)
+    presets_own = filter(preset.variables.fullmatch, os.environ) if preset else ()
+    return variables.allowed([*variables.IDENTITY, *presets_own, *launch.profile.pass_environment])
+
+
+def supervisor_command(
+    launch: Launch, command: AgentCommand, environment: dict[str, str]
+) -> list[str]:
+    config, folder = launch.config, SandboxFolder(launch.slug)
+    folder.renew()
+    environment = environment | {ask.VARIABLE: str(folder.socket)}
+    builder = PolicyBuilder(config, environment, folder.kit, folder.temp)
+    builder.sockets.append(str(folder.socket))
+    builder.grants += read(launch.folder.bin, launch.folder.agent_script)
+    program = os.path.expanduser(script.first_program(command.template) or "")
+    if os.path.isabs(program) and not is_within(program, str(config.worktree_directory)):
+        builder.grants += machine.program(program)
+    identity.equip(builder)
+
+    marker = launch.workspace.parent.resolve() / launch.workspace.name / locate.MARKER_PATH
+    access.require_no_links(marker.parent)
+    builder.grants += write(launch.workspace) + read(marker.parent)
+    for checkout in launch.checkouts:
+        builder.grants += worktrees.share(checkout, config.settings.git.remote, folder)
+
+    preset = preset_of(launch)
+    logins = [_furnish_home(preset, launch, builder, folder.agent_home)] if preset else []
+    network = Rules(str(config.file), config.settings.sandbox, model_apis(preset, environment))
+    network.refresh()  # now, so that the supervisor need not load a parser unless the file changes
+    settings = SupervisorSettings(
+        task_id=launch.task_id,
+        run_id=launch.run_id,
+        argv=["/bin/sh", str(launch.folder.agent_script)],
+        environment=builder.variables(),
+        policy=builder.policy(launch.workspace),
+        log_file=str(config.log_file),
+        network=network,
+        logins=logins,
+    )
+    save(folder.settings, settings)
+    return process.own_python("-m", "groundcrew.sandbox", launch.slug)
+
+
+def _furnish_home(preset: Preset, launch: Launch, builder: PolicyBuilder, home: Path) -> Login:
+    """It lasts one launch, so nothing written there can make the CLI run code at its next start."""
+    users = preset.users_home(launch)
+    home.mkdir(mode=0o700)
+    for name in preset.customisations:
+        if (part := users / name).exists():
+            (home / name).symlink_to(part)
+            # People link these from a repo of dotfiles, one by one too.
+            links = filter(Path.is_symlink, part.iterdir()) if part.is_dir() else ()
+            builder.grants += read(part, *links)
+    conversations, variables = preset.prepare_confined(launch, home)
+    conversations.mkdir(mode=0o700, parents=True, exist_ok=True)
+    builder.grants += write(home, conversations)
+    builder.environment |= variables | {preset.home_variable: str(home)}
+    return Login(str(users / preset.login_file), str(home / preset.login_file))

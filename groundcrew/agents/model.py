@@ -1,0 +1,48 @@
+"""What it takes to launch an agent."""
+
+from pathlib import Path
+
+import msgspec
+
+from groundcrew.config.model import Config, ProfileSettings
+from groundcrew.foundation import names
+from groundcrew.foundation.errors import CrewError, did_you_mean
+from groundcrew.git.layout import TaskWorktree
+from groundcrew.session.folder import SessionFolder
+
+
+class Launch(msgspec.Struct, frozen=True, kw_only=True):
+    config: Config
+    task_id: str
+    run_id: str
+    profile_name: str
+    workspace: Path
+    checkouts: list[TaskWorktree]
+    # Whether to reopen the run's conversation, and its id if that is known.
+    resuming: bool = False
+    session_id: str | None = None
+
+    @property
+    def slug(self) -> str:
+        return names.slug_of(self.task_id)
+
+    @property
+    def folder(self) -> SessionFolder:
+        return SessionFolder(self.slug)
+
+    @property
+    def profile(self) -> ProfileSettings:
+        profiles = self.config.agents.profiles
+        if self.profile_name not in profiles:
+            raise CrewError(
+                f'{self.config.file} has no agent profile "{self.profile_name}".'
+                f"{did_you_mean(self.profile_name, profiles) or ' Add it to agents.profiles.'}"
+            )
+        return profiles[self.profile_name]
+
+
+class AgentCommand(msgspec.Struct, frozen=True):
+    template: str
+    session_id: str | None
+    # False if the agent will know nothing of the task but what its prompt says.
+    reopens: bool

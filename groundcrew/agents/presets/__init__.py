@@ -1,0 +1,1 @@
+"""The agent CLIs that crew knows. Each file is one, named as its program is."""

@@ -1,0 +1,67 @@
+"""What an agent is told."""
+
+import re
+from collections.abc import Sequence
+
+from groundcrew.config.model import Config
+from groundcrew.foundation import jsonc
+
+# Linux refuses a single argument of 128 KiB.
+MAX_ARGUMENT_BYTES = 100_000
+
+DEFAULT_TEMPLATE = """\
+You are working on task {{id}}: {{title}}
+
+{{description}}
+
+Repos: {{repos}}
+
+The current folder is your workspace. Each repo in it is a git worktree, already on this task's \
+branch: stay on it. Nobody is watching, so decide for yourself, and follow each repo's own \
+instructions.
+
+Report with these commands, since nothing else reaches the people who wait for this task:
+- `crew repo add NAME` brings another repo into the workspace.
+- `crew progress "NOTE"` tells them how it is going.
+- `crew artifact add LOCATOR --kind KIND` records each thing that you produce, such as a pull \
+request's URL (kind pr), a branch or a document.
+- `crew done --outcome delivered --message "SUMMARY"` ends the task. Commit your work and record \
+your artifacts first. If you could not finish, say so: `crew done --outcome failed --message "WHY"`.
+"""
+CARRY_ON = "Carry on with the task from where you stopped, and end with `crew done`."
+FOLLOW_UP = "{message}\n\nWhen that is dealt with, commit, and end with `crew done`."
+EARLIER_WORK = "Work on this task has already begun: look at the workspace before you change it."
+IN_A_FILE = "Your task is too long to give here. Read all of {file}, and do what it says."
+
+_PLACEHOLDER = re.compile(r"\{\{\s*(id|title|description|repos)\s*\}\}")
+
+
+def template_of(config: Config) -> str:
+    prompts = config.settings.prompts
+    if prompts.prompt_file:
+        return jsonc.read_text(config.resolve(prompts.prompt_file))
+    return prompts.initial or DEFAULT_TEMPLATE
+
+
+def initial(
+    config: Config, task_id: str, title: str, description: str, repos: Sequence[str]
+) -> str:
+    """Filled in one pass, so a placeholder in the task's own text stays text."""
+    values = {
+        "id": task_id,
+        "title": title,
+        "description": description,
+        "repos": ", ".join(_describe(config, repo) for repo in repos) or "none",
+    }
+    return _PLACEHOLDER.sub(lambda found: values[found[1]], template_of(config))
+
+
+def as_argument(prompt: str) -> str:
+    """No argument can hold a NUL, and one that starts with a dash would be read as an option."""
+    return (" " if prompt.startswith("-") else "") + prompt.replace("\0", "\ufffd")
+
+
+def _describe(config: Config, repo: str) -> str:
+    settings = config.settings.workspace.repositories.get(repo)
+    folder = settings and settings.working_directory
+    return f"{repo} (work in {repo}/{folder})" if folder else repo

@@ -1,0 +1,82 @@
+"""Starts an agent. Its prompt travels in a private file, never on a command line of tmux."""
+
+import os
+import re
+import shlex
+from collections.abc import Mapping
+
+from groundcrew.agents import profiles, script
+from groundcrew.agents.model import AgentCommand, Launch
+from groundcrew.config.model import Config
+from groundcrew.foundation import files, places, process
+from groundcrew.foundation.errors import CrewError
+from groundcrew.sandbox.runners import runner
+from groundcrew.session import wrapper
+
+# These describe the terminal or the shell that crew ran in, or bash will not have them set.
+_NOT_HANDED_ON = re.compile(
+    r"TERM|TMUX|TMUX_PANE|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_|(SHELL|BASH)OPTS|E?UID|PPID"
+    r"|BASH_VERSINFO|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)"
+)
+
+
+def start_session(launch: Launch, command: AgentCommand, prompt: str) -> None:
+    folder = launch.folder
+    environment = _environment(launch)
+    if program := script.missing_program(
+        command.template, environment["PATH"], str(launch.workspace)
+    ):
+        raise CrewError(profiles.not_found(program, launch.profile_name))
+    values = {"prompt": prompt, "model": launch.profile.model, "sessionId": command.session_id}
+    agent_script = script.render(command.template, {k: v or "" for k, v in values.items()})
+
+    folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.hand_in()
+    folder.make_ready()
+    files.write_script(folder.agent_script, agent_script)
+    if runner.is_on():
+        from groundcrew.agents import confine
+
+        shim, argv = (
+            confine.crew_shim(launch),
+            confine.supervisor_command(launch, command, environment),
+        )
+        # The supervisor runs the agent's crew commands, which need all that this crew has.
+        environment = _handed_on(os.environ) | _pinned(launch.config)
+    else:
+        shim, argv = _crew_shim(launch.config), ["/bin/sh", str(folder.agent_script)]
+    files.write_script(folder.bin / "crew", shim, mode=0o700)
+    wrapper.start(launch.slug, launch.run_id, launch.workspace, argv, environment)
+
+
+def _environment(launch: Launch) -> dict[str, str]:
+    inherited = dict(os.environ)
+    if runner.is_on():
+        from groundcrew.agents import confine
+
+        inherited = confine.inherited_environment(launch)
+    environment = (
+        _handed_on(inherited)
+        | launch.config.settings.workspace.environment
+        | launch.profile.environment
+        | {"GROUNDCREW_WORKSPACE": str(launch.workspace), "GROUNDCREW_TASK_ID": launch.task_id}
+    )
+    return environment | {"PATH": f"{launch.folder.bin}:{environment.get('PATH', os.defpath)}"}
+
+
+def _handed_on(variables: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in variables.items() if not _NOT_HANDED_ON.fullmatch(name)}
+
+
+def _pinned(config: Config) -> dict[str, str]:
+    return {
+        "GROUNDCREW_CONFIG": str(config.file),
+        "XDG_CONFIG_HOME": str(places.config_home().parent),
+        "XDG_STATE_HOME": str(places.state_home().parent),
+    }
+
+
+def _crew_shim(config: Config) -> str:
+    """This very crew, with its config and state, whatever the agent's folder and variables."""
+    crew = shlex.join(process.own_python("-m", "groundcrew"))
+    return f'#!/bin/sh\n{wrapper.exports(_pinned(config))}exec {crew} "$@"\n'

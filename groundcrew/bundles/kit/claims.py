@@ -1,0 +1,66 @@
+"""The issues that this machine has claimed, kept in the source's scratch folder.
+
+It tells our own claim from someone else's, and says which issues to watch until they are closed.
+"""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from .protocol import SourceError, scratch_path
+
+
+class Claim(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
+    ref: str
+    title: str
+    run_id: str
+    written_at: float
+    owner: str = ""
+    """Whom it was assigned to, if not to us."""
+    taken_from: str = ""
+    """The state in which it was last claimed as ready."""
+    released: bool = False
+    """A person has put it back since, so whoever starts it next may be someone else."""
+    held_in: str = ""
+    """The ready state that a finished run had to leave it in."""
+    closed: bool = False
+    ended_at: float = 0
+    """When it was first seen closed, or no longer seen at all."""
+
+
+class _File(msgspec.Struct):
+    version: Literal[1]
+    claims: dict[str, Claim]
+
+
+class Claims:
+    def __init__(self) -> None:
+        self._path = Path(scratch_path("claims.json"))
+
+    def read(self) -> dict[str, Claim]:
+        try:
+            return msgspec.json.decode(self._path.read_bytes(), type=_File).claims
+        except FileNotFoundError:
+            return {}
+        except msgspec.DecodeError as error:
+            raise SourceError(
+                f"{self._path} is damaged ({error}); delete it, and clean up older tasks by hand"
+            ) from None
+
+    @contextmanager
+    def editing(self) -> Iterator[dict[str, Claim]]:
+        with self._path.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            claims = self.read()
+            yield claims
+            draft = self._path.with_suffix(".new")
+            with draft.open("wb") as file:
+                file.write(msgspec.json.encode(_File(1, claims)))
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self._path)

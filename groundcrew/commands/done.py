@@ -1,0 +1,28 @@
+"""`crew done`: ends a run with the outcome that its agent reports."""
+
+from groundcrew.commands.in_session import require_unfinished
+from groundcrew.config.model import Config
+from groundcrew.dispatch.lookup import holding
+from groundcrew.dispatch.workspaces import workspace_of
+from groundcrew.foundation.errors import CrewError
+from groundcrew.notify import changes
+from groundcrew.run import health, ledger, writeback
+from groundcrew.run.record import Ending, Record
+from groundcrew.sources.backlog import Backlog
+from groundcrew.workspace.observe import Dirty, require_clean
+
+
+def finish(config: Config, found: Record, ending: Ending, *, allow_dirty: bool) -> Record:
+    with holding(found) as record:
+        # The retry of a `done` that was killed half way finishes what that one began.
+        if record.is_complete or not ledger.load(record.task_id).ending_of(record):
+            require_unfinished(config, record)
+            try:
+                if not allow_dirty:
+                    require_clean(workspace_of(config, record), record.all_repos)
+            except Dirty as dirty:
+                raise CrewError(f"{dirty}\nCommit the changes, or add --allow-dirty.") from None
+        writeback.complete(record, ending, Backlog(config).update)
+    health.note_success(record.agent_profile, record.launched_at)
+    changes.announce(config, record)
+    return record

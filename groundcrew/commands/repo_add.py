@@ -1,0 +1,50 @@
+"""`crew repo add`: brings one more repo into a task's workspace."""
+
+from pathlib import Path
+
+from groundcrew.commands.in_session import unfinished
+from groundcrew.config.model import Config
+from groundcrew.dispatch import provisioning
+from groundcrew.dispatch.workspaces import remove_workspace, workspace_of
+from groundcrew.foundation.errors import CrewError, RepoNotCloned
+from groundcrew.foundation.log import Log
+from groundcrew.run import store
+from groundcrew.run.record import Record
+from groundcrew.workspace import marker, repos
+from groundcrew.workspace.clones import Clones
+
+
+def add_repo(config: Config, found: Record, repo: str) -> Path:
+    """Gives the worktree. Asking again is harmless, and finishes an attempt that was killed."""
+    if problem := repos.name_problem(repo, config):
+        raise CrewError(problem)
+    with unfinished(config, found) as record:
+        workspace = workspace_of(config, record)
+        if not repos.is_cloned(workspace.base, repo):
+            raise RepoNotCloned([repo], workspace.base)
+        clones = Clones(config.settings.git, workspace.base)
+        is_new = repo not in record.all_repos
+        had_branch = clones.has_branch(repo, workspace.branch)
+        had_folder = workspace.worktree(repo).exists()
+        if is_new:
+            record.adding.append(repo)
+            store.save(record)
+        try:
+            provisioning.add_worktrees(config, workspace, [repo], clones)
+            provisioning.share_with_agent(config, workspace, repo)
+        except CrewError:
+            if is_new and not had_folder:
+                made = [] if had_branch else [repo]
+                remove_workspace(config, record, force=True, only=[repo], delete_branches=made)
+            if is_new:
+                record.adding.remove(repo)
+                store.save(record)
+            raise
+        if repo in record.adding:
+            record.adding.remove(repo)
+            record.repos.append(repo)
+            record.note("repo_added", repo)
+            marker.write(workspace, record.repos)
+            store.save(record)
+            Log("workspace").info("repo_added", **record.log_fields, repo=repo)
+        return workspace.worktree(repo)

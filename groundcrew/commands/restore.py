@@ -1,0 +1,74 @@
+"""`crew restore`: lists the attic, brings a workspace back from it, or empties it."""
+
+import time
+
+import msgspec
+
+from groundcrew.config.model import Config
+from groundcrew.dispatch.provisioning import hook_runner
+from groundcrew.foundation import clock, names
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.log import Log
+from groundcrew.run import store
+from groundcrew.run.record import Record
+from groundcrew.workspace import attic
+from groundcrew.workspace.clones import Clones
+from groundcrew.workspace.model import Workspace, workspace_for
+from groundcrew.workspace.restore import restore as restore_workspace
+
+
+def restore(config: Config, reference: str) -> tuple[Record, str | None]:
+    """Brings back the task's latest entry as a paused run; and says what stays in the attic."""
+    entry = _entries_of(reference)[-1]
+    workspace = workspace_for(config, entry.task_id, branch=entry.branch)
+    with store.lock(workspace.slug):
+        holder = store.load(workspace.slug)
+        # The record of a launch that was rolled back has no workspace, and is not in the way.
+        if holder and (not holder.is_complete or workspace.directory.exists()):
+            raise CrewError(
+                f"{holder.task_id} has the workspace {workspace.directory}. "
+                f"Run `crew cleanup {holder.task_id}` first."
+            )
+        restored = restore_workspace(
+            workspace,
+            entry,
+            clones=Clones(config.settings.git, workspace.base),
+            settings=config.settings.workspace,
+            run_hook=hook_runner(config),
+        )
+        record = _record_for(config, workspace, restored.record).restored(list(restored.repos))
+        record.workspace_directory = str(workspace.directory)
+        record.base_directory, record.branch = str(workspace.base), workspace.branch
+        store.save(record)
+        if restored.left_behind is None:
+            attic.forget(entry)
+    Log("workspace").info("workspace_restored", **record.log_fields)
+    return record, restored.left_behind
+
+
+def forget(reference: str | None, older_than_days: float | None) -> list[attic.Entry]:
+    if reference is None and older_than_days is None:
+        raise CrewError("say what to forget: name a TASK, or give --older-than DAYS (0 for all).")
+    cutoff = time.time() - (older_than_days or 0) * 24 * 3600
+    entries = _entries_of(reference) if reference else attic.entries()
+    doomed = [entry for entry in entries if clock.epoch(entry.saved_at) <= cutoff]
+    for entry in doomed:
+        attic.forget(entry)
+    return doomed
+
+
+def _entries_of(reference: str) -> list[attic.Entry]:
+    entries = attic.entries()
+    task_ids = {entry.task_id for entry in entries}
+    task_id = names.match_task(reference, task_ids)
+    if task_id is None:
+        near = names.suggest_tasks(reference, task_ids, listed_by="crew restore")
+        raise CrewError(f'the attic has nothing of "{reference}".{near}')
+    return [entry for entry in entries if entry.task_id == task_id]
+
+
+def _record_for(config: Config, workspace: Workspace, stored: bytes | None) -> Record:
+    if stored:
+        return msgspec.json.decode(stored, type=Record)
+    profile = config.agents.default or next(iter(config.agents.profiles), "")
+    return Record.new(workspace.task_id, profile, str(workspace.directory))

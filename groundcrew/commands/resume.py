@@ -1,0 +1,119 @@
+"""`crew resume`: reopens a paused or dead run, or follows up on a completed one."""
+
+from groundcrew.agents.profiles import config_problem, launch_problem
+from groundcrew.config.model import Config
+from groundcrew.dispatch import claims, provisioning, reconcile
+from groundcrew.dispatch.lookup import holding
+from groundcrew.dispatch.workspaces import workspace_of
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.log import Log
+from groundcrew.run import health, ledger, store, writeback
+from groundcrew.run.record import Ending, Record
+from groundcrew.sandbox.runners import runner
+from groundcrew.session import presence
+from groundcrew.sources.backlog import Backlog
+
+
+def resume(config: Config, found: Record, *, fresh: bool, message: str | None) -> Record:
+    runner.require()
+    with holding(found) as record:
+        condition, session = reconcile.settle_for_command(config, record)
+        task_id = record.task_id
+        match condition:
+            case "running" | "provisioning" | "unknown" | "ending":
+                raise CrewError(
+                    f"{task_id} is already running. `crew attach {task_id}` shows it; to give it a "
+                    f"message from here, `crew pause {task_id}` first."
+                )
+            case "dead" | "paused" | "complete":
+                pass
+        _require_workspace(config, record)
+        if record.is_complete and not message:
+            raise CrewError(
+                f"{task_id} is complete ({record.outcome}). "
+                f"`crew resume {task_id} --message TEXT` reopens it with your feedback."
+            )
+        _require_agent(
+            config, record.agent_profile, fresh=fresh, message=message or record.feedback
+        )
+        backlog, earlier = Backlog(config), record
+        if record.is_complete or record.unclaimed:
+            record = _follow_up(backlog, record)
+        if message:
+            record.feedback = message
+            record.note("feedback", message)
+        if not record.title:
+            _fetch_text(backlog, record)
+        presence.close(session)  # first, or a tick could adopt the last run's agent as this one's
+        if record.claiming:
+            _claim(backlog, record, earlier)
+        provisioning.start_agent(config, record, reopen=not fresh)
+    health.forgive(record.agent_profile)
+    return record
+
+
+def _require_workspace(config: Config, record: Record) -> None:
+    workspace = workspace_of(config, record)
+    for folder in (workspace.directory, *map(workspace.worktree, record.repos)):
+        if not folder.is_dir():
+            raise CrewError(
+                f"{record.task_id} has no worktree to resume in: {folder} is missing. Run "
+                f"`crew cleanup {record.task_id}`, then `crew start {record.task_id}`."
+            )
+
+
+def _require_agent(config: Config, name: str, *, fresh: bool, message: str | None) -> None:
+    profile = config.agents.profiles.get(name)
+    if profile is None:
+        raise CrewError(f'{config.file} no longer has the agent profile "{name}". Put it back.')
+    if problem := config_problem(config, name) or launch_problem(config, name):
+        raise CrewError(problem)
+    key = "resume" if profile.resume and not fresh else "command"
+    template = getattr(profile, key)
+    if message and template and "{{prompt}}" not in template.replace(" ", ""):
+        raise CrewError(
+            f"agents.profiles.{name}.{key} has no {{{{prompt}}}}, so the message would be lost. "
+            f"Add it{', or start a new conversation with --fresh' if key == 'resume' else ''}."
+        )
+
+
+def _follow_up(backlog: Backlog, earlier: Record) -> Record:
+    memory = ledger.load(earlier.task_id)
+    writeback.flush(memory, backlog.update)
+    if memory.owes_completion:
+        raise CrewError(
+            f"{earlier.task_id}: its source must first hear how the last run ended. Try later."
+        )
+    return earlier.follow_up()
+
+
+def _claim(backlog: Backlog, record: Record, earlier: Record) -> None:
+    """A crash or an outage leaves a paused run, which asks again, and which no tick acts on."""
+    task_id = record.task_id
+    store.save(record)
+    try:
+        refusal = claims.ask(backlog, record)
+    except CrewError as error:
+        raise CrewError(
+            f"{task_id} is paused, since its claim failed: {error}\n"
+            f"`crew resume {task_id}` tries again, with the same message."
+        ) from None
+    if refusal:
+        if earlier is record:  # what stands in the way may be its own first try
+            writeback.complete(record, Ending(outcome="stopped"), backlog.update)
+        else:
+            store.save(earlier)
+        raise CrewError(f"{task_id} was not resumed ({refusal.reason}): {refusal.detail or ''}")
+    record.claiming = False
+    store.save(record)
+
+
+def _fetch_text(backlog: Backlog, record: Record) -> None:
+    """Only our own records hold the task's text, and a new conversation needs it."""
+    try:
+        task = backlog.find(record.task_id)
+    except CrewError as error:
+        message = f"{record.task_id}: a new conversation gets only its id: {error}"
+        Log("dispatch").warn("task_text_missing", message, **record.log_fields)
+    else:
+        record.title, record.description = task.title, task.description

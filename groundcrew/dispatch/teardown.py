@@ -1,0 +1,96 @@
+"""Ends a run's linger: for `crew cleanup`, or as a reap once its source calls it finished."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from groundcrew.config.model import Config
+from groundcrew.dispatch import reconcile
+from groundcrew.dispatch.workspaces import remove_workspace, workspace_of
+from groundcrew.foundation.errors import CrewError, describe
+from groundcrew.foundation.log import Log
+from groundcrew.foundation.parallel import map_parallel
+from groundcrew.notify import changes
+from groundcrew.run import ledger, store, writeback
+from groundcrew.run.record import Ending, Record
+from groundcrew.session import presence
+from groundcrew.session.folder import SessionFolder
+from groundcrew.session.presence import Session
+from groundcrew.sources.backlog import Backlog
+from groundcrew.workspace import remove
+
+log = Log("dispatch")
+
+
+class Options(msgspec.Struct, frozen=True):
+    force: bool = False
+    dry_run: bool = False
+
+
+class Cleanup(msgspec.Struct, frozen=True):
+    """What happened to one task, or would."""
+
+    task_id: str
+    saved: str | None = None
+    stopped: bool = False
+    refusal: str | None = None
+    left_running: bool = False
+
+
+def reap(config: Config, backlog: Backlog, finished: Sequence[Record]) -> None:
+    def reap_one(seen: Record) -> None:
+        lock, about = store.lock(seen.slug), log.about(**seen.log_fields)
+        try:
+            if lock.acquire(wait=False) and store.load(seen.slug) == seen:
+                tear_down(config, backlog, seen, sessions, Options())
+                about.info("task_reaped", f"{seen.task_id}: finished at its source, and reaped")
+        except (OSError, CrewError) as error:
+            about.warn("reap_skipped", f"{seen.task_id} was not reaped: {describe(error)}")
+        finally:
+            lock.release()
+
+    sessions = presence.sessions()
+    map_parallel(reap_one, finished)
+
+
+def tear_down(
+    config: Config, backlog: Backlog, record: Record, sessions: dict[str, Session], options: Options
+) -> Cleanup:
+    """The caller holds the run's lock."""
+    SessionFolder(record.slug).hand_in()
+    task_id, session = record.task_id, sessions.get(record.slug)
+    settles = not record.is_complete and not options.dry_run
+    if settles and reconcile.settle(config, backlog, record, sessions) == "clear":
+        writeback.give_up_claim(ledger.load(task_id), backlog.update)
+        if record.replaces is None:
+            return Cleanup(task_id, stopped=True)
+        record, session = record.replaces, None  # back in place, with its workspace
+    stops = not record.is_complete and not record.unclaimed
+
+    # A refusal must come before an agent is stopped, or a person thrown out of its session.
+    if options.dry_run or (not options.force and (stops or (session and session.attached))):
+        workspace = workspace_of(config, record)
+        ahead = remove.preview(workspace, record.all_repos, force=options.force)
+        if ahead.refusal:
+            raise CrewError(ahead.refusal)
+        if options.dry_run:
+            return Cleanup(task_id, ahead.summary, stopped=stops)
+
+    presence.close(session)
+    if stops:
+        writeback.complete(record, Ending(outcome="stopped"), backlog.update)
+        changes.announce(config, record)
+    removal = remove_workspace(config, record, force=options.force)
+    _forget(record)
+    log.info("task_cleaned", **record.log_fields)
+    return Cleanup(task_id, removal.summary, stopped=stops)
+
+
+def _forget(record: Record) -> None:
+    """Delete the record, but not the knowledge that its task has run."""
+    memory = ledger.load(record.task_id)
+    if (last := ledger.last_run(memory, record)) is not memory.last:
+        memory.last = last
+        ledger.save(memory)
+    SessionFolder(record.slug).remove()
+    store.delete(record.slug)

@@ -1,0 +1,32 @@
+"""Times as they are stored: ISO 8601 in UTC. Two of our own stamps compare as text."""
+
+import time
+from datetime import UTC, datetime
+
+_UNITS = (("d", 86400), ("h", 3600), ("m", 60))
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def epoch(stamp: str) -> float:
+    return datetime.fromisoformat(stamp).timestamp()
+
+
+def is_stamp(text: str) -> bool:
+    try:
+        epoch(text)
+    except ValueError:
+        return False
+    return True
+
+
+def age(stamp: str) -> str:
+    """Such as `12m`; `?` for a time that cannot be read."""
+    if not is_stamp(stamp):
+        return "?"
+    seconds = max(int(time.time() - epoch(stamp)), 0)
+    return next(
+        (f"{seconds // size}{unit}" for unit, size in _UNITS if seconds >= size), f"{seconds}s"
+    )

@@ -1,0 +1,61 @@
+"""Whole-file reads and writes that survive the process dying between any two lines."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+DRAFT_SUFFIX = ".draft"
+
+
+class Stored(msgspec.Struct, rename="camel", omit_defaults=True):
+    """The shape of JSON that crew writes: camelCase keys, and none for what is absent."""
+
+
+def write_atomically(path: Path, data: bytes, *, mode: int = 0o600, durable: bool = True) -> None:
+    """Readers see the old file or the new one. If `durable`, so does a boot after a power cut."""
+    folder = os.path.dirname(path)
+    draft = os.path.join(folder, f".{os.urandom(6).hex()}{DRAFT_SUFFIX}")
+    if not os.path.isdir(folder):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(draft, path)
+    except OSError as error:
+        with suppress(OSError):
+            os.unlink(draft)
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def write_json(path: Path, value: object, *, durable: bool = True) -> None:
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(value)) + b"\n", durable=durable)
+
+
+def write_script(path: Path, text: str, mode: int = 0o600) -> None:
+    """For text that is made anew for each launch, and in which a path keeps every byte."""
+    write_atomically(path, os.fsencode(text), mode=mode, durable=False)
+
+
+def read_json(path: Path | str, shape: type[T]) -> T | None:
+    """None if the file is absent, or does not hold a `shape`."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return msgspec.json.decode(file.read(), type=shape)
+    except (FileNotFoundError, IsADirectoryError, msgspec.DecodeError, UnicodeDecodeError):
+        return None
+
+
+def names_in(folder: Path) -> list[str]:
+    """The folder's entries in order, without writes that are under way; none if it is absent."""
+    try:
+        return sorted(name for name in os.listdir(folder) if not name.endswith(DRAFT_SUFFIX))
+    except FileNotFoundError:
+        return []

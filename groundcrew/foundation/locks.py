@@ -1,0 +1,68 @@
+"""Named `flock` locks. The kernel frees one when its holder dies, so none can get stuck."""
+
+import fcntl
+import os
+from contextlib import suppress
+from typing import Self
+
+from groundcrew.foundation import places
+
+
+class Lock:
+    """Excludes other processes and other threads alike. Not re-entrant.
+
+    `with Lock(name):` waits for it. Any thread may release what another acquired.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._path = places.state_home() / "locks" / name
+        self._descriptor: int | None = None
+
+    def acquire(self, *, wait: bool = True) -> bool:
+        self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        while True:
+            descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            except BlockingIOError:
+                os.close(descriptor)
+                return False
+            # A holder unlinks the file as it leaves; a lock on that old file excludes nobody.
+            if os.fstat(descriptor).st_nlink:
+                self._descriptor = descriptor
+                return True
+            os.close(descriptor)
+
+    def release(self) -> None:
+        if self._descriptor is not None:
+            self._path.unlink(missing_ok=True)
+            os.close(self._descriptor)
+            self._descriptor = None
+
+    def is_held(self) -> bool:
+        """Whether anyone holds it now. Writes nothing."""
+        try:
+            with open(self._path, "rb") as file:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+        except FileNotFoundError:
+            pass
+        return False
+
+    def sign(self, holder: str) -> None:
+        """Tell those who find it taken who has it."""
+        with suppress(OSError):
+            self._path.write_text(holder)
+
+    def holder(self) -> str:
+        with suppress(OSError):
+            return self._path.read_text()
+        return ""
+
+    def __enter__(self) -> Self:
+        self.acquire()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.release()

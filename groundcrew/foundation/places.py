@@ -1,0 +1,44 @@
+"""Where crew keeps its own files."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent.parent
+
+
+def config_home() -> Path:
+    return _ours_in(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"))
+
+
+def state_home() -> Path:
+    return _ours_in(os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state"))
+
+
+@cache
+def _ours_in(folder: str) -> Path:
+    return Path(os.path.abspath(folder), "groundcrew")
+
+
+def user_bundles() -> Path:
+    return config_home() / "task-sources"
+
+
+def shipped_bundles() -> Path:
+    return PACKAGE / "bundles"
+
+
+def preset_names() -> tuple[str, ...]:
+    """Each file in the folder of presets is one."""
+    found = sorted(os.listdir(PACKAGE / "agents/presets"))
+    return tuple(
+        name.removesuffix(".py") for name in found if name[0].isalpha() and name.endswith(".py")
+    )
+
+
+def secrets_file() -> Path:
+    return config_home() / "secrets.env"
+
+
+def source_scratch(source_name: str) -> Path:
+    return state_home() / "source-scratch" / source_name

@@ -1,0 +1,33 @@
+"""Wording shared by messages, and other people's text made safe to show."""
+
+import os
+import re
+from collections.abc import Sequence
+
+# Control characters, and the marks that reorder the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Spells out whatever a terminal would act on, as in `\\x1b`. Line breaks stay."""
+    text = text.replace("\r\n", "\n").replace("\t", " ")
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def abbreviated(path: os.PathLike[str] | str) -> str:
+    """With `~` for the home folder."""
+    home, text = os.path.expanduser("~"), os.fspath(path)
+    return "~" + text.removeprefix(home) if f"{text}/".startswith(f"{home}/") else text
+
+
+def some_of(items: Sequence[str], most: int = 3) -> str:
+    more = len(items) - most
+    return ", ".join(items[:most]) + (f" and {more:,} more" if more > 0 else "")

@@ -1,0 +1,94 @@
+"""Notices what a person should hear of: a task that completes, an agent that dies or goes quiet.
+
+Commands only put notices in a folder. The notifier, a process of its own, runs `notify` on them,
+so a slow command holds nothing up and a crash of crew loses nothing.
+"""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from groundcrew.config.model import Config
+from groundcrew.foundation import process
+from groundcrew.foundation.errors import CrewError, describe
+from groundcrew.foundation.locks import Lock
+from groundcrew.foundation.log import Log
+from groundcrew.notify import notices
+from groundcrew.run.record import Record
+from groundcrew.run.snapshot import Snapshot, cause_of_death
+from groundcrew.session import screens
+from groundcrew.session.folder import SessionFolder
+
+NOTIFIER_LOCK = "notifier"
+
+# An agent's `crew done` may start the notifier, which then serves every task.
+_OF_ONE_SESSION = ("GROUNDCREW_WORKSPACE", "GROUNDCREW_TASK_ID", "TMUX_PANE")
+
+
+def on_tick(config: Config, snapshot: Snapshot) -> None:
+    with never_failing():
+        look(config, snapshot)
+        if config.settings.notify and needs_notifier(snapshot):
+            _start_notifier(config)
+
+
+def on_change(config: Config, record: Record) -> None:
+    """For a run that was just launched or completed, so that nothing waits for a tick."""
+    with never_failing():
+        if record.is_complete:
+            notices.Box(config).put(notices.completed(record))
+        _start_notifier(config)
+
+
+def look(config: Config, snapshot: Snapshot) -> None:
+    screens.sample(config, snapshot.launch_times, snapshot.sessions)
+    if not config.settings.notify:
+        return
+    box = notices.Box(config)
+    quiet = screens.find_quiet(config, snapshot.launch_times, snapshot.sessions)
+    for slug, record in snapshot.records.items():
+        match snapshot.confirmed_condition_of(record):
+            case "complete":
+                box.put(notices.completed(record))
+            case "dead":
+                lines = screens.last_lines(SessionFolder(slug).last_screen())
+                box.put(notices.died(record, cause_of_death(record), lines))
+            case "running" if still := quiet.get(slug):
+                box.put(notices.quiet(record, still.since, screens.last_lines(still.screen)))
+            case "running" | "provisioning" | "unknown" | "paused" | "ending":
+                pass
+    box.forget_all_but({record.run_id for record in snapshot.records.values()})
+
+
+def needs_notifier(snapshot: Snapshot) -> bool:
+    def may_bring_news(record: Record) -> bool:
+        match snapshot.condition_of(record):
+            case "running" | "dead" | "unknown":
+                return not notices.death_is_told(record)
+            case "provisioning" | "paused" | "ending" | "complete":
+                return False
+
+    return bool(notices.waiting()) or any(map(may_bring_news, snapshot.records.values()))
+
+
+@contextmanager
+def never_failing() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, CrewError) as error:
+        Log("dispatch").warn("attention_failed", f"cannot watch the agents: {describe(error)}")
+
+
+def _start_notifier(config: Config) -> None:
+    if Lock(NOTIFIER_LOCK).is_held():
+        return
+    subprocess.Popen(
+        process.own_python("-m", "groundcrew.notify.notifier", str(config.file)),
+        cwd=config.file.parent,
+        env={key: value for key, value in os.environ.items() if key not in _OF_ONE_SESSION},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )

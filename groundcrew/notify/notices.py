@@ -1,0 +1,129 @@
+"""Events for the `notify` command, each kept as a file whose name makes it happen only once.
+
+It is in `waiting/` until the notifier takes it, and in `told/` from then on.
+"""
+
+import os
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from groundcrew.config.model import Config
+from groundcrew.foundation import clock, files, places
+from groundcrew.foundation.files import Stored
+from groundcrew.foundation.locks import Lock
+from groundcrew.foundation.text import one_line, printable
+from groundcrew.run.record import Artifact, Outcome, Record
+
+# Far longer than any process holds on to a record that has since been deleted.
+_KEPT_SECONDS = 24 * 3600
+
+
+class Notice(Stored, kw_only=True):
+    version: Literal[1]
+    event: Literal["completed", "died", "quiet"]
+    ts: str
+    task_id: str
+    run_id: str
+    title: str
+    # One line, for a person to read.
+    summary: str
+    outcome: Outcome | None = None
+    message: str | None = None
+    artifacts: list[Artifact] | None = None
+    last_lines: list[str] | None = None
+
+
+class Occasion(msgspec.Struct, frozen=True):
+    """A notice, and the name that it has whichever process notices it."""
+
+    name: str
+    notice: Notice
+
+
+def completed(record: Record) -> Occasion:
+    said = f": {record.message}" if record.message else ""
+    notice = _notice(record, "completed", f"{record.outcome}{said}", record.completed_at)
+    notice.outcome, notice.message = record.outcome, record.message
+    notice.artifacts = record.artifacts
+    return Occasion(_name(record, "completed"), notice)
+
+
+def died(record: Record, cause: str, lines: list[str]) -> Occasion:
+    notice = _notice(record, "died", f"died ({cause})", clock.now())
+    notice.last_lines = [printable(line) for line in lines]
+    return Occasion(_name(record, "died", record.launched_at), notice)
+
+
+def quiet(record: Record, since: float, lines: list[str]) -> Occasion:
+    notice = _notice(record, "quiet", "is quiet, and may be waiting for you", clock.now())
+    notice.last_lines = [printable(line) for line in lines]
+    return Occasion(_name(record, "quiet", since), notice)
+
+
+def death_is_told(record: Record) -> bool:
+    return (_folder("told") / _name(record, "died", record.launched_at)).exists()
+
+
+class Box:
+    def __init__(self, config: Config) -> None:
+        self._told = set(files.names_in(_folder("told")))
+        # Turning `notify` on must not announce every task that was ever completed.
+        opened = _folder("opened")
+        if not opened.exists():
+            files.write_json(opened, config.file.stat().st_mtime)
+        self._opened_at = files.read_json(opened, float) or 0
+
+    def put(self, occasion: Occasion) -> None:
+        if occasion.name in self._told or clock.epoch(occasion.notice.ts) < self._opened_at:
+            return
+        with Lock("notices"):
+            if not (_folder("told") / occasion.name).exists():
+                files.write_json(_folder("waiting") / occasion.name, occasion.notice)
+
+    def forget_all_but(self, run_ids: Collection[str]) -> None:
+        for name in self._told:
+            file = _folder("told") / name
+            with suppress(FileNotFoundError):
+                gone = name.partition("-")[0] not in run_ids
+                if gone and time.time() - file.stat().st_mtime > _KEPT_SECONDS:
+                    file.unlink()
+
+
+def waiting() -> list[str]:
+    return files.names_in(_folder("waiting"))
+
+
+def take(name: str) -> Notice | None:
+    """It counts as told from here on, so a command that fails or hangs is not run on it again."""
+    told = _folder("told") / name
+    told.parent.mkdir(mode=0o700, exist_ok=True)
+    with Lock("notices"):
+        os.replace(_folder("waiting") / name, told)
+    return files.read_json(told, Notice)
+
+
+def _notice(
+    record: Record, event: Literal["completed", "died", "quiet"], what: str, ts: str
+) -> Notice:
+    return Notice(
+        version=1,
+        event=event,
+        ts=ts,
+        task_id=record.task_id,
+        run_id=record.run_id,
+        title=record.title,
+        summary=one_line(f"{record.task_id} {what}")[:300],
+    )
+
+
+def _name(record: Record, event: str, moment: float = 0) -> str:
+    return f"{record.run_id}-{event}-{moment * 1000:.0f}.json"
+
+
+def _folder(name: str) -> Path:
+    return places.state_home() / "notices" / name

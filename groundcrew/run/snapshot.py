@@ -1,0 +1,80 @@
+"""Everything local that a decision depends on, read once."""
+
+import msgspec
+
+from groundcrew.run import health, ledger, store
+from groundcrew.run.condition import Condition, condition
+from groundcrew.run.ledger import Ledgers
+from groundcrew.run.record import AGENT_ENDED, Record
+from groundcrew.session import presence
+from groundcrew.session.folder import SessionFolder
+from groundcrew.session.presence import Session
+
+
+class Snapshot(msgspec.Struct, frozen=True):
+    records: dict[str, Record]  # by slug
+    unrecognized: list[str]
+    ledgers: Ledgers
+    failures: dict[str, list[health.Failure]]
+    sessions: dict[str, Session]  # by slug
+    # If not, `sessions` is empty and says nothing.
+    tmux_answered: bool = True
+
+    def record_of(self, task_id: str, slug: str) -> Record | None:
+        record = self.records.get(slug)
+        return record if record and record.task_id == task_id else None
+
+    def is_alive(self, slug: str) -> bool:
+        session = self.sessions.get(slug)
+        return session is not None and session.alive
+
+    def condition_of(self, record: Record) -> Condition:
+        session = self.sessions.get(record.slug)
+        memory = self.ledgers.of(record.task_id)
+        return condition(record, memory, session if self.tmux_answered else "unknown")
+
+    def confirmed_condition_of(self, record: Record) -> Condition:
+        """For those who hold no lock: a command may just have ended the session on purpose."""
+        found = self.condition_of(record)
+        if found == "dead" and not record.known_dead and store.is_changing(record):
+            return "running"
+        return found
+
+    @property
+    def launch_times(self) -> dict[str, float]:
+        """Of the agents that are at work, by slug."""
+        live = (self.records[slug] for slug in self.sessions if slug in self.records)
+        return {it.slug: it.launched_at for it in live if self.condition_of(it) == "running"}
+
+    @property
+    def slots_taken(self) -> int:
+        return sum(self._holds_slot(r) for r in self.records.values() if not r.is_complete)
+
+    def _holds_slot(self, record: Record) -> bool:
+        match self.condition_of(record):
+            case "provisioning" | "running":
+                return True
+            case "ending":
+                return self.is_alive(record.slug)
+            case "dead" | "unknown" | "paused" | "complete":
+                return False
+
+
+def take_snapshot(*, ask_tmux: bool = True) -> Snapshot:
+    """Raises a TmuxError if tmux cannot be asked.
+
+    The order matters. A session starts before its record says `running`, and a ledger is written
+    before its record is deleted; read the other way round, a live agent could look dead and a
+    finished task new.
+    """
+    runs = store.load_all()
+    ledgers = ledger.load_all()
+    sessions = presence.sessions() if ask_tmux else {}
+    return Snapshot(runs.records, runs.unrecognized, ledgers, health.failures(), sessions, ask_tmux)
+
+
+def cause_of_death(record: Record) -> str:
+    if ended := SessionFolder(record.slug).exit():
+        return f"exit status {ended.status}"
+    noted = record.latest(AGENT_ENDED) if record.known_dead else None
+    return (noted and noted.detail) or "its session was killed"

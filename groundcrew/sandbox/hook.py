@@ -1,0 +1,63 @@
+"""A prepare hook's sandbox: its worktree and the agents' network, and no credentials."""
+
+import os
+from pathlib import Path
+
+from groundcrew.config.model import Config
+from groundcrew.foundation import names, process, untrusted
+from groundcrew.foundation.log import Log
+from groundcrew.git.layout import TaskWorktree
+from groundcrew.sandbox import to_completion
+from groundcrew.sandbox.folder import SandboxFolder
+from groundcrew.sandbox.git import access, worktrees
+from groundcrew.sandbox.grants import variables
+from groundcrew.sandbox.grants.builder import PolicyBuilder
+from groundcrew.sandbox.network.allowed import AgentNetwork, Rules
+from groundcrew.sandbox.network.denials import Denials
+
+
+def run_confined(
+    run: to_completion.Run,
+    config: Config,
+    task_id: str,
+    checkout: TaskWorktree,
+    argv: list[str],
+    model_apis: list[str],
+) -> process.Finished:
+    slug = names.slug_of(task_id)
+    folder = SandboxFolder(slug).session / f"hook-{os.urandom(4).hex()}"
+    (folder / "temp").mkdir(mode=0o700, parents=True)
+    try:
+        environment = variables.allowed() | config.settings.workspace.environment
+        builder = PolicyBuilder(config, environment, folder / "kit", folder / "temp")
+        # A running agent goes first, so that the clone is readied only once, and before it is in.
+        if not worktrees.admit(config, task_id, checkout):
+            access.prepare(checkout, config.settings.git.remote)
+        builder.grants += access.grants(checkout, config.settings.git.remote, builder.kit)
+        way = access.way_to(checkout)
+        return to_completion.run_online(
+            run,
+            builder.policy(way[-1], _identity_of(way)),
+            argv,
+            builder.variables(),
+            network=AgentNetwork(Rules(str(config.file), config.settings.sandbox, model_apis)),
+            denials=Denials(Log("sandbox", taskId=task_id), slug),
+            advice=f"To allow a host, add it to sandbox.additionalNetwork in {config.file}.",
+        )
+    finally:
+        access.shared(checkout, config.settings.git.remote).tend()
+        untrusted.delete(folder)
+
+
+def _identity_of(way: list[Path]) -> str:
+    """Of the last folder, reached by no link: the task's agent may be at work around it."""
+    descriptor = os.open(way[0].parent, os.O_RDONLY)
+    try:
+        for folder in way:
+            above = descriptor
+            descriptor = os.open(folder.name, os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=above)
+            os.close(above)
+        found = os.fstat(descriptor)
+        return f"{found.st_dev}:{found.st_ino}"
+    finally:
+        os.close(descriptor)

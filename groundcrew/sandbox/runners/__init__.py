@@ -1,0 +1,1 @@
+"""The programs that enforce a policy: bubblewrap on Linux, Seatbelt on macOS."""

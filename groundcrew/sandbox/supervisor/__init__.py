@@ -1,0 +1,1 @@
+"""The process on the host that serves one confined agent."""

@@ -1,0 +1,88 @@
+"""The host-side process beside each confined agent.
+
+It starts the sandbox on its own terminal, is its proxy, carries out its requests, and ends with
+the agent's exit status.
+"""
+
+import os
+import signal
+import socket
+import subprocess
+import threading
+import time
+from functools import partial
+from pathlib import Path
+
+from groundcrew.foundation import log, untrusted
+from groundcrew.sandbox.folder import SandboxFolder, load
+from groundcrew.sandbox.git.mirror import Keeper
+from groundcrew.sandbox.network import listening
+from groundcrew.sandbox.network.allowed import AgentNetwork
+from groundcrew.sandbox.network.denials import Denials
+from groundcrew.sandbox.network.gateway import Gateway
+from groundcrew.sandbox.supervisor import mounts
+from groundcrew.sandbox.supervisor.logins import Login
+from groundcrew.sandbox.supervisor.requests import Requests
+from groundcrew.sandbox.supervisor.settings import SupervisorSettings
+
+MAX_REQUESTS_AT_ONCE = 16
+_LOGIN_CHECK_SECONDS = 1
+_HANG_UP_SECONDS = 3
+
+
+def supervise(slug: str) -> int:
+    folder = SandboxFolder(slug)
+    ours = os.open(folder.path, os.O_RDONLY)
+    given = load(folder.settings, SupervisorSettings)
+    folder.settings.write_bytes(b"")  # it holds the agent's secrets
+    log.write_to(Path(given.log_file))
+    network = AgentNetwork(given.network)
+    denials = Denials(log.Log("sandbox", taskId=given.task_id, runId=given.run_id), slug)
+    keeper = Keeper(folder.clones)
+    keeper.start()
+    _take_requests(Requests(given.task_id, keeper, network), folder.socket)
+    _keep_in_step(given.logins)
+
+    # They reach the whole process group. If bubblewrap heeded them, Ctrl-C would end the session.
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)
+    terminal = os.ttyname(0) if os.isatty(0) else None
+    environment = {"TERM": os.environ.get("TERM", "dumb")} | given.environment
+    with Gateway(network, denials.note, partial(mounts.publish, folder)) as gateway:
+        agent = subprocess.Popen(
+            [*gateway.command(given.policy, terminal), *given.argv],
+            cwd=given.policy.cwd,
+            env=gateway.environment(environment),
+            pass_fds=gateway.pass_fds,
+        )
+        # With its terminal gone, nobody could see or stop an agent that stayed.
+        signal.signal(signal.SIGALRM, lambda *_: agent.kill())
+        signal.signal(signal.SIGHUP, lambda *_: signal.alarm(_HANG_UP_SECONDS))
+        status = agent.wait()
+    keeper.finish()
+    for login in given.logins:
+        login.sync()
+    if os.fstat(ours).st_nlink:  # else a later launch has made the folder anew
+        untrusted.delete(folder.path)
+    return status if status >= 0 else 128 - status
+
+
+def _take_requests(requests: Requests, path: Path) -> None:
+    listener = socket.socket(socket.AF_UNIX)
+    os.chdir(path.parent)  # the whole path may be too long for a socket
+    listener.bind(path.name)
+    os.chdir("/")
+    listener.listen(128)
+    serve = partial(listening.serve, {listener: requests.serve}, limit=MAX_REQUESTS_AT_ONCE)
+    threading.Thread(target=serve, daemon=True).start()
+
+
+def _keep_in_step(logins: list[Login]) -> None:
+    def watch(login: Login) -> None:
+        while True:
+            time.sleep(_LOGIN_CHECK_SECONDS)
+            login.sync()
+
+    for login in logins:
+        login.sync()
+        threading.Thread(target=watch, args=(login,), daemon=True).start()

@@ -1,0 +1,1 @@
+"""`crew status --watch`, the live face of status."""

@@ -1,0 +1,1 @@
+"""Fills the read model from the records, git, tmux and the sources."""

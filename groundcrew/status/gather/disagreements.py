@@ -1,0 +1,96 @@
+"""Problems that no single run's record shows: leftovers, unsent news, and runs that overlap."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from groundcrew.config.model import Config
+from groundcrew.foundation import files, names, untrusted
+from groundcrew.foundation.text import count, some_of
+from groundcrew.run import health, ledger, store
+from groundcrew.run.snapshot import Snapshot
+from groundcrew.status.model import Problem, RunView, crew
+from groundcrew.workspace import marker
+
+
+def leftovers(config: Config, snapshot: Snapshot, known_ids: Iterable[str]) -> Iterator[Problem]:
+    """Sessions and workspaces that have no record. `known_ids` help to say whose they are."""
+    home = config.worktree_directory
+
+    def unrecorded(slugs: Iterable[str]) -> list[str]:
+        # Read again, since a dispatch may have begun after the records were.
+        return [slug for slug in slugs if slug not in snapshot.records and not store.load(slug)]
+
+    folders = [s for s in unrecorded(files.names_in(home)) if untrusted.is_folder(home, s)]
+    strays = unrecorded(snapshot.sessions)
+    if not (folders or strays):
+        return
+    marked = [found.task_id for slug in folders if (found := marker.read(home / slug))]
+    owners = {names.slug_of(task_id): task_id for task_id in (*marked, *known_ids)}
+    for slug in strays:
+        name, owner = names.session_name(slug), owners.get(slug)
+        yield Problem(
+            kind="stray",
+            message=f"the session {name} has no run record",
+            command=crew("cleanup", owner, "--force") if owner else crew("attach", slug),
+            task_ids=[owner] if owner else [],
+        )
+    for slug in folders:
+        owner = owners.get(slug)
+        force = () if owner in marked else ("--force",)
+        look = shlex.join(["ls", "-A", str(home / slug)])
+        yield Problem(
+            kind="unrecorded",
+            message=f"the workspace {home / slug} has no run record, and is left as it is",
+            command=crew("cleanup", owner, *force) if owner else look,
+            task_ids=[owner] if owner else [],
+        )
+
+
+def in_state(snapshot: Snapshot) -> Iterator[Problem]:
+    for task_id, memory in snapshot.ledgers.by_task.items():
+        # One that was never tried is on its way, unless whoever queued it has gone.
+        tried = any(unsent.attempts for unsent in memory.outbox)
+        if tried or (memory.outbox and not store.lock(names.slug_of(task_id)).is_held()):
+            kinds = " and ".join(dict.fromkeys(f'"{it.event["type"]}"' for it in memory.outbox))
+            errors = [f"\n{it.error}" for it in memory.outbox if it.error]
+            yield Problem(
+                kind="writeback",
+                message=f"pending: its source has not heard {kinds}; each tick tries again"
+                + "".join(errors[-1:]),
+                command=crew("start"),
+                task_ids=[task_id],
+            )
+    for profile, streak in snapshot.failures.items():
+        if report := health.halt_report(profile, streak):
+            last = snapshot.records.get(names.slug_of(streak[-1].task_id))
+            verb = "resume" if last and not last.is_complete else "start"
+            yield Problem(kind="halted", message=report, command=crew(verb, streak[-1].task_id))
+    odd_files = [store.folder() / name for name in snapshot.unrecognized]
+    odd_files += [ledger.folder() / name for name in sorted(snapshot.ledgers.unreadable)]
+    if odd_files:
+        named = some_of([str(file) for file in odd_files])
+        message = f"{count(len(odd_files), 'unrecognized state file')}, left alone: {named}"
+        yield Problem(kind="unrecognized", message=message, command=crew("doctor"))
+
+
+def collisions(runs: Sequence[RunView]) -> Iterator[Problem]:
+    """Those that an agent could still avoid come first."""
+    unfinished = {run.task_id for run in runs if not run.is_complete}
+    changers: Mapping[str, list[str]] = defaultdict(list)
+    for run in runs:
+        for seen in run.observed:
+            for path in seen.changed:
+                changers[f"{seen.repo}/{path}"].append(run.task_id)
+    shared: Mapping[tuple[str, ...], list[str]] = defaultdict(list)
+    for path, task_ids in changers.items():
+        if len(task_ids) > 1:
+            shared[tuple(sorted(task_ids))].append(path)
+    for tasks, paths in sorted(shared.items(), key=lambda it: unfinished.isdisjoint(it[0])):
+        who = f"{tasks[0]} and {tasks[1]} both" if len(tasks) == 2 else f"{some_of(tasks)} all"
+        yield Problem(
+            kind="collision",
+            message=f"{who} changed {some_of(paths)}",
+            command=crew("status", tasks[-1]),
+            task_ids=list(tasks),
+        )

@@ -1,0 +1,80 @@
+"""Everything that is known of one task."""
+
+from contextlib import suppress
+
+from groundcrew.config.model import Config
+from groundcrew.dispatch import waits
+from groundcrew.dispatch.lookup import NoSuchRun, find_run
+from groundcrew.dispatch.workspaces import workspace_of
+from groundcrew.foundation import names
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.parallel import Job
+from groundcrew.run.record import Record
+from groundcrew.sources.source import Listing
+from groundcrew.status.gather import polling
+from groundcrew.status.gather.everything import overview
+from groundcrew.status.model import CleanupForecast, Overview, Story, Waiting
+
+
+def story(config: Config, reference: str, *, local: bool) -> Story:
+    record = None
+    with suppress(NoSuchRun):
+        record = find_run(reference)
+    # A source has nothing to add about a run that is under way.
+    under_way = record is not None and not record.is_complete
+    sources = [] if local or under_way else [record.source] if record else None
+    asking = polling.start(config, sources)
+    forecasting = Job(lambda: _forecast(config, record) if record else None)
+    everything = overview(config, asking.result, around=record)
+
+    listings = asking.result()
+    task_id = record.task_id if record else _identify(reference, everything, listings)
+    run = next((run for run in everything.runs if run.task_id == task_id), None)
+    waiting = next((entry for entry in everything.queue if entry.task_id == task_id), None)
+    source_name = names.split_task_id(task_id)[0]
+    return Story(
+        version=1,
+        ts=everything.ts,
+        task_id=task_id,
+        base_directory=everything.base_directory,
+        sandbox=everything.sandbox,
+        problems=[p for p in everything.problems if task_id in p.task_ids or p.kind == "tmux"],
+        run=run,
+        events=record.events if record else [],
+        cleanup=forecasting.result(),
+        waiting=waiting or (None if run else _finished(task_id, listings)),
+        source=next((source for source in everything.sources if source.name == source_name), None),
+        log_file=str(config.log_file),
+    )
+
+
+def _identify(reference: str, everything: Overview, listings: list[Listing]) -> str:
+    known = {task_id for listing in listings for task_id in listing.tasks}
+    known.update(entry.task_id for entry in everything.queue)
+    known.update(run.task_id for run in everything.runs)
+    known.update(task_id for problem in everything.problems for task_id in problem.task_ids)
+    if task_id := names.match_task(reference, known):
+        return task_id
+    unheard = [
+        f" Source {source.name} is unavailable: {source.error}"
+        if source.error
+        else f" Source {source.name} was not asked."
+        for source in everything.sources
+        if source.state != "ok"
+    ]
+    near = names.suggest_tasks(reference, known)
+    raise CrewError(f'no task matches "{reference}".{near}{"".join(unheard)}')
+
+
+def _finished(task_id: str, listings: list[Listing]) -> Waiting | None:
+    for listing in listings:
+        if (task := listing.tasks.get(task_id)) and task.terminal:
+            return Waiting.of(task_id, waits.FINISHED, task.title)
+    return None
+
+
+def _forecast(config: Config, record: Record) -> CleanupForecast:
+    from groundcrew.workspace import remove
+
+    ahead = remove.preview(workspace_of(config, record), record.all_repos, force=False)
+    return CleanupForecast(refusal=ahead.refusal, saves=ahead.summary)

@@ -1,0 +1,147 @@
+"""How each run is doing: its record, set beside what git and tmux show."""
+
+import shlex
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from groundcrew.config.model import Config
+from groundcrew.dispatch.workspaces import workspace_of
+from groundcrew.foundation.text import some_of
+from groundcrew.run import store
+from groundcrew.run.record import AGENT_ENDED, Record
+from groundcrew.run.snapshot import Snapshot, cause_of_death
+from groundcrew.sandbox.network import denials
+from groundcrew.session import screens
+from groundcrew.session.folder import SessionFolder
+from groundcrew.status.model import Problem, Reported, RunView, ShownCondition, crew
+from groundcrew.workspace import observe
+from groundcrew.workspace.observe import Observed
+
+
+def observe_run(config: Config, record: Record) -> list[Observed]:
+    return observe.observe(workspace_of(config, record), record.repos, config.settings.git)
+
+
+def view(
+    config: Config,
+    record: Record,
+    snapshot: Snapshot,
+    observed: list[Observed],
+    still: screens.Stillness | None,
+) -> RunView:
+    condition = "quiet" if still else _shown_condition(record, snapshot)
+    progress, alive = record.latest("progress"), snapshot.is_alive(record.slug)
+    return RunView(
+        task_id=record.task_id,
+        title=record.title,
+        run_id=record.run_id,
+        agent_profile=record.agent_profile,
+        state=record.state,
+        outcome=record.outcome,
+        reason=record.reason,
+        condition=condition,
+        since=_stamp(still.since) if still else _since(record, condition),
+        session_name=record.session_name,
+        session=("alive" if alive else "none") if snapshot.tmux_answered else "unknown",
+        workspace_directory=record.workspace_directory,
+        observed=observed,
+        reported=Reported(
+            artifacts=record.artifacts,
+            progress=progress.detail if progress else None,
+            message=None if record.reason else record.message,
+        ),
+        denied_hosts=denials.denied_hosts(record.slug, config.settings.sandbox),
+    )
+
+
+def problems(run: RunView, record: Record, still: screens.Stillness | None) -> Iterator[Problem]:
+    for problem in (*_agent_problems(run, record, still), *_workspace_problems(run, record)):
+        problem.task_ids = [run.task_id]
+        yield problem
+
+
+def denied(run: RunView, config: Config) -> Iterator[Problem]:
+    if run.denied_hosts:
+        line = denials.config_line(run.denied_hosts, config.settings.sandbox)
+        yield Problem(
+            kind="denied",
+            message=f"the sandbox refused {some_of(run.denied_hosts, 10)}",
+            config_line=line,
+            command=f"$EDITOR {shlex.quote(str(config.file))}",
+            task_ids=[run.task_id],
+        )
+
+
+def _shown_condition(record: Record, snapshot: Snapshot) -> ShownCondition:
+    match condition := snapshot.confirmed_condition_of(record):
+        case "complete":
+            return record.outcome or "unknown"
+        case "provisioning":
+            return "provisioning" if store.is_changing(record) else "interrupted"
+        case "ending":
+            return "running" if store.is_changing(record) else "interrupted"
+        case "running" | "dead" | "unknown" | "paused":
+            return condition
+
+
+def _since(record: Record, condition: ShownCondition) -> str:
+    match condition:
+        case "dead" if ended := SessionFolder(record.slug).exit():
+            return _stamp(record.launched_at + ended.after_seconds)
+        case "dead" if record.known_dead and (noted := record.latest(AGENT_ENDED)):
+            return noted.ts
+        case "dead" | "running" | "quiet" | "unknown":
+            return _stamp(record.launched_at)
+        case "provisioning" | "interrupted" | "paused" | "delivered" | "failed" | "stopped":
+            latest = record.latest("claimed", "paused", "restored", "completed")
+            return (latest or record.events[-1]).ts
+
+
+def _agent_problems(
+    run: RunView, record: Record, still: screens.Stillness | None
+) -> Iterator[Problem]:
+    task = run.task_id
+    if still:
+        yield Problem(
+            kind="quiet",
+            message="its screen has stopped changing; it may be waiting for you",
+            command=crew("attach", task),
+            last_lines=screens.last_lines(still.screen),
+        )
+    elif run.condition == "dead":
+        yield Problem(
+            kind="dead",
+            message=f"its agent ended without `crew done` ({cause_of_death(record)})",
+            command=crew("resume", task),
+            last_lines=screens.last_lines(SessionFolder(record.slug).last_screen()),
+        )
+    elif run.condition == "interrupted":
+        message = "crew was stopped while it worked on this run; the next tick settles it"
+        yield Problem(kind="interrupted", message=message, command=crew("start"))
+    elif run.condition == "failed" and run.reason:
+        message = f"at {run.reason}: {record.message or 'no cause was recorded'}"
+        yield Problem(kind="failed", message=message, command=crew("start", task))
+    elif run.condition == "failed":
+        command = crew("resume", task, "--message", "Try another way")
+        message = "reported with `crew done --outcome failed`"
+        yield Problem(kind="failed", message=message, command=command)
+    elif run.condition == "paused" and run.session == "alive":
+        message = f"the run is paused, but its session {run.session_name} is alive"
+        yield Problem(kind="stray", message=message, command=crew("attach", task))
+
+
+def _workspace_problems(run: RunView, record: Record) -> Iterator[Problem]:
+    task = run.task_id
+    missing = [seen.repo for seen in run.observed if not seen.present]
+    if missing and record.was_launched and not run.is_complete:
+        message = f"its worktree of {some_of(missing)} is gone from {run.workspace_directory}"
+        yield Problem(kind="missing", message=message, command=crew("cleanup", task))
+    # Uncommitted changes are only a problem once no agent is going to commit them.
+    dirty = [f"{seen.repo}/{path}" for seen in run.observed for path in seen.dirty]
+    if dirty and run.is_complete:
+        message = f"{some_of(dirty)}; commit that, or let cleanup move it to the attic"
+        yield Problem(kind="dirty", message=message, command=crew("cleanup", task, "--force"))
+
+
+def _stamp(epoch: float) -> str:
+    return datetime.fromtimestamp(epoch, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,0 +1,155 @@
+"""What status knows. Encoded as it is, this is version 1 of `crew status --json`."""
+
+import shlex
+from typing import Literal
+
+from groundcrew.dispatch.waits import Cause, Wait
+from groundcrew.foundation.files import Stored
+from groundcrew.run.record import Artifact, Event, Outcome, State
+from groundcrew.workspace.observe import Observed
+
+# The one word for how a run is doing: its `Condition`, told more finely.
+ShownCondition = Literal[
+    "provisioning",
+    "running",
+    "quiet",
+    "dead",
+    "interrupted",
+    "unknown",
+    "paused",
+    "delivered",
+    "failed",
+    "stopped",
+]
+ProblemKind = Literal[
+    "dead",
+    "quiet",
+    "failed",
+    "interrupted",
+    "dirty",
+    "missing",
+    "denied",
+    "writeback",
+    "collision",
+    "stray",
+    "unrecorded",
+    "unrecognized",
+    "halted",
+    "tmux",
+    "bundle",
+]
+
+
+class Problem(Stored, kw_only=True):
+    kind: ProblemKind
+    message: str
+    command: str
+    task_ids: list[str] = []
+    last_lines: list[str] = []
+    config_line: str | None = None
+
+
+class Reported(Stored, kw_only=True):
+    """What crew was told, by the agent or by a person. Nothing here has been checked."""
+
+    artifacts: list[Artifact]
+    progress: str | None = None
+    message: str | None = None
+
+
+class RunView(Stored, kw_only=True):
+    task_id: str
+    title: str
+    run_id: str
+    agent_profile: str
+    state: State
+    outcome: Outcome | None = None
+    reason: str | None = None
+    condition: ShownCondition
+    since: str
+    session_name: str
+    session: Literal["alive", "none", "unknown"]
+    workspace_directory: str
+    observed: list[Observed]
+    reported: Reported
+    denied_hosts: list[str] = []
+
+    @property
+    def is_complete(self) -> bool:
+        return self.outcome is not None
+
+
+class Waiting(Stored, kw_only=True):
+    task_id: str
+    title: str | None = None
+    # A skip reason; `ready` if the next tick would start it; `unknown` if that depends on tmux.
+    reason: str
+    detail: str | None = None
+    # Set if this is what an earlier poll found, since its source was not asked or did not answer.
+    as_of: str | None = None
+    cause: Cause | None = None
+
+    @classmethod
+    def of(cls, task_id: str, wait: Wait, title: str | None, as_of: str | None = None) -> "Waiting":
+        why, cause = wait.detail, wait.cause
+        return cls(
+            task_id=task_id, title=title, reason=wait.reason, detail=why, as_of=as_of, cause=cause
+        )
+
+    @property
+    def wait(self) -> Wait | None:
+        return self.cause and Wait(self.cause, self.detail)
+
+
+class SourceView(Stored, kw_only=True):
+    name: str
+    state: Literal["ok", "unavailable", "not-asked"]
+    error: str | None = None
+    read_only: bool
+    sandbox: Literal["on", "off"]
+    malformed: list[str] = []
+
+
+class Slots(Stored, kw_only=True):
+    used: int | None = None
+    maximum: int
+
+
+class Overview(Stored, kw_only=True):
+    version: Literal[1]
+    ts: str
+    base_directory: str
+    sandbox: Literal["on", "off"]
+    watching: bool
+    slots: Slots
+    problems: list[Problem]
+    runs: list[RunView]
+    queue: list[Waiting]
+    sources: list[SourceView]
+
+
+class CleanupForecast(Stored):
+    refusal: str | None = None
+    saves: str | None = None
+
+
+class Story(Stored, kw_only=True):
+    """One task. It may have a run, wait in the queue, both or neither."""
+
+    version: Literal[1]
+    ts: str
+    task_id: str
+    base_directory: str
+    sandbox: Literal["on", "off"]
+    problems: list[Problem]
+    run: RunView | None = None
+    events: list[Event]
+    cleanup: CleanupForecast | None = None
+    waiting: Waiting | None = None
+    source: SourceView | None = None
+    log_file: str
+
+
+def crew(*words: str) -> str:
+    """A command line that can be pasted into a shell."""
+    return shlex.join(("crew", *words))

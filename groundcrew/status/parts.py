@@ -1,0 +1,115 @@
+"""The pieces that the overview, a task's story and the dashboard all show."""
+
+from collections.abc import Iterable
+
+from groundcrew.foundation.terminal import Page, Style, clipped, columns
+from groundcrew.foundation.text import count, one_line
+from groundcrew.status.model import Problem, Reported, RunView, SourceView, Waiting
+from groundcrew.workspace.observe import Observed
+
+STYLES: dict[str, Style] = {
+    "dead": "red",
+    "failed": "red",
+    "halted": "red",
+    "interrupted": "red",
+    "running": "cyan",
+    "provisioning": "cyan",
+    "delivered": "green",
+    "ready": "green",
+    "paused": "plain",
+    "stopped": "plain",
+    "slots-full": "plain",
+}
+SANDBOX_OFF = "The sandbox is off (GROUNDCREW_SANDBOX=off): everything runs unconfined."
+
+# For a state or a reason, an age, and the start of a title.
+_COLUMNS_AFTER_AN_ID = 36
+_MOST_COMMITS = 3
+_MOST_MESSAGE_LINES = 8
+
+
+def style_of(word: str) -> Style:
+    return STYLES.get(word, "yellow")
+
+
+def id_width(page: Page, task_ids: Iterable[str]) -> int:
+    """One very long id must not push every other row's title off the screen."""
+    widest = page.width - _COLUMNS_AFTER_AN_ID
+    return max((size for size in map(columns, task_ids) if size <= widest), default=0)
+
+
+def add_task_row(
+    page: Page, task_id: str, width: int, *cells: tuple[str, int, Style], rest: str
+) -> None:
+    """An id is never cut, so one that its column cannot hold gets a line of its own."""
+    if columns(task_id) > width:
+        page.row((task_id, 0, "bold"))
+        task_id = ""
+    page.row((task_id, width, "bold"), *cells, rest=rest)
+
+
+def add_problem(page: Page, problem: Problem, *, indent: int) -> None:
+    lines = problem.message.strip().split("\n")
+    if len(lines) > _MOST_MESSAGE_LINES:  # such as a hook's output, whose end says the most
+        lines = [lines[0], "…", *lines[2 - _MOST_MESSAGE_LINES :]]
+    lead = f"{' ' * indent}{problem.kind}: "
+    page.paragraph("\n".join(lines), lead=lead, lead_style=style_of(problem.kind))
+    page.quote(problem.last_lines, indent=indent + 2)
+    if problem.config_line:
+        page.verbatim("to allow that, with no restart, put this in the config:", indent=indent + 2)
+        page.verbatim(problem.config_line, indent=indent + 2)
+    page.verbatim(f"$ {problem.command}", indent=indent + 2, style="bold")
+
+
+def add_work(page: Page, run: RunView, *, indent: int) -> None:
+    margin = " " * indent
+    for seen in run.observed:
+        page.paragraph(git_summary(seen), lead=f"{margin}observed  ", lead_style="dim")
+        for commit in seen.commits[:_MOST_COMMITS]:
+            page.row((commit.sha[:7], 0, "dim"), rest=commit.subject, indent=indent + 10)
+    reported = reported_lines(run.reported)
+    if reported or any(seen.commits for seen in run.observed):
+        # Artifacts are shown whole; the whole of a message is in `crew status TASK`.
+        whole = len(run.reported.artifacts)
+        lines = reported[:whole] + [clipped(said, 2 * page.width) for said in reported[whole:]]
+        page.paragraph("\n".join(lines) or "nothing", lead=f"{margin}reported  ", lead_style="dim")
+
+
+def git_summary(seen: Observed) -> str:
+    if seen.unknown:
+        return f"{seen.repo}: unknown ({seen.unknown})"
+    if not seen.present:
+        return f"{seen.repo}: no worktree"
+    facts = [count(len(seen.commits), "commit") if seen.commits else "no commits"]
+    if seen.changed:
+        # Git counts no lines of a file that it does not track yet.
+        lines = f" (+{seen.added} -{seen.removed})" if seen.added or seen.removed else ""
+        facts.append(f"{count(len(seen.changed), 'file')} changed{lines}")
+    if seen.dirty:
+        facts.append(f"{len(seen.dirty):,} dirty")
+    return f"{seen.repo}: {', '.join(facts)}"
+
+
+def reported_lines(reported: Reported) -> list[str]:
+    lines = [
+        one_line(f"{it.kind} {it.locator}{f' ({it.repo})' if it.repo else ''} {it.title or ''}")
+        for it in reported.artifacts
+    ]
+    if words := reported.message or reported.progress:
+        lines.append(f'"{one_line(words)}"')
+    return lines
+
+
+def why_waiting(entry: Waiting, base_directory: str) -> str | None:
+    """None where the reason says it all."""
+    wait = entry.wait
+    return wait.explained(base_directory) if wait and wait.detail else entry.detail
+
+
+def source_facts(source: SourceView) -> str:
+    facts = {
+        {"ok": "ok", "unavailable": "unavailable", "not-asked": "not asked"}[source.state]: True,
+        "read-only": source.read_only,
+        "sandbox off": source.sandbox == "off",
+    }
+    return ", ".join(fact for fact, holds in facts.items() if holds)

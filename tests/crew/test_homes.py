@@ -1,0 +1,30 @@
+"""Holds the concepts that import rules cannot hold to their one home."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import groundcrew
+
+PACKAGE = Path(groundcrew.__file__).parent
+STATE = '"(provisioning|running|paused|complete)"'
+
+
+@pytest.mark.parametrize(
+    ("pattern", "homes"),
+    [
+        (
+            rf"\.state ([!=]=|(not )?in) \(?{STATE}|match \w+\.state",
+            {"run/record.py", "run/condition.py"},
+        ),
+        (r"""[\[(]"tmux", "-|tmux\._|capture-pane""", {"session/tmux.py"}),
+        (r"""[\[(]"git", (\*|"-|"[a-z-]+",)""", {"git/command.py"}),
+        (r"ANTHROPIC_|anthropic\.com", {"agents/presets/claude.py"}),
+        (r"OPENAI_|openai\.com", {"agents/presets/codex.py"}),
+    ],
+    ids=["a run's state", "tmux commands", "git commands", "claude", "codex"],
+)
+def test_only_its_home_knows(pattern, homes):
+    knowing = [file for file in PACKAGE.rglob("*.py") if re.search(pattern, file.read_text())]
+    assert {str(file.relative_to(PACKAGE)) for file in knowing} == homes
