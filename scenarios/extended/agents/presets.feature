@@ -109,3 +109,28 @@ Feature: The claude and codex presets
     And I resume "TASK-1"
     Then the agent of "TASK-1" was launched 2 times
     And the agent of "TASK-1" was given "--session-id" and "Work on TASK-1"
+
+  @PRESET-08 @sandbox
+  Scenario Outline: Confined, <agent> reaches its own model server, and not another vendor's
+    Given a loopback server "own"
+    And a loopback server "other"
+    And the settings:
+      """yaml
+      agents: {default: <agent>, profiles: {<agent>: {}}}
+      workspace: {environment: {<own>: "http://${own}", <other>: "http://${other}"}}
+      """
+    And "TASK-1" has been dispatched
+    When the agent of "TASK-1" does:
+      """yaml
+      - fetch: http://${own}/
+      """
+    Then the server "own" was reached
+    And the agent of "TASK-1" cannot:
+      """yaml
+      - fetch: http://${other}/
+      """
+
+    Examples:
+      | agent  | own                | other              |
+      | claude | ANTHROPIC_BASE_URL | OPENAI_BASE_URL    |
+      | codex  | OPENAI_BASE_URL    | ANTHROPIC_BASE_URL |
