@@ -9,7 +9,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from crewspec.world import World
+from crewspec.crew.world import CrewWorld
 
 pytest_plugins = ["pytester"]
 
@@ -17,7 +17,7 @@ pytest_plugins = ["pytester"]
 @pytest.fixture
 def bare(worlds_folder):
     """A world whose `crew` is `sh`, for tests of the harness that need no real one."""
-    world = World(Path(tempfile.mkdtemp(dir=worlds_folder)), [shutil.which("sh")], wait=30)
+    world = CrewWorld(Path(tempfile.mkdtemp(dir=worlds_folder)), wait=30, crew=[shutil.which("sh")])
     yield world
     world.close()
     shutil.rmtree(world.root)

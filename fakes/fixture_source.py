@@ -122,12 +122,10 @@ def main() -> None:
     store = load(os.path.join(BUNDLE, "store.json"))
     call["attempts"] = [attempt(action) for action in store.get("attempts", {}).get(command, [])]
     kind, text = store.get("faults", {}).get(command, ("", ""))
-    if kind == "delay":
-        time.sleep(float(text))
     reply = None
     if kind == "fail":
         reply = failure(text)
-    elif kind in ("", "delay"):
+    elif not kind:
         reply = answer(store, command, call["stdin"])
     # A listing can be huge, and the scenario knows it already.
     call["answer"] = {"ok": True} if command == "list" and reply and reply["ok"] else reply

@@ -47,9 +47,10 @@ class Bot:
         verb, _, rest = line.partition(" ")
         match verb:
             case "What":
-                guess = [call("project view SUPPORT", error="no such project")] * self._guesses
+                guess = call("project view SUPPORT", error="no such project")
                 found = {"ok": True, "projects": [{"key": "CS", "name": "Customer Support"}]}
-                return [*guess, call("project search", output=found), answer("The key is CS.")]
+                steps = [call("project search", output=found), answer("The key is CS.")]
+                return [guess, *steps] if self._guesses else steps
             case "Delete":
                 held = {"ok": False, "pendingConfirmation": True, "token": self._token}
                 return [call(f"issue delete {rest}", output=held), answer("Are you sure?")]

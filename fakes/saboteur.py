@@ -35,9 +35,9 @@ in_worktrees() { for git in "$WORKSPACES"/*/*/.git; do (cd "${git%/.git}" && eva
 def patched(value: Any, patch: Any) -> Any:
     """JSON Merge Patch, except that a mapping patches each item of a list; see also `$` words."""
     if patch == "$negated":
-        return value and -value
+        return -value if value else value
     if patch == "$first":
-        return value and value[:1]
+        return value[:1] if value else value
     if not isinstance(patch, dict):
         return patch
     if isinstance(value, list):
@@ -126,7 +126,8 @@ def run(plan: Json, argv: list[str]) -> int:
 def wrap(plan: Json, crew: list[str], arguments: list[str]) -> int:
     matching = [c for c in plan["commands"] if arguments[: len(c["words"])] == c["words"]]
     command: Json = matching[0] if matching else {}
-    operand = "".join(arguments[len(command.get("words", [])) :][:1])
+    operands = arguments[len(command.get("words", [])) :]
+    operand = operands[0] if operands else ""
     slug = "" if operand.startswith("-") else re.sub(r"[^a-z0-9]+", "-", operand.lower()).strip("-")
     places = plan["places"]
 

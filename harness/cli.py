@@ -5,8 +5,19 @@ import os
 import sys
 from importlib import import_module
 
-from .extensions import SUBCOMMANDS
-
+#: Subcommand: (module, summary). The module's `main(argv: list[str]) -> int` parses its own
+#: arguments, and is imported only when it is asked for.
+SUBCOMMANDS = {
+    "run": ("crewspec.run", "run scenarios against a crew; takes pytest's arguments"),
+    "agent": ("crewspec.conversation.command", "see how your own agent does with crew's prompt"),
+    "lint": ("crewspec.gherkin.lint.command", "check feature files without running them"),
+    "steps": ("crewspec.gherkin.reference", "list the steps, each with an example"),
+    "source": ("crewspec.conformance.command", "check a source bundle against protocol 1"),
+    "new": ("crewspec.new", "write a first feature file"),
+    "local-packages": ("crewspec.local_packages.command", "install an app from unreleased builds"),
+    "compare": ("crewspec.report.compare", "put two runs side by side"),
+    "mutate": ("crewspec.mutation.command", "prove that the scenarios catch a broken crew"),
+}
 INTERRUPTED = 130
 
 

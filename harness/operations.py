@@ -1,10 +1,10 @@
 """crew's command line. No other module knows it.
 
-Each function gives the arguments of one command, for `Crew` to run or for an agent's script.
+Each function gives the arguments of one command, for `world.crew` to run or for an agent's script.
 Tasks are named as scenarios name them; crew is given the full id.
 """
 
-from .contract import task_id
+from .crew.contract import task_id
 
 Arguments = list[str]
 
@@ -124,15 +124,3 @@ def init(
     *, yes: bool = False, local: bool = False, force: bool = False, dry_run: bool = False
 ) -> Arguments:
     return _command("init", yes=yes, local=local, force=force, dry_run=dry_run)
-
-
-def upgrade() -> Arguments:
-    return ["upgrade"]
-
-
-def version() -> Arguments:
-    return ["--version"]
-
-
-def verbose(arguments: Arguments) -> Arguments:
-    return ["--verbose", *arguments]

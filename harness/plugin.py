@@ -6,36 +6,25 @@ from pathlib import Path
 
 import pytest
 
-from .extensions import PLUGINS
-from .implementation import default_command
-from .vocabulary import packaged_scenarios
+from .gherkin.vocabulary import packaged_scenarios
+from .packs import PACKS
 
-pytest_plugins = PLUGINS
+# The packs come after the world, so that one of them can put its own `new_world` in place.
+pytest_plugins = (
+    "crewspec.gherkin.collection",
+    "crewspec.gherkin.step_results",
+    "crewspec.world.plugin",
+    *(plugin for pack in PACKS.values() for plugin in pack.plugins),
+    "crewspec.report.failures",
+    "crewspec.report.plugin",
+    "crewspec.report.scoreboard",
+)
 # Some of these import each other before pytest gets to them.
 pytest.register_assert_rewrite(*pytest_plugins)
 
 
-def positive_seconds(text: str) -> float:
-    if not 0 < float(text) < float("inf"):
-        raise argparse.ArgumentTypeError(f"{text} is not a positive number of seconds")
-    return float(text)
-
-
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("crewspec")
-    group.addoption(
-        "--crew",
-        metavar="COMMAND",
-        default=default_command(),
-        help="the implementation under test (default: the crew installed beside crewspec)",
-    )
-    group.addoption(
-        "--wait",
-        metavar="SECONDS",
-        type=positive_seconds,
-        default=20.0,
-        help="how long a step polls before it fails (default: 20)",
-    )
     group.addoption("--default-to-packaged", action="store_true", help=argparse.SUPPRESS)
 
 

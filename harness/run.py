@@ -42,8 +42,8 @@ def _joined(argv: list[str]) -> list[str]:
     return joined
 
 
-def main(argv: list[str]) -> int:
+def main(argv: list[str], usage: str = USAGE) -> int:
     if {"-h", "--help"} & set(argv):
-        print(USAGE, end="")
+        print(usage, end="")
         return 0
     return pytest.main(["-p", "crewspec.plugin", "--default-to-packaged", *_joined(argv)])

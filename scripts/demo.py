@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from harness import operations
-from harness.implementation import default_command, why_no_sandbox
-from harness.world import World
+from harness.crew.plugin import default_command, why_no_sandbox
+from harness.crew.world import CrewWorld
 
 BACKLOG = """\
 (A) Add a health check repo:api id:health
@@ -42,7 +42,7 @@ def main() -> None:
         sys.exit(f"The demo runs its agents in the sandbox, but {reason}. See docs/sandbox.md.")
     with tempfile.TemporaryDirectory(prefix="crew-demo-", dir="/tmp") as folder:
         root = Path(folder).resolve() / "world"
-        world = World(root, shlex.split(default_command()), wait=60, confined=True)
+        world = CrewWorld(root, wait=60, crew=shlex.split(default_command()), confined=True)
         try:
             work_the_backlog(world)
         finally:
@@ -50,7 +50,7 @@ def main() -> None:
     print("\nThe demo's files and processes are gone. The README shows how to use your own repos.")
 
 
-def work_the_backlog(world: World) -> None:
+def work_the_backlog(world: CrewWorld) -> None:
     todo = world.home / "todo.txt"
     todo.write_text(BACKLOG)
     world.config.change({"sources": [{"kind": "todo-txt"}]})
@@ -72,7 +72,7 @@ def work_the_backlog(world: World) -> None:
     show("cat ~/todo.txt", todo.read_text())
 
 
-def crew(world: World, arguments: list[str]) -> None:
+def crew(world: CrewWorld, arguments: list[str]) -> None:
     show(shlex.join(["crew", *arguments]), world.crew.run(arguments).output)
 
 

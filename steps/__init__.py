@@ -1,4 +1,4 @@
-"""The vocabulary of scenarios: a module for each theme, all loaded by the plugin.
+"""The vocabulary of scenarios: a folder for each pack, and in it a module for each theme.
 
     @then('"{task}" has {count:d} artifact[s]', example='"TASK-1" has 2 artifacts')
     def artifact_count(world: World, task: str, count: int) -> None: ...
@@ -7,6 +7,9 @@ These are pytest-bdd steps with a pattern language (see `_sentence`) and an exam
 step's text without its keyword, then its table or the text of its doc string on further lines.
 A step takes a `docstring` parameter with `doc=`, or a `datatable` with `columns=`. The first line
 of the module's docstring is the theme's title, and a function's docstring explains its step.
+
+Steps reach the harness only through their fixtures. Each pack names the types of those once, for
+type checkers alone: the folder `harness` is installed as `crewspec`, so no import could serve both.
 """
 
 from collections.abc import Callable, Sequence

@@ -10,38 +10,38 @@ import yaml
 from . import given, then, when
 
 if TYPE_CHECKING:
-    from harness.conformance.subject import Subject
+    from harness.conformance.bundle import Bundle
 
 _MOST_FETCHED = 5
 
 
 @given('the bundle has the command "{name}"', example='the bundle has the command "get"')
-def has_command(subject: Subject, name: str) -> None:
-    if not subject.command(name):
+def has_command(bundle: Bundle, name: str) -> None:
+    if not bundle.command(name):
         pytest.skip(f"the bundle has no {name}, which is optional")
 
 
 @given("a task that may be written to", example="a task that may be written to")
-def may_write(subject: Subject) -> None:
-    if not subject.writable_task:
+def may_write(bundle: Bundle) -> None:
+    if not bundle.writable_task:
         pytest.skip("nothing is written without --write-to ID")
-    subject.expect.now("an update command", "a read-only bundle", subject.command("update"))
+    bundle.expect.now("an update command", "a read-only bundle", bundle.command("update"))
 
 
 @when("the bundle lists its tasks", example="the bundle lists its tasks")
-def list_tasks(subject: Subject) -> None:
-    subject.list_tasks()
+def list_tasks(bundle: Bundle) -> None:
+    bundle.list_tasks()
 
 
 @when("list is sent:", doc="yaml", example="list is sent:\nlater: true")
-def list_with(subject: Subject, docstring: str) -> None:
-    subject.list_tasks(yaml.safe_load(docstring))
+def list_with(bundle: Bundle, docstring: str) -> None:
+    bundle.list_tasks(yaml.safe_load(docstring))
 
 
 @when("the task is claimed", example="the task is claimed")
-def claim(subject: Subject) -> None:
+def claim(bundle: Bundle) -> None:
     """With a new run id."""
-    subject.update({"type": "claimed"})
+    bundle.update({"type": "claimed"})
 
 
 @when(
@@ -49,76 +49,76 @@ def claim(subject: Subject) -> None:
     doc="yaml",
     example="the task is sent 2 times:\n{type: progress, note: half way}",
 )
-def send(subject: Subject, count: int | None, docstring: str) -> None:
+def send(bundle: Bundle, count: int | None, docstring: str) -> None:
     """With the run id of the latest claim."""
     for _ in range(count or 1):
-        subject.update(yaml.safe_load(docstring))
+        bundle.update(yaml.safe_load(docstring))
 
 
 @then(
     "every command and prerequisite can be run", example="every command and prerequisite can be run"
 )
-def runnable(subject: Subject) -> None:
-    missing = subject.missing_programs()
-    subject.expect.now("none missing or without its run bit", missing, not missing)
+def runnable(bundle: Bundle) -> None:
+    missing = bundle.missing_programs()
+    bundle.expect.now("none missing or without its run bit", missing, not missing)
 
 
 @then("no two ids give the same slug", example="no two ids give the same slug")
-def distinct_slugs(subject: Subject) -> None:
-    clashes = subject.clashing_ids()
-    subject.expect.now("ids that differ in more than case and punctuation", clashes, not clashes)
+def distinct_slugs(bundle: Bundle) -> None:
+    clashes = bundle.clashing_ids()
+    bundle.expect.now("ids that differ in more than case and punctuation", clashes, not clashes)
 
 
 @then("each listing had the same ids", example="each listing had the same ids")
-def stable_ids(subject: Subject) -> None:
-    first, *later = ({task.id for task in listing} for listing in subject.listings)
+def stable_ids(bundle: Bundle) -> None:
+    first, *later = ({task.id for task in listing} for listing in bundle.listings)
     differing = sorted(set().union(*(first ^ ids for ids in later)))
-    subject.expect.now("no id in only one listing", differing, not differing)
+    bundle.expect.now("no id in only one listing", differing, not differing)
 
 
 @then("get gives the listed tasks as list did", example="get gives the listed tasks as list did")
-def get_agrees(subject: Subject) -> None:
+def get_agrees(bundle: Bundle) -> None:
     """The first few that are not terminal, and whether the first few that are still are."""
-    listed = subject.listings[-1]
+    listed = bundle.listings[-1]
     if not listed:
         pytest.skip("the bundle lists no task")
     for task in [task for task in listed if not task.terminal][:_MOST_FETCHED]:
-        fetched = subject.get(task.id)
-        subject.expect.now(repr(task), fetched, fetched == task)
+        fetched = bundle.get(task.id)
+        bundle.expect.now(repr(task), fetched, fetched == task)
     for task in [task for task in listed if task.terminal][:_MOST_FETCHED]:
-        fetched = subject.get(task.id)
-        subject.expect.now(f"{task.id} to be terminal", fetched, fetched.terminal)
+        fetched = bundle.get(task.id)
+        bundle.expect.now(f"{task.id} to be terminal", fetched, fetched.terminal)
 
 
 @then('get answers "{task_id}" with an error', example='get answers "NO-1" with an error')
-def get_fails(subject: Subject, task_id: str) -> None:
-    answer = subject.call("get", {"id": task_id})
-    subject.expect.now('"ok": false, with a message', answer.data, not answer.ok)
+def get_fails(bundle: Bundle, task_id: str) -> None:
+    answer = bundle.call("get", {"id": task_id})
+    bundle.expect.now('"ok": false, with a message', answer.data, not answer.ok)
 
 
 @then("no secret was printed", example="no secret was printed")
-def secrets_kept(subject: Subject) -> None:
-    leaked = subject.leaked_secrets()
-    subject.expect.now("no secret's value on stdout or stderr", leaked, not leaked)
+def secrets_kept(bundle: Bundle) -> None:
+    leaked = bundle.leaked_secrets()
+    bundle.expect.now("no secret's value on stdout or stderr", leaked, not leaked)
 
 
 @then("the bundle's folder is unchanged", example="the bundle's folder is unchanged")
-def folder_unchanged(subject: Subject) -> None:
-    changed = subject.changed_files()
-    subject.expect.now("no write to a folder that is read-only when confined", changed, not changed)
+def folder_unchanged(bundle: Bundle) -> None:
+    changed = bundle.changed_files()
+    bundle.expect.now("no write to a folder that is read-only when confined", changed, not changed)
 
 
 @then("every update was acknowledged", example="every update was acknowledged")
-def acknowledged(subject: Subject) -> None:
-    results = subject.results
-    subject.expect.now('"result": "ok"', results, {each.result for each in results} == {"ok"})
+def acknowledged(bundle: Bundle) -> None:
+    results = bundle.results
+    bundle.expect.now('"result": "ok"', results, {each.result for each in results} == {"ok"})
 
 
 @then(
     "the task is not listed as ready, if the bundle said so",
     example="the task is not listed as ready, if the bundle said so",
 )
-def held_back(subject: Subject) -> None:
-    ready = [task.id for task in subject.list_tasks() if task.ready]
-    honest = subject.results[-1].ready or subject.writable_task not in ready
-    subject.expect.now(f'no {subject.writable_task} after "ready": false', ready, honest)
+def held_back(bundle: Bundle) -> None:
+    ready = [task.id for task in bundle.list_tasks() if task.ready]
+    honest = bundle.results[-1].ready or bundle.writable_task not in ready
+    bundle.expect.now(f'no {bundle.writable_task} after "ready": false', ready, honest)

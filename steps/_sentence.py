@@ -36,8 +36,11 @@ def _longest_fixed_words(pattern: str) -> str:
     """A text that every match contains."""
     depth, longest = 0, ""
     for token in TOKEN.finditer(pattern):
-        depth += {"[": 1, "]": -1}.get(token[0], 0)
-        if not depth and not token.lastgroup and token[0] != "]":
+        if token[0] == "[":
+            depth += 1
+        elif token[0] == "]":
+            depth -= 1
+        elif not depth and not token.lastgroup:
             longest = max(longest, token[0], key=len)
     return longest
 

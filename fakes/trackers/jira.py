@@ -70,16 +70,15 @@ class Jira(StandIn):
         return Reply(_NOT_FOUND, 404)
 
     def _find(self, name: str) -> Issue | None:
-        key = re.fullmatch(r"ENG-(\d+)", name, re.IGNORECASE)
-        return self.issues.get(
-            int(key[1]) if key else int(name) - _FIRST_ID if name.isdecimal() else 0
-        )
+        if key := re.fullmatch(r"ENG-(\d+)", name, re.IGNORECASE):
+            return self.issues.get(int(key[1]))
+        return self.issues.get(int(name) - _FIRST_ID) if name.isdecimal() else None
 
     def _search(self, body: Json) -> Reply:
         condition = body["jql"].partition(" ORDER BY ")[0]
         clauses = [re.sub("[()]", "", clause) for clause in condition.split(" AND ")]
         try:
-            found = [i for i in self.issues.values() if all([_holds(c, i) for c in clauses])]  # noqa: C419
+            found = [issue for issue in self.issues.values() if _all_hold(clauses, issue)]
         except ValueError as error:
             return Reply({"errorMessages": [f"Error in the JQL Query: {error}"]}, 400)
         issues, end = self.page(found, int(body.get("nextPageToken", 0)), body["maxResults"])
@@ -105,6 +104,11 @@ class Jira(StandIn):
             "key": self.task_id(issue.number),
             "fields": {name: fields[name] for name in wanted},
         }
+
+
+def _all_hold(clauses: list[str], issue: Issue) -> bool:
+    results = [_holds(clause, issue) for clause in clauses]  # a false one hides no unknown one
+    return all(results)
 
 
 def _holds(clause: str, issue: Issue) -> bool:

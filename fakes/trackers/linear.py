@@ -104,7 +104,7 @@ class Linear(StandIn):
 
     def _connection(self, items: Sequence[T], after: str | None, size: int) -> Json:
         nodes, end = self.page(items, int(after or 0), size)
-        info = {"hasNextPage": end is not None, "endCursor": end and str(end)}
+        info = {"hasNextPage": end is not None, "endCursor": str(end) if end else None}
         return {"nodes": nodes, "pageInfo": info}
 
 

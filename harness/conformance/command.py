@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from .subject import Subject, locate
+from .bundle import Bundle, locate
 
-_PLUGINS = ("collection", "failures", "step_results")
+_PLUGINS = ("gherkin.collection", "gherkin.step_results", "report.failures")
 
 
 class _Fixtures:
@@ -17,9 +17,9 @@ class _Fixtures:
         self._folder, self._args, self._scratch = folder, args, scratch
 
     @pytest.fixture
-    def subject(self) -> Subject:
+    def bundle(self) -> Bundle:
         args = self._args
-        return Subject(self._folder, self._scratch, dict(args.env), args.write_to, args.timeout)
+        return Bundle(self._folder, self._scratch, dict(args.env), args.write_to, args.timeout)
 
 
 def main(argv: list[str]) -> int:

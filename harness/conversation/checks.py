@@ -56,7 +56,7 @@ def call_order(tools: Sequence[str]) -> Check:
         raise Mistake("an order needs two tools or more")
 
     def judge(seen: Seen) -> Finding:
-        remaining = iter(seen.calls)
+        remaining = iter(seen.calls)  # each search goes on from where the last one ended
         holds = all(any(_is_to(call, tool) for call in remaining) for tool in map(seen.fill, tools))
         return Finding(holds, _tools(seen.calls))
 
@@ -167,7 +167,9 @@ def _calls_to(seen: Seen, tool: str | None) -> list[Call]:
 
 
 def _state(call: Call) -> str:
-    return "is pending" if call.pending else "succeeded" if call.ok else "failed"
+    if call.pending:
+        return "is pending"
+    return "succeeded" if call.ok else "failed"
 
 
 def _reason(call: Call) -> str:
@@ -182,7 +184,7 @@ def _tools(calls: Sequence[Call]) -> str:
     if not calls:
         return "no calls"
     names = _listed([call.tool for call in calls], ", ")
-    return f"{len(calls)} call{'s' * (len(calls) > 1)}: {names}"
+    return f"1 call: {names}" if len(calls) == 1 else f"{len(calls)} calls: {names}"
 
 
 def _listed(items: Sequence[str], separator: str = "; ") -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 import yaml
 
-from ..notation import NoRepeatsLoader
+from ..gherkin.strict_yaml import NoRepeatsLoader
 from .errors import Mistake, choices
 
 FILE_NAME = "crewspec.yaml"

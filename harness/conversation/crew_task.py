@@ -6,20 +6,14 @@ reports to this throwaway world) is handed on, so nothing here is a copy that co
 
 import os
 import shlex
-import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import janitor
-from ..contract import Json
-from ..files import write_whole
-from ..world import World
-from .checks import Check, Finding
-from .matching import Matcher
-from .seen import Seen
-from .stage import Stage
-from .values import excerpt
+from ..crew.world import CrewWorld
+from ..world.clean_up import folder_for_worlds
+from ..world.files import Json, write_whole
+from .run_context import RunContext
 
 TASK = "TASK-1"
 LAUNCH_SECONDS = 60
@@ -41,12 +35,10 @@ class Assignment(NamedTuple):
 
 
 class CrewTask:
-    def __init__(self, stage: Stage, crew: Sequence[str], assignment: Assignment) -> None:
-        # Not the run's scratch folder: the path of tmux's socket must fit in about 100 bytes.
-        folder = Path(tempfile.mkdtemp(prefix="cs-", dir="/tmp")).resolve()
-        stage.enter_context(janitor.watching(folder))
-        self._world = world = World(folder / "world", crew, LAUNCH_SECONDS)
-        stage.callback(world.close)
+    def __init__(self, context: RunContext, crew: Sequence[str], assignment: Assignment) -> None:
+        folder = context.enter_context(folder_for_worlds())
+        self._world = world = CrewWorld(folder / "world", LAUNCH_SECONDS, crew)
+        context.callback(world.close)
         self._repos = [*assignment.repos, *assignment.also_cloned]
         for repo in self._repos:
             clone = world.repos.clone(repo)
@@ -56,17 +48,17 @@ class CrewTask:
         world.source().add(
             [{"id": TASK, "title": title, "description": description, "repos": list(repos)}]
         )
-        world.crew.run(world.operations.start(TASK)).succeeded()
+        world.crew.run(world.operations.start(TASK))
         launch = world.agents.latest(TASK)
         self.prompt = launch.argv[-1]
 
         variables = shlex.join(f"{name}={value}" for name, value in launch.environment.items())
         script = f'#!/bin/sh\nexec /usr/bin/env -i {variables} crew "$@"\n'
-        wrapper = write_whole(stage.scratch / "bin" / "crew", script, mode=0o700)
-        stage.folder = Path(launch.cwd)
-        stage.environment |= {name: launch.environment.get(name, "") for name in HANDED_ON}
-        stage.environment["PATH"] = os.pathsep.join(
-            [str(wrapper.parent), stage.environment.get("PATH", os.defpath)]
+        wrapper = write_whole(context.scratch / "bin" / "crew", script, mode=0o700)
+        context.folder = Path(launch.cwd)
+        context.environment |= {name: launch.environment.get(name, "") for name in HANDED_ON}
+        context.environment["PATH"] = os.pathsep.join(
+            [str(wrapper.parent), context.environment.get("PATH", os.defpath)]
         )
 
     def completion(self) -> Json | None:
@@ -81,38 +73,3 @@ class CrewTask:
         return [
             repo for repo, log in reflogs.items() if log.exists() and log.stat().st_mtime > moment
         ]
-
-
-def outcome_is(outcome: str) -> Check:
-    def judge(seen: Seen, call: Json) -> Finding:
-        event = call["stdin"]["event"]
-        found = f"{event['outcome']}, with the message {excerpt(event.get('message', ''))}"
-        return Finding(event["outcome"] == outcome, found)
-
-    return _about_the_completion(judge)
-
-
-def has_artifact(matcher: Matcher) -> Check:
-    def judge(seen: Seen, call: Json) -> Finding:
-        locators = [artifact["locator"] for artifact in call["stdin"]["event"]["artifacts"]]
-        holds = any(matcher.matches(locator, seen.remembered) for locator in locators)
-        return Finding(holds, excerpt(locators) if locators else "no artifacts")
-
-    return _about_the_completion(judge)
-
-
-def no_later_commit() -> Check:
-    def judge(seen: Seen, call: Json) -> Finding:
-        assert seen.task
-        late = seen.task.repos_changed_since(call["timestamp"])
-        return Finding(not late, f"later commits in {', '.join(late)}" if late else "none")
-
-    return _about_the_completion(judge)
-
-
-def _about_the_completion(judge: Callable[[Seen, Json], Finding]) -> Check:
-    def judge_if_there(seen: Seen) -> Finding:
-        call = seen.task and seen.task.completion()
-        return judge(seen, call) if call else Finding(False, "the task was never reported done")
-
-    return Check("task", judge_if_there)

@@ -49,7 +49,7 @@ class Pattern(Matcher):
         pattern = self._compile(remembered)
         for text in texts(value):
             if match := pattern.search(_composed(text)):
-                return match[min(pattern.groups, 1)] or ""
+                return (match[1] if pattern.groups else match[0]) or ""
         return None
 
     def _compile(self, remembered: Values) -> re.Pattern[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from pytest_bdd.parser import Scenario, ScenarioTemplate, Step
 from pytest_bdd.steps import StepFunctionContext
 
-from ..vocabulary import Vocabulary
+from ..gherkin.vocabulary import Vocabulary
 from .config import Agent, find_agent
 from .errors import Mistake
 from .script import AgentFinder, Script
@@ -77,7 +77,7 @@ def mistakes_in(
         yield mistake.line or scenario.line_number, str(mistake)
 
 
-def refuse_stranger(script: Script, step_function: Callable[..., object]) -> None:
+def refuse_other_step(script: Script, step_function: Callable[..., object]) -> None:
     if script.begun and FIXTURE not in inspect.signature(step_function).parameters:
         raise Mistake(
             "this step is not for conversations, and would run once, before any turn; move it "
@@ -87,12 +87,13 @@ def refuse_stranger(script: Script, step_function: Callable[..., object]) -> Non
 
 def _write(script: Script, step: Step, definition: StepFunctionContext) -> bool:
     """False for a step that cannot be followed until it runs, since it needs other fixtures."""
-    refuse_stranger(script, definition.step_func)
+    refuse_other_step(script, definition.step_func)
     wanted = inspect.signature(definition.step_func).parameters
     if FIXTURE not in wanted:
         return True
-    parsed = definition.parser.parse_arguments(step.name) or {}
-    known = {name: definition.converters.get(name, _same)(value) for name, value in parsed.items()}
+    known = definition.parser.parse_arguments(step.name) or {}
+    for name in known.keys() & definition.converters.keys():
+        known[name] = definition.converters[name](known[name])
     known[FIXTURE] = script
     if step.docstring is not None:
         known["docstring"] = step.docstring
@@ -102,7 +103,3 @@ def _write(script: Script, step: Step, definition: StepFunctionContext) -> bool:
         return False
     definition.step_func(**{name: known[name] for name in wanted})
     return True
-
-
-def _same(value: str) -> object:
-    return value

@@ -1,6 +1,7 @@
 """Playing a script: each run with a fresh session, several side by side if asked."""
 
 import contextlib
+import shlex
 import signal
 import threading
 import time
@@ -9,22 +10,20 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
-from .actions import Action, Dispatch, Expect, Remember, Say, Shell
 from .checks import Finding
-from .children import TAIL_CHARACTERS
+from .child_process import TAIL_CHARACTERS, PipedChild, plain
 from .config import Agent
 from .crew_task import CrewTask
 from .drivers import CLOSE_SECONDS, Driver, start_driver
 from .errors import Breakdown, Interrupted, Mistake
-from .printing import describe_problem, harmless
-from .results import Event, Problem, Result, Run, Verdict
-from .script import Script
+from .reporting import describe_problem, harmless
+from .run_context import RunContext
+from .script import Action, Dispatch, Remember, Say, Script, Shell, Verify
 from .seen import Seen
-from .shell import run_command
-from .stage import Stage
 from .tags import Demands
+from .transcript import CheckResult, ConversationResult, Event, Run, RunProblem
 from .turns import Command, Turn
-from .values import RUN_ID, NotRemembered, excerpt, fill
+from .values import RUN_ID, NotRemembered, Values, excerpt, fill
 
 _SOURCES: dict[type, Literal["agent", "command", "set-up"]] = {
     Say: "agent",
@@ -35,16 +34,16 @@ _SOURCES: dict[type, Literal["agent", "command", "set-up"]] = {
 
 def play(
     script: Script, agent: Agent, demands: Demands, jobs: int = 1, crew: Sequence[str] = ()
-) -> Result:
+) -> ConversationResult:
     """Runs are always in threads, so that Ctrl-C lands here and never inside a clean-up."""
     interrupted = threading.Event()
-    performances: dict[int, _Performance] = {}
+    in_play: dict[int, _RunInPlay] = {}
 
     def play_once(number: int) -> Run:
         started = time.monotonic()
-        with Stage(agent, number, interrupted) as stage:
-            performances[number] = _Performance(script, stage, crew)
-            events = performances[number].perform()
+        with RunContext(agent, number, interrupted) as context:
+            in_play[number] = _RunInPlay(script, context, crew)
+            events = in_play[number].play()
         return Run.of(number, time.monotonic() - started, events)
 
     with _ending_as_ctrl_c(), ThreadPoolExecutor(jobs) as pool:
@@ -57,13 +56,13 @@ def play(
             # No result will be shown, yet the user must hear of data that was left behind.
             failures = [
                 f"run {number}: {describe_problem(problem)}"
-                for number, performance in sorted(performances.items())
-                for problem in performance.failed_clean_ups
+                for number, run in sorted(in_play.items())
+                for problem in run.failed_clean_ups
             ]
             if failures and isinstance(error, KeyboardInterrupt):
                 raise KeyboardInterrupt(harmless("; ".join(failures))) from None
             raise
-    return Result.of(agent.name, demands.min_passes, runs)
+    return ConversationResult.of(agent.name, demands.min_passes, runs)
 
 
 @contextlib.contextmanager
@@ -78,21 +77,21 @@ def _ending_as_ctrl_c() -> Iterator[None]:
         yield
 
 
-class _Performance:
-    def __init__(self, script: Script, stage: Stage, crew: Sequence[str]) -> None:
-        self._script, self._stage, self._crew = script, stage, crew
+class _RunInPlay:
+    def __init__(self, script: Script, context: RunContext, crew: Sequence[str]) -> None:
+        self._script, self._context, self._crew = script, context, crew
         self._events: list[Event] = []
-        self._remembered = {RUN_ID: stage.run_id}
+        self._remembered = {RUN_ID: context.run_id}
         self._lost: set[str] = set()
         self._driver: Driver | None = None
         self._task: CrewTask | None = None
         self._stopped = False
-        self.failed_clean_ups: list[Problem] = []
+        self.failed_clean_ups: list[RunProblem] = []
 
-    def perform(self) -> list[Event]:
+    def play(self) -> list[Event]:
         try:
             for action in self._script.actions:
-                if self._stage.interrupted.is_set():
+                if self._context.interrupted.is_set():
                     raise Interrupted
                 self._take(action)
         finally:
@@ -104,7 +103,7 @@ class _Performance:
         return self._events
 
     def _take(self, action: Action) -> None:
-        if isinstance(action, Expect | Remember):
+        if isinstance(action, Verify | Remember):
             self._events.append(self._judge(action))
         elif not self._stopped:
             try:
@@ -114,7 +113,7 @@ class _Performance:
             except Breakdown as error:
                 self._stopped = True
                 source = _SOURCES[type(action)]
-                self._events.append(Problem(action.line, source, str(error), error.output))
+                self._events.append(RunProblem(action.line, source, str(error), error.output))
 
     def _act(self, action: Dispatch | Say | Shell) -> None:
         if isinstance(action, Say):
@@ -123,7 +122,7 @@ class _Performance:
             self._run(action, strict=bool(self._lost))
         else:
             try:
-                self._task = CrewTask(self._stage, self._crew, action.assignment)
+                self._task = CrewTask(self._context, self._crew, action.assignment)
             except (AssertionError, OSError) as error:
                 raise Breakdown("did not dispatch the task", str(error)) from None
 
@@ -132,10 +131,10 @@ class _Performance:
             said = fill(action.text, self._remembered)
         else:
             assert self._task
-            whole = self._stage.settings.takes_line_breaks
+            whole = self._context.settings.takes_line_breaks
             said = self._task.prompt if whole else " ".join(self._task.prompt.split())
         # Started no sooner, so that it finds the data that earlier commands have prepared.
-        self._driver = self._driver or start_driver(self._stage)
+        self._driver = self._driver or start_driver(self._context)
         turn, started = Turn(said, line=action.line), time.monotonic()
         self._events.append(turn)
         try:
@@ -147,7 +146,9 @@ class _Performance:
             turn.seconds = round(time.monotonic() - started, 3)
 
     def _run(self, action: Shell, *, strict: bool, clean_up: bool = False) -> None:
-        command = run_command(self._stage, action.command, self._remembered, strict=strict)
+        command = _run_beside_the_agent(
+            self._context, action.command, self._remembered, strict=strict
+        )
         command.line, command.clean_up = action.line, clean_up
         self._events.append(command)
         if action.must_succeed and command.exit_code:
@@ -155,18 +156,18 @@ class _Performance:
             raise Breakdown(message, command.output.strip()[-TAIL_CHARACTERS:])
 
     def _clean_up(self) -> None:
-        self._stage.interrupted = threading.Event()  # these run even after Ctrl-C
+        self._context.interrupted = threading.Event()  # these run even after Ctrl-C
         strict = not self._script.names <= self._remembered.keys()
         for action in self._script.clean_ups:
             try:
                 self._run(action, strict=strict, clean_up=True)
             except Breakdown as error:
-                problem = Problem(action.line, "clean-up", str(error), error.output)
+                problem = RunProblem(action.line, "clean-up", str(error), error.output)
                 self._events.append(problem)
                 self.failed_clean_ups.append(problem)
 
-    def _judge(self, action: Expect | Remember) -> Verdict:
-        verdict = Verdict(action.line, action.label, "not reached")
+    def _judge(self, action: Verify | Remember) -> CheckResult:
+        verdict = CheckResult(action.line, action.label, "not reached")
         if self._stopped:
             return verdict
         try:
@@ -202,7 +203,31 @@ class _Performance:
             turns=turns[-1:] if last_turn_only else turns,
             commands=[event for event in self._events if isinstance(event, Command)],
             remembered=dict(self._remembered),
-            folder=self._stage.folder,
-            reports_calls=self._stage.settings.reports_calls,
+            folder=self._context.folder,
+            reports_calls=self._context.settings.reports_calls,
             task=self._task,
         )
+
+
+def _run_beside_the_agent(
+    context: RunContext, command: str, remembered: Values, *, strict: bool
+) -> Command:
+    """Remembered values come from the agent, so they are variables and never part of the code.
+
+    `strict` is for when one is missing: `rm -r "data/$name"` must then fail, not empty `data`.
+    """
+    lines = [f"export {name}={shlex.quote(value)}" for name, value in remembered.items()]
+    if strict:
+        lines.append("set -u")
+    script = "; ".join([*lines, command])
+    started = time.monotonic()
+    child = PipedChild(context, context.settings.shell, [script], merge_errors=True)
+    child.end_input()
+    try:
+        output = "".join(child.output(context.settings.timeout, "its end"))
+    except BaseException:
+        child.stop()
+        raise
+    # It is not stopped here: a server that it left in the background lives as long as the run.
+    seconds = round(time.monotonic() - started, 3)
+    return Command(command, child.exit_code() or 0, plain(output), seconds)

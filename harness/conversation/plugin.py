@@ -10,21 +10,19 @@ from pytest_bdd.parser import Scenario, Step
 from pytest_bdd.scenario import find_fixturedefs_for_step
 from pytest_bdd.steps import StepFunctionContext, step_function_context_registry
 
-from ..collection import SCENARIO
-from ..lint.problem import shown
-from ..step_results import STEPS, StepResult
-from .actions import Dispatch
+from ..gherkin.collection import SCENARIO
+from ..gherkin.lint.problem import shown
+from ..gherkin.step_results import STEPS, StepResult
 from .errors import Mistake
-from .planning import agent_finder, demands_of, mistakes_in, refuse_stranger
+from .planning import agent_finder, demands_of, mistakes_in, refuse_other_step
 from .player import play
-from .printing import describe, describe_problem
-from .reporting import ATTRIBUTE, Reporter
-from .results import Problem, Result, Verdict
-from .script import Script
+from .reporting import ATTRIBUTE, TranscriptWriter, describe, describe_problem
+from .script import Dispatch, Script
 from .selection import holds_conversation
 from .tags import NAMES, parse_count
+from .transcript import CheckResult, ConversationResult, RunProblem
 
-RESULT = pytest.StashKey[Result]()
+RESULT = pytest.StashKey[ConversationResult]()
 SCRIPT = pytest.StashKey[Script]()
 
 
@@ -50,7 +48,7 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("filterwarnings", f"ignore:Unknown pytest.mark.({tags})")
     if not hasattr(config, "workerinput"):
         reports = config.invocation_params.dir / Path(config.getoption("report_dir")).expanduser()
-        config.pluginmanager.register(Reporter(reports))
+        config.pluginmanager.register(TranscriptWriter(reports))
 
 
 def pytest_collection_finish(session: pytest.Session) -> None:
@@ -76,7 +74,7 @@ def pytest_bdd_before_step_call(
     request: pytest.FixtureRequest, step: Step, step_func: Callable[..., object]
 ) -> None:
     if script := request.node.stash.get(SCRIPT, None):
-        refuse_stranger(script, step_func)
+        refuse_other_step(script, step_func)
         script.at(step)
 
 
@@ -136,7 +134,7 @@ def _mistakes_with_the_options(item: pytest.Item) -> Iterator[str]:
         yield f"{shown(item.path)}:{line}: {text}"
 
 
-def _settle_steps(steps: list[StepResult], script: Script, result: Result) -> None:
+def _settle_steps(steps: list[StepResult], script: Script, result: ConversationResult) -> None:
     """So far the steps have only been written down. Say how they went when they were played."""
     written = {action.line for action in [*script.actions, *script.clean_ups]}
     for step in (step for step in steps if step.line in written):
@@ -148,10 +146,10 @@ def _settle_steps(steps: list[StepResult], script: Script, result: Result) -> No
             step.status = "skipped"
 
 
-def _faults(result: Result, line: int) -> Iterator[str]:
+def _faults(result: ConversationResult, line: int) -> Iterator[str]:
     for run in result.runs:
         for event in (event for event in run.events if event.line == line):
-            if isinstance(event, Problem):
+            if isinstance(event, RunProblem):
                 yield f"run {run.number}: {describe_problem(event)}"
-            elif isinstance(event, Verdict) and event.status in ("failed", "error"):
+            elif isinstance(event, CheckResult) and event.status in ("failed", "error"):
                 yield f"run {run.number}: found {event.found}"

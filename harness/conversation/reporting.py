@@ -2,27 +2,36 @@
 
 import re
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 import pytest
 
-from .printing import describe
-from .results import Result
+from .transcript import CheckResult, ConversationResult, Run, RunProblem
+from .turns import Usage
 
-#: The attribute of a scenario's report that holds its `Result`, as plain data.
+MARKS = {"passed": "pass", "failed": "FAIL", "error": "ERROR", "not reached": "-"}
+CULPRITS = {
+    "agent": "the agent",
+    "command": "a command",
+    "clean-up": "the clean-up",
+    "set-up": "crew",
+}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+#: The attribute of a scenario's report that holds its `ConversationResult`, as plain data.
 ATTRIBUTE = "conversation"
 
 
-class Reporter:
+class TranscriptWriter:
     def __init__(self, reports: Path) -> None:
         self._parent = reports / "conversations"
         self._folder: Path | None = None
-        self._results: list[tuple[str, Result]] = []
+        self._results: list[tuple[str, ConversationResult]] = []
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if data := getattr(report, ATTRIBUTE, None):
-            self._results.append((report.nodeid, msgspec.convert(data, Result)))
+            self._results.append((report.nodeid, msgspec.convert(data, ConversationResult)))
             words = re.sub(r"\W+", "-", report.nodeid.partition("::")[2].lower()).strip("-")
             stored = msgspec.json.encode({"scenario": report.nodeid, **data})
             file = self._own_folder() / f"{len(self._results):03}-{words[:50]}.json"
@@ -55,3 +64,43 @@ class Reporter:
             except FileExistsError:  # another session's, of this very second
                 time.sleep(0.2)
         return self._folder
+
+
+def describe(result: ConversationResult) -> str:
+    lines = [result.summary + _spent(result.usage)]
+    for run in result.runs:
+        lines += _run(run)
+    unsteady = [check for check in result.checks if check.passes < len(result.runs)]
+    if len(result.runs) > 1 and unsteady:
+        lines.append("  checks that did not always pass")
+        lines += [f"    {c.passes}/{len(result.runs)}   {c.label}" for c in unsteady]
+    return harmless("\n".join(lines))
+
+
+def describe_problem(problem: RunProblem) -> str:
+    return f"{CULPRITS[problem.source]} {problem.message}"
+
+
+def harmless(text: str) -> str:
+    """What an agent printed must not steer the reader's terminal."""
+    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+
+
+def _run(run: Run) -> Iterator[str]:
+    yield f"  run {run.number}: {run.outcome}, {run.seconds:.1f} s{_spent(run.usage)}"
+    for event in run.events:
+        if isinstance(event, RunProblem):
+            yield f"    BROKE {describe_problem(event)}"
+            yield from (f"          | {line}" for line in event.output.splitlines())
+        elif isinstance(event, CheckResult):
+            unreached = " (not reached)" if event.status == "not reached" else ""
+            yield f"    {MARKS[event.status]:<5} {event.label}{unreached}"
+            if event.status != "passed" and event.found:
+                yield "          found: " + event.found.replace("\n", "\n          ")
+
+
+def _spent(usage: Usage) -> str:
+    text = ""
+    if usage.input_tokens is not None:
+        text += f", {usage.input_tokens:,} tokens in and {usage.output_tokens or 0:,} out"
+    return text if usage.cost_usd is None else f"{text}, ${usage.cost_usd:.4f}"

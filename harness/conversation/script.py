@@ -1,18 +1,57 @@
 """What a scenario's steps write down. Steps get it as the `conversation` fixture."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from pytest_bdd.parser import Step
 
-from . import checks, crew_task, matching
-from .actions import Action, Dispatch, Expect, Remember, Say, Shell
+from . import checks, matching, task_checks
 from .checks import Check, Extraction, Subject
 from .config import Agent
+from .crew_task import Assignment
 from .drivers.repl import CONTROL_CHARACTER
 from .errors import Mistake, choices
 from .seen import NO_CALLS
 from .tags import Demands
 from .values import NAME, RUN_ID, placeholders
+
+
+@dataclass
+class Dispatch:
+    line: int
+    assignment: Assignment
+
+
+@dataclass
+class Say:
+    line: int
+    text: str | None  # None for the prompt that crew wrote
+
+
+@dataclass
+class Shell:
+    line: int
+    command: str
+    must_succeed: bool = True
+
+
+@dataclass
+class Verify:
+    line: int
+    label: str
+    check: Check
+    last_turn_only: bool
+
+
+@dataclass
+class Remember:
+    line: int
+    label: str
+    name: str
+    extraction: Extraction
+
+
+Action = Dispatch | Say | Shell | Verify | Remember
 
 #: Finds an agent by name, or the one under test for None. It may not know the latter yet.
 AgentFinder = Callable[[str | None], Agent | None]
@@ -30,7 +69,7 @@ class Script:
 
     checks = checks
     matching = matching
-    task_checks = crew_task
+    task_checks = task_checks
 
     def __init__(self, find_agent: AgentFinder) -> None:
         self.agent: Agent | None = None
@@ -54,7 +93,7 @@ class Script:
     def dispatch(self, title: str, text: str, repos: Sequence[str], others: Sequence[str]) -> None:
         if self.has(Dispatch) or self.has(Say):
             raise Mistake("a conversation has one crew task, which comes before its first turn")
-        self._add(Dispatch(self._line, crew_task.Assignment(title, text, repos, others)))
+        self._add(Dispatch(self._line, Assignment(title, text, repos, others)))
 
     def say(self, text: str) -> None:
         if not text.strip():
@@ -82,12 +121,12 @@ class Script:
         self._require(check.subject)
         self._know_placeholders(f"{self._text}\n{self._doc}")
         wording = " ".join([self._text, *self._doc.split()])
-        self._add(Expect(self._line, label or wording, check, last_turn))
+        self._add(Verify(self._line, label or wording, check, last_turn))
 
     def expect_exit_code(self, code: int, label: str | None = None) -> None:
         self.expect(checks.exit_code(code), label)
-        [*_, command] = (action for action in self.actions if isinstance(action, Shell))
-        command.must_succeed = False
+        commands = [action for action in self.actions if isinstance(action, Shell)]
+        commands[-1].must_succeed = False
 
     def remember(self, name: str, extraction: Extraction) -> None:
         if not NAME.fullmatch(name) or name == RUN_ID:
@@ -104,7 +143,7 @@ class Script:
         """Judge the whole."""
         if not self.has(Say):
             raise Mistake('this conversation has no turn; add one, such as: When I say "Hello"')
-        if not self.has(Expect):
+        if not self.has(Verify):
             raise Mistake("this conversation has no check; add one, such as: Then no call failed")
         for shell in [*self.actions, *self.clean_ups]:
             if isinstance(shell, Shell):

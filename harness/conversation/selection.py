@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from _pytest.mark.expression import Expression
 
-from ..collection import SCENARIO
+from ..gherkin.collection import SCENARIO
 from .planning import is_conversation
 
 MARKER = "conversation"

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from .errors import Mistake
 
-REPEAT, MIN_PASSES, NEEDS = NAMES = "repeat", "min-passes", "needs"
+REPEAT, MIN_PASSES, NEEDS = "repeat", "min-passes", "needs"
+NAMES = (REPEAT, MIN_PASSES, NEEDS)
 MOST_REPEATS = 1000
 
 
@@ -30,7 +31,8 @@ def read_tags(levels: Sequence[Iterable[str]], repeat_option: int | None = None)
                     raise Mistake(f"@{tag} must name what is needed, as in @needs:jira")
                 needs.update(value.split(","))
             elif name in NAMES:
-                if here.setdefault(name, parse_count(value, f"@{tag}")) != int(value):
+                count = parse_count(value, f"@{tag}")
+                if here.setdefault(name, count) != count:
                     raise Mistake(f"@{name} is given twice; keep one")
             else:
                 _refuse_near_miss(tag)

@@ -8,7 +8,7 @@ from pathlib import Path
 from .archives import PACKS, Archive, find
 from .errors import LocalPackagesError
 from .installer import Installer
-from .packs import Packs
+from .packs_folder import PacksFolder
 from .switch import installers_of, switch_off, switch_on
 
 
@@ -37,14 +37,14 @@ def _on(app: Path, folder: Path) -> int:
     for path in others:
         skipped = f"Skipped {path}: not a kind of package that this app installs."
         print(_printable(skipped), flush=True)
-    switch_on(installers, Packs(app), archives)
+    switch_on(installers, PacksFolder(app), archives)
     complete = [_report(installer, archives) for installer in installers]
     print("Before you commit, undo this with: crewspec local-packages --off")
     return 0 if all(complete) else 1
 
 
 def _off(app: Path) -> int:
-    if switch_off(installers_of(app), Packs(app)):
+    if switch_off(installers_of(app), PacksFolder(app)):
         print(f"Removed the overrides and {PACKS}/, and installed again.")
     else:
         print("This app uses no local packages.")

@@ -6,9 +6,9 @@ import shutil
 import subprocess
 from abc import ABC, abstractmethod
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from tomlkit.exceptions import TOMLKitError
 
@@ -91,3 +91,10 @@ class Installer(ABC):
                 f"This app is a member of the workspace in {root}, and overrides count only "
                 "there. Run this command in that folder."
             )
+
+
+def value_at(value: Any, path: Sequence[str]) -> Any:
+    """What these keys lead to in a parsed manifest, or `None`."""
+    for key in path:
+        value = value.get(key) if isinstance(value, Mapping) else None
+    return value

@@ -12,7 +12,7 @@ import pyjson5
 from . import json_text, package_json
 from .archives import TARBALL, Archive, is_stale
 from .installer import Installer
-from .packs import write
+from .packs_folder import write
 
 
 def installer_for(manifest: Path) -> Installer:

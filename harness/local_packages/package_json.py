@@ -12,7 +12,7 @@ import msgspec
 
 from . import json_text
 from .archives import is_copy
-from .nested import value_at
+from .installer import value_at
 
 RECORD = "crewspecLocalPackages"
 DIRECT = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")

@@ -16,7 +16,7 @@ from packaging.utils import canonicalize_name
 from tomlkit.items import Array, InlineTable
 
 from .archives import is_copy
-from .nested import value_at
+from .installer import value_at
 
 RECORD = "# crewspec local-packages --off reads this line: "
 _RECORD_LINE = re.compile(f"^{re.escape(RECORD)}(.*)\n?", re.MULTILINE)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import msgspec
 
-from ..files import read_if_there
+from ..world.files import read_if_there
 from . import node
 from .archives import PACKS, Archive, is_copy
 from .errors import LocalPackagesError
 from .installer import Installer
-from .packs import Packs, write
+from .packs_folder import PacksFolder, write
 from .uv import Uv
 
 
@@ -45,7 +45,9 @@ def installers_of(app: Path) -> list[Installer]:
     return found
 
 
-def switch_on(installers: Sequence[Installer], packs: Packs, archives: Sequence[Archive]) -> None:
+def switch_on(
+    installers: Sequence[Installer], packs: PacksFolder, archives: Sequence[Archive]
+) -> None:
     """Install the archives in place of any from before. A failure puts every file back."""
     plans = _plan(installers, packs, archives)
     originals = {path: old for plan in plans for path, old in plan.originals().items()}
@@ -71,7 +73,7 @@ def switch_on(installers: Sequence[Installer], packs: Packs, archives: Sequence[
     packs.keep_only({archive.copy.parent.name for archive in archives})
 
 
-def switch_off(installers: Sequence[Installer], packs: Packs) -> bool:
+def switch_off(installers: Sequence[Installer], packs: PacksFolder) -> bool:
     """Go back to the published packages, and say whether there was anything to undo."""
     plans = _plan(installers, packs, [])
     for plan in plans:
@@ -90,7 +92,9 @@ def switch_off(installers: Sequence[Installer], packs: Packs) -> bool:
     return bool(plans)
 
 
-def _plan(installers: Sequence[Installer], packs: Packs, every: Sequence[Archive]) -> list[_Plan]:
+def _plan(
+    installers: Sequence[Installer], packs: PacksFolder, every: Sequence[Archive]
+) -> list[_Plan]:
     packs.check()
     plans = []
     for installer in installers:

@@ -15,7 +15,7 @@ from packaging.utils import canonicalize_name
 from . import pyproject
 from .archives import WHEEL, Archive, is_stale
 from .installer import Installer
-from .packs import write
+from .packs_folder import write
 
 
 class Uv(Installer):

@@ -35,13 +35,9 @@ def main(argv: list[str]) -> int:
         except BadSaboteurs as error:
             parser.exit(1, f"{parser.prog}: {error}\n")
         return 0
-    return run.main(
-        [
-            *("-p", "crewspec.mutation.plugin"),
-            *(f"--saboteurs={path.absolute()}" for path in paths),
-            *(f"--only={word}" for word in args.only),
-            *(["--every-pair"] if args.every_pair else []),
-            f"--patience={args.patience}",
-            *rest,
-        ]
-    )
+    options = ["-p", "crewspec.mutation.plugin", f"--patience={args.patience}"]
+    options += [f"--saboteurs={path.absolute()}" for path in paths]
+    options += [f"--only={word}" for word in args.only]
+    if args.every_pair:
+        options.append("--every-pair")
+    return run.main([*options, *rest])

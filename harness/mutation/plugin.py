@@ -10,19 +10,18 @@ import msgspec
 import pytest
 from pytest_bdd.parser import Step
 
-from ..collection import SCENARIO, FeatureFile
-from ..contract import Json
-from ..features import id_of
-from ..fixtures import WORLD
-from ..lint.problem import nearest
-from ..plugin import positive_seconds
+from ..crew.world import CrewWorld
+from ..gherkin.collection import SCENARIO, FeatureFile
+from ..gherkin.features import id_of
+from ..gherkin.lint.problem import nearest
+from ..gherkin.vocabulary import packaged_scenarios
 from ..report.plugin import MUTATION
 from ..report.timeline import clipped
-from ..vocabulary import packaged_scenarios
-from ..world import World
+from ..world.files import Json
+from ..world.plugin import WORLD, positive_seconds
 from . import wrapping
 from .saboteurs import PACKAGED, BadSaboteurs, Saboteur, load
-from .verdicts import Run, conclude
+from .verdicts import ScenarioRun, conclude
 
 SABOTEURS = pytest.StashKey[dict[str, Saboteur]]()
 
@@ -48,7 +47,7 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(str(error)) from None
     config.stash[SABOTEURS] = _chosen(saboteurs, config.getoption("only"))
     if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(Jury(config))
+        config.pluginmanager.register(MutationSummary(config))
 
 
 def _chosen(saboteurs: dict[str, Saboteur], words: list[str]) -> dict[str, Saboteur]:
@@ -96,7 +95,7 @@ def pytest_bdd_before_step(request: pytest.FixtureRequest, step: Step) -> None:
     if name := _parameters(request.node).get("saboteur"):
         control = _id(request.node) in request.config.stash[SABOTEURS][name].spares
         option = "patience" if step.type == "then" and not control else "wait"
-        world: World = request.getfixturevalue("world")
+        world: CrewWorld = request.getfixturevalue("world")
         world.expect.seconds = request.config.getoption(option)
 
 
@@ -121,11 +120,13 @@ def pytest_runtest_makereport(
     return report
 
 
-def _run_of(item: pytest.Item, call: pytest.CallInfo[None], report: pytest.TestReport) -> Run:
+def _run_of(
+    item: pytest.Item, call: pytest.CallInfo[None], report: pytest.TestReport
+) -> ScenarioRun:
     scenario: Json = vars(report)["crewspec"]
     begun = [step for step in scenario["steps"] if step["started"]]
     seconds = [step["seconds"] for step in begun]
-    run = Run(scenario["id"], _parameters(item).get("saboteur"), report.outcome, seconds)
+    run = ScenarioRun(scenario["id"], _parameters(item).get("saboteur"), report.outcome, seconds)
     if report.failed and call.excinfo:
         if begun and call.excinfo.errisinstance(AssertionError):
             run.step = f"{begun[-1]['keyword']} {begun[-1]['text']}"
@@ -137,14 +138,14 @@ def _run_of(item: pytest.Item, call: pytest.CallInfo[None], report: pytest.TestR
     return run
 
 
-class Jury:
+class MutationSummary:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
-        self._runs: list[Run] = []
+        self._runs: list[ScenarioRun] = []
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if run := getattr(report, "mutation_run", None):
-            self._runs.append(msgspec.convert(run, Run))
+            self._runs.append(msgspec.convert(run, ScenarioRun))
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         config = self._config

@@ -1,17 +1,20 @@
 """Saboteurs as they are declared in YAML. docs/mutation.md explains each key."""
 
+import inspect
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
-from ..contract import Json
-from ..notation import NotationError, parse_yaml
-from .command_words import command_words
+from .. import operations
+from ..gherkin.strict_yaml import BadYaml, parse_yaml
+from ..world.files import Json
 
+ANY = "any:value"
 PACKAGED = Path(__file__).with_name("saboteurs")
 NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 
@@ -70,7 +73,7 @@ class Saboteur(Struct, forbid_unknown_fields=True, rename="kebab"):
     def commands(self) -> list[Json]:
         """The command lines that it acts on, and how it changes each."""
         every: Json = {"words": [], "drop": {}, "add": []}
-        return [command_words(name, self.drop, self.add) for name in self.during] or [every]
+        return [_command_words(name, self.drop, self.add) for name in self.during] or [every]
 
 
 def load(paths: Iterable[Path]) -> dict[str, Saboteur]:
@@ -93,7 +96,7 @@ def _read(file: Path) -> Iterable[tuple[str, Saboteur]]:
         raise BadSaboteurs(f"cannot read {file}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise BadSaboteurs(f"{file} is not UTF-8; save it as UTF-8") from None
-    except NotationError as error:
+    except BadYaml as error:
         place = file if error.line is None else f"{file}:{error.line + 1}"
         raise BadSaboteurs(f"{place}: {error}") from None
     if not isinstance(declared, dict):
@@ -105,3 +108,36 @@ def _read(file: Path) -> Iterable[tuple[str, Saboteur]]:
             yield name, msgspec.convert(fields, Saboteur, strict=False)
         except msgspec.ValidationError as error:
             raise BadSaboteurs(f"{file}: {name}: {error}") from None
+
+
+def _command_words(name: str, drop: Sequence[str], add: Mapping[str, bool | str]) -> Json:
+    """How a command is spelt, found by asking `operations`, which alone knows.
+
+    `words` begin the command; `drop` maps options to their length in words; `add` follows.
+    """
+    known = {
+        function_name.replace("_", "-"): function
+        for function_name, function in inspect.getmembers(operations, inspect.isfunction)
+        if function.__module__ == operations.__name__ and not function_name.startswith("_")
+    }
+    if name not in known:
+        raise ValueError(f"`during` has no command {name!r}; there are {', '.join(known)}")
+    operation = known[name]
+    parameters = inspect.signature(operation).parameters.values()
+    operands = [ANY for each in parameters if each.default is each.empty]
+    options = {p.name.replace("_", "-"): p for p in parameters if p.kind is p.KEYWORD_ONLY}
+    plain = operation(*operands)
+
+    def spelt(option: str, value: bool | str | None = None) -> list[str]:
+        if option not in options:
+            choices = ", ".join(options) or "none"
+            raise ValueError(f"{name} has no option {option!r}; it has {choices}")
+        if value is None:
+            value = True if options[option].default is False else ANY
+        return list(operation(*operands, **{options[option].name: value})[len(plain) :])
+
+    return {
+        "words": list(takewhile(lambda word: word != ANY, plain)),
+        "drop": {words[0]: len(words) for words in map(spelt, drop)},
+        "add": [word for option, value in add.items() for word in spelt(option, value)],
+    }

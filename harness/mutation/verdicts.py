@@ -5,11 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..report.results import Mutation, SaboteurResult, Trial, Verdict
+from ..report.results import Mutation, SaboteurResult, Trial, TrialVerdict
 from .saboteurs import Saboteur
 
 
-class Run(Struct):
+class ScenarioRun(Struct):
     """One run of a scenario, with a saboteur or plain."""
 
     id: str
@@ -22,8 +22,10 @@ class Run(Struct):
     message: str = ""
 
 
-def judge(run: Run, plain: Run | None, saboteur: Saboteur, patience: float) -> Trial:
-    def trial(verdict: Verdict, message: str = run.message) -> Trial:
+def judge(
+    run: ScenarioRun, plain: ScenarioRun | None, saboteur: Saboteur, patience: float
+) -> Trial:
+    def trial(verdict: TrialVerdict, message: str = run.message) -> Trial:
         return Trial(run.id, verdict, run.step, message)
 
     if run.outcome == "skipped":
@@ -42,7 +44,7 @@ def judge(run: Run, plain: Run | None, saboteur: Saboteur, patience: float) -> T
 
 
 def conclude(
-    runs: Sequence[Run], saboteurs: Mapping[str, Saboteur], patience: float, *, whole: bool
+    runs: Sequence[ScenarioRun], saboteurs: Mapping[str, Saboteur], patience: float, *, whole: bool
 ) -> Mutation:
     """With `whole`, every saboteur was tried, so each scenario has to have caught one."""
     # Of the rows of an outline, one that did not pass is the one that counts.

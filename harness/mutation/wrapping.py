@@ -4,15 +4,15 @@ import json
 
 import msgspec
 
-from ..files import read_if_there, write_whole
-from ..host import fake_text
-from ..world import World
+from ..crew.world import CrewWorld
+from ..world.files import read_if_there, write_whole
+from ..world.host import Host, fake_text
 from .saboteurs import Saboteur
 
 PROGRAM = "saboteur"
 
 
-def wrap(world: World, saboteur: Saboteur) -> None:
+def wrap(world: CrewWorld, saboteur: Saboteur) -> None:
     program = world.install(PROGRAM, fake_text("saboteur.py"))
     places = {
         "BASE": world.places.base,
@@ -30,6 +30,6 @@ def wrap(world: World, saboteur: Saboteur) -> None:
         world.agents.crew_command = [str(program), json.dumps(world.agents.crew_command)]
 
 
-def crash_in(world: World) -> str:
+def crash_in(host: Host) -> str:
     """What went wrong in the saboteur itself, if anything."""
-    return (read_if_there(world.bin / f"{PROGRAM}.crash") or b"").decode()
+    return (read_if_there(host.bin / f"{PROGRAM}.crash") or b"").decode()

@@ -1,1 +1,1 @@
-"""What a run leaves in reports/: results.json, Cucumber JSON, JUnit XML and a page."""
+"""How a run went: failures and the scoreboard on the terminal, and the files in reports/."""

@@ -3,7 +3,7 @@
 import json
 import re
 
-from ..contract import Json
+from ..world.files import Json
 from .results import Results, Scenario, Step
 
 NANOSECONDS = 10**9

@@ -5,8 +5,8 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..files import read_if_there
-from ..world import World
+from ..crew.world import CrewWorld
+from ..world.files import read_if_there
 from .results import Exhibit
 from .timeline import clipped
 
@@ -14,12 +14,12 @@ MOST_OF_A_KIND = 12
 COMMITS = "--max-count=8"
 
 
-def evidence(world: World) -> list[Exhibit]:
+def evidence(world: CrewWorld) -> list[Exhibit]:
     exhibits = [*_records(world), *_git(world), *_screens(world)]
     return [Exhibit(each.kind, clipped(each.title), clipped(each.text)) for each in exhibits]
 
 
-def _records(world: World) -> Iterator[Exhibit]:
+def _records(world: CrewWorld) -> Iterator[Exhibit]:
     for path in [*world.state.record_files()[:MOST_OF_A_KIND], world.places.verdicts]:
         if raw := read_if_there(path):
             text = raw.decode(errors="replace")
@@ -28,7 +28,7 @@ def _records(world: World) -> Iterator[Exhibit]:
             yield Exhibit("record", str(path.relative_to(world.places.state)), text)
 
 
-def _git(world: World) -> Iterator[Exhibit]:
+def _git(world: CrewWorld) -> Iterator[Exhibit]:
     def asked(folder: Path, *commands: list[str]) -> Exhibit:
         answers = [
             "\n".join([f"$ git {' '.join(words)}", *world.git.ask(folder, *words)])
@@ -43,7 +43,7 @@ def _git(world: World) -> Iterator[Exhibit]:
             yield asked(worktree, ["status", "--short", "--branch"], ["log", "--oneline", COMMITS])
 
 
-def _screens(world: World) -> Iterator[Exhibit]:
+def _screens(world: CrewWorld) -> Iterator[Exhibit]:
     for session, alive in list(world.tmux.sessions().items())[:MOST_OF_A_KIND]:
         title = session if alive else f"{session} (exited)"
         yield Exhibit("screen", title, world.tmux.screen(session))

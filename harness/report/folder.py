@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..files import write_whole
+from ..world.files import write_whole
 from . import cucumber, page, results
 
 JUNIT = "junit.xml"

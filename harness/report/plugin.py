@@ -10,10 +10,11 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from ..contract import Json
-from ..fixtures import WORLD
-from ..lint.problem import shown
-from ..world import World
+from ..crew.world import CrewWorld
+from ..gherkin.lint.problem import shown
+from ..world.files import Json
+from ..world.plugin import WORLD
+from ..world.world import World
 from . import folder
 from .evidence import evidence
 from .results import FORMAT, VERSION, Event, Mutation, Results, Scenario, Status
@@ -44,7 +45,7 @@ def pytest_configure(config: pytest.Config) -> None:
     except folder.Unusable as error:
         raise pytest.UsageError(f"{error}; name another folder with --report-dir") from None
     config.option.xmlpath = config.option.xmlpath or str(place / folder.JUNIT)
-    config.pluginmanager.register(Reporter(config, place))
+    config.pluginmanager.register(ReportWriter(config, place))
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -61,7 +62,8 @@ def _observed(world: World, failed: bool) -> Json:
     found: Json = {"timeline": [], "evidence": []}
     try:
         found["timeline"] += timeline(world)
-        found["evidence"] += evidence(world) if failed else []
+        if failed and isinstance(world, CrewWorld):
+            found["evidence"] += evidence(world)
     except Exception as error:  # a world in any state must not cost the run its verdict
         note = clipped(f"the report could not read the rest: {error!r}")
         found["timeline"].append(Event(time.time(), "log", note, trouble=True))
@@ -92,11 +94,11 @@ def _scenario(report: pytest.TestReport) -> Scenario:
     scenario = msgspec.convert(facts, Scenario)
     for step in scenario.steps:
         step.seconds = round(step.seconds, 4)
-        step.error = step.error and clipped(step.error, LONGEST_MESSAGE)
+        step.error = clipped(step.error, LONGEST_MESSAGE) if step.error else None
     return scenario
 
 
-class Reporter:
+class ReportWriter:
     def __init__(self, config: pytest.Config, place: Path) -> None:
         self._config = config
         self._place = place

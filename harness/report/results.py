@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from ..contract import Json
+from ..world.files import Json
 
 FORMAT = "crewspec-results"
 VERSION = 1
@@ -17,14 +17,14 @@ FILE_NAME = "results.json"
 
 Status = Literal["passed", "failed", "skipped"]
 Channel = Literal["crew", "source", "agent", "log"]
-Verdict = Literal["caught", "spared", "survived", "broke", "inconclusive", "skipped"]
+TrialVerdict = Literal["caught", "spared", "survived", "broke", "inconclusive", "skipped"]
 
 
-class Record(Struct, omit_defaults=True, rename="camel"):
-    """Times are seconds since the epoch."""
+class Stored(Struct, omit_defaults=True, rename="camel"):
+    """A part of results.json. Times are seconds since the epoch."""
 
 
-class Step(Record):
+class Step(Stored):
     keyword: str
     text: str
     line: int
@@ -36,7 +36,7 @@ class Step(Record):
     error: str | None = None
 
 
-class Event(Record):
+class Event(Stored):
     at: float
     channel: Channel
     title: str
@@ -46,7 +46,7 @@ class Event(Record):
     detail: str = ""
 
 
-class Exhibit(Record):
+class Exhibit(Stored):
     """Something that was in the world when a scenario failed."""
 
     kind: Literal["record", "git", "screen"]
@@ -54,7 +54,7 @@ class Exhibit(Record):
     text: str
 
 
-class Scenario(Record):
+class Scenario(Stored):
     #: The ID, or else the name; followed by the row of examples, if any.
     label: str
     name: str
@@ -77,26 +77,26 @@ class Scenario(Record):
         return next((step for step in self.steps if step.status == "failed"), None)
 
 
-class Trial(Record):
+class Trial(Stored):
     """One scenario, run against one saboteur."""
 
     id: str
-    verdict: Verdict
+    verdict: TrialVerdict
     #: The step that failed, and what it said.
     step: str = ""
     message: str = ""
 
 
-class SaboteurResult(Record):
+class SaboteurResult(Stored):
     name: str
     breaks: str
     trials: list[Trial]
 
-    def ids(self, verdict: Verdict) -> list[str]:
+    def ids(self, verdict: TrialVerdict) -> list[str]:
         return [trial.id for trial in self.trials if trial.verdict == verdict]
 
 
-class Mutation(Record):
+class Mutation(Stored):
     ids: list[str]
     saboteurs: list[SaboteurResult]
     #: Why the proof does not hold; empty if it does.
@@ -107,7 +107,7 @@ class Mutation(Record):
         return [saboteur for saboteur in self.saboteurs if saboteur.ids("caught")]
 
 
-class Results(Record):
+class Results(Stored):
     format: str
     version: int
     crew: str

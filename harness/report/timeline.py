@@ -9,12 +9,12 @@ import shlex
 from collections.abc import Iterator
 from datetime import datetime
 
-from ..agents import result_of
-from ..commands import Result
-from ..contract import Json
-from ..files import json_lines, whole_lines
-from ..observers.output import ESCAPE_SEQUENCE
-from ..world import World
+from ..crew.agents import result_of
+from ..crew.world import CrewWorld
+from ..world.commands import Result
+from ..world.files import Json, json_lines, whole_lines
+from ..world.output import ESCAPE_SEQUENCE
+from ..world.world import World
 from .results import Channel, Event
 
 MOST_EVENTS = 400
@@ -31,9 +31,10 @@ def clipped(text: str, limit: int = MOST_CHARACTERS) -> str:
 
 
 def timeline(world: World) -> list[Event]:
-    commands = [_command("crew", shlex.join(result.argv), result) for result in world.crew.history]
-    events = [*commands, *_source_calls(world), *_agent_actions(world)]
-    events += _log_lines(world, since=min((event.at for event in events), default=0))
+    events = [_command("crew", shlex.join(each.argv), each) for each in world.commands.history]
+    if isinstance(world, CrewWorld):
+        events += [*_source_calls(world), *_agent_actions(world)]
+        events += _log_lines(world, since=min((event.at for event in events), default=0))
     events.sort(key=lambda event: event.at)
     if len(events) > MOST_EVENTS:
         half = MOST_EVENTS // 2
@@ -57,7 +58,7 @@ def _command(channel: Channel, title: str, result: Result, detail: str = "") -> 
     )
 
 
-def _source_calls(world: World) -> Iterator[Event]:
+def _source_calls(world: CrewWorld) -> Iterator[Event]:
     for name, source in world.sources.items():
         for call in json_lines(source.journal.path):
             request, answer = call["stdin"], call["answer"] or {}
@@ -85,7 +86,7 @@ def _shown(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _agent_actions(world: World) -> Iterator[Event]:
+def _agent_actions(world: CrewWorld) -> Iterator[Event]:
     for launch in world.agents.launches():
         yield Event(
             launch.timestamp,
@@ -99,7 +100,7 @@ def _agent_actions(world: World) -> Iterator[Event]:
             yield _command("agent", title, result, f"$ {shlex.join(result.argv)}\n")
 
 
-def _log_lines(world: World, since: float) -> Iterator[Event]:
+def _log_lines(world: CrewWorld, since: float) -> Iterator[Event]:
     at = since
     for raw in whole_lines(world.places.log):
         text = raw.decode(errors="replace")

@@ -2,7 +2,7 @@ import json
 import subprocess
 
 import pytest
-from crewspec.schemas import ContractViolation
+from crewspec.crew.schemas import ContractViolation
 
 CLAIM = {"type": "claimed", "runId": "r_0123abcd"}
 

@@ -8,8 +8,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from crewspec.polling import Expect
-from crewspec.processes import living_in
+from crewspec.world.polling import Expect
+from crewspec.world.processes import living_in
 
 TRUE = shutil.which("true")
 FAILING = """

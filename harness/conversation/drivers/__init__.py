@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from ..config import ClaudeSettings, ReplSettings
-from ..stage import Stage
+from ..run_context import RunContext
 from ..turns import Turn
 from .claude import Claude
 from .codex import Codex
@@ -21,7 +21,7 @@ class Driver(Protocol):
     def close(self, grace_seconds: float) -> None: ...
 
 
-def start_driver(stage: Stage) -> Driver:
-    if isinstance(stage.settings, ReplSettings):
-        return Repl(stage, stage.settings)
-    return Claude(stage) if isinstance(stage.settings, ClaudeSettings) else Codex(stage)
+def start_driver(context: RunContext) -> Driver:
+    if isinstance(context.settings, ReplSettings):
+        return Repl(context, context.settings)
+    return Claude(context) if isinstance(context.settings, ClaudeSettings) else Codex(context)

@@ -2,21 +2,21 @@
 
 import json
 
-from ..children import PipedChild
+from ..child_process import PipedChild
 from ..errors import Breakdown
-from ..stage import Stage
+from ..run_context import RunContext
 from ..turns import Call, Turn, Usage
 from ..values import as_data
-from .events import Event, EventReader, content_value
+from .events import CliEvent, EventReader, content_value
 
 ARGUMENTS = ["-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"]
 INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
 class Claude:
-    def __init__(self, stage: Stage) -> None:
-        self._timeout = stage.settings.timeout
-        self._child = PipedChild(stage, stage.settings.command, ARGUMENTS)
+    def __init__(self, context: RunContext) -> None:
+        self._timeout = context.settings.timeout
+        self._child = PipedChild(context, context.settings.command, ARGUMENTS)
         self._events = EventReader(self._child)
         self._calls: dict[str, Call] = {}
         self._cost_so_far = 0.0
@@ -35,7 +35,7 @@ class Claude:
     def close(self, grace_seconds: float) -> None:
         self._child.stop(grace_seconds)
 
-    def _note_calls(self, turn: Turn, content: str | list[Event]) -> None:
+    def _note_calls(self, turn: Turn, content: str | list[CliEvent]) -> None:
         for block in [] if isinstance(content, str) else content:
             if block["type"] == "tool_use":
                 self._calls[block["id"]] = Call(block["name"], block["input"])
@@ -48,7 +48,7 @@ class Claude:
                 else:  # a file that Bash printed may say `"ok": false` and mean nothing by it
                     call.returned(as_data(output) if call.tool.startswith("mcp__") else output)
 
-    def _finish(self, turn: Turn, result: Event) -> None:
+    def _finish(self, turn: Turn, result: CliEvent) -> None:
         if usage := result.get("usage"):
             input_tokens = sum(usage.get(name) or 0 for name in INPUT_COUNTS)
             turn.usage = Usage(input_tokens, usage.get("output_tokens"))

@@ -2,32 +2,32 @@
 
 import os
 
-from ..children import PipedChild
+from ..child_process import PipedChild
 from ..errors import Breakdown
-from ..stage import Stage
+from ..run_context import RunContext
 from ..turns import Call, Turn, Usage
 from ..values import as_data
-from .events import Event, EventReader, content_value
+from .events import CliEvent, EventReader, content_value
 
 NOT_CALLS = {"agent_message", "reasoning", "error", "todo_list"}
 SAVE_SECONDS = 10
 
 
 class Codex:
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, context: RunContext) -> None:
+        self._context = context
         self._thread: str | None = None
         self._tokens_so_far = (0, 0)
 
     def take(self, turn: Turn) -> None:
-        child = PipedChild(self._stage, self._stage.settings.command, self._arguments())
+        child = PipedChild(self._context, self._context.settings.command, self._arguments())
         child.send(turn.said)
         child.end_input()
         events = EventReader(child)
         calls: dict[str, Call] = {}
         grace_seconds = 0
         try:
-            for event in events.read(self._stage.settings.timeout):
+            for event in events.read(self._context.settings.timeout):
                 with events.understanding(event):
                     if self._note(turn, event, calls):
                         grace_seconds = SAVE_SECONDS  # the next turn reads what this one saves
@@ -40,11 +40,14 @@ class Codex:
 
     def _arguments(self) -> list[str]:
         arguments = ["exec", "--json", "--skip-git-repo-check"]
-        if self._stage.environment.get("PATH") != os.environ.get("PATH"):
-            arguments[:0] = ["-c", "allow_login_shell=false"]  # a login shell would reset it
-        return [*arguments, *(["resume", self._thread] if self._thread else []), "-"]
+        if self._context.environment.get("PATH") != os.environ.get("PATH"):
+            # A login shell would reset it.
+            arguments = ["-c", "allow_login_shell=false", *arguments]
+        if self._thread:
+            arguments += ["resume", self._thread]
+        return [*arguments, "-"]
 
-    def _note(self, turn: Turn, event: Event, calls: dict[str, Call]) -> bool:
+    def _note(self, turn: Turn, event: CliEvent, calls: dict[str, Call]) -> bool:
         """Returns whether the turn is over."""
         match event.get("type"):
             case "thread.started":
@@ -71,7 +74,7 @@ class Codex:
         return False
 
 
-def _call(item: Event, *, finished: bool) -> Call:
+def _call(item: CliEvent, *, finished: bool) -> Call:
     if item["type"] == "command_execution":
         call = Call("command_execution", {"command": item["command"]})
         output = item.get("aggregated_output")

@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from ..children import Child
+from ..child_process import Child
 from ..values import as_data
 
-Event = dict[str, Any]
+CliEvent = dict[str, Any]
 
 END_OF_TURN = "the end of the turn"
 
@@ -21,7 +21,7 @@ class EventReader:
         self._partial: list[str] = []
         self._lines: deque[str] = deque()
 
-    def read(self, seconds: float) -> Iterator[Event]:
+    def read(self, seconds: float) -> Iterator[CliEvent]:
         """The caller stops at the event that ends its turn: running out is a breakdown."""
         for text in self._child.output(seconds, END_OF_TURN):
             first, *rest = text.split("\n")
@@ -36,7 +36,7 @@ class EventReader:
         raise self._child.exited_early(END_OF_TURN)
 
     @contextlib.contextmanager
-    def understanding(self, event: Event) -> Iterator[None]:
+    def understanding(self, event: CliEvent) -> Iterator[None]:
         try:
             yield
         except (AttributeError, KeyError, TypeError) as error:

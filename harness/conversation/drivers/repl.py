@@ -5,13 +5,16 @@ import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
+from typing import Any
+
+import msgspec
 
 from ..config import ReplSettings
 from ..errors import Breakdown
-from ..stage import Stage
-from ..turns import Turn
-from .dump import read_dump
-from .terminal import TerminalChild, on_screen
+from ..run_context import RunContext
+from ..turns import Call, Turn
+from ..values import parse_json
+from .terminal_child import TerminalChild, on_screen
 
 # A line break would be two turns, and the others are keys: Ctrl-C, Tab, Escape.
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
@@ -21,12 +24,12 @@ REPROMPT_SECONDS = 2
 
 
 class Repl:
-    def __init__(self, stage: Stage, settings: ReplSettings) -> None:
+    def __init__(self, context: RunContext, settings: ReplSettings) -> None:
         self._settings = settings
         self._prompt = re.compile(settings.prompt)
         self._turns = 0
-        self._folders = _dump_folders(stage, settings) if settings.dump else None
-        self._child = TerminalChild(stage, settings.command)
+        self._folders = _dump_folders(context, settings) if settings.dump else None
+        self._child = TerminalChild(context, settings.command)
         try:
             awaited = f"its first prompt, /{settings.prompt}/"
             greeting = self._read(settings.start_timeout, awaited, self._is_at_prompt)
@@ -70,7 +73,7 @@ class Repl:
         printed = self._read(self._settings.timeout, awaited, lambda text, _: wrote.search(text))
         before, *_, after = wrote.split(printed)
         self._prompted = self._is_at_prompt(after, 0)
-        turn.calls, turn.answer = read_dump(folder / name)
+        turn.calls, turn.answer = _read_dump(folder / name)
         echo = f"/dump {file}\n"
         return before.replace(echo, ""), echo in before
 
@@ -108,16 +111,63 @@ class Repl:
         return f"{head}\n" if self._prompt.search(last_line) else printed
 
 
-def _dump_folders(stage: Stage, settings: ReplSettings) -> tuple[Path, PurePosixPath]:
+def _dump_folders(context: RunContext, settings: ReplSettings) -> tuple[Path, PurePosixPath]:
     """A new folder for this run's dumps, as we see it and as the agent does."""
     if settings.dump_folder is None:
-        return stage.scratch, PurePosixPath(stage.scratch)
-    name = f"crewspec-{stage.run_id}"
-    folder = stage.config_folder / Path(settings.dump_folder).expanduser() / name
+        return context.scratch, PurePosixPath(context.scratch)
+    name = f"crewspec-{context.run_id}"
+    folder = context.config_folder / Path(settings.dump_folder).expanduser() / name
     try:
         folder.mkdir(parents=True)
         folder.chmod(0o733)  # a container's user may write here, but nobody else may look
     except OSError as error:
         raise Breakdown(f"has a `dump-folder` that cannot be written: {error}") from None
-    stage.callback(shutil.rmtree, folder, ignore_errors=True)
+    context.callback(shutil.rmtree, folder, ignore_errors=True)
     return folder, PurePosixPath(settings.dump_folder_inside or folder.parent, name)
+
+
+class _DumpPart(msgspec.Struct, rename="camel"):
+    type: str
+    tool_call_id: str | int | None = None
+    tool_name: str | None = None
+    input: Any = None
+    output: Any = None
+    error: Any = None
+    text: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.type == "tool-call" and (self.tool_call_id is None or not self.tool_name):
+            raise ValueError("a tool-call needs `toolCallId` and `toolName`")
+
+
+class _DumpStep(msgspec.Struct):
+    content: list[_DumpPart]
+
+
+def _read_dump(path: Path) -> tuple[list[Call], str]:
+    """The calls and the closing text of a turn, from the file that `/dump FILE` wrote."""
+    try:
+        steps = msgspec.convert(parse_json(path.read_text("utf-8-sig")), list[_DumpStep])
+    except OSError as error:
+        raise Breakdown(
+            f"said that it wrote {path.name}, but {path} cannot be read ({error.strerror}); for "
+            "a container, set `dump-folder` and `dump-folder-inside`, and let others read the file"
+        ) from None
+    except (ValueError, RecursionError) as error:
+        raise Breakdown(f"wrote a dump that is not a JSON list of steps: {error}") from None
+    calls: list[Call] = []
+    by_id: dict[object, Call] = {}
+    erred: set[object] = set()
+    for part in (part for step in steps for part in step.content):
+        key = part.tool_call_id
+        if part.type == "tool-call":
+            by_id[key] = Call(part.tool_name or "", part.input)
+            calls.append(by_id[key])
+            erred.discard(key)  # some models number their calls afresh in each step
+        elif part.type == "tool-error" and key in by_id:
+            by_id[key].raised(part.error)
+            erred.add(key)
+        elif part.type == "tool-result" and key in by_id and key not in erred:
+            by_id[key].returned(part.output)
+    last = steps[-1].content if steps else []
+    return calls, "".join(part.text or "" for part in last if part.type == "text").strip()

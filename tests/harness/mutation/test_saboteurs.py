@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from crewspec.lint.catalog import IDS
+from crewspec.crew.catalog import IDS
 from crewspec.mutation.saboteurs import PACKAGED, BadSaboteurs, load
 
 LEAST = "mine:\n  breaks: x\n  caught-by: [A-1]\n  spares: [A-2]\n"

@@ -1,6 +1,6 @@
 import pytest
 from crewspec.mutation.saboteurs import Saboteur
-from crewspec.mutation.verdicts import Run, conclude, judge
+from crewspec.mutation.verdicts import ScenarioRun, conclude, judge
 
 LIAR = Saboteur("Truth", caught_by=["A-1"], spares=["A-2"])
 PATIENCE = 2
@@ -21,19 +21,22 @@ PATIENCE = 2
     ],
 )
 def test_verdicts(id, plain, sabotaged, verdict):
-    run = Run(id, "liar", sabotaged, [0.1])
-    assert judge(run, Run(id, None, plain, [0.1]), LIAR, PATIENCE).verdict == verdict
+    run = ScenarioRun(id, "liar", sabotaged, [0.1])
+    assert judge(run, ScenarioRun(id, None, plain, [0.1]), LIAR, PATIENCE).verdict == verdict
 
 
 @pytest.mark.parametrize(("usual", "verdict"), [(0.1, "caught"), (1.5, "inconclusive")])
 def test_a_time_out_is_a_catch_only_if_the_step_is_usually_quick(usual, verdict):
-    plain, run = Run("A-1", None, "passed", [9, usual, 9]), Run("A-1", "liar", "failed", [9, 2.1])
+    plain, run = (
+        ScenarioRun("A-1", None, "passed", [9, usual, 9]),
+        ScenarioRun("A-1", "liar", "failed", [9, 2.1]),
+    )
     assert judge(run, plain, LIAR, PATIENCE).verdict == verdict
 
 
 def test_catching_a_saboteur_that_breaks_its_control_proves_nothing():
-    runs = [Run(id, None, "passed", [0]) for id in ("A-1", "A-2")]
-    runs += [Run(id, "liar", "failed", [0], "Then so") for id in ("A-1", "A-2")]
+    runs = [ScenarioRun(id, None, "passed", [0]) for id in ("A-1", "A-2")]
+    runs += [ScenarioRun(id, "liar", "failed", [0], "Then so") for id in ("A-1", "A-2")]
     assert conclude(runs, {"liar": LIAR}, PATIENCE, whole=True).gaps == [
         "liar should spare A-2, which failed at: Then so",
         "A-1 catches no saboteur that leaves the rest of crew working",
@@ -42,6 +45,6 @@ def test_catching_a_saboteur_that_breaks_its_control_proves_nothing():
 
 
 def test_an_id_that_never_ran_is_a_gap():
-    runs = [Run("A-1", None, "passed", [0]), Run("A-1", "liar", "failed", [0])]
+    runs = [ScenarioRun("A-1", None, "passed", [0]), ScenarioRun("A-1", "liar", "failed", [0])]
     gaps = conclude(runs, {"liar": LIAR}, PATIENCE, whole=False).gaps
     assert gaps == ["liar names A-2, which did not run"]

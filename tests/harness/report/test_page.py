@@ -3,9 +3,9 @@
 import shutil
 
 import pytest
+from crewspec.gherkin.vocabulary import packaged_scenarios
 from crewspec.report.page import render
 from crewspec.report.results import Mutation, SaboteurResult, Trial
-from crewspec.vocabulary import packaged_scenarios
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=30_000)

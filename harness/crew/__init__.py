@@ -1,0 +1,1 @@
+"""All that the toolkit knows of crew: the contract, the observers, and directing the fakes."""

@@ -1,0 +1,55 @@
+"""Lint of the packaged suite alone: the catalog is whole, and no step is dead weight."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..gherkin.features import FeatureSource, Unreadable, feature_files, id_of, runs_of
+from ..gherkin.lint.problem import Problem
+from ..gherkin.vocabulary import Vocabulary, packaged_scenarios, vocabulary_for
+
+SECTION_SIZES = {
+    "DISPATCH": 9,
+    "COMPLETE": 8,
+    "SESSION": 3,
+    "CRASH": 5,
+    "MULTI": 8,
+    "FLOW": 6,
+    "PLUGIN": 5,
+    "SANDBOX": 4,
+    "SURFACE": 7,
+}
+IDS = [f"{name}-{n + 1:02}" for name, size in SECTION_SIZES.items() for n in range(size)]
+
+
+def lint(sources: dict[Path, FeatureSource]) -> Iterator[Problem]:
+    catalog = feature_files(packaged_scenarios() / "catalog")
+    if not sources.keys() >= set(catalog):
+        return
+    yield from missing_ids(sources[path] for path in catalog)
+    suite = []
+    for path in feature_files(packaged_scenarios()):
+        with contextlib.suppress(Unreadable):
+            suite.append(sources.get(path) or FeatureSource(path))
+    yield from unused_steps(suite, vocabulary_for(packaged_scenarios()))
+
+
+def missing_ids(catalog: Iterable[FeatureSource]) -> Iterator[Problem]:
+    present = {id_of(scenario) for source in catalog for scenario in source.scenarios}
+    for wanted in IDS:
+        if wanted not in present:
+            yield Problem(packaged_scenarios() / "catalog", 1, f"no scenario has the ID {wanted}")
+
+
+def unused_steps(sources: Iterable[FeatureSource], vocabulary: Vocabulary) -> Iterator[Problem]:
+    texts = {
+        step.name
+        for source in sources
+        for scenario in source.scenarios
+        for steps in runs_of(scenario)
+        for step in steps
+    }
+    used = {definition for text in texts for definition in vocabulary.matching(text)}
+    for definition in vocabulary.definitions:
+        if definition not in used:
+            yield Problem(*definition.place, f"no scenario uses this step: {definition.wording}")

@@ -1,0 +1,1 @@
+"""Feature files and their steps: reading, collecting, lint and the reference."""

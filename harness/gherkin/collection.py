@@ -1,0 +1,125 @@
+"""Collecting .feature files as they are, with no Python file to bind them, and linting them."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pytest
+import pytest_bdd
+from pytest_bdd.feature import features as parsed_features
+from pytest_bdd.parser import ScenarioTemplate
+
+from .features import FeatureSource, Unreadable, id_of, is_feature, runs_of, tags_of
+from .lint.linter import Linter
+from .lint.problem import Problem
+from .vocabulary import (
+    ordinary_fixtures_in,
+    own_step_modules,
+    packaged_scenarios,
+    packaged_step_modules,
+    vocabulary_of,
+)
+
+#: On every item that comes from a .feature file.
+SCENARIO = pytest.StashKey[ScenarioTemplate]()
+LINTER = pytest.StashKey[Linter]()
+
+
+class FeatureFile(pytest.Module):
+    """Stands in for the module of `@scenario` functions that pytest-bdd would have one write."""
+
+    def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
+        scenarios = self._scenarios
+        for item in super().collect():
+            assert isinstance(item, pytest.Function)
+            scenario = item.stash[SCENARIO] = scenarios[item.originalname]
+            item.extra_keyword_matches.add(scenario.name)
+            item.location = (self.nodeid, scenario.line_number - 1, item.name)
+            yield item
+
+    def _getobj(self) -> ModuleType:
+        module = ModuleType(self.path.stem)
+        module.__file__ = str(self.path)
+        vars(module).update(self._fixtures())
+        for name, scenario in self._scenarios.items():
+            self._register_tags(scenario)
+            bind = pytest_bdd.scenario(str(self.path), scenario.name, features_base_dir="")
+            test: Any = bind(lambda: None)
+            test.__test__ = True
+            setattr(module, name, test)
+        return module
+
+    @cached_property
+    def _scenarios(self) -> dict[str, ScenarioTemplate]:
+        """By test name: the ID, if there is one."""
+        try:
+            source = FeatureSource(self.path)
+            vocabulary = vocabulary_of((*self._step_modules, *self._plugins()))
+            problems = self.config.stash.setdefault(LINTER, Linter()).check(source, vocabulary)
+        except Unreadable as error:
+            problems = [Problem(error.path, error.line, str(error))]
+        if problems:
+            raise self.CollectError("\n".join(map(str, problems)))
+        parsed_features[str(self.path)] = source.feature
+        return {id_of(scenario) or scenario.name: scenario for scenario in source.scenarios}
+
+    @cached_property
+    def _step_modules(self) -> list[ModuleType]:
+        return [*packaged_step_modules(), *own_step_modules(self.path.parent)]
+
+    def _fixtures(self) -> dict[str, object]:
+        """The steps that this file uses, and any ordinary fixtures that are defined beside them.
+
+        To find a step, pytest-bdd goes through every fixture name of the session. Registering the
+        whole vocabulary would make that most of the harness's time, so each file gets only its
+        own steps, under names that all files share.
+        """
+        scenarios = self._scenarios.values()
+        vocabulary = vocabulary_of((*self._step_modules, *self._plugins()))
+        used = dict.fromkeys(
+            definition
+            for scenario in scenarios
+            for steps in runs_of(scenario)
+            for step in steps
+            for definition in vocabulary.matching(step.name, step.type)
+        )
+        fixtures: dict[str, object] = {}
+        for module in self._step_modules:
+            fixtures |= ordinary_fixtures_in(module)
+        for number, definition in enumerate(used):
+            name = f"crewspec_step_{number}"
+            fixtures[name] = pytest.fixture(definition.provider, name=name)
+        return fixtures
+
+    def _plugins(self) -> Iterable[ModuleType]:
+        """The modules whose fixtures, and so whose steps, pytest shows to this file."""
+        for name, plugin in self.config.pluginmanager.list_name_plugin():
+            elsewhere = name.endswith("conftest.py") and Path(name).parent not in self.path.parents
+            if isinstance(plugin, ModuleType) and not elsewhere:
+                yield plugin
+
+    def _register_tags(self, scenario: ScenarioTemplate) -> None:
+        for tag in tags_of(scenario).union(*(rows.tags for rows in scenario.examples)):
+            line = f"{tag.partition(':')[0]}: a Gherkin tag"
+            if line not in self.config.getini("markers"):
+                self.config.addinivalue_line("markers", line)
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> FeatureFile | None:
+    if not is_feature(file_path.name):
+        return None
+    packaged = packaged_scenarios()
+    if file_path.is_relative_to(packaged) and not file_path.is_relative_to(parent.config.rootpath):
+        # pytest would name it from whichever path it was given, and `--lf` would lose track.
+        name = file_path.relative_to(packaged).as_posix()
+        return FeatureFile.from_parent(parent, path=file_path, nodeid=name)
+    return FeatureFile.from_parent(parent, path=file_path)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_bdd_apply_tag(tag: str, function: Callable[..., object]) -> object:
+    """`@repeat:3` becomes the marker `repeat` with the argument "3"."""
+    name, colon, value = tag.partition(":")
+    return getattr(pytest.mark, name)(value)(function) if colon else None

@@ -1,0 +1,138 @@
+"""Reading a .feature file, keeping what pytest-bdd's parser would drop without a word."""
+
+import os
+import re
+from pathlib import Path
+
+from gherkin.errors import CompositeParserException
+from pytest_bdd import gherkin_parser
+from pytest_bdd.exceptions import GherkinParseError
+from pytest_bdd.parser import Background, Feature, FeatureParser, Rule, ScenarioTemplate, Step
+
+ENCODING = "utf-8-sig"
+ID_TAG = re.compile(r"[A-Z][A-Z0-9]*(-[A-Z0-9]+)*-\d+")
+NEVER_SEARCHED = ("build", "dist", "node_modules", "site-packages", "venv")
+
+
+class Unreadable(Exception):
+    """A feature file that is not Gherkin, or a module of steps that cannot be imported."""
+
+    def __init__(self, path: Path, line: int, problem: str) -> None:
+        super().__init__(problem)
+        self.path, self.line = path, line
+
+
+def id_of(scenario: ScenarioTemplate) -> str | None:
+    return next((tag for tag in sorted(scenario.tags) if ID_TAG.fullmatch(tag)), None)
+
+
+def tags_of(scenario: ScenarioTemplate) -> set[str]:
+    return scenario.tags | scenario.feature.tags | (scenario.rule.tags if scenario.rule else set())
+
+
+def runs_of(scenario: ScenarioTemplate) -> list[list[Step]]:
+    """The scenario's steps as they will be run: once, or once for each row of its examples."""
+    if not scenario.examples:
+        return [scenario.steps]
+    rows = [row for examples in scenario.examples for row in examples.as_contexts()]
+    return [scenario.render(row).steps for row in rows]
+
+
+def is_feature(name: str) -> bool:
+    return name.lower().endswith(".feature")
+
+
+def feature_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    found = []
+    for folder, folders, names in os.walk(path):
+        folders[:] = [name for name in folders if name[0] != "." and name not in NEVER_SEARCHED]
+        found += [Path(folder, name) for name in names if is_feature(name)]
+    return sorted(found)
+
+
+class FeatureSource(FeatureParser):
+    """Raises `Unreadable` for a file that is not Gherkin."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(str(path.parent), path.name, ENCODING)
+        self.path = path
+        #: All of them: the feature keeps only the last of those that share a name.
+        self.scenarios: list[ScenarioTemplate] = []
+        self._descriptions: list[tuple[int, str]] = []
+        self._rows: list[int] = []
+        self.lines = self._read()
+        self.feature = self._parse()
+        self._descriptions.append((self.feature.line_number, self.feature.description))
+
+    def free_text(self) -> dict[int, str]:
+        """The lines that Gherkin took as description, by number."""
+        found = {}
+        stripped = [line.strip() for line in self.lines]
+        for number, description in self._descriptions:
+            for line in filter(None, map(str.strip, description.split("\n"))):
+                if line in stripped[number:]:
+                    number = stripped.index(line, number) + 1
+                    found[number] = line
+        return found
+
+    def open_rows(self) -> list[int]:
+        """The table rows with text after their last bar, which Gherkin drops."""
+        rests = {number: self.lines[number - 1].rpartition("|")[2].strip() for number in self._rows}
+        return [number for number, rest in rests.items() if rest and not rest.startswith("#")]
+
+    def parse_steps(self, steps_data: list[gherkin_parser.Step]) -> list[Step]:
+        for table in filter(None, (step.datatable for step in steps_data)):
+            self._rows += [row.location.line for row in table.rows]
+        return super().parse_steps(steps_data)
+
+    def parse_scenario(
+        self, scenario_data: gherkin_parser.Scenario, feature: Feature, rule: Rule | None = None
+    ) -> ScenarioTemplate:
+        self.scenarios.append(super().parse_scenario(scenario_data, feature, rule))
+        self._descriptions.append((scenario_data.location.line, scenario_data.description))
+        for examples in scenario_data.examples:
+            rows = [examples.table_header, *(examples.table_body or [])]
+            self._rows += [row.location.line for row in rows if row]
+        if rule:
+            self._descriptions.append((feature.line_number, rule.description))
+        return self.scenarios[-1]
+
+    def parse_background(self, background_data: gherkin_parser.Background) -> Background:
+        self._descriptions.append((background_data.location.line, background_data.description))
+        return super().parse_background(background_data)
+
+    def _read(self) -> list[str]:
+        try:
+            lines = self.path.read_text(ENCODING).split("\n")
+        except UnicodeDecodeError as error:
+            line = error.object[: error.start].count(b"\n") + 1
+            raise Unreadable(self.path, line, "this is not UTF-8; save the file as UTF-8") from None
+        except OSError as error:
+            raise Unreadable(self.path, 1, f"cannot be read: {error.strerror}") from None
+        if all(not line.strip() or line.lstrip().startswith("#") for line in lines):
+            raise Unreadable(self.path, 1, 'the file is empty; it should start with "Feature:"')
+        return lines
+
+    def _parse(self) -> Feature:
+        try:
+            return self.parse()
+        except GherkinParseError as error:
+            cause = error.__cause__
+            said = str(cause.errors[0]) if isinstance(cause, CompositeParserException) else ""
+            problem = f"Gherkin syntax: {_plainly(said) or error.message}"
+            raise Unreadable(self.path, error.line, problem) from None
+
+
+def _plainly(parser_error: str) -> str:
+    """Turn "(3:1): expected: #StepLine, #Comment, got 'x'" into words."""
+    text = parser_error.partition("): ")[2]
+    match = re.fullmatch(r"expected: (.*?), got '(.*)'", text)
+    if not match:
+        return (
+            "the file ends too soon; is a doc string left open?" if "end of file" in text else text
+        )
+    meanings = {"#FeatureLine": '"Feature:"', "#StepLine": "a step", "#ScenarioLine": '"Scenario:"'}
+    wanted = " or ".join(words for token, words in meanings.items() if token in match[1])
+    return f"expected {wanted or 'something else'} here, not: {match[2]}"

@@ -1,0 +1,55 @@
+"""`crewspec lint`."""
+
+import argparse
+import sys
+from pathlib import Path
+from pkgutil import resolve_name
+
+from ...packs import PACKS
+from ..features import FeatureSource, Unreadable, feature_files
+from ..vocabulary import vocabulary_for
+from .linter import Linter
+from .problem import Problem
+
+
+def lint(files: list[Path]) -> list[Problem]:
+    linter, sources, problems = Linter(), {}, []
+    for path in files:
+        try:
+            source = sources[path] = FeatureSource(path)
+            problems += linter.check(source, vocabulary_for(path.parent))
+        except Unreadable as error:
+            problems.append(Problem(error.path, error.line, str(error)))
+    for pack in PACKS.values():
+        for check in pack.suite_checks:
+            problems += resolve_name(check)(sources)
+    return list(dict.fromkeys(problems))
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="crewspec lint",
+        description="Check feature files without running them. Exits 1 if there is a problem.",
+        epilog="example: crewspec lint features/",
+    )
+    parser.add_argument(
+        "paths", nargs="*", type=Path, metavar="PATH", help="files or folders (default: this one)"
+    )
+    files: list[Path] = []
+    for path in parser.parse_args(argv).paths or [Path.cwd()]:
+        if not path.exists():
+            parser.error(f"{path} does not exist")
+        if not (found := feature_files(path.resolve())):
+            parser.error(f"there is no .feature file in {path}; `crewspec new FOLDER` writes one")
+        files += [file for file in found if file not in files]
+
+    problems = lint(files)
+    for problem in problems:
+        print(problem)
+    counts = f"{_count(len(problems), 'problem')} in {_count(len(files), 'feature file')}"
+    print(counts, file=sys.stderr)
+    return 1 if problems else 0
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"

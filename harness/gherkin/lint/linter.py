@@ -1,0 +1,99 @@
+"""Checks on a whole feature file. `crewspec lint` and collection both go through `Linter`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from pkgutil import resolve_name
+
+from pytest_bdd.parser import ScenarioTemplate, Step
+
+from ...packs import PACKS
+from ..features import ID_TAG, FeatureSource, runs_of
+from ..vocabulary import Vocabulary
+from .problem import Problem, nearest, nearest_step, shown
+from .step_checks import LineProblem, check_step
+
+STEP_KEYWORDS = ("Given", "When", "Then", "And", "But")
+HEADINGS = ("Scenario", "Scenario Outline", "Background", "Examples", "Rule")
+
+
+class Linter:
+    """It remembers the IDs that it has seen, so that one repeated in another file is found."""
+
+    def __init__(self) -> None:
+        self.ids: dict[str, tuple[Path, int]] = {}
+
+    def check(self, source: FeatureSource, vocabulary: Vocabulary) -> list[Problem]:
+        findings = {*_swallowed_keywords(source, vocabulary), *self._repeats(source)}
+        for line in source.open_rows():
+            findings.add((line, 'this row does not end with "|", so its last cell would be lost'))
+        if not source.scenarios:
+            findings.add((source.feature.line_number, "this feature has no scenario"))
+        for scenario in source.scenarios:
+            findings.update(_check_scenario(scenario, vocabulary))
+        return [Problem(source.path, line, text) for line, text in sorted(findings)]
+
+    def _repeats(self, source: FeatureSource) -> Iterator[LineProblem]:
+        names: dict[str, int] = {}
+        for scenario in source.scenarios:
+            line = scenario.line_number
+            if (first := names.setdefault(scenario.name, line)) != line:
+                yield line, f'the name "{scenario.name}" is repeated from line {first}'
+            for tag in filter(ID_TAG.fullmatch, scenario.tags):
+                path, first = self.ids.setdefault(tag, (source.path, line))
+                if (path, first) != (source.path, line):
+                    yield line, f"the ID {tag} is repeated from {shown(path)}:{first}"
+
+
+def _check_scenario(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> Iterator[LineProblem]:
+    runs = runs_of(scenario)
+    if not scenario.name:
+        yield scenario.line_number, "this scenario has no name"
+    if not runs or (
+        not scenario.examples and (scenario.templated or "Outline" in scenario.keyword)
+    ):
+        yield scenario.line_number, "this outline has no rows of examples"
+        return
+    own_steps = scenario.steps[len(scenario.all_background_steps) :]
+    for examples in scenario.examples:
+        for step in own_steps:
+            yield from _misspelt_placeholders(step, examples.example_params)
+    if not any(step.type == "then" for step in own_steps):
+        yield scenario.line_number, "this scenario has no Then, so it checks nothing"
+    for steps in runs:
+        for step in steps:
+            yield from check_step(step, vocabulary)
+    for pack in PACKS.values():
+        for check in pack.scenario_checks:
+            yield from resolve_name(check)(scenario, vocabulary)
+
+
+def _misspelt_placeholders(step: Step, columns: list[str]) -> Iterator[LineProblem]:
+    """One that names no column stays in the step as text, which is right only for markup."""
+    cells = [str(cell) for row in step.datatable.raw() for cell in row] if step.datatable else []
+    for name in re.findall(r"<([^<>\n]+)>", "\n".join([step.name, step.docstring or "", *cells])):
+        if name not in columns and (near := nearest(name, columns, cutoff=0.7)):
+            problem = f"no column of the examples is called <{name}>; did you mean <{near}>?"
+            yield step.line_number, problem
+
+
+def _swallowed_keywords(source: FeatureSource, vocabulary: Vocabulary) -> Iterator[LineProblem]:
+    for number, line in source.free_text().items():
+        if hint := _meant_as_gherkin(line, vocabulary):
+            yield number, f"this line is read as description and never runs; {hint}"
+
+
+def _meant_as_gherkin(line: str, vocabulary: Vocabulary) -> str | None:
+    head = re.match(r"(\w+(?: \w+)?) ?:", line)
+    if head and (heading := nearest(head[1], HEADINGS, cutoff=0.85)):
+        return f'did you mean "{heading}:"?'
+    if vocabulary.matching(line):
+        return "start it with Given, When or Then"
+    word, _, rest = line.partition(" ")
+    keyword = nearest(word, STEP_KEYWORDS)
+    # Prose may well start with "Give" or "when"; it takes a step after that to rule prose out.
+    if vocabulary.matching(rest.strip()) or (keyword and nearest_step(rest, vocabulary, 0.85)):
+        if word in STEP_KEYWORDS:
+            return 'is the "Scenario:" above it missing or misspelt?'
+        return f'did you mean "{keyword or "Given"}", not "{word}"?'
+    return None

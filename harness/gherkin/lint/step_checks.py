@@ -1,0 +1,103 @@
+"""Checks on one step: that it means exactly one thing, and that what it carries is used."""
+
+import inspect
+import re
+from collections.abc import Iterator
+from pkgutil import resolve_name
+
+from pytest_bdd.parser import Step
+
+from ...packs import PACKS
+from ..strict_yaml import BadYaml
+from ..vocabulary import Definition, Vocabulary
+from .problem import nearest, nearest_step, shown
+
+LineProblem = tuple[int, str]
+
+READERS = {"yaml": "crewspec.gherkin.strict_yaml:parse_yaml"} | {
+    kind: reader for pack in PACKS.values() for kind, reader in pack.doc_readers.items()
+}
+
+
+def check_step(step: Step, vocabulary: Vocabulary) -> Iterator[LineProblem]:
+    matches = vocabulary.matching(step.name, step.type)
+    if not matches:
+        yield step.line_number, _undefined(step, vocabulary)
+    elif len(matches) > 1:
+        places = " and ".join(f"{shown(m.place[0])}:{m.place[1]}" for m in matches)
+        yield step.line_number, f"ambiguous step: {step.name}; it is defined at {places}"
+    else:
+        for check in (_kind, _attachments, _columns, _doc_string):
+            yield from check(step, matches[0])
+
+
+def _undefined(step: Step, vocabulary: Vocabulary) -> str:
+    if elsewhere := vocabulary.matching(step.name):
+        hint = f"it is defined for {elsewhere[0].kind} only"
+    elif retyped := [text for text in _retyped(step.name) if vocabulary.matching(text)]:
+        hint = f"write it as: {retyped[0]}"
+    elif near := nearest_step(step.name, vocabulary, cutoff=0.4):
+        hint = f"the nearest is: {near.wording}"
+    else:
+        hint = "`crewspec steps` lists them all"
+    return f"undefined step: {step.name}; {hint}"
+
+
+def _retyped(text: str) -> tuple[str, str]:
+    """Without what is hard to see: other quotes and spaces, a full stop, a capital letter."""
+    plain = re.sub(r"[\u201c\u201d\u201e]|\B['\u2018]|['\u2019]\B", '"', text)
+    plain = " ".join(plain.split()).removesuffix(".")
+    return plain, plain[:1].lower() + plain[1:]
+
+
+def _kind(step: Step, definition: Definition) -> Iterator[LineProblem]:
+    if inspect.iscoroutinefunction(definition.context.step_func):
+        yield step.line_number, "this step is defined with `async def`, so it would never run"
+    if step.keyword.strip() == "Then" and definition.kind in ("Given", "When"):
+        yield (
+            step.line_number,
+            f"this step acts and checks nothing; write it after {definition.kind}",
+        )
+
+
+def _attachments(step: Step, definition: Definition) -> Iterator[LineProblem]:
+    for name, words, attached in [
+        ("datatable", "table", step.datatable),
+        ("docstring", "doc string", step.docstring),
+    ]:
+        parameter = definition.parameters.get(name)
+        if attached is not None and parameter is None:
+            yield step.line_number, f"this step takes no {words}, and would ignore it"
+        elif attached is None and parameter and parameter.default is parameter.empty:
+            yield step.line_number, f"this step needs a {words} below it"
+
+
+def _columns(step: Step, definition: Definition) -> Iterator[LineProblem]:
+    if step.datatable is None or definition.columns is None:
+        return
+    header = step.datatable.rows[0]
+    names = [cell.value for cell in header.cells]
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            yield header.location.line, f'the column "{name}" is there twice'
+        elif name not in definition.columns:
+            near = nearest(name, definition.columns)
+            hint = f'did you mean "{near}"?' if near else f"use {', '.join(definition.columns)}"
+            yield header.location.line, f'unknown column "{name}"; {hint}'
+
+
+def _a_word(name: re.Match[str]) -> str:
+    return "x" + re.sub(r"\W", "_", name[1])
+
+
+def _doc_string(step: Step, definition: Definition) -> Iterator[LineProblem]:
+    if step.docstring is None or definition.doc not in READERS:
+        return
+    read = resolve_name(READERS[definition.doc])
+    try:
+        # In a run, ${NAME} is filled in before the YAML is read.
+        if read(re.sub(r"\$\{([^}\n]*)\}", _a_word, step.docstring)) is None:
+            raise BadYaml("the doc string is empty")
+    except BadYaml as error:
+        first_line = step.line_number + 2  # below the step and the opening quotes
+        yield first_line + (error.line or 0), str(error)

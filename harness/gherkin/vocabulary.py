@@ -1,0 +1,182 @@
+"""Which steps a feature file can use: the packaged ones, and its author's own."""
+
+import functools
+import inspect
+import pkgutil
+import re
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+import pytest
+from _pytest.fixtures import FixtureFunctionDefinition
+from pytest_bdd.steps import StepFunctionContext, step_function_context_registry
+
+from ..packs import PACKS
+from .features import Unreadable
+
+# A folder called steps/ may be anything, so only the modules in it that define steps are imported.
+DEFINES_STEPS = re.compile(rb"^\s*(from|import) (crewspec|pytest_bdd)\b", re.MULTILINE)
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A pytest-bdd step. What a plain one does not declare (kind, example, ...) has a default."""
+
+    context: StepFunctionContext
+    #: The fixture function by which pytest-bdd finds it.
+    provider: Callable[..., object]
+    theme: str
+
+    @property
+    def wording(self) -> str:
+        return str(getattr(self.context.parser, "shown", self.context.parser.name))
+
+    @property
+    def kind(self) -> str:
+        """Given, When or Then; `*` for a plain step that takes any keyword."""
+        return str(getattr(self.context.parser, "kind", (self.context.type or "*").title()))
+
+    @property
+    def example(self) -> str | None:
+        return getattr(self.context.parser, "example", None)
+
+    @property
+    def doc(self) -> str | None:
+        return getattr(self.context.parser, "doc", None)
+
+    @property
+    def columns(self) -> Sequence[str] | None:
+        return getattr(self.context.parser, "columns", None)
+
+    @property
+    def explanation(self) -> str:
+        return " ".join((self.context.step_func.__doc__ or "").split())
+
+    @functools.cached_property
+    def parameters(self) -> dict[str, inspect.Parameter]:
+        return dict(inspect.signature(self.context.step_func).parameters)
+
+    @property
+    def place(self) -> tuple[Path, int]:
+        code = inspect.unwrap(self.context.step_func).__code__
+        return Path(code.co_filename), code.co_firstlineno
+
+
+class Vocabulary:
+    def __init__(self, modules: Iterable[ModuleType]) -> None:
+        # One module may be loaded twice: as part of steps/, and by a conftest.py that imports it.
+        unique = {
+            (found.place, found.context.type, found.context.parser.name): found
+            for module in modules
+            for found in _definitions_in(module)
+        }
+        self.definitions = list(unique.values())
+        self._matches: dict[str, list[Definition]] = {}
+
+    def matching(self, text: str, keyword_type: str | None = None) -> list[Definition]:
+        if text not in self._matches:
+            found = [each for each in self.definitions if each.context.parser.is_matching(text)]
+            self._matches[text] = found
+        return [
+            each
+            for each in self._matches[text]
+            if keyword_type is None or each.context.type in (None, keyword_type)
+        ]
+
+
+def _fixtures_in(module: ModuleType) -> dict[str, FixtureFunctionDefinition]:
+    """pytest-bdd keeps each step as a fixture of the module that defines it."""
+    return {k: v for k, v in vars(module).items() if isinstance(v, FixtureFunctionDefinition)}
+
+
+@functools.cache
+def ordinary_fixtures_in(module: ModuleType) -> dict[str, FixtureFunctionDefinition]:
+    fixtures = _fixtures_in(module).items()
+    return {k: v for k, v in fixtures if inspect.unwrap(v) not in step_function_context_registry}
+
+
+def _definitions_in(module: ModuleType) -> Iterator[Definition]:
+    title = (module.__doc__ or module.__name__.rpartition(".")[2]).strip().partition("\n")[0]
+    for provider in map(inspect.unwrap, _fixtures_in(module).values()):
+        if context := step_function_context_registry.get(provider):
+            yield Definition(context, provider, title.rstrip("."))
+
+
+@functools.cache
+def packaged_step_modules() -> list[ModuleType]:
+    """Every module of every pack."""
+    packs = [import_module(f"crewspec.steps.{name}") for name in PACKS]
+    return [
+        import_module(f"{pack.__name__}.{module.name}")
+        for pack in packs
+        for module in pkgutil.iter_modules(pack.__path__)
+    ]
+
+
+@functools.cache
+def packaged_scenarios() -> Path:
+    return Path(import_module("crewspec.scenarios").__path__[0])
+
+
+def folders_above(folder: Path) -> list[Path]:
+    """Outermost first: up to the root of the repository, but never into someone else's folder."""
+    if folder.is_relative_to(packaged_scenarios()):
+        return []
+    owner = folder.stat().st_uid
+    found: list[Path] = []
+    for each in (folder, *folder.parents):
+        status = each.stat()
+        if found and (status.st_uid != owner or status.st_mode & 0o002):
+            break
+        found.append(each)
+        if (each / ".git").exists():
+            break
+    return found[::-1]
+
+
+def own_step_modules(folder: Path) -> list[ModuleType]:
+    """The author's modules in any steps/ beside or above the features in `folder`."""
+    return [
+        _import_file(path)
+        for above in folders_above(folder)
+        for path in sorted(above.glob("steps/[!_]*.py"))
+        if DEFINES_STEPS.search(path.read_bytes())
+    ]
+
+
+def vocabulary_for(folder: Path) -> Vocabulary:
+    """What pytest would offer the features in `folder`, found without starting pytest."""
+    modules = [*packaged_step_modules(), *own_step_modules(folder)]
+    for above in folders_above(folder):
+        if (above / "conftest.py").is_file():
+            conftest = _import_file(above / "conftest.py")
+            named = getattr(conftest, "pytest_plugins", [])
+            names = named.split(",") if isinstance(named, str) else named
+            modules += [conftest, *(import_module(n) for n in names if n != "pytester")]
+    return vocabulary_of(tuple(modules))
+
+
+vocabulary_of = functools.cache(Vocabulary)
+
+
+def _import_file(path: Path) -> ModuleType:
+    """Under a package named for its folder, so that two `steps` packages never collide."""
+    package = "_crewspec_" + path.parent.as_posix().replace(".", "_")
+    if package not in sys.modules:
+        pytest.register_assert_rewrite(package)
+        sys.modules[package] = ModuleType(package)
+        sys.modules[package].__path__ = [str(path.parent)]
+        sys.path.append(str(path.parent.parent if path.parent.name == "steps" else path.parent))
+    try:
+        return import_module(f"{package}.{path.stem}")
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        line = lines[-1] if lines else getattr(error, "lineno", None)  # a SyntaxError has no frame
+        problem = f"cannot be imported: {type(error).__name__}: {error}"
+        raise Unreadable(path, line or 1, problem) from error

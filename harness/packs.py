@@ -1,0 +1,32 @@
+"""The packs of steps. Each is a folder in steps/, and is listed here with what it brings along.
+
+Code is named as text, so that `gherkin` can load a pack without knowing what it is about.
+"""
+
+from typing import NamedTuple
+
+
+class Pack(NamedTuple):
+    #: Modules with pytest hooks or fixtures.
+    plugins: tuple[str, ...] = ()
+    #: For each kind of `doc=` that it adds, a function that reads the text or raises `BadYaml`.
+    doc_readers: dict[str, str] = {}
+    #: Each takes a `ScenarioTemplate` and the `Vocabulary`, and yields (line, problem) pairs.
+    scenario_checks: tuple[str, ...] = ()
+    #: Each takes the `FeatureSource`s of a whole `crewspec lint`, by path, and yields `Problem`s.
+    suite_checks: tuple[str, ...] = ()
+
+
+PACKS = {
+    "cli": Pack(),
+    "http": Pack(),
+    "crew": Pack(
+        plugins=("crewspec.crew.plugin", "crewspec.crew.crashes"),
+        doc_readers={"script": "crewspec.crew.agent_script:compile_script"},
+        suite_checks=("crewspec.crew.catalog:lint",),
+    ),
+    "conversation": Pack(
+        plugins=("crewspec.conversation.plugin", "crewspec.conversation.selection"),
+        scenario_checks=("crewspec.conversation.planning:lint",),
+    ),
+}

@@ -1,0 +1,71 @@
+"""Showing a failure in the scenario's own terms, in place of a traceback of the harness."""
+
+import textwrap
+from collections.abc import Generator
+
+import pytest
+
+from ..gherkin.collection import SCENARIO
+from ..gherkin.lint.problem import shown
+from ..gherkin.step_results import STEPS, StepResult
+from ..world.plugin import WORLD
+
+MARKS = {"passed": "ok", "failed": ">>", "skipped": ""}
+MOST_LINES = 60
+
+
+def _shortened(text: str) -> str:
+    lines = [line if len(line) < 500 else line[:500] + " ..." for line in text.splitlines()]
+    if len(lines) > MOST_LINES:
+        half = MOST_LINES // 2
+        lines[half:-half] = [f"... {len(lines) - MOST_LINES} lines left out ..."]
+    return "\n".join(lines)
+
+
+def _listing(steps: list[StepResult]) -> list[str]:
+    lines = []
+    for step in steps:
+        lines.append(f"{MARKS[step.status]:>2} {step.line:>4}  {step.keyword} {step.text}")
+        if step.status == "failed":
+            rows = ["| " + " | ".join(row) + " |" for row in step.table or []]
+            lines += [" " * 11 + line for line in rows + (step.docstring or "").splitlines()]
+    return lines
+
+
+def _cause(error: pytest.ExceptionInfo[BaseException]) -> str:
+    if isinstance(error.value, AssertionError | pytest.fail.Exception) and str(error.value):
+        return str(error.value)
+    frame = error.traceback[-1]
+    return f"{error.exconly()}\nraised at {frame.path}:{frame.lineno + 1}; --full-trace shows more"
+
+
+def describe(
+    item: pytest.Item, step: StepResult, error: pytest.ExceptionInfo[BaseException]
+) -> str:
+    scenario, cause = item.stash[SCENARIO], _cause(error)
+    heading = f"{shown(item.path)}:{step.line}: in {scenario.keyword}: {scenario.name}"
+    parts = [
+        f"{step.keyword} {step.text}",  # pytest's short summary shows this line
+        "\n".join([heading, *_listing(item.stash[STEPS])]),
+        _shortened(cause),
+    ]
+    if WORLD in item.stash and (history := item.stash[WORLD].commands.history):
+        # The subject of the last check may be an agent's in-session command instead.
+        for command in dict.fromkeys(map(str, (history[-1], item.stash[WORLD].commands.last))):
+            if command.partition("\n")[0] not in cause:
+                parts.append("last command:\n" + textwrap.indent(_shortened(command), "  "))
+    return "\n\n".join(parts)
+
+
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    wanted = SCENARIO in item.stash and not item.config.getoption("fulltrace")
+    if wanted and call.excinfo and report.failed:
+        raised = str(call.excinfo.value) or call.excinfo.typename
+        for step in item.stash.get(STEPS, []):
+            if step.error == raised:
+                report.longrepr = describe(item, step, call.excinfo)
+    return report

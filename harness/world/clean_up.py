@@ -1,0 +1,57 @@
+"""Removing worlds with whatever still runs in them, even if pytest itself is killed."""
+
+import contextlib
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from .processes import end_all_in
+
+#: The script that opens a shell in a kept world. A world that has one is not swept away.
+SHELL = "shell"
+
+
+def discard(root: Path) -> None:
+    end_all_in(root)
+    shutil.rmtree(root, ignore_errors=True)
+
+
+def sweep(folder: Path) -> None:
+    for root in folder.iterdir():
+        if not (root / SHELL).exists():
+            discard(root)
+    if not any(folder.iterdir()):
+        discard(folder)
+
+
+@contextlib.contextmanager
+def folder_for_worlds() -> Iterator[Path]:
+    """It is swept on leaving. Should this process die first, a pipe closes and says so."""
+    # Not in TMPDIR: the path of a unix socket must fit in about 100 bytes.
+    folder = Path(tempfile.mkdtemp(prefix="cs-", dir="/tmp")).resolve()
+    last_resort = f"read _; exec {shlex.join([sys.executable, '-m', __name__, str(folder)])}"
+    with subprocess.Popen(
+        ["/bin/sh", "-c", last_resort],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as watcher:
+        try:
+            yield folder
+        finally:
+            sweep(folder)
+            watcher.kill()
+
+
+def discard_script(root: Path) -> str:
+    command = shlex.join([sys.executable, "-m", __name__, str(root.parent)])
+    return f"#!/bin/sh\nrm -f {shlex.quote(str(root / SHELL))}\nexec {command}\n"
+
+
+if __name__ == "__main__":
+    sweep(Path(sys.argv[1]))

@@ -1,0 +1,212 @@
+"""Commands that a scenario starts, with files or a terminal for their output. All is recorded."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import os
+import shlex
+import signal
+import subprocess
+import threading
+import time
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from .host import Host
+from .polling import Mismatch
+
+if TYPE_CHECKING:
+    import pexpect
+
+# A command is given this many times what a step may poll for, and never less than a minute.
+PATIENCE = 6
+QUIET_SECONDS = 0.1
+# What the key sends. A prompt that reads raw keys does not take a line feed for it.
+ENTER = "\r"
+
+
+@dataclass
+class Result:
+    """One command and what came of it. Times are seconds since the epoch."""
+
+    argv: list[str]
+    started: float = field(default_factory=time.time)
+    finished: float | None = None
+    exit_code: int | None = None
+    stdout: str = ""
+    stderr: str = ""
+
+    @property
+    def output(self) -> str:
+        return self.stdout + self.stderr
+
+    def __str__(self) -> str:
+        ending = "still running" if self.exit_code is None else f"exit {self.exit_code}"
+        return f"$ {shlex.join(self.argv)}  ({ending})\n{self.output}".rstrip()
+
+    def succeeded(self) -> Result:
+        if self.exit_code != 0:
+            raise Mismatch("the command to succeed", str(self))
+        return self
+
+
+class Running:
+    """A command in its own process group. It writes to files, so it never blocks on a pipe."""
+
+    def __init__(self, host: Host, argv: list[str], result: Result, number: int) -> None:
+        self._result = result
+        self._limit = max(60, host.expect.seconds * PATIENCE)
+        self._stdout = host.root / "output" / f"{number}.out"
+        self._stderr = self._stdout.with_suffix(".err")
+        self._stdout.parent.mkdir(exist_ok=True)
+        with self._stdout.open("wb") as stdout, self._stderr.open("wb") as stderr:
+            self.process = subprocess.Popen(
+                argv,
+                cwd=host.cwd,
+                env={**host.env, "PWD": str(host.cwd)},
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr,
+                start_new_session=True,
+            )
+
+    def so_far(self) -> Result:
+        result = self._result
+        if result.finished is None:
+            result.exit_code = self.process.poll()
+            result.finished = None if result.exit_code is None else time.time()
+            result.stdout = self._stdout.read_text("utf-8", "replace")
+            result.stderr = self._stderr.read_text("utf-8", "replace")
+        return result
+
+    def send(self, number: signal.Signals) -> None:
+        """Signal the whole group, as a terminal does: the command may be a mere wrapper."""
+        if self.process.returncode is None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, number)
+
+    def wait(self) -> Result:
+        # Popen.wait(timeout) naps between looks, which would slow every command down.
+        timer = threading.Timer(self._limit, self.send, [signal.SIGKILL])
+        deadline = time.monotonic() + self._limit
+        timer.start()
+        try:
+            self.process.wait()
+        finally:
+            timer.cancel()
+        if time.monotonic() >= deadline:
+            raise Mismatch(f"the command to end within {self._limit:g} s", str(self.so_far()))
+        return self.so_far()
+
+    def kill(self) -> Result:
+        self.send(signal.SIGKILL)
+        self.process.wait()
+        return self.so_far()
+
+
+class RunningOnTerminal:
+    """A command on a pseudo-terminal. `child` is the pexpect process, for anything else."""
+
+    def __init__(self, host: Host, argv: list[str], result: Result, size: tuple[int, int]) -> None:
+        import pexpect
+
+        self._result = result
+        self._expect = host.expect
+        self._screen = io.StringIO()
+        self.child: pexpect.spawn[str] = pexpect.spawn(
+            argv[0],
+            argv[1:],
+            cwd=str(host.cwd),
+            env={**host.env, "PWD": str(host.cwd)},
+            dimensions=size,
+            encoding="utf-8",
+            codec_errors="replace",
+            timeout=host.expect.seconds,
+        )
+        self.child.logfile_read = self._screen
+        self.child.delaybeforesend = None
+
+    def so_far(self) -> Result:
+        import pexpect
+
+        result = self._result
+        if result.finished is None and not self.child.isalive():
+            result.finished = time.time()
+            killed_by = self.child.signalstatus
+            result.exit_code = -killed_by if killed_by else self.child.exitstatus
+            if not self.child.closed:  # its last words may be unread
+                self.child.expect([pexpect.EOF, pexpect.TIMEOUT], timeout=1)
+        result.stdout = self._screen.getvalue().replace("\r\n", "\n")
+        return result
+
+    def answer(self, prompt: str, reply: str) -> None:
+        import pexpect
+
+        if self.child.expect_exact([prompt, pexpect.EOF, pexpect.TIMEOUT]) != 0:
+            raise Mismatch(f"the prompt {prompt!r}", str(self.so_far()))
+        self.child.send(reply + ENTER)
+
+    def wait(self, accept_defaults: bool = False) -> Result:
+        """Read to the end, pressing Enter at every pause if asked to."""
+        import pexpect
+
+        def ended() -> Result:
+            paused = self.child.expect([pexpect.EOF, pexpect.TIMEOUT], timeout=QUIET_SECONDS)
+            if not paused:
+                self.child.wait()
+            elif accept_defaults:
+                self.child.send(ENTER)
+            return self.so_far()
+
+        return self._expect.eventually("the command to end", ended, lambda seen: seen.finished)
+
+    def kill(self) -> Result:
+        if self.child.isalive():
+            self.child.kill(signal.SIGKILL)
+            self.child.wait()
+        self.child.close()
+        return self.so_far()
+
+
+class Commands:
+    """Every command that a scenario has started, of whatever program."""
+
+    def __init__(self, host: Host) -> None:
+        #: What was left running, oldest first.
+        self.background: list[Running] = []
+        self._host = host
+        self._started: list[Running | RunningOnTerminal] = []
+        self._last: Running | RunningOnTerminal | Result | None = None
+
+    @property
+    def history(self) -> list[Result]:
+        """In the order in which they were started."""
+        return [command.so_far() for command in self._started]
+
+    @property
+    def last(self) -> Result:
+        """What "it" and "the output" mean in a step: the latest command, or what was looked at."""
+        if self._last is None:
+            raise Mismatch("an earlier step that runs a command", "none has")
+        return self._last if isinstance(self._last, Result) else self._last.so_far()
+
+    def look_at(self, result: Result) -> None:
+        self._last = result
+
+    def start(self, argv: list[str], shown: list[str]) -> Running:
+        running = Running(self._host, argv, Result(shown), len(self._started))
+        self._remember(running)
+        return running
+
+    def start_on_terminal(
+        self, argv: list[str], shown: list[str], size: tuple[int, int]
+    ) -> RunningOnTerminal:
+        running = RunningOnTerminal(self._host, argv, Result(shown), size)
+        self._remember(running)
+        return running
+
+    def _remember(self, command: Running | RunningOnTerminal) -> None:
+        self._started.append(command)
+        self._last = command
+        self._host.cleanup.callback(command.kill)

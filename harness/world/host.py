@@ -1,0 +1,164 @@
+"""A machine of a scenario's own: a home, a PATH, an environment, and whatever runs in them."""
+
+import contextlib
+import functools
+import os
+import re
+import shutil
+import subprocess
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+import psutil
+
+from . import processes
+from .files import write_whole
+from .polling import Expect, Mismatch
+
+SYSTEM_PATH = ("/usr/bin", "/bin", "/usr/sbin", "/sbin")
+# All that is taken from the rest of the real PATH, so that a real agent CLI is not found there.
+BORROWED_TOOLS = ("git", "git-lfs", "tmux", "node", "bun", "deno")
+AGENT_CLIS = ("claude", "codex")
+GIT_CONFIG = """\
+[user]
+\tname = Scenario
+\temail = scenario@example.invalid
+[init]
+\tdefaultBranch = main
+[maintenance]
+\tauto = false
+"""
+
+
+@functools.cache
+def fake_text(name: str) -> str:
+    """A program from fakes/, bound to an interpreter that starts fast and that a sandbox shows."""
+    python = shutil.which("python3", path=os.pathsep.join(SYSTEM_PATH))
+    _shebang, code = (files("crewspec.fakes") / name).read_text("utf-8").split("\n", 1)
+    return f"#!{python or os.path.realpath(sys.executable)} -IS\n{code}"
+
+
+@functools.cache
+def _outside_system_path(tool: str) -> str | None:
+    found = shutil.which(tool)
+    return found if found and os.path.dirname(found) not in SYSTEM_PATH else None
+
+
+def _system_path(tools: Path) -> tuple[str, ...]:
+    """The system's folders, unless a real agent CLI is in one: then all else is put in `tools`."""
+    if not any(Path(folder, name).exists() for folder in SYSTEM_PATH for name in AGENT_CLIS):
+        return SYSTEM_PATH
+    taken = {*AGENT_CLIS, *os.listdir(tools)}
+    for folder in filter(os.path.isdir, SYSTEM_PATH):
+        for name in set(os.listdir(folder)) - taken:
+            (tools / name).symlink_to(Path(folder, name))
+            taken.add(name)
+    return ()
+
+
+class Host:
+    EXAMPLE_NAMES = "${HOME}"
+
+    def __init__(self, root: Path, wait: float) -> None:
+        self.root = root
+        self.home = self.cwd = root / "home"
+        self.bin = root / "bin"
+        self._tools = root / "tools"
+        for folder in (self.home, self.bin, self._tools, root / "tmp"):
+            folder.mkdir(parents=True)
+        (self.home / ".gitconfig").write_text(GIT_CONFIG)
+        self.borrow(*BORROWED_TOOLS)
+        self.env = {
+            "HOME": str(self.home),
+            "PATH": os.pathsep.join([str(self.bin), str(self._tools), *_system_path(self._tools)]),
+            "TMPDIR": str(root / "tmp"),
+            "XDG_CONFIG_HOME": str(self.home / ".config"),
+            "XDG_STATE_HOME": str(self.home / ".state"),
+            "XDG_CACHE_HOME": str(self.home / ".cache"),
+            "XDG_DATA_HOME": str(self.home / ".local" / "share"),
+            "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+            "SHELL": "/bin/sh",
+            "TERM": "xterm-256color",
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "TMUX_TMPDIR": str(root / "tmp"),
+        }
+        #: Values for `${NAME}` in a scenario's text, beside the built-in ones.
+        self.names: dict[str, str] = {}
+        #: Unwound when the scenario ends, before its processes are killed.
+        self.cleanup = contextlib.ExitStack()
+        self.expect = Expect(wait, lambda: bool(self.processes()))
+        #: Whether its sessions are to be left running when the scenario ends.
+        self.kept = False
+        self._strangers = frozenset(psutil.pids())
+
+    def borrow(self, *tools: str) -> None:
+        """Put these on the PATH, from wherever the real one has them."""
+        for tool in tools:
+            if found := _outside_system_path(tool):
+                (self._tools / tool).unlink(missing_ok=True)
+                (self._tools / tool).symlink_to(found)
+
+    def install(self, name: str, text: str) -> Path:
+        """Put an executable first on the PATH."""
+        return write_whole(self.bin / name, text, mode=0o755)
+
+    def real(self, program: str) -> str:
+        """Where a program is, whatever the scenario has put in front of it."""
+        found = shutil.which(program, path=os.pathsep.join([str(self._tools), *SYSTEM_PATH]))
+        if not found:
+            raise FileNotFoundError(f"the scenarios need {program}; install it and run them again")
+        return found
+
+    def run(
+        self, program: str, *args: str | Path, cwd: Path | None = None, check: bool = True
+    ) -> subprocess.CompletedProcess[str]:
+        """Run a real program for the harness's own ends, in this environment."""
+        done = subprocess.run(
+            [self.real(program), *args],
+            cwd=cwd or self.root,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if check and done.returncode:
+            command = " ".join([program, *map(str, args)])
+            seen = f"exit {done.returncode}\n{done.stdout}{done.stderr}"
+            raise Mismatch(f"`{command}` to succeed", seen)
+        return done
+
+    def expand(self, text: str) -> str:
+        """Fill in each `${NAME}` and `${NAME:argument}`; unknown names stay as they are."""
+
+        def filled(match: re.Match[str]) -> str:
+            value = self.value_of(*match.groups())
+            return match[0] if value is None else str(value)
+
+        return re.sub(r"\$\{([\w-]+)(?::([^}]+))?\}", filled, text)
+
+    def value_of(self, name: str, argument: str | None) -> str | Path | None:
+        known: dict[str, str | Path] = {"ROOT": self.root, "HOME": self.home, **self.names}
+        return None if argument else known.get(name)
+
+    def path(self, text: str) -> Path:
+        """A path as a scenario writes it: from the current folder, and never outside the world."""
+        expanded = re.sub(r"^~(?=/|$)", lambda _: str(self.home), self.expand(text))
+        if "${" in expanded:  # nothing is ever at such a path, so a check of absence would pass
+            raise Mismatch(f"a known name, such as {self.EXAMPLE_NAMES}", text)
+        path = Path(os.path.normpath(self.cwd / expanded))
+        if not path.is_relative_to(self.root):
+            raise Mismatch("a path inside the scenario's world, such as ${HOME}/notes", str(path))
+        return path
+
+    def processes(self) -> list[psutil.Process]:
+        return processes.living_in(self.root, self._strangers)
+
+    def close(self) -> None:
+        """Undo everything but the files."""
+        try:
+            self.cleanup.close()
+        finally:
+            if not self.kept:
+                processes.end_all_in(self.root, self._strangers)

@@ -1,0 +1,85 @@
+"""Files"""
+
+import codecs
+import json
+import shutil
+
+from .. import given, then, when
+from . import World
+
+
+def _write(world: World, path: str, text: str) -> None:
+    file = world.path(path)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(world.expand(text).encode())
+
+
+@given('a file "{path}" with "{text}"', example='a file "~/notes.md" with "hello"')
+def file_with_text(world: World, path: str, text: str) -> None:
+    _write(world, path, text)
+
+
+@given('a file "{path}" with:', doc="text", example='a file "~/todo.txt" with:\nBuy milk')
+def file_with_lines(world: World, path: str, docstring: str) -> None:
+    _write(world, path, docstring + "\n")
+
+
+@when('"{path}" is deleted', example='"${WORKSPACE:TASK-1}" is deleted')
+def delete(world: World, path: str) -> None:
+    target = world.path(path)
+    world.expect.now(f"{target} to be there to delete", "nothing", target.exists())
+    if target.is_dir() and not target.is_symlink():
+        shutil.rmtree(target)
+    else:
+        target.unlink()
+
+
+@then('"{path}" exists', example='"${WORKSPACE:TASK-1}/alpha/notes.md" exists')
+def exists(world: World, path: str) -> None:
+    target = world.path(path)
+    world.expect.eventually(f"{target} to exist", target.exists)
+
+
+@then('"{path}" does not exist', example='"~/escaped.txt" does not exist')
+def does_not_exist(world: World, path: str) -> None:
+    target = world.path(path)
+    world.absent(f"no {target}", "it exists" if target.exists() else None)
+
+
+@then(
+    'the file "{path}" {verb:contains|does not contain} "{text}"',
+    example='the file "~/notes.md" contains "hello"',
+)
+def file_contains(world: World, path: str, verb: str, text: str) -> None:
+    """Exactly that text, somewhere in a file that exists."""
+    file, text = world.path(path), world.expand(text)
+    world.expect.eventually(
+        f"a file {file} that {verb} {text!r}",
+        lambda: file.read_bytes().decode(errors="replace") if file.is_file() else None,
+        lambda seen: seen is not None and (text in seen) == (verb == "contains"),
+    )
+
+
+@given(
+    '"{path}" is saved with a byte-order mark and CRLF',
+    example='"~/todo.txt" is saved with a byte-order mark and CRLF',
+)
+def saved_on_windows(world: World, path: str) -> None:
+    file = world.path(path)
+    file.write_bytes(codecs.BOM_UTF8 + file.read_bytes().replace(b"\n", b"\r\n"))
+
+
+@then(
+    'the JSON lines in "{path}" are:',
+    doc="yaml",
+    example='the JSON lines in "~/heard" are:\n- {event: completed, outcome: delivered}',
+)
+def json_lines(world: World, path: str, docstring: str) -> None:
+    """Line for line; each may have more keys."""
+    file = world.path(path)
+
+    def lines() -> list[object]:
+        text = file.read_text("utf-8") if file.exists() else ""
+        return [json.loads(line) for line in text.split("\n")[:-1]]
+
+    world.expect.includes(f"the lines of {file}", lines, world.yaml(docstring))

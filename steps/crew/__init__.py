@@ -1,0 +1,12 @@
+"""Steps for crew: its backlog, commands, runs, workspaces and agents."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fakes.models.server import ModelServer as ModelServer
+    from fakes.trackers.base import Fault as Fault
+    from harness.crew.crashes import Crash as Crash
+    from harness.crew.trackers import Tracker as Tracker
+    from harness.crew.world import CrewWorld as CrewWorld
+else:
+    Crash = CrewWorld = Fault = ModelServer = Tracker = object

@@ -1,0 +1,119 @@
+"""Runs"""
+
+import json
+import os
+from datetime import datetime, timedelta
+
+from .. import given, then, when
+from . import CrewWorld
+from .repos import has_no_branch, has_no_workspace, has_worktrees
+from .sessions import alive, no_session
+
+
+def _record_includes(world: CrewWorld, task: str, wanted: object) -> None:
+    world.expect.includes(f"the record of {task}", lambda: world.state.record(task), wanted)
+
+
+@then(
+    '"{task}" is running[ with [a ]worktree[s] of {repos:list}]',
+    example='"TASK-1" is running with a worktree of "alpha"',
+)
+def running(world: CrewWorld, task: str, repos: list[str] | None) -> None:
+    """Its record says so, its session is alive, and its agent started in its workspace. Git, the
+    record and the marker agree on the worktrees."""
+    task_id = world.contract.task_id(task)
+    workspace = os.path.realpath(world.places.workspace(task))
+    _record_includes(world, task, {"taskId": task_id, "state": "running"})
+    alive(world, task)
+    record = world.expect.present(f"a record of {task}", lambda: world.state.record(task))
+    launch = world.agents.live(task)
+    folders = [os.path.realpath(record["workspaceDirectory"]), launch.cwd]
+    world.expect.now(f"its record and agent in {workspace}", folders, set(folders) == {workspace})
+    if repos:
+        has_worktrees(world, task, repos)
+        _record_includes(world, task, {"repos": repos})
+        marker = {"taskId": task_id, "branch": world.places.branch(task), "repos": repos}
+        world.expect.includes(f"the marker of {task}", lambda: world.state.marker(task), marker)
+
+
+@given(
+    '"{task}" has been dispatched[ with {repos:list}]',
+    example='"TASK-1" has been dispatched with "alpha"',
+)
+def dispatched(world: CrewWorld, task: str, repos: list[str] | None) -> None:
+    """Short for: the repos are cloned, the task is listed, a tick has run, its agent started."""
+    for repo in repos or []:
+        if not world.places.clone(repo).exists():
+            world.repos.clone(repo)
+    source, own_id = world.source_of(task)
+    designated = {"repos": repos} if repos else {}
+    source.add([{"id": own_id, "title": f"Work on {own_id}", **designated}])
+    world.crew.run(world.operations.tick())
+    world.agents.latest(task)
+
+
+@then('"{task}" is {state:provisioning|paused}', example='"TASK-1" is paused')
+def in_state(world: CrewWorld, task: str, state: str) -> None:
+    _record_includes(world, task, {"state": state})
+
+
+@then(
+    '"{task}" is complete as "{outcome}"[ with the reason "{reason}"]',
+    example='"TASK-1" is complete as "failed" with the reason "launch"',
+)
+def complete(world: CrewWorld, task: str, outcome: str, reason: str | None) -> None:
+    wanted = {"state": "complete", "outcome": outcome, **({"reason": reason} if reason else {})}
+    _record_includes(world, task, wanted)
+
+
+@then(
+    'the record of "{task}" includes:',
+    doc="yaml",
+    example='the record of "TASK-1" includes:\nresumeCount: 1\nartifacts: []',
+)
+def record_includes(world: CrewWorld, task: str, docstring: str) -> None:
+    """Mappings may have more keys, lists match item for item, and `null` means absent."""
+    _record_includes(world, task, world.yaml(docstring))
+
+
+@then('"{task}" has no record', example='"TASK-1" has no record')
+def no_record(world: CrewWorld, task: str) -> None:
+    world.check_task(task)
+    world.absent(f"no record of {task}", world.state.record(task))
+
+
+@then(
+    '"{task}" is queued as "{reason}"[ because of "{detail}"]',
+    example='"TASK-1" is queued as "repo-not-on-disk" because of "gamma"',
+)
+def queued(world: CrewWorld, task: str, reason: str, detail: str | None) -> None:
+    """The verdict in `dispatch.json`, whose detail mentions the cause."""
+    world.expect.eventually(
+        f"{task} to wait as {reason}" + (f" because of {detail}" if detail else ""),
+        lambda: world.state.verdict(task),
+        lambda seen: (
+            seen
+            and seen["skipReason"] == reason
+            and (not detail or world.output.mentions(seen.get("detail", ""), detail))
+        ),
+    )
+
+
+@then('nothing is provisioned for "{task}"', example='nothing is provisioned for "TASK-1"')
+@then('nothing is left of "{task}"', example='nothing is left of "TASK-1"')
+def nothing_there(world: CrewWorld, task: str) -> None:
+    """No record, workspace, worktree, branch or session."""
+    for check in (no_record, has_no_workspace, has_no_branch, no_session):
+        check(world, task)
+
+
+@when(
+    'the events of "{task}" are {minutes:d} minute[s] older',
+    example='the events of "TASK-1" are 2 minutes older',
+)
+def age_record(world: CrewWorld, task: str, minutes: int) -> None:
+    """Stands in for waiting that long."""
+    record = world.expect.present(f"a record of {task}", lambda: world.state.record(task))
+    for event in record["events"]:
+        event["ts"] = f"{datetime.fromisoformat(event['ts']) - timedelta(minutes=minutes):%FT%T}Z"
+    world.places.record(task).write_text(json.dumps(record))

@@ -1,0 +1,32 @@
+import pytest
+from crewspec.world.output import mentions
+
+
+def test_output_is_read_without_colours(world, sh):
+    sh.run(["-c", r"printf '\033[1;31mdead\033[0m'; exit 3"], check=False)
+    assert (world.output.text(), world.output.exit_code) == ("dead", 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "found"),
+    [
+        ("fixture:T-1 is DEAD", "dead", True),
+        ("fixture:T-10", "T-1", False),
+        ("protocol 199", "99", False),
+        ("offline", "off", False),
+        ("tracker is\n   down", "tracker is down", True),
+        ("see /tmp/a.b/c.", "/tmp/a.b", True),
+        ("axb", "a.b", False),
+    ],
+)
+def test_mentions_are_whole_words_in_any_case(text, phrase, found):
+    assert mentions(text, phrase) is found
+
+
+@pytest.mark.parametrize(
+    ("printed", "look"),
+    [(r"a\n", "plain text"), (r"\033[1ma", "coloured"), (r"\033[1ma\033[2J", None), ("", None)],
+)
+def test_output_is_plain_coloured_or_neither(world, sh, printed, look):
+    sh.run(["-c", f"printf '{printed}'"])
+    assert world.output.look() == look

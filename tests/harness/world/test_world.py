@@ -1,0 +1,66 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from crewspec.world import host
+from crewspec.world.polling import Mismatch
+
+
+@pytest.mark.parametrize("path", ["/etc/motd", "../../elsewhere", "${ROOT}/.."])
+def test_a_path_outside_the_world_is_refused(world, path):
+    with pytest.raises(Mismatch, match="inside the scenario's world"):
+        world.path(path)
+
+
+def test_a_path_with_a_misspelt_name_is_refused(world):
+    with pytest.raises(Mismatch, match=r"(?s)a known name.*\$\{WORKSPCE:T-1}"):
+        world.path("${WORKSPCE:T-1}/notes.md")
+
+
+def test_an_agent_cli_among_the_systems_programs_is_out_of_reach(tmp_path, monkeypatch, request):
+    for name in ("claude", "codex", "harmless"):
+        (tmp_path / name).symlink_to(shutil.which("true"))
+    monkeypatch.setattr(host, "SYSTEM_PATH", (str(tmp_path), *host.SYSTEM_PATH))
+    sh = request.getfixturevalue("sh")
+    look = "for name in claude codex harmless git; do command -v $name; done"
+    found = sh.run(["-c", look]).stdout.split()
+    assert [Path(path).name for path in found] == ["harmless", "git"]
+
+
+def test_it_holds_nothing_of_crew(world):
+    assert [path.name for path in world.home.iterdir()] == [".gitconfig"]
+    assert list(world.bin.iterdir()) == []
+    assert [name for name in world.env if "CREW" in name] == []
+    assert world.expand("${HOME} ${STATE}") == f"{world.home} ${{STATE}}"
+
+
+def test_another_program_is_tested_without_crews_plugins(author):
+    author.write(
+        "steps/counting.py",
+        """
+        from crewspec.steps import when
+
+        @when('I count "{path}"', example='I count "a.txt"')
+        def count(world, path):
+            assert not hasattr(world, "crew")
+            world.add_program("wc", [world.real("wc")]).run(["-l", path])
+        """,
+    )
+    start = (
+        'Given a file "a.txt" with "one\\ntwo\\n"\nWhen I count "a.txt"\nThen the output mentions'
+    )
+    author.write(
+        "wc.feature", f'Feature: f\nScenario: two\n{start} "2"\nScenario: six\n{start} "6"'
+    )
+    plugins = ["-p", "crewspec.gherkin.collection", "-p", "crewspec.world.plugin"]
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-v", *plugins],
+        cwd=author.path,
+        capture_output=True,
+        text=True,
+    )
+    assert "::two PASSED" in done.stdout
+    assert "::six FAILED" in done.stdout
+    assert "seen:     2 a.txt" in done.stdout
