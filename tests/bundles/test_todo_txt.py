@@ -219,7 +219,11 @@ def test_unusable_files_are_explained(todo, monkeypatch):
         tasks()
 
 
-other_lines = st.lists(st.binary(max_size=20).filter(lambda line: b"\0" not in line), max_size=4)
+def is_no_task(line):
+    return not any(part in line.lower() for part in (b"\0", b"@crew", b"repo", b"agent:"))
+
+
+other_lines = st.lists(st.binary(max_size=20).filter(is_no_task), max_size=4)
 
 
 @settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck), max_examples=60)
