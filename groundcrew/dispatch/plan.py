@@ -27,11 +27,14 @@ class Plan(msgspec.Struct, frozen=True):
     assignments: list[Assignment]
     skips: dict[str, Wait]  # by task id, the most urgent first
 
+    @property
+    def config_mistake(self) -> Wait | None:
+        """One that would fail every launch of a profile. It stops the whole tick."""
+        return next((wait for wait in self.skips.values() if wait.cause == "bad-config"), None)
+
     def require_sound_config(self) -> None:
-        """A mistake that would fail every launch stops the tick before anything is claimed."""
-        for wait in self.skips.values():
-            if wait.cause == "bad-config":
-                raise CrewError(wait.detail)
+        if mistake := self.config_mistake:
+            raise CrewError(mistake.detail)
 
 
 class Request(msgspec.Struct, frozen=True):

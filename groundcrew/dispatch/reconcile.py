@@ -1,7 +1,5 @@
 """Makes the records agree with what is there, after crashes and after agents that just ended."""
 
-import time
-
 from groundcrew.config.model import Config
 from groundcrew.dispatch import claims, repairs
 from groundcrew.dispatch.repairs import Repair
@@ -98,7 +96,6 @@ def _clear(config: Config, record: Record, session: Session | None) -> None:
 
 def _note_death(record: Record) -> None:
     SessionFolder(record.slug).hand_in()
-    ended = SessionFolder(record.slug).exit()
     how = cause_of_death(record)
     record.note(AGENT_ENDED, how)
     store.save(record)
@@ -108,17 +105,15 @@ def _note_death(record: Record) -> None:
         f"`crew resume {record.task_id}` reopens it.",
         **record.log_fields,
     )
-    if ended and ended.after_seconds < health.AT_ONCE_SECONDS:
-        failure = health.Failure(task_id=record.task_id, launched_at=record.launched_at, why=how)
+    if failure := repairs.failed_launch(record):
         health.note_failure(record.agent_profile, failure)
-    elif ended:
+    elif SessionFolder(record.slug).exit():
         health.note_success(record.agent_profile, record.launched_at)
 
 
 def _credit_survivors(snapshot: Snapshot) -> bool:
     if not snapshot.failures:
         return False
-    for slug, launched_at in snapshot.launch_times.items():
-        if time.time() - launched_at > health.AT_ONCE_SECONDS:
-            health.note_success(snapshot.records[slug].agent_profile, launched_at)
+    for record in repairs.survivors(snapshot):
+        health.note_success(record.agent_profile, record.launched_at)
     return health.failures() != snapshot.failures

@@ -1,16 +1,17 @@
 """Decides what each run needs, after a crash or after its agent has ended. `reconcile` acts."""
 
 import time
+from collections import defaultdict
 from typing import Literal
 
 import msgspec
 
 from groundcrew.foundation import clock
-from groundcrew.run import store
+from groundcrew.run import health, store
 from groundcrew.run.condition import condition
 from groundcrew.run.ledger import Ledger
 from groundcrew.run.record import Record
-from groundcrew.run.snapshot import Snapshot
+from groundcrew.run.snapshot import Snapshot, cause_of_death
 from groundcrew.session.folder import SessionFolder
 from groundcrew.session.presence import Session
 
@@ -59,11 +60,32 @@ def needed(snapshot: Snapshot) -> dict[str, Repair]:
     }
 
 
+def failed_launch(dead: Record) -> health.Failure | None:
+    """What counts against its profile, if its agent died at once."""
+    ended = SessionFolder(dead.slug).exit()
+    if ended and ended.after_seconds < health.AT_ONCE_SECONDS:
+        return health.Failure(dead.task_id, dead.launched_at, cause_of_death(dead))
+    return None
+
+
+def survivors(snapshot: Snapshot) -> list[Record]:
+    """The runs whose agents have been at work for long enough to speak for their profiles."""
+    long_ago = time.time() - health.AT_ONCE_SECONDS
+    return [snapshot.records[slug] for slug, at in snapshot.launch_times.items() if at < long_ago]
+
+
 def once_made(snapshot: Snapshot) -> Snapshot:
     """What a tick would plan from, for those who only foretell it."""
-    if all(record.was_launched for record in snapshot.records.values()):
-        return snapshot
-    cleared = {slug for slug, repair in needed(snapshot).items() if repair == "clear"}
-    records = {slug: it for slug, it in snapshot.records.items() if slug not in cleared}
-    sessions = {slug: it for slug, it in snapshot.sessions.items() if slug not in cleared}
-    return msgspec.structs.replace(snapshot, records=records, sessions=sessions)
+    records, sessions = dict(snapshot.records), dict(snapshot.sessions)
+    failures = defaultdict(list, snapshot.failures)
+    for slug, repair in needed(snapshot).items():
+        profile = records[slug].agent_profile
+        if repair == "clear":
+            del records[slug]
+            sessions.pop(slug, None)
+        elif repair == "note-death" and (failure := failed_launch(records[slug])):
+            failures[profile] = [*failures[profile], failure]
+    for record in survivors(snapshot) if failures else ():
+        profile = record.agent_profile
+        failures[profile] = health.after_success(failures[profile], record.launched_at)
+    return msgspec.structs.replace(snapshot, records=records, sessions=sessions, failures=failures)

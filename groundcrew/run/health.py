@@ -47,9 +47,13 @@ def note_failure(profile: str, failure: Failure) -> None:
 
 
 def note_success(profile: str, launched_at: float) -> None:
-    """A good launch ends the streak before it, but says nothing of launches made since."""
     if any(failure.launched_at <= launched_at for failure in failures().get(profile, ())):
-        _change(profile, lambda streak: [f for f in streak if f.launched_at > launched_at])
+        _change(profile, lambda streak: after_success(streak, launched_at))
+
+
+def after_success(streak: list[Failure], launched_at: float) -> list[Failure]:
+    """A good launch ends the streak before it, but says nothing of launches made since."""
+    return [failure for failure in streak if failure.launched_at > launched_at]
 
 
 def forgive(profile: str) -> None:

@@ -54,8 +54,8 @@ class Snapshot(msgspec.Struct, frozen=True):
         match self.condition_of(record):
             case "provisioning" | "running":
                 return True
-            case "ending":
-                return self.is_alive(record.slug)
+            case "ending":  # a failed launch must be counted before the next takes its place
+                return self.is_alive(record.slug) or not record.was_launched
             case "dead" | "unknown" | "paused" | "complete":
                 return False
 

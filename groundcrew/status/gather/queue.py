@@ -20,11 +20,13 @@ def waiting(config: Config, snapshot: Snapshot, listings: Sequence[Listing]) -> 
     earlier = verdicts.load() if decided.assignments or unheard else {}
     have_runs = {record.task_id for record in snapshot.records.values()}
 
-    queue = []
+    queue, mistake = [], decided.config_mistake
     for assignment in decided.assignments:
         task, verdict = assignment.task, earlier.get(assignment.task.id)
         entry = Waiting(task_id=task.id, title=task.title, reason="ready")
-        if verdict and verdict.wait.needs_a_claim_to_tell:
+        if mistake:
+            entry = Waiting.of(task.id, mistake, task.title)
+        elif verdict and verdict.wait.needs_a_claim_to_tell:
             entry = Waiting.of(task.id, verdict.wait, task.title)
         elif not snapshot.tmux_answered:
             entry.reason, entry.detail = "unknown", "whether a slot is free"

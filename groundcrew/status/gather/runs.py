@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from typing import cast
 
 from groundcrew.config.model import Config
 from groundcrew.dispatch.workspaces import workspace_of
@@ -76,10 +77,9 @@ def _shown_condition(record: Record, snapshot: Snapshot) -> ShownCondition:
     match condition := snapshot.confirmed_condition_of(record):
         case "complete":
             return record.outcome or "unknown"
-        case "provisioning":
-            return "provisioning" if store.is_changing(record) else "interrupted"
-        case "ending":
-            return "running" if store.is_changing(record) else "interrupted"
+        case "provisioning" | "ending":
+            recorded = cast(ShownCondition, record.state)  # anything but complete
+            return recorded if store.is_changing(record) else "interrupted"
         case "running" | "dead" | "unknown" | "paused":
             return condition
 

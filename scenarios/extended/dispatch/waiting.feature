@@ -69,3 +69,35 @@ Feature: Why a task waits
     When the orchestrator ticks as a dry run
     Then a line of the output mentions "TASK-1", "clashes" and "fixture:task_1"
     But the output does not mention "Would start"
+
+  @WAIT-07
+  Scenario: A halt that the next tick will call is foreseen
+    Given the setting "orchestrator.maximumInProgress" is 3
+    And a backlog of 4 tasks
+    And the agent will:
+      """yaml
+      - exit: 1
+      """
+    When the orchestrator ticks
+    Then there are 0 sessions
+    When the orchestrator ticks as a dry run
+    Then a line of the output mentions "TASK-4" and "halted"
+    But the output does not mention "Would start"
+    When I ask for the status of "TASK-4"
+    Then the output mentions "halted"
+    When the orchestrator ticks
+    Then "TASK-4" is queued as "ineligible" because of "halted"
+
+  @WAIT-08
+  Scenario: Status calls no task ready while one profile's mistake stops the whole tick
+    Given the setting "agents.profiles.other.command" is "sh -c 'agent {{prompt}}'"
+    And the backlog:
+      | id     | agent |
+      | TASK-1 |       |
+      | TASK-2 | other |
+    When I try to run crew with "start"
+    Then it fails
+    And nothing is provisioned for "TASK-1"
+    When I ask for the status of "TASK-1"
+    Then the output mentions "agents.profiles.other.command"
+    But the output does not mention "the next tick starts it"
