@@ -37,9 +37,9 @@ def agent_command(launch: Launch) -> AgentCommand:
         template = program_of(launch.profile_name, profile)
         return AgentCommand(template, str(uuid.uuid4()), reopens=False)
     if launch.resuming and (conversation := preset.find_conversation(launch)):
-        template = profile.resume or preset.resume(launch, confined=confined)
+        template = profile.resume or preset.command(launch, reopens=True, confined=confined)
         return AgentCommand(template, conversation, reopens=True)
-    template = preset.start(launch, confined=confined)
+    template = preset.command(launch, reopens=False, confined=confined)
     return AgentCommand(template, preset.begin_conversation(launch), reopens=False)
 
 

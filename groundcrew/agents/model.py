@@ -6,7 +6,6 @@ import msgspec
 
 from groundcrew.config.model import Config, ProfileSettings
 from groundcrew.foundation import names
-from groundcrew.foundation.errors import CrewError, did_you_mean
 from groundcrew.git.layout import TaskWorktree
 from groundcrew.session.folder import SessionFolder
 
@@ -32,13 +31,7 @@ class Launch(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def profile(self) -> ProfileSettings:
-        profiles = self.config.agents.profiles
-        if self.profile_name not in profiles:
-            raise CrewError(
-                f'{self.config.file} has no agent profile "{self.profile_name}".'
-                f"{did_you_mean(self.profile_name, profiles) or ' Add it to agents.profiles.'}"
-            )
-        return profiles[self.profile_name]
+        return self.config.agents.profiles[self.profile_name]
 
 
 class AgentCommand(msgspec.Struct, frozen=True):

@@ -1,7 +1,8 @@
-"""What crew must know of an agent CLI."""
+"""What crew must know of an agent CLI. Each file in `presets/` has a subclass, as its `PRESET`."""
 
 import os
 import re
+import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,29 +12,25 @@ from groundcrew.sandbox.network.hosts import of_url
 
 
 class Preset(ABC):
-    name: str
     # Those of the user's variables that it gets when confined.
     variables: re.Pattern[str]
     # Its vendor's hosts, and the variable that names another server in their place.
     hosts: tuple[str, ...]
     base_url_variable: str
-    # Moves the folder in which it keeps its settings.
+    # The folder in which it keeps its settings, below the user's home, and what moves it.
+    usual_home: str
     home_variable: str
     login_file: str
     # The parts of that folder that a confined agent may read.
     customisations: tuple[str, ...]
 
     @abstractmethod
-    def start(self, launch: Launch, *, confined: bool) -> str:
-        """Shell text, like a profile's `command`."""
+    def command(self, launch: Launch, *, reopens: bool, confined: bool) -> str:
+        """Shell text, like a profile's `command`, or its `resume` if it `reopens`."""
 
-    @abstractmethod
-    def resume(self, launch: Launch, *, confined: bool) -> str:
-        """Shell text, like a profile's `resume`."""
-
-    @abstractmethod
     def begin_conversation(self, launch: Launch) -> str | None:
-        """Its id, unless the CLI chooses that itself."""
+        """Its id; None if the CLI chooses that itself."""
+        return str(uuid.uuid4())
 
     @abstractmethod
     def find_conversation(self, launch: Launch) -> str | None:
@@ -56,7 +53,7 @@ class Preset(ABC):
 
     def users_home(self, launch: Launch) -> Path:
         chosen = self.variable(launch, self.home_variable)
-        return launch.workspace / chosen if chosen else Path.home() / f".{self.name}"
+        return launch.workspace / chosen if chosen else Path.home() / self.usual_home
 
     @staticmethod
     def variable(launch: Launch, name: str) -> str | None:

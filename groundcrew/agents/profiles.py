@@ -18,7 +18,7 @@ def launch_problem(config: Config, name: str) -> str | None:
     profile = config.agents.profiles[name]
     variables = os.environ | config.settings.workspace.environment | profile.environment
     program = script.missing_program(program_of(name, profile), variables.get("PATH", os.defpath))
-    return program and not_found(program, name)
+    return not_found(program, name) if program else None
 
 
 def config_problem(config: Config, name: str) -> str | None:

@@ -37,10 +37,8 @@ def start_session(launch: Launch, command: AgentCommand, prompt: str) -> None:
     if runner.is_on():
         from groundcrew.agents import confine
 
-        shim, argv = (
-            confine.crew_shim(launch),
-            confine.supervisor_command(launch, command, environment),
-        )
+        shim = confine.crew_shim(launch)
+        argv = confine.supervisor_command(launch, command, environment)
         # The supervisor runs the agent's crew commands, which need all that this crew has.
         environment = _handed_on(os.environ) | _pinned(launch.config)
     else:

@@ -4,9 +4,9 @@ import argparse
 import os
 import sys
 
-from groundcrew.cli.questions import Questions
 from groundcrew.commands import attach
 from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.questions import Questions
 
 
 def run(args: argparse.Namespace) -> int:

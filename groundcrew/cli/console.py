@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from groundcrew.foundation import log
 from groundcrew.foundation.errors import CrewError
@@ -57,15 +57,14 @@ def set_up(*, verbose: bool) -> None:
 
 
 def say(text: str) -> None:
-    _write(text, to_stderr=False)
+    _write(sys.stdout, text)
 
 
 def complain(text: str) -> None:
-    _write(text, to_stderr=True)
+    _write(sys.stderr, text)
 
 
-def _write(text: str, *, to_stderr: bool) -> None:
-    stream = sys.stderr if to_stderr else sys.stdout
+def _write(stream: TextIO, text: str) -> None:
     # A terminal or pipe that has gone must not stop work half way.
     with suppress(OSError):
         stream.write(printable(text) + "\n")

@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 from typing import get_args
 
-from groundcrew.cli.questions import Questions
 from groundcrew.config.model import Config
 from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.questions import Questions
 from groundcrew.foundation.terminal import UNWRAPPED, Page
 from groundcrew.foundation.text import printable
 from groundcrew.setup import init
@@ -23,7 +23,8 @@ def run(args: argparse.Namespace) -> int:
             f"{file} already exists. Edit it, or start again with `crew init --force`, "
             "which keeps a copy."
         )
-    questions = Questions("Nothing was written; `crew init --yes` takes the defaults.")
+    advice = "Nothing was written; `crew init --yes` takes the defaults."
+    questions = Questions(advice, take_defaults=args.yes)
     if old := init.find_v1():
         draft = init.convert(old, file)
         _explain_conversion(draft)
@@ -32,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
             if not questions.confirm(f"Write this to {file}?"):
                 raise CrewError("nothing was written.")
     else:
-        draft = init.interview(file, init.Defaults() if args.yes else questions)
+        draft = init.interview(file, questions)
 
     if args.dry_run:
         print(printable(f"Would write {file}:\n\n{draft.text}"), end="")

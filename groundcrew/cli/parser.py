@@ -60,9 +60,7 @@ def _json(parser: Parser) -> None:
 
 
 def _dry_run(parser: Parser) -> None:
-    parser.add_argument(
-        "--dry-run", action="store_true", help="show what would happen, and change nothing"
-    )
+    _flag(parser, "--dry-run", "show what would happen, and change nothing")
 
 
 def _in_session(parser: Parser) -> None:

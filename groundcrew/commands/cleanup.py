@@ -87,7 +87,7 @@ def _clean_unrecorded(config: Config, task_id: str, options: Options) -> Cleanup
         repos = observe.repos_in(workspace)
         if options.dry_run:
             ahead = remove.preview(workspace, repos, force=options.force)
-            return Cleanup(task_id, ahead.summary, refusal=ahead.refusal)
+            return Cleanup(task_id, ahead.saves, refusal=ahead.refusal)
         presence.close(session)
         removal = remove.remove(workspace, repos, force=options.force)
         SessionFolder(workspace.slug).remove()

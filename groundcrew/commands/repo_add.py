@@ -11,7 +11,6 @@ from groundcrew.foundation.log import Log
 from groundcrew.run import store
 from groundcrew.run.record import Record
 from groundcrew.workspace import marker, repos
-from groundcrew.workspace.clones import Clones
 
 
 def add_repo(config: Config, found: Record, repo: str) -> Path:
@@ -22,15 +21,15 @@ def add_repo(config: Config, found: Record, repo: str) -> Path:
         workspace = workspace_of(config, record)
         if not repos.is_cloned(workspace.base, repo):
             raise RepoNotCloned([repo], workspace.base)
-        clones = Clones(config.settings.git, workspace.base)
+        provisioner = provisioning.provisioner(config, workspace)
         is_new = repo not in record.all_repos
-        had_branch = clones.has_branch(repo, workspace.branch)
+        had_branch = provisioner.clones.has_branch(repo, workspace.branch)
         had_folder = workspace.worktree(repo).exists()
         if is_new:
             record.adding.append(repo)
             store.save(record)
         try:
-            provisioning.add_worktrees(config, workspace, [repo], clones)
+            provisioner.provision([repo])
             provisioning.share_with_agent(config, workspace, repo)
         except CrewError:
             if is_new and not had_folder:

@@ -5,14 +5,13 @@ import time
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch.provisioning import hook_runner
+from groundcrew.dispatch.provisioning import provisioner
 from groundcrew.foundation import clock, names
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.run import store
 from groundcrew.run.record import Record
 from groundcrew.workspace import attic
-from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace, workspace_for
 from groundcrew.workspace.restore import restore as restore_workspace
 
@@ -20,7 +19,7 @@ from groundcrew.workspace.restore import restore as restore_workspace
 def restore(config: Config, reference: str) -> tuple[Record, str | None]:
     """Brings back the task's latest entry as a paused run; and says what stays in the attic."""
     entry = _entries_of(reference)[-1]
-    workspace = workspace_for(config, entry.task_id, branch=entry.branch)
+    workspace = msgspec.structs.replace(workspace_for(config, entry.task_id), branch=entry.branch)
     with store.lock(workspace.slug):
         holder = store.load(workspace.slug)
         # The record of a launch that was rolled back has no workspace, and is not in the way.
@@ -29,13 +28,7 @@ def restore(config: Config, reference: str) -> tuple[Record, str | None]:
                 f"{holder.task_id} has the workspace {workspace.directory}. "
                 f"Run `crew cleanup {holder.task_id}` first."
             )
-        restored = restore_workspace(
-            workspace,
-            entry,
-            clones=Clones(config.settings.git, workspace.base),
-            settings=config.settings.workspace,
-            run_hook=hook_runner(config),
-        )
+        restored = restore_workspace(provisioner(config, workspace), entry)
         record = _record_for(config, workspace, restored.record).restored(list(restored.repos))
         record.workspace_directory = str(workspace.directory)
         record.base_directory, record.branch = str(workspace.base), workspace.branch

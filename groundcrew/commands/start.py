@@ -23,7 +23,7 @@ def start(config: Config, reference: str, request: Request) -> bool:
     reconcile.reconcile(config, backlog, now := take_snapshot())
     bookkeeping.retry_writebacks(backlog, now.ledgers.of(task.id))
 
-    dispatcher = Dispatcher(config, backlog, Machine(config), request)
+    dispatcher = Dispatcher(backlog, Machine(config), request)
     skip = dispatcher.dispatch([listing]).get(task.id)
     verdicts.replace_task(task.id, skip)
     if not dispatcher.launches:

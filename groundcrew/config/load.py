@@ -35,7 +35,7 @@ def complete(file: Path, settings: Settings) -> Config:
         sources=[SourceSettings(DEFAULT_SOURCE)] if settings.sources is None else settings.sources,
         agents=detect_agents() if settings.agents is None else settings.agents,
     )
-    for problem in _problems(config):
+    if problem := next(_problems(config), None):
         raise CrewError(f"{file}: {problem}")
     return config
 

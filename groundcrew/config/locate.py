@@ -29,7 +29,7 @@ def find() -> Path:
     if named := named_file():
         if not named.exists():
             raise CrewError(f"GROUNDCREW_CONFIG names {named}, which does not exist.")
-        if named.suffix in {".ts", ".js", ".mjs"}:
+        if is_v1(named):
             raise _needs_conversion(named)
         return named
     # Asked by its relative name, since the current folder may have been removed.
@@ -43,6 +43,10 @@ def find() -> Path:
     if old := find_v1():
         raise _needs_conversion(old)
     raise CrewError(f"there is no config at {global_file()}. Run `crew init` to write one.")
+
+
+def is_v1(file: Path) -> bool:
+    return file.suffix in {Path(name).suffix for name in V1_FILE_NAMES}
 
 
 def find_v1() -> Path | None:

@@ -38,17 +38,15 @@ class Admission(msgspec.Struct, frozen=True):
     unseated: dict[str, Wait]
 
 
-def admit(
-    config: Config, listings: Sequence[Listing], machine: Machine, request: Request
-) -> Admission:
+def admit(listings: Sequence[Listing], machine: Machine, request: Request) -> Admission:
     with Lock("admission"):
         now = take_snapshot()
-        decided = plan(listings, now, config, machine, request)
+        decided = plan(listings, now, machine, request)
         decided.require_sound_config()
         admission = Admission([], decided.skips, {})
         for assignment in decided.assignments:
             try:
-                admission.seats.append(_seat(config, assignment, now))
+                admission.seats.append(_seat(machine.config, assignment, now))
             except (OSError, CrewError) as error:
                 admission.unseated[assignment.task.id] = waits.ineligible(describe(error))
     return admission

@@ -41,7 +41,8 @@ def update_ledgers(backlog: Backlog, snapshot: Snapshot, listings: Sequence[List
         try:
             if lock.acquire(wait=False):
                 changed = True
-                failed_retries[listing.source] += not _update(backlog, task_id, listing, retry)
+                if not _update(backlog, task_id, listing, retry):
+                    failed_retries[listing.source] += 1
         except (OSError, CrewError) as error:
             Log("run").warn("ledger_failed", f"{task_id}: {describe(error)}", taskId=task_id)
         finally:

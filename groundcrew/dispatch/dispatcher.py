@@ -6,7 +6,6 @@ from functools import partial
 
 import msgspec
 
-from groundcrew.config.model import Config
 from groundcrew.dispatch import claims, waits
 from groundcrew.dispatch.admission import Seat, admit
 from groundcrew.dispatch.launch import launch
@@ -31,11 +30,9 @@ REFUSALS_A_TICK = {"rejected": 20, "failed": 3, "failed again": 10}
 class Dispatcher:
     """`launches` go on in the background, and each says whether it worked."""
 
-    def __init__(
-        self, config: Config, backlog: Backlog, machine: Machine, request: Request
-    ) -> None:
+    def __init__(self, backlog: Backlog, machine: Machine, request: Request) -> None:
         self.launches: list[Job[bool]] = []
-        self._config = config
+        self._config = config = machine.config
         self._backlog = backlog
         self._machine = machine
         self._request = request
@@ -48,7 +45,7 @@ class Dispatcher:
         while True:
             refused_before = len(self._refused)
             listings = [self._unrefused(listing) for listing in listings]
-            admission = admit(self._config, listings, self._machine, self._request)
+            admission = admit(listings, self._machine, self._request)
             self._refused |= admission.unseated
             self._clones.prefetch({repo for seat in admission.seats for repo in seat.record.repos})
             map_parallel(self._claim_in_turn, self._lanes(admission.seats))

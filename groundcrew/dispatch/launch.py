@@ -50,7 +50,7 @@ def _provision(config: Config, clones: Clones, record: Record) -> None:
         record.new_branches = new
         store.save(record)
     marker.write(workspace, record.repos)
-    provisioning.add_worktrees(config, workspace, record.repos, clones)
+    provisioning.provisioner(config, workspace, clones).provision(record.repos)
 
 
 def _fail(config: Config, backlog: Backlog, record: Record, ending: Ending) -> None:

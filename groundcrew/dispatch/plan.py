@@ -45,14 +45,8 @@ class Request(msgspec.Struct, frozen=True):
     agent: str | None = None
 
 
-def plan(
-    listings: Sequence[Listing],
-    snapshot: Snapshot,
-    config: Config,
-    machine: Machine,
-    request: Request,
-) -> Plan:
-    planner = _Planner(snapshot, config, machine, request)
+def plan(listings: Sequence[Listing], now: Snapshot, machine: Machine, request: Request) -> Plan:
+    planner = _Planner(now, machine, request)
     offered = [(task, listing) for listing in listings for task in listing.tasks.values()]
     for task, listing in sorted(offered, key=lambda pair: -pair[0].priority):
         if request.force or not task.terminal:
@@ -66,13 +60,12 @@ def plan(
 
 def foresee(listings: Sequence[Listing], now: Snapshot, config: Config, request: Request) -> Plan:
     """The plan that a tick would make, for a dry run and for status."""
-    return plan(listings, repairs.once_made(now), config, Machine(config), request)
+    return plan(listings, repairs.once_made(now), Machine(config), request)
 
 
 class _Planner:
-    def __init__(
-        self, snapshot: Snapshot, config: Config, machine: Machine, request: Request
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, machine: Machine, request: Request) -> None:
+        config = machine.config
         self.plan = Plan([], {})
         self._snapshot = snapshot
         self._agents = config.agents

@@ -1,7 +1,6 @@
 """Furnishes a run's workspace and starts its agent there."""
 
 import os
-from collections.abc import Sequence
 from functools import partial
 
 from groundcrew.agents import prompts
@@ -13,7 +12,6 @@ from groundcrew.config.model import Config
 from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.foundation import process
 from groundcrew.foundation.log import Log
-from groundcrew.git.layout import TaskWorktree
 from groundcrew.notify import changes
 from groundcrew.run import store
 from groundcrew.run.record import Record
@@ -22,33 +20,28 @@ from groundcrew.sandbox.runners import runner
 from groundcrew.workspace import marker, repos
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
-from groundcrew.workspace.provision import HookRunner, provision
+from groundcrew.workspace.provision import Provisioner
 
 _MAX_HOOK_OUTPUT_BYTES = 64_000_000
 
 
-def add_worktrees(
-    config: Config, workspace: Workspace, wanted: Sequence[str], clones: Clones
-) -> None:
-    settings, run_hook = config.settings.workspace, hook_runner(config)
-    provision(workspace, wanted, clones=clones, settings=settings, run_hook=run_hook)
+def provisioner(config: Config, workspace: Workspace, clones: Clones | None = None) -> Provisioner:
+    """`clones` are for sharing their fetches with other tasks."""
+    clones = clones or Clones(config.settings.git, workspace.base)
+    run_hook = partial(_run_hook, config, workspace)
+    return Provisioner(workspace, clones, config.settings.workspace, run_hook)
 
 
-def hook_runner(config: Config) -> HookRunner:
-    settings = config.settings.workspace
+def _run_hook(config: Config, workspace: Workspace, repo: str, command: str) -> process.Finished:
+    settings, argv = config.settings.workspace, ["/bin/sh", "-c", command]
     timeout = settings.prepare_timeout_milliseconds / 1000
     run = partial(process.run, timeout=timeout, max_output=_MAX_HOOK_OUTPUT_BYTES)
+    if not runner.is_on():
+        return run(argv, cwd=workspace.worktree(repo), env=os.environ | settings.environment)
+    from groundcrew.sandbox.hook import run_confined
 
-    def run_hook(workspace: Workspace, repo: str, command: str) -> process.Finished:
-        argv = ["/bin/sh", "-c", command]
-        if not runner.is_on():
-            return run(argv, cwd=workspace.worktree(repo), env=os.environ | settings.environment)
-        from groundcrew.sandbox.hook import run_confined
-
-        checkout = _checkout(workspace, repo)
-        return run_confined(run, config, workspace.task_id, checkout, argv, model_apis(None, {}))
-
-    return run_hook
+    checkout = repos.git_folders(workspace, repo)
+    return run_confined(run, config, workspace.task_id, checkout, argv, model_apis(None, {}))
 
 
 def share_with_agent(config: Config, workspace: Workspace, repo: str) -> None:
@@ -56,7 +49,7 @@ def share_with_agent(config: Config, workspace: Workspace, repo: str) -> None:
     if SandboxFolder(workspace.slug).path.exists():
         from groundcrew.sandbox.git.worktrees import admit
 
-        admit(config, workspace.task_id, _checkout(workspace, repo))
+        admit(config, workspace.task_id, repos.git_folders(workspace, repo))
 
 
 def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None:
@@ -68,7 +61,7 @@ def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None
         run_id=record.run_id,
         profile_name=record.agent_profile,
         workspace=workspace.directory,
-        checkouts=[_checkout(workspace, repo) for repo in record.repos],
+        checkouts=[repos.git_folders(workspace, repo) for repo in record.repos],
         resuming=reopen,
         session_id=record.session_id,
     )
@@ -99,11 +92,3 @@ def _prompt(config: Config, record: Record, *, remembers: bool) -> str:
     task = prompts.initial(config, record.task_id, record.title, record.description, record.repos)
     earlier = [prompts.EARLIER_WORK] if record.was_launched else []
     return "\n\n".join([task, *earlier, *feedback])
-
-
-def _checkout(workspace: Workspace, repo: str) -> TaskWorktree:
-    folders = repos.git_folders(workspace, repo)
-    worktree = workspace.worktree(repo)
-    return TaskWorktree(
-        worktree, folders.common, folders.private, workspace.directory, workspace.branch
-    )

@@ -74,7 +74,7 @@ def tear_down(
         if ahead.refusal:
             raise CrewError(ahead.refusal)
         if options.dry_run:
-            return Cleanup(task_id, ahead.summary, stopped=stops)
+            return Cleanup(task_id, ahead.saves, stopped=stops)
 
     presence.close(session)
     if stops:

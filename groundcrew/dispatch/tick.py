@@ -52,13 +52,13 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
         now = take_snapshot()
 
     machine = Machine(config)
-    decided = plan(listings, now, config, machine, request)
+    decided = plan(listings, now, machine, request)
     decided.require_sound_config()
     skips, launches = decided.skips, []
     if decided.assignments:  # an idle tick takes no lock, and loads none of this
         from groundcrew.dispatch.dispatcher import Dispatcher
 
-        dispatcher = Dispatcher(config, backlog, machine, request)
+        dispatcher = Dispatcher(backlog, machine, request)
         skips, launches = dispatcher.dispatch(listings), dispatcher.launches
     unheard = {*resting, *(listing.source for listing in listings if listing.error)}
     verdicts.replace_sources(skips, unheard=unheard)
@@ -88,10 +88,8 @@ def open_backlog(config: Config, request: Request) -> Backlog:
         fix = did_you_mean(request.agent, profiles) or f" Add it to {config.file}."
         raise CrewError(f'no agent profile is named "{request.agent}".{fix}')
     backlog = Backlog(config)
-    in_use = [source.bundle for source in backlog.sources.values()]
-    for bundle in backlog.unusable_bundles:
-        if bundle not in in_use:  # its source's poll says so
-            log.warn("bundle_skipped", f"skipping bundle {bundle.name}: {bundle.problem}")
+    for bundle in backlog.broken_unused_bundles:
+        log.warn("bundle_skipped", f"skipping bundle {bundle.name}: {bundle.problem}")
     return backlog
 
 

@@ -1,12 +1,10 @@
 """`dispatch.json`: why each task waited at the last poll."""
 
 from collections.abc import Collection, Mapping
-from pathlib import Path
-from typing import Literal
 
 from groundcrew.dispatch.waits import Cause, SkipReason, Wait
-from groundcrew.foundation import clock, files, names, places
-from groundcrew.foundation.files import Stored
+from groundcrew.foundation import clock, names
+from groundcrew.foundation.files import Stored, Table
 from groundcrew.foundation.log import Line, Log
 
 SKIP_EVENT = "task_skipped"
@@ -26,14 +24,8 @@ class Verdict(Stored, kw_only=True):
         return Wait(self.cause or self.skip_reason, self.detail)
 
 
-class _File(Stored):
-    version: Literal[1]
-    verdicts: dict[str, Verdict]
-
-
-def load() -> dict[str, Verdict]:
-    stored = files.read_json(_path(), _File)
-    return stored.verdicts if stored else {}
+_VERDICTS = Table("dispatch.json", "verdicts", Verdict, durable=False)
+load = _VERDICTS.load
 
 
 def replace_sources(skips: Mapping[str, Wait], *, unheard: Collection[str]) -> None:
@@ -65,8 +57,4 @@ def _write(before: dict[str, Verdict], kept: dict[str, Verdict], skips: Mapping[
                 {"msg": skip.detail, "taskId": task_id, "source": source, "skipReason": reason}
             )
     log.emit_many("info", SKIP_EVENT, news)
-    files.write_json(_path(), _File(version=1, verdicts=kept), durable=False)
-
-
-def _path() -> Path:
-    return places.state_home() / "dispatch.json"
+    _VERDICTS.save(kept)

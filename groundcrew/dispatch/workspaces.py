@@ -2,26 +2,23 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from groundcrew.config.model import Config
 from groundcrew.foundation.log import Log
 from groundcrew.run.record import Record
-from groundcrew.workspace.model import Workspace, workspace_for
-
-if TYPE_CHECKING:
-    from groundcrew.workspace.remove import Removal
+from groundcrew.workspace.model import Removal, Workspace, workspace_for
 
 
 def workspace_of(config: Config, record: Record) -> Workspace:
-    return workspace_for(
-        config,
-        record.task_id,
+    """As its record has it, never its marker, which an agent can write."""
+    usual = workspace_for(config, record.task_id)
+    return msgspec.structs.replace(
+        usual,
         directory=Path(record.workspace_directory),
-        branch=record.branch,
-        base=Path(record.base_directory) if record.base_directory else None,
+        branch=record.branch or usual.branch,
+        base=Path(record.base_directory) if record.base_directory else usual.base,
     )
 
 
@@ -32,7 +29,7 @@ def remove_workspace(
     force: bool,
     only: Sequence[str] | None = None,
     delete_branches: Collection[str] | None = None,
-) -> "Removal":
+) -> Removal:
     """Removes the whole workspace, or `only` some of its worktrees, saving what is nowhere else."""
     from groundcrew.workspace.remove import remove
 

@@ -3,9 +3,12 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from types import GenericAlias
+from typing import Generic, Literal, TypeVar
 
 import msgspec
+
+from groundcrew.foundation import places
 
 T = TypeVar("T")
 
@@ -48,8 +51,16 @@ def read_json(path: Path | str, shape: type[T]) -> T | None:
     """None if the file is absent, or does not hold a `shape`."""
     try:
         with open(path, "rb", buffering=0) as file:
-            return msgspec.json.decode(file.read(), type=shape)
-    except (FileNotFoundError, IsADirectoryError, msgspec.DecodeError, UnicodeDecodeError):
+            return decode_json(file.read(), shape)
+    except (FileNotFoundError, IsADirectoryError):
+        return None
+
+
+def decode_json(data: bytes, shape: type[T]) -> T | None:
+    """None if it is not a `shape`."""
+    try:
+        return msgspec.json.decode(data, type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return None
 
 
@@ -59,3 +70,20 @@ def names_in(folder: Path) -> list[str]:
         return sorted(name for name in os.listdir(folder) if not name.endswith(DRAFT_SUFFIX))
     except FileNotFoundError:
         return []
+
+
+class Table(Generic[T]):
+    """A file in the state folder that holds `{"version": 1, key: {NAME: a shape, ...}}`."""
+
+    def __init__(self, name: str, key: str, shape: type[T], *, durable: bool) -> None:
+        self._name, self._key, self._durable = name, key, durable
+        rows = GenericAlias(dict, (str, shape))
+        self._file = msgspec.defstruct("Table", [("version", Literal[1]), (key, rows)])
+
+    def load(self) -> dict[str, T]:
+        """Empty if the file is absent or damaged."""
+        stored = read_json(places.state_home() / self._name, self._file)
+        return getattr(stored, self._key) if stored else {}
+
+    def save(self, rows: dict[str, T]) -> None:
+        write_json(places.state_home() / self._name, self._file(1, rows), durable=self._durable)

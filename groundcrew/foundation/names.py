@@ -33,10 +33,6 @@ def file_stem(text: str) -> str:
     return f"{slug_of(text)[-MAX_SLUG_LENGTH:]}-{zlib.crc32(os.fsencode(text)):08x}"
 
 
-def branch_name(prefix: str, slug: str) -> str:
-    return f"{prefix}/{slug}"
-
-
 def session_name(slug: str) -> str:
     return SESSION_PREFIX + slug
 

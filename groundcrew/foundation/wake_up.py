@@ -9,7 +9,7 @@ from groundcrew.foundation import places
 
 
 def path() -> Path:
-    return places.state_home() / "bell"
+    return places.state_home() / "bell"  # the name is in the wrapper of every running agent
 
 
 def send() -> None:

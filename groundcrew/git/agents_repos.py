@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from groundcrew.foundation import places, untrusted
-from groundcrew.git.command import Git, clone_config
+from groundcrew.git import Git, clone_config
 
 # Filters that are known not to run anything from the worktree that they work in.
 _TRUSTED_FILTER = re.compile(r"\"?(/\S*/)?git-(lfs|crypt)\"? [\w %-]+")

@@ -14,7 +14,7 @@ class TaskWorktree(msgspec.Struct, frozen=True):
 
     worktree: Path
     common: Path
-    private: Path | None
+    private: Path | None  # with its HEAD and index; None if git has none
     workspace: Path
     branch: str
 
@@ -71,4 +71,5 @@ def borrowed_objects(common: Path) -> list[str]:
     """The object folders of a clone made with --reference or --shared."""
     alternates = common / "objects/info/alternates"
     lines = os.fsdecode(alternates.read_bytes()).splitlines() if alternates.exists() else []
-    return [os.path.realpath(common / "objects" / line) for line in lines if line[:1] not in "#"]
+    named = (line for line in lines if line and not line.startswith("#"))
+    return [os.path.realpath(common / "objects" / line) for line in named]

@@ -1,11 +1,8 @@
 """Halts a profile whose launches keep failing, so that an expired login cannot burn the backlog."""
 
 from collections.abc import Callable
-from pathlib import Path
-from typing import Literal
 
-from groundcrew.foundation import files, places
-from groundcrew.foundation.files import Stored
+from groundcrew.foundation.files import Stored, Table
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.log import Log
 
@@ -20,15 +17,12 @@ class Failure(Stored):
     why: str
 
 
-class _Health(Stored):
-    version: Literal[1]
-    failures: dict[str, list[Failure]]
+_FAILURES = Table("launch-failures.json", "failures", list[Failure], durable=True)
 
 
 def failures() -> dict[str, list[Failure]]:
     """For each profile, the launches that have failed in a row."""
-    health = files.read_json(_file(), _Health)
-    return health.failures if health else {}
+    return _FAILURES.load()
 
 
 def halt_report(profile: str, streak: list[Failure]) -> str | None:
@@ -64,10 +58,5 @@ def _change(profile: str, change: Callable[[list[Failure]], list[Failure]]) -> l
     with Lock("health"):
         streaks = failures()
         streak = streaks[profile] = change(streaks.get(profile, []))
-        kept = {name: failed for name, failed in streaks.items() if failed}
-        files.write_json(_file(), _Health(version=1, failures=kept))
+        _FAILURES.save({name: failed for name, failed in streaks.items() if failed})
     return streak
-
-
-def _file() -> Path:
-    return places.state_home() / "launch-failures.json"

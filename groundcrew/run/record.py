@@ -145,7 +145,8 @@ class Record(Stored, kw_only=True):
 
     def start_running(self, how: Literal["launched", "resumed", "adopted"]) -> None:
         self._enter("running")
-        self.resume_count += how == "resumed"
+        if how == "resumed":
+            self.resume_count += 1
         self.feedback = None
         self.note(how)
 

@@ -7,14 +7,11 @@ screen, so ticks also keep a checksum of each.
 import time
 import zlib
 from collections.abc import Iterable, Mapping
-from pathlib import Path
-from typing import Literal
 
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.foundation import files, places
-from groundcrew.foundation.files import Stored
+from groundcrew.foundation.files import Stored, Table
 from groundcrew.foundation.locks import Lock
 from groundcrew.session import tmux
 from groundcrew.session.presence import Session
@@ -35,9 +32,7 @@ class _Sample(Stored):
     taken_at: float
 
 
-class _File(Stored):
-    version: Literal[1]
-    samples: dict[str, _Sample]  # by slug
+_SAMPLES = Table("screens.json", "samples", _Sample, durable=False)  # by slug
 
 
 def capture(sessions: Iterable[Session]) -> dict[str, str]:
@@ -62,7 +57,7 @@ def find_quiet(
     """`launched` says when each agent at work began, by slug. Writes nothing."""
     long_ago = time.time() - quiet_seconds(config)
     working = {slug: began for slug, began in launched.items() if began <= long_ago}
-    samples = _load() if working else {}
+    samples = _SAMPLES.load() if working else {}
     suspects = [
         sessions[slug]
         for slug in working
@@ -85,13 +80,13 @@ def sample(config: Config, launched: Mapping[str, float], sessions: Mapping[str,
     if not working or not lock.acquire(wait=False):
         return
     try:
-        samples = {slug: kept for slug, kept in _load().items() if slug in sessions}
+        samples = {slug: kept for slug, kept in _SAMPLES.load().items() if slug in sessions}
         stale = [sessions[s] for s in working if s not in samples or samples[s].taken_at <= due]
         for slug, screen in capture(stale).items():
             since = _still_since(working[slug], sessions[slug], screen, samples.get(slug))
             samples[slug] = _Sample(checksum=_checksum(screen), since=since, taken_at=now)
         if stale:
-            files.write_json(_path(), _File(version=1, samples=samples), durable=False)
+            _SAMPLES.save(samples)
     finally:
         lock.release()
 
@@ -114,12 +109,3 @@ def _pane(session: Session) -> tmux.Pane:
 
 def _checksum(screen: str) -> int:
     return zlib.crc32(screen.encode())
-
-
-def _load() -> dict[str, _Sample]:
-    stored = files.read_json(_path(), _File)
-    return stored.samples if stored else {}
-
-
-def _path() -> Path:
-    return places.state_home() / "screens.json"

@@ -2,10 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import msgspec
 
@@ -13,6 +13,7 @@ from groundcrew.config import load, locate, schema, secrets
 from groundcrew.config.model import PRESET_NAMES, Config, Settings
 from groundcrew.foundation import files, places
 from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.questions import Questions
 from groundcrew.foundation.text import abbreviated, count
 from groundcrew.setup import base_directory
 from groundcrew.setup.v1.conversion import Note
@@ -28,26 +29,6 @@ _HEADER = """\
 """
 
 
-class Asker(Protocol):
-    def text(self, question: str, default: str) -> str: ...
-
-    def choose(
-        self, question: str, options: Mapping[str, str], default: list[str], *, several: bool
-    ) -> list[str]: ...
-
-
-class Defaults:
-    """Answers every question with its default."""
-
-    def text(self, question: str, default: str) -> str:
-        return default
-
-    def choose(
-        self, question: str, options: Mapping[str, str], default: list[str], *, several: bool
-    ) -> list[str]:
-        return default
-
-
 class Draft(msgspec.Struct, frozen=True):
     config: Config
     text: str
@@ -60,12 +41,12 @@ def destination(*, local: bool) -> Path:
         _refuse_inside_workspace(locate.local_file())
         return locate.local_file()
     named = locate.named_file()
-    return named if named and not _is_v1(named) else locate.global_file()
+    return named if named and not locate.is_v1(named) else locate.global_file()
 
 
 def find_v1() -> Path | None:
     named = locate.named_file()
-    old = named if named and _is_v1(named) else locate.find_v1()
+    old = named if named and locate.is_v1(named) else locate.find_v1()
     if old:
         _refuse_inside_workspace(old)
     return old
@@ -77,18 +58,16 @@ def accept(file: Path) -> Config:
     return config
 
 
-def interview(file: Path, ask: Asker) -> Draft:
+def interview(file: Path, ask: Questions) -> Draft:
     document: dict[str, Any] = {
         "workspace": {"baseDirectory": _choose_base(ask)},
         "sources": _choose_sources(ask),
     }
     # With none installed yet the key is left out, so that they are detected once they are.
     if found := list(load.detect_agents().profiles):
+        question, default = "Which agent takes the tasks that name none?", found[0]
         if len(found) > 1:
-            question = "Which agent takes the tasks that name none?"
-            [default] = ask.choose(question, dict.fromkeys(found, ""), found[:1], several=False)
-        else:
-            [default] = found
+            [default] = ask.choose(question, dict.fromkeys(found, ""), [default], several=False)
         document["agents"] = {"default": default, "profiles": {name: {} for name in found}}
     return _draft(file, document)
 
@@ -102,7 +81,7 @@ def convert(old: Path, file: Path) -> Draft:
         workspace["baseDirectory"] = guess = abbreviated(base_directory.guess_base())
         notes.append(Note("review", "workspace.baseDirectory", f"{guess} is a guess"))
     if "sources" not in document:
-        document["sources"] = _choose_sources(Defaults())
+        document["sources"] = _choose_sources(Questions(take_defaults=True))
         kinds = ", ".join(source["kind"] for source in document["sources"])
         notes.append(Note("review", "sources", f"none could be kept, so the config has {kinds}"))
     try:
@@ -160,7 +139,7 @@ def still_to_do(config: Config) -> Iterator[str]:
     yield "Check the setup with `crew doctor`, then run `crew start --watch`."
 
 
-def _choose_base(ask: Asker) -> str:
+def _choose_base(ask: Questions) -> str:
     question, offered = "Which folder holds your clones?", base_directory.guess_base()
     while True:
         answer = os.path.expandvars(ask.text(question, abbreviated(offered)).strip("'\""))
@@ -170,7 +149,7 @@ def _choose_base(ask: Asker) -> str:
         question, offered = "That folder holds no clone. Name another, or Enter keeps it", base
 
 
-def _choose_sources(ask: Asker) -> list[dict[str, Any]]:
+def _choose_sources(ask: Questions) -> list[dict[str, Any]]:
     found = bundles.discover()
     usable = {bundle.name: bundle.manifest for bundle in found if bundle.manifest}
     own = [bundle.name for bundle in found if bundle.manifest and bundle.origin == "user"]
@@ -184,7 +163,7 @@ def _choose_sources(ask: Asker) -> list[dict[str, Any]]:
     return sources
 
 
-def _ask_settings(ask: Asker, kind: str, manifest: bundles.Manifest) -> dict[str, str]:
+def _ask_settings(ask: Questions, kind: str, manifest: bundles.Manifest) -> dict[str, str]:
     answers = {
         name: ask.text(f"{name} for {kind} ({hint})", os.environ.get(name, ""))
         for name, hint in manifest.setup.items()
@@ -198,10 +177,6 @@ def _draft(file: Path, document: dict[str, Any]) -> Draft:
     whole = {"$schema": f"./{SCHEMA_FILE}"} | ordered
     config = load.complete(file, msgspec.convert(whole, Settings))
     return Draft(config, f"{_HEADER}{json.dumps(whole, indent=2, ensure_ascii=False)}\n")
-
-
-def _is_v1(file: Path) -> bool:
-    return file.suffix in {Path(name).suffix for name in locate.V1_FILE_NAMES}
 
 
 def _refuse_inside_workspace(file: Path) -> None:

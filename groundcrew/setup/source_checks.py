@@ -17,7 +17,8 @@ _MALFORMED_SHOWN = 5
 
 
 def examine(config: Config, only: str | None = None) -> list[Check]:
-    sources = Backlog(config).sources
+    backlog = Backlog(config)
+    sources = backlog.sources
     if only is not None and only not in sources:
         known = ", ".join(sources) or "none"
         raise CrewError(f'{config.file} has no source named "{only}". Its sources: {known}.')
@@ -26,7 +27,7 @@ def examine(config: Config, only: str | None = None) -> list[Check]:
     if not sources:
         checks.append(Check("warn", "sources", "none is configured, so there will be no tasks."))
     if only is None:
-        checks += _unused_bundles({source.bundle.folder for source in chosen if source.bundle})
+        checks += map(_broken_bundle, backlog.broken_unused_bundles)
     return checks + list(_secrets_file())
 
 
@@ -94,11 +95,9 @@ def _round_trip(source: Source, listing: Listing, label: str) -> Iterator[Check]
     yield Check("ok", label, f"healthy: {', '.join(facts)}")
 
 
-def _unused_bundles(used: set[object]) -> Iterator[Check]:
-    for bundle in bundles.user_bundles():
-        if bundle.problem and bundle.folder not in used:
-            unsupported = bundle.protocol_version is not None
-            yield Check("fail" if unsupported else "warn", f"bundle {bundle.name}", bundle.problem)
+def _broken_bundle(bundle: bundles.Bundle) -> Check:
+    unsupported = bundle.protocol_version is not None
+    return Check("fail" if unsupported else "warn", f"bundle {bundle.name}", str(bundle.problem))
 
 
 def _secrets_file() -> Iterator[Check]:

@@ -16,6 +16,7 @@ from groundcrew.foundation.errors import CrewError
 
 DISTRIBUTION = "groundcrew"
 
+_UV_REINSTALL = ("--reinstall-package", DISTRIBUTION)
 _BY_HAND = "Install it again from a clone, a wheel or a git URL."
 
 
@@ -48,9 +49,8 @@ class Origin(msgspec.Struct):
             return ["--editable", folder] if self.dir_info.editable else [folder]
         url = self.url
         if vcs := self.vcs_info:
-            url = f"{vcs.vcs}+{url}" + (
-                f"@{vcs.requested_revision}" if vcs.requested_revision else ""
-            )
+            revision = f"@{vcs.requested_revision}" if vcs.requested_revision else ""
+            url = f"{vcs.vcs}+{url}{revision}"
         return [f"{url}#subdirectory={self.subdirectory}" if self.subdirectory else url]
 
 
@@ -91,17 +91,9 @@ def _installer_command(installer: str, python: Path) -> list[str]:
     if (environment / "pipx_metadata.json").exists():
         return ["pipx", "install", "--force"]
     if (environment / "uv-receipt.toml").exists():
-        return ["uv", "tool", "install", "--reinstall-package", DISTRIBUTION]
+        return ["uv", "tool", "install", *_UV_REINSTALL]
     if installer == "uv":
-        return [
-            "uv",
-            "pip",
-            "install",
-            "--python",
-            str(python),
-            "--reinstall-package",
-            DISTRIBUTION,
-        ]
+        return ["uv", "pip", "install", "--python", str(python), *_UV_REINSTALL]
     if installer == "pip":
         return [str(python), "-P", "-m", "pip", "install", "--force-reinstall"]
     raise CrewError(f"crew was installed by {installer or 'an unknown installer'}. {_BY_HAND}")

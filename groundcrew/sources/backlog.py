@@ -15,11 +15,13 @@ from groundcrew.sources.source import Listing, Source
 class Backlog:
     def __init__(self, config: Config) -> None:
         own = bundles.user_bundles()
-        self.unusable_bundles = [bundle for bundle in own if bundle.problem]
         self.sources = {
             settings.source_name: Source(config, settings, bundles.find(settings.kind, own))
             for settings in config.sources
         }
+        # The problem of one that is in use comes out in its source's poll.
+        in_use = [source.bundle for source in self.sources.values()]
+        self.broken_unused_bundles = [it for it in own if it.problem and it not in in_use]
 
     def poll(self, *, skip: Collection[str] = (), timeout: float | None = None) -> list[Listing]:
         wanted = [source for name, source in self.sources.items() if name not in skip]

@@ -1,8 +1,7 @@
-"""Starts one call to a source, inside the sandbox unless that is off."""
+"""Makes one call to a source inside the sandbox."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -23,23 +22,16 @@ class Call(msgspec.Struct, frozen=True, kw_only=True):
     environment: dict[str, str]
     writable_paths: list[Path]
     network: list[str]
-    confined: bool
-    stdin: bytes
-    timeout: float
-    max_output: int
 
 
-def run_source(call: Call) -> process.Finished:
+def run_confined(run: Callable[..., process.Finished], call: Call) -> process.Finished:
     """Raises OSError if its program cannot be run."""
-    run = partial(process.run, stdin=call.stdin, timeout=call.timeout, max_output=call.max_output)
-    if not call.confined:
-        return run(call.argv, cwd=call.bundle, env=call.environment)
     # A granted file stays the one that it was at the start. If an editor saves by renaming
     # meanwhile, the call works on a dead copy; the protocol allows making it again.
     for _ in range(_ATTEMPTS):
         granted = _inodes(call.writable_paths)
         try:
-            finished = _run_confined(run, call)
+            finished = _run_once(run, call)
         except CrewError as error:  # the sandbox cannot start
             raise SourceError(str(error)) from None
         if _inodes(call.writable_paths) == granted:
@@ -55,7 +47,7 @@ def _inodes(paths: list[Path]) -> dict[Path, int]:
     return found
 
 
-def _run_confined(run: Callable[..., process.Finished], call: Call) -> process.Finished:
+def _run_once(run: Callable[..., process.Finished], call: Call) -> process.Finished:
     from groundcrew.sandbox import to_completion
     from groundcrew.sandbox.grants import machine
     from groundcrew.sandbox.policy import Policy, read, write

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from contextlib import nullcontext
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 import msgspec
@@ -17,7 +17,7 @@ from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.log import Log
 from groundcrew.sandbox.runners import runner
 from groundcrew.sources import bundles, protocol
-from groundcrew.sources.confine import Call, run_source
+from groundcrew.sources.confine import Call, run_confined
 from groundcrew.sources.protocol import Malformed, SourceError, Task, UpdateAnswer
 
 T = TypeVar("T")
@@ -124,10 +124,16 @@ class Source:
     def _call(
         self, command: str, request: object, shape: type[T], timeout: float | None = None
     ) -> T:
-        call = self._prepare(command, request, timeout or self.settings.timeout_milliseconds / 1000)
+        call = self._prepare(command)
+        timeout = timeout or self.settings.timeout_milliseconds / 1000
+        stdin = msgspec.json.encode(request) + b"\n"
+        run = partial(process.run, stdin=stdin, timeout=timeout, max_output=MAX_OUTPUT_BYTES)
         try:
             call.scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
-            finished = run_source(call)
+            if self.confined:
+                finished = run_confined(run, call)
+            else:
+                finished = run(call.argv, cwd=call.bundle, env=call.environment)
         except OSError as error:
             raise SourceError(
                 f"cannot run {call.argv[-1]}: {error.strerror}. It must be an executable file; a "
@@ -136,7 +142,7 @@ class Source:
         if said := self._redact(finished.stderr.decode(errors="replace").strip()):
             self._log.info("source_stderr", command=command, stderr=said[-MAX_LOGGED_STDERR:])
         if finished.cut_off == "time":
-            raise SourceError(f"it timed out: no answer in {call.timeout:g} s")
+            raise SourceError(f"it timed out: no answer in {timeout:g} s")
         if finished.cut_off == "output":
             raise SourceError(f"it wrote more than the limit of {MAX_OUTPUT_BYTES // 10**6} MB")
         try:
@@ -144,7 +150,7 @@ class Source:
         except SourceError as error:
             raise SourceError(self._redact(str(error))) from None
 
-    def _prepare(self, command: str, request: object, timeout: float) -> Call:
+    def _prepare(self, command: str) -> Call:
         assert self.bundle is not None
         # Shipped bundles need the libraries that were installed with crew.
         interpreter = process.own_python() if self.bundle.origin == "package" else []
@@ -163,10 +169,6 @@ class Source:
                 self._config.resolve(path) for path in self._fill(self.manifest.writable_paths)
             ],
             network=[host_of(entry) for entry in self._fill(self.manifest.network)],
-            confined=self.confined,
-            stdin=msgspec.json.encode(request) + b"\n",
-            timeout=timeout,
-            max_output=MAX_OUTPUT_BYTES,
         )
 
     def _fill(self, entries: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Literal
 from groundcrew.dispatch.waits import Cause, Wait
 from groundcrew.foundation.files import Stored
 from groundcrew.run.record import Artifact, Event, Outcome, State
+from groundcrew.workspace.model import RemovalPreview
 from groundcrew.workspace.observe import Observed
 
 # The one word for how a run is doing: its `Condition`, told more finely.
@@ -98,7 +99,7 @@ class Waiting(Stored, kw_only=True):
 
     @property
     def wait(self) -> Wait | None:
-        return self.cause and Wait(self.cause, self.detail)
+        return Wait(self.cause, self.detail) if self.cause else None
 
 
 class SourceView(Stored, kw_only=True):
@@ -128,11 +129,6 @@ class Overview(Stored, kw_only=True):
     sources: list[SourceView]
 
 
-class CleanupForecast(Stored):
-    refusal: str | None = None
-    saves: str | None = None
-
-
 class Story(Stored, kw_only=True):
     """One task. It may have a run, wait in the queue, both or neither."""
 
@@ -144,7 +140,7 @@ class Story(Stored, kw_only=True):
     problems: list[Problem]
     run: RunView | None = None
     events: list[Event]
-    cleanup: CleanupForecast | None = None
+    cleanup: RemovalPreview | None = None
     waiting: Waiting | None = None
     source: SourceView | None = None
     log_file: str

@@ -4,7 +4,7 @@ from collections import Counter
 
 from groundcrew.foundation.clock import age
 from groundcrew.foundation.terminal import Page, columns
-from groundcrew.status import parts as parts
+from groundcrew.status import parts
 from groundcrew.status.model import Overview, Waiting, crew
 from groundcrew.status.sections import Entry, arrange, headline
 

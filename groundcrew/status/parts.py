@@ -107,9 +107,9 @@ def why_waiting(entry: Waiting, base_directory: str) -> str | None:
 
 
 def source_facts(source: SourceView) -> str:
-    facts = {
-        {"ok": "ok", "unavailable": "unavailable", "not-asked": "not asked"}[source.state]: True,
-        "read-only": source.read_only,
-        "sandbox off": source.sandbox == "off",
-    }
-    return ", ".join(fact for fact, holds in facts.items() if holds)
+    facts = [source.state.replace("-", " ")]
+    if source.read_only:
+        facts.append("read-only")
+    if source.sandbox == "off":
+        facts.append("sandbox off")
+    return ", ".join(facts)

@@ -8,8 +8,9 @@ from groundcrew.foundation import clock
 from groundcrew.foundation.clock import age
 from groundcrew.foundation.terminal import Page
 from groundcrew.foundation.text import abbreviated, some_of
-from groundcrew.status import parts as parts
-from groundcrew.status.model import CleanupForecast, RunView, Story, Waiting, crew
+from groundcrew.status import parts
+from groundcrew.status.model import RunView, Story, Waiting, crew
+from groundcrew.workspace.model import RemovalPreview
 
 _MOST_COMMITS = 20
 _MOST_FILES = 20
@@ -36,7 +37,7 @@ def render(page: Page, story: Story) -> None:
         _add_observed(page, run)
         page.heading("What crew was told (reported)")
         page.paragraph("\n".join(parts.reported_lines(run.reported)) or "nothing", lead="  ")
-        _add_cleanup(page, run, story.cleanup or CleanupForecast())
+        _add_cleanup(page, run, story.cleanup or RemovalPreview())
     page.heading("Log")
     field = f'"taskId":{json.dumps(story.task_id, ensure_ascii=False)}'
     page.verbatim(f"$ {shlex.join(['grep', '-F', field, story.log_file])}", indent=2)
@@ -95,7 +96,7 @@ def _add_observed(page: Page, run: RunView) -> None:
         page.paragraph("nothing: the workspace has no repo", lead="  ")
 
 
-def _add_cleanup(page: Page, run: RunView, forecast: CleanupForecast) -> None:
+def _add_cleanup(page: Page, run: RunView, forecast: RemovalPreview) -> None:
     page.heading("Cleanup")
     if forecast.refusal:
         text = f"would refuse: {forecast.refusal}"

@@ -43,8 +43,8 @@ def trace(clone: git.Git, private: Path | None, branch: str, *, keep_branch: boo
     if keep_branch:
         starts.append(f"^{ref}")
     unique, tips = _walk(clone, starts, elsewhere)
-    branch_tip, head, *_ = (*resolving.result(), None)
-    return History(branch_tip, head, unique, tips)
+    resolved = resolving.result()
+    return History(resolved[0], resolved[1] if private else None, unique, tips)
 
 
 def unpushed_tips(nested: git.Git, folder: Path) -> list[str]:

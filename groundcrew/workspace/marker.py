@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from groundcrew.config.locate import MARKER_PATH
-from groundcrew.foundation import untrusted
+from groundcrew.foundation import files, untrusted
 from groundcrew.workspace.model import Workspace
 
 FOLDER = MARKER_PATH.partition("/")[0]
@@ -26,18 +26,12 @@ class Marker(msgspec.Struct, frozen=True, rename="camel"):
 
 
 def read(directory: Path) -> Marker | None:
-    try:
-        return msgspec.json.decode(_stored(directory), type=Marker)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        return None
+    return files.decode_json(_stored(directory), Marker)
 
 
 def write(workspace: Workspace, repos: Sequence[str]) -> None:
     """Makes the workspace's folder if need be, and keeps keys that are not ours."""
-    try:
-        kept = msgspec.json.decode(_stored(workspace.directory), type=dict[str, object])
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        kept = {}
+    kept = files.decode_json(_stored(workspace.directory), dict[str, object]) or {}
     ours = msgspec.to_builtins(Marker(1, workspace.task_id, workspace.branch, list(repos)))
     workspace.directory.mkdir(parents=True, exist_ok=True)
     encoded = msgspec.json.format(msgspec.json.encode(kept | ours))

@@ -1,4 +1,4 @@
-"""Where a task's work lives."""
+"""Where a task's work lives, and what comes of removing it."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import msgspec
 
 from groundcrew.config.model import Config
 from groundcrew.foundation import names
+from groundcrew.foundation.files import Stored
 
 
 class Workspace(msgspec.Struct, frozen=True):
@@ -24,22 +25,19 @@ class Workspace(msgspec.Struct, frozen=True):
         return self.base / repo
 
 
-def workspace_for(
-    config: Config,
-    task_id: str,
-    *,
-    directory: Path | None = None,
-    branch: str | None = None,
-    base: Path | None = None,
-) -> Workspace:
-    """The overrides come from the run's record, never from the marker, which an agent can write."""
-    slug = names.slug_of(task_id)
-    worktree_directory = config.worktree_directory
-    return Workspace(
-        task_id=task_id,
-        slug=slug,
-        directory=directory or worktree_directory / slug,
-        branch=branch or names.branch_name(config.settings.git.branch_prefix, slug),
-        base=base or config.base_directory,
-        worktree_directory=worktree_directory,
-    )
+class Removal(msgspec.Struct, frozen=True):
+    existed: bool
+    # What was saved, and how to get it back.
+    summary: str | None = None
+
+
+class RemovalPreview(Stored):
+    refusal: str | None = None
+    saves: str | None = None
+
+
+def workspace_for(config: Config, task_id: str) -> Workspace:
+    """Where a new run of the task would work."""
+    slug, home = names.slug_of(task_id), config.worktree_directory
+    branch = f"{config.settings.git.branch_prefix}/{slug}"
+    return Workspace(task_id, slug, home / slug, branch, config.base_directory, home)

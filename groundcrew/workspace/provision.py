@@ -1,7 +1,9 @@
 """Makes a task's worktrees, or finishes making them after a crash."""
 
 from collections.abc import Callable, Sequence
-from itertools import permutations
+from itertools import compress, permutations
+
+import msgspec
 
 from groundcrew.config.model import WorkspaceSettings
 from groundcrew.foundation import process, untrusted
@@ -14,65 +16,58 @@ from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.repos import git_folders, is_unfinished
 
-HookRunner = Callable[[Workspace, str, str], process.Finished]
 
+class Provisioner(msgspec.Struct, frozen=True):
+    workspace: Workspace
+    clones: Clones
+    settings: WorkspaceSettings
+    run_hook: Callable[[str, str], process.Finished]  # takes a repo and a command
 
-def provision(
-    workspace: Workspace,
-    repos: Sequence[str],
-    *,
-    clones: Clones,
-    settings: WorkspaceSettings,
-    run_hook: HookRunner,
-) -> None:
-    """A worktree that is already finished is left as it is. Raises CrewError, undoing nothing."""
-    for repo in check_out(workspace, repos, clones=clones, settings=settings):
-        run_preparations(workspace, repo, settings, run_hook)
-        mark_finished(workspace, repo)
+    def provision(self, repos: Sequence[str]) -> None:
+        """A worktree that is already finished is left as it is. An error undoes nothing."""
+        for repo in self.check_out(repos):
+            self.prepare(repo)
+            self.mark_finished(repo)
 
+    def check_out(self, repos: Sequence[str]) -> list[str]:
+        """Returns the repos whose worktrees are still to be prepared."""
+        for outer, inner in permutations(repos, 2):
+            if inner.startswith(f"{outer}/"):
+                raise CrewError(f"{inner} lies inside {outer}, so one workspace cannot hold both.")
+        self.workspace.directory.mkdir(parents=True, exist_ok=True)
+        wanted = list(dict.fromkeys(repos))
+        unprepared = map_parallel(self._check_out_one, wanted)
+        return list(compress(wanted, unprepared))
 
-def check_out(
-    workspace: Workspace, repos: Sequence[str], *, clones: Clones, settings: WorkspaceSettings
-) -> list[str]:
-    """Returns the repos whose worktrees are still to be prepared."""
-    for outer, inner in permutations(repos, 2):
-        if inner.startswith(f"{outer}/"):
-            raise CrewError(f"{inner} lies inside {outer}, so one workspace cannot hold both.")
-    workspace.directory.mkdir(parents=True, exist_ok=True)
+    def prepare(self, repo: str) -> None:
+        prepare.copy_included_files(self.workspace, repo)
+        if command := prepare.hook_for(self.workspace, repo, self.settings):
+            message = f"{self.workspace.task_id}: preparing {repo}: {command}"
+            self._log(repo).info("hook_started", message)
+            finished = self.run_hook(repo, command)
+            if not finished.ok:
+                raise prepare.hook_failure(repo, command, finished)
 
-    def needs_preparing(repo: str) -> bool:
-        folders = git_folders(workspace, repo)
-        untrusted.refuse_links(workspace.directory, repo)
-        if folders.private and workspace.worktree(repo).is_dir():
+    def mark_finished(self, repo: str) -> None:
+        """Lifts the lock that git has held on the worktree since its first moment."""
+        if private := git_folders(self.workspace, repo).private:
+            (private / "locked").unlink(missing_ok=True)
+        self._log(repo).info("worktree_created")
+
+    def _check_out_one(self, repo: str) -> bool:
+        """Says whether it is still to be prepared."""
+        folders = git_folders(self.workspace, repo)
+        untrusted.refuse_links(self.workspace.directory, repo)
+        if folders.private and folders.worktree.is_dir():
             return is_unfinished(folders.private)
         if folders.private:
             # Its folder was deleted, or a crash came before it was in place.
             from groundcrew.workspace.remove import clear_worktree
 
-            clear_worktree(workspace, repo)
-        timeout = settings.prepare_timeout_milliseconds / 1000
-        NewWorktree(workspace, repo, folders.common, timeout).make(clones)
+            clear_worktree(self.workspace, repo)
+        timeout = self.settings.prepare_timeout_milliseconds / 1000
+        NewWorktree(self.workspace, repo, folders.common, timeout).make(self.clones)
         return True
 
-    wanted = list(dict.fromkeys(repos))
-    needs = map_parallel(needs_preparing, wanted)
-    return [repo for repo, need in zip(wanted, needs, strict=True) if need]
-
-
-def run_preparations(
-    workspace: Workspace, repo: str, settings: WorkspaceSettings, run_hook: HookRunner
-) -> None:
-    prepare.copy_included_files(workspace, repo)
-    if command := prepare.hook_for(workspace, repo, settings):
-        log = Log("workspace", taskId=workspace.task_id, repo=repo)
-        log.info("hook_started", f"{workspace.task_id}: preparing {repo}: {command}")
-        finished = run_hook(workspace, repo, command)
-        if not finished.ok:
-            raise prepare.hook_failure(repo, command, finished)
-
-
-def mark_finished(workspace: Workspace, repo: str) -> None:
-    """Lifts the lock that git has held on the worktree since its first moment."""
-    if private := git_folders(workspace, repo).private:
-        (private / "locked").unlink(missing_ok=True)
-    Log("workspace", taskId=workspace.task_id, repo=repo).info("worktree_created")
+    def _log(self, repo: str) -> Log:
+        return Log("workspace", taskId=self.workspace.task_id, repo=repo)

@@ -9,8 +9,6 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-
 from groundcrew import git
 from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.errors import CrewError
@@ -19,19 +17,8 @@ from groundcrew.foundation.parallel import Job, map_parallel
 from groundcrew.git import agents_repos
 from groundcrew.workspace import marker, save
 from groundcrew.workspace.attic import Entry
-from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.model import Removal, RemovalPreview, Workspace
 from groundcrew.workspace.survey import DISCARDED, Checkout, Survey, survey
-
-
-class Removal(msgspec.Struct, frozen=True):
-    existed: bool
-    # What was saved, and how to get it back.
-    summary: str | None = None
-
-
-class Preview(msgspec.Struct, frozen=True):
-    refusal: str | None = None
-    summary: str | None = None
 
 
 def remove(
@@ -65,16 +52,16 @@ def remove(
     return Removal(existed or any(checkout.private for checkout in found.checkouts), summary)
 
 
-def preview(workspace: Workspace, repos: Sequence[str], *, force: bool) -> Preview:
+def preview(workspace: Workspace, repos: Sequence[str], *, force: bool) -> RemovalPreview:
     """What `remove` would do. Changes nothing."""
     try:
         _require_own_folder(workspace)
         found = survey(workspace, repos)
     except (CrewError, OSError) as error:
-        return Preview(refusal=git.readable(str(error)))
+        return RemovalPreview(refusal=git.readable(str(error)))
     saved = save.describe(found)
     refusal = None if force or not found.refusal else str(found.refusal)
-    return Preview(refusal, saved and f"would save {saved} to the attic")
+    return RemovalPreview(refusal, saved and f"would save {saved} to the attic")
 
 
 def clear_worktree(workspace: Workspace, repo: str) -> None:

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-
 from groundcrew.config.model import Config
 from groundcrew.foundation import untrusted
 from groundcrew.foundation.errors import CrewError, RepoNotCloned
@@ -22,12 +20,6 @@ _MAX_NAME_BYTES = 255
 
 # Only paths that no agent can change.
 _resolved: Recent[Path] = Recent(seconds=2)
-
-
-class GitFolders(msgspec.Struct, frozen=True):
-    common: Path
-    # The worktree's own folder in the clone, with its HEAD and index. None if git has none.
-    private: Path | None
 
 
 def name_problem(repo: str, config: Config | None = None) -> str | None:
@@ -47,7 +39,7 @@ def is_cloned(base: Path, repo: str) -> bool:
     return name_problem(repo) is None and layout.common_folder(base / repo) is not None
 
 
-def git_folders(workspace: Workspace, repo: str) -> GitFolders:
+def git_folders(workspace: Workspace, repo: str) -> layout.TaskWorktree:
     """Raises a CrewError unless `repo` is one of the user's own clones."""
     homes = (workspace.worktree_directory, workspace.directory.parent)
 
@@ -62,7 +54,8 @@ def git_folders(workspace: Workspace, repo: str) -> GitFolders:
         raise RepoNotCloned([repo], workspace.base)
 
     common = _resolved.get((workspace.base, repo, homes), vetted)
-    return GitFolders(common, _private_folder(common, workspace, repo))
+    worktree, private = workspace.worktree(repo), _private_folder(common, workspace, repo)
+    return layout.TaskWorktree(worktree, common, private, workspace.directory, workspace.branch)
 
 
 def real_path(workspace: Workspace, relative: str = "") -> Path:

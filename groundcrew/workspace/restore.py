@@ -6,15 +6,15 @@ from pathlib import Path
 import msgspec
 
 from groundcrew import git
-from groundcrew.config.model import WorkspaceSettings
 from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.git import agents_repos
-from groundcrew.workspace import attic, marker, provision, save
+from groundcrew.workspace import attic, marker, save
 from groundcrew.workspace.attic import Entry
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.provision import Provisioner
 from groundcrew.workspace.repos import git_folders, is_cloned
 
 _UNDER_WAY = "restoring"
@@ -32,15 +32,9 @@ class Restored(msgspec.Struct, frozen=True):
     left_behind: str | None
 
 
-def restore(
-    workspace: Workspace,
-    entry: Entry,
-    *,
-    clones: Clones,
-    settings: WorkspaceSettings,
-    run_hook: provision.HookRunner,
-) -> Restored:
+def restore(provisioner: Provisioner, entry: Entry) -> Restored:
     """Writes the marker too, and leaves the entry as it is. Finishes an attempt that failed."""
+    workspace, clones = provisioner.workspace, provisioner.clones
     under_way = workspace.directory / marker.NOTES / _UNDER_WAY
     if os.path.lexists(workspace.directory) and untrusted.read_line(under_way) != entry.stamp:
         raise CrewError(
@@ -56,18 +50,18 @@ def restore(
     for repo in missing:
         tip = entry.repos[repo].branch_tip or ""
         _clone(workspace, repo).run("update-ref", f"refs/heads/{workspace.branch}", tip, "")
-    provision.check_out(workspace, repos, clones=clones, settings=settings)
+    provisioner.check_out(repos)
     for repo, saved in entry.repos.items():
         if saved.head:
             _detach(workspace, repo, saved.head)
     _put_files_back(workspace.directory, entry)
     for repo in repos:
         try:
-            provision.run_preparations(workspace, repo, settings, run_hook)
+            provisioner.prepare(repo)
         except CrewError as error:
             # The person came for the saved work, and a broken hook must not keep it from them.
             Log("workspace", taskId=entry.task_id).warn("hook_failed", str(error))
-        provision.mark_finished(workspace, repo)
+        provisioner.mark_finished(repo)
     # A hook may have written over some of them, as `cp .env.example .env` does.
     _put_files_back(workspace.directory, entry)
     under_way.unlink()
@@ -121,9 +115,7 @@ def _needs_branch(workspace: Workspace, repo: str, entry: Entry, clones: Clones)
 def _detach(workspace: Workspace, repo: str, commit: str) -> None:
     folders = git_folders(workspace, repo)
     assert folders.private is not None
-    worktree = agents_repos.in_new_worktree(
-        folders.common, folders.private, workspace.worktree(repo)
-    )
+    worktree = agents_repos.in_new_worktree(folders.common, folders.private, folders.worktree)
     command = ("checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", commit)
     agents_repos.without_filters(worktree, folders.common).run(*command)
 

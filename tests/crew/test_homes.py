@@ -19,7 +19,7 @@ STATE = '"(provisioning|running|paused|complete)"'
             {"run/record.py", "run/condition.py"},
         ),
         (r"""[\[(]"tmux", "-|tmux\._|capture-pane""", {"session/tmux.py"}),
-        (r"""[\[(]"git", (\*|"-|"[a-z-]+",)""", {"git/command.py"}),
+        (r"""[\[(]"git", (\*|"-|"[a-z-]+",)""", {"git/__init__.py"}),
         (r"ANTHROPIC_|anthropic\.com", {"agents/presets/claude.py"}),
         (r"OPENAI_|openai\.com", {"agents/presets/codex.py"}),
     ],

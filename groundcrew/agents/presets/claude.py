@@ -5,7 +5,6 @@ import os
 import re
 import shlex
 import time
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -35,13 +34,13 @@ _LOCK_SECONDS = 2
 
 
 class Claude(Preset):
-    name = "claude"
     variables = re.compile(
         r"ANTHROPIC_\w+|DISABLE_(TELEMETRY|ERROR_REPORTING)|MAX_THINKING_TOKENS"
         r"|CLAUDE_CODE_(OAUTH_TOKEN|(USE|DISABLE|ENABLE|MAX)_\w+)"
     )
     hosts = ("api.anthropic.com", "console.anthropic.com", "platform.claude.com", "claude.ai")
     base_url_variable = "ANTHROPIC_BASE_URL"
+    usual_home = ".claude"
     home_variable = "CLAUDE_CONFIG_DIR"
     login_file = ".credentials.json"
     customisations = (
@@ -49,18 +48,21 @@ class Claude(Preset):
         *("output-styles", "plugins", "rules", "skills"),
     )
 
-    def start(self, launch: Launch, *, confined: bool) -> str:
-        return _command(launch, "--session-id", confined=confined)
-
-    def resume(self, launch: Launch, *, confined: bool) -> str:
-        return _command(launch, "--resume", confined=confined)
-
-    def begin_conversation(self, launch: Launch) -> str:
-        return str(uuid.uuid4())
+    def command(self, launch: Launch, *, reopens: bool, confined: bool) -> str:
+        profile = launch.profile
+        words = [
+            "claude --resume {{sessionId}}" if reopens else "claude --session-id {{sessionId}}",
+            profile.model and "--model {{model}}",
+            profile.effort and f"--effort {shlex.quote(profile.effort)}",
+            _UNATTENDED if confined else None,
+            _PROMPT,
+        ]
+        return " ".join(filter(None, words))
 
     def find_conversation(self, launch: Launch) -> str | None:
         projects, name = self.users_home(launch) / "projects", _project_name(launch)
-        pattern = f"{name[:_MAX_PROJECT_NAME]}*/{'**/' * (len(name) > _MAX_PROJECT_NAME)}"
+        short = name[:_MAX_PROJECT_NAME]
+        pattern = f"{short}*/" if short == name else f"{short}*/**/"
         saved = launch.session_id and any(projects.glob(f"{pattern}{launch.session_id}.jsonl"))
         return launch.session_id if saved else None
 
@@ -103,18 +105,6 @@ class Claude(Preset):
 
 
 PRESET = Claude()
-
-
-def _command(launch: Launch, conversation_flag: str, *, confined: bool) -> str:
-    profile = launch.profile
-    words = [
-        f"claude {conversation_flag} {{{{sessionId}}}}",
-        profile.model and "--model {{model}}",
-        profile.effort and f"--effort {shlex.quote(profile.effort)}",
-        _UNATTENDED if confined else None,
-        _PROMPT,
-    ]
-    return " ".join(filter(None, words))
 
 
 def _project_name(launch: Launch) -> str:

@@ -28,20 +28,34 @@ class _FirstLine(msgspec.Struct):
 
 
 class Codex(Preset):
-    name = "codex"
     variables = re.compile(r"OPENAI_\w+|CODEX_(API_KEY|CA_CERTIFICATE)")
     hosts = ("api.openai.com", "auth.openai.com", "chatgpt.com")
     base_url_variable = "OPENAI_BASE_URL"
+    usual_home = ".codex"
     home_variable = "CODEX_HOME"
     login_file = "auth.json"
     customisations = ("AGENTS.md", "AGENTS.override.md", "prompts", "rules", "skills")
 
-    def start(self, launch: Launch, *, confined: bool) -> str:
-        return f"codex {self._options(launch, confined=confined)} -- {{{{prompt}}}}"
-
-    def resume(self, launch: Launch, *, confined: bool) -> str:
-        options = self._options(launch, confined=confined)
-        return f"codex resume {options} {{{{sessionId}}}} -- {{{{prompt}}}}"
+    def command(self, launch: Launch, *, reopens: bool, confined: bool) -> str:
+        profile = launch.profile
+        folders = map(_toml, self.folders_to_trust(launch))
+        trusted = ", ".join(f'{folder}={{trust_level="trusted"}}' for folder in folders)
+        settings = [
+            f"projects={{ {trusted} }}",
+            "allow_login_shell=false",  # one would reset PATH, and lose crew
+            "check_for_update_on_startup=false",
+            *([f"model_reasoning_effort={_toml(profile.effort)}"] if profile.effort else []),
+        ]
+        words = [
+            "codex resume" if reopens else "codex",
+            "--no-daemon",
+            profile.model and "-m {{model}}",
+            *(f"-c {shlex.quote(setting)}" for setting in settings),
+            "--dangerously-bypass-approvals-and-sandbox" if confined else None,
+            "{{sessionId}}" if reopens else None,
+            "-- {{prompt}}",
+        ]
+        return " ".join(filter(None, words))
 
     def begin_conversation(self, launch: Launch) -> None:
         """It chooses the id itself, so the conversation is known as the first here from now on."""
@@ -73,24 +87,6 @@ class Codex(Preset):
         (home / "sessions").symlink_to(conversations)
         return conversations, {}
 
-    def _options(self, launch: Launch, *, confined: bool) -> str:
-        profile = launch.profile
-        folders = map(_toml, self.folders_to_trust(launch))
-        trusted = ", ".join(f'{folder}={{trust_level="trusted"}}' for folder in folders)
-        settings = [
-            f"projects={{ {trusted} }}",
-            "allow_login_shell=false",  # one would reset PATH, and lose crew
-            "check_for_update_on_startup=false",
-            *([f"model_reasoning_effort={_toml(profile.effort)}"] if profile.effort else []),
-        ]
-        words = [
-            "--no-daemon",
-            profile.model and "-m {{model}}",
-            *(f"-c {shlex.quote(setting)}" for setting in settings),
-            "--dangerously-bypass-approvals-and-sandbox" if confined else None,
-        ]
-        return " ".join(filter(None, words))
-
     def _confined_conversations(self, launch: Launch) -> Path:
         """A folder a workspace, so that an agent reads no conversation but its own."""
         stem = names.file_stem(os.path.realpath(launch.workspace))
@@ -98,9 +94,9 @@ class Codex(Preset):
 
     def _rollouts(self, launch: Launch) -> Iterator[Path]:
         folders = [self._confined_conversations(launch)]
-        for folder in (
-            folders if runner.is_on() else [*folders, self.users_home(launch) / "sessions"]
-        ):
+        if not runner.is_on():
+            folders.append(self.users_home(launch) / "sessions")
+        for folder in folders:
             yield from folder.glob("[0-9]*/*/*/rollout-*.jsonl")
 
 
@@ -113,10 +109,8 @@ def _mark(launch: Launch) -> Path:
 
 def _conversation_in(rollout: Path) -> _Conversation | None:
     first_line = (untrusted.read(rollout, limit=_MAX_FIRST_LINE_BYTES) or b"").partition(b"\n")[0]
-    try:
-        return msgspec.json.decode(first_line, type=_FirstLine).payload
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        return None
+    found = files.decode_json(first_line, _FirstLine)
+    return found.payload if found else None
 
 
 def _toml(text: str) -> str:

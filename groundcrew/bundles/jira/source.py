@@ -151,7 +151,8 @@ class Jira(Tracker):
             return "closed"
         if status.name.casefold() in self._crew_states:
             return "started"
-        if matches_jql if self._own_jql else mine and status.category == "new":
+        is_offered = matches_jql if self._own_jql else mine and status.category == "new"
+        if is_offered:
             return "ready"
         return "idle" if status.category == "new" else "started"
 

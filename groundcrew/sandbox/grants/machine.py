@@ -50,7 +50,7 @@ CERTIFICATE_VARIABLES = (
 
 
 def system() -> list[Grant]:
-    return read(*_SYSTEM) + hide(*_ROOTS_SECRETS if os.getuid() == 0 else ())
+    return read(*_SYSTEM) + (hide(*_ROOTS_SECRETS) if os.getuid() == 0 else [])
 
 
 def readable(environment: Mapping[str, str], *, untrusted: str | None = None) -> list[Grant]:

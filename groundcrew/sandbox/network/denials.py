@@ -31,13 +31,13 @@ class Denials:
                 file.write(f"{entry}\n")
 
 
-def denied_hosts(slug: str, settings: SandboxSettings | None = None) -> list[str]:
+def denied_hosts(slug: str, settings: SandboxSettings) -> list[str]:
     """As entries for `sandbox.additionalNetwork`; without those that `settings` allow by now."""
     try:
         denied = dict.fromkeys(SandboxFolder(slug).denied_hosts.read_text().split())
     except FileNotFoundError:
         return []
-    listed = allowed.listed(settings) if settings else []
+    listed = allowed.listed(settings)
     return [
         str(address) for address in hosts.parse_all(denied) if not hosts.allows(listed, address)
     ]

@@ -61,7 +61,7 @@ def command(policy: Policy, ports: Iterable[int] = (), terminal: str | None = No
         return [_program(), *bubblewrap.arguments(policy)]
     from groundcrew.sandbox.runners import seatbelt
 
-    return [_program(), *seatbelt.arguments(policy, ports, terminal)]
+    return [_program(), "-p", seatbelt.profile(policy, ports, terminal)]
 
 
 def temp_inside(temp: Path | None) -> str:

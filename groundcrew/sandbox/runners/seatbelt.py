@@ -35,10 +35,6 @@ _RULES = {
 }
 
 
-def arguments(policy: Policy, ports: Iterable[int], terminal: str | None) -> list[str]:
-    return ["-p", profile(policy, ports, terminal)]
-
-
 def profile(policy: Policy, ports: Iterable[int] = (), terminal: str | None = None) -> str:
     """`ports` are the loopback ports that it may connect to."""
     layout = lay_out([*policy.grants, *write(*filter(None, [policy.temp]))])

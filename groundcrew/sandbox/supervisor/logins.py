@@ -34,7 +34,4 @@ class Login(msgspec.Struct):
 def _read(file: Path) -> bytes | None:
     """None unless it is whole."""
     content = untrusted.read(file, limit=MAX_BYTES) or b""
-    try:
-        return content if msgspec.json.decode(content, type=dict) else None
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        return None
+    return content if files.decode_json(content, dict) else None

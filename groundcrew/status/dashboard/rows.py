@@ -6,7 +6,7 @@ from groundcrew.foundation import names
 from groundcrew.foundation.clock import age
 from groundcrew.foundation.terminal import Page, clipped, columns
 from groundcrew.foundation.text import one_line
-from groundcrew.status import parts as parts
+from groundcrew.status import parts
 from groundcrew.status.model import Overview, Problem, RunView
 from groundcrew.status.sections import arrange, headline
 

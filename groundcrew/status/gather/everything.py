@@ -61,7 +61,10 @@ def overview(
     known_ids = [task_id for listing in polled.values() for task_id in listing.tasks]
     known_ids += [*snapshot.ledgers.by_task, *(entry.task_id for entry in waiting)]
     problems += disagreements.leftovers(config, snapshot, known_ids)
-    problems += _unused_bundles(backlog)
+    problems += [
+        Problem(kind="bundle", message=str(bundle.problem), command=crew("source", "list"))
+        for bundle in backlog.broken_unused_bundles
+    ]
     return Overview(
         version=1,
         ts=clock.now(),
@@ -94,12 +97,3 @@ def _sessions(
         why = str(error)
     message = f"which agents are alive is unknown: {why}"
     return {}, Problem(kind="tmux", message=message, command=crew("doctor"))
-
-
-def _unused_bundles(backlog: Backlog) -> list[Problem]:
-    in_use = [source.bundle for source in backlog.sources.values()]
-    return [
-        Problem(kind="bundle", message=bundle.problem, command=crew("source", "list"))
-        for bundle in backlog.unusable_bundles
-        if bundle.problem and bundle not in in_use
-    ]

@@ -13,7 +13,8 @@ from groundcrew.run.record import Record
 from groundcrew.sources.source import Listing
 from groundcrew.status.gather import polling
 from groundcrew.status.gather.everything import overview
-from groundcrew.status.model import CleanupForecast, Overview, Story, Waiting
+from groundcrew.status.model import Overview, Story, Waiting
+from groundcrew.workspace.model import RemovalPreview
 
 
 def story(config: Config, reference: str, *, local: bool) -> Story:
@@ -73,8 +74,7 @@ def _finished(task_id: str, listings: list[Listing]) -> Waiting | None:
     return None
 
 
-def _forecast(config: Config, record: Record) -> CleanupForecast:
+def _forecast(config: Config, record: Record) -> RemovalPreview:
     from groundcrew.workspace import remove
 
-    ahead = remove.preview(workspace_of(config, record), record.all_repos, force=False)
-    return CleanupForecast(refusal=ahead.refusal, saves=ahead.summary)
+    return remove.preview(workspace_of(config, record), record.all_repos, force=False)

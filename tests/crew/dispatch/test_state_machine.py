@@ -121,7 +121,7 @@ class Orchestrator(RuleBasedStateMachine):
         listing = Listing("s", clock.now(), tasks, error="down" if self.down else None)
         bookkeeping.update_ledgers(self, self.survey(), [listing])
         now = self.survey()
-        decided = plan([listing], now, CONFIG, Machine(CONFIG), Request())
+        decided = plan([listing], now, Machine(CONFIG), Request())
 
         assert len(decided.assignments) <= max(SLOTS - now.slots_taken, 0)
         waiting = [TASKS[key] for key, skip in decided.skips.items() if skip.reason == "slots-full"]

@@ -2,7 +2,8 @@ import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from groundcrew.sources.confine import Call, run_source
+from groundcrew.foundation import process
+from groundcrew.sources.confine import Call, run_confined
 
 
 def test_a_confined_call_is_made_again_if_an_editor_renamed_its_file_away(tmp_path):
@@ -18,13 +19,9 @@ def test_a_confined_call_is_made_again_if_an_editor_renamed_its_file_away(tmp_pa
         environment={"PATH": os.defpath, "HOME": str(tmp_path / "home")},
         writable_paths=[todo],
         network=[],
-        confined=True,
-        stdin=b"",
-        timeout=60,
-        max_output=1000,
     )
     with ThreadPoolExecutor() as pool:
-        running = pool.submit(run_source, call)
+        running = pool.submit(run_confined, process.run, call)
         while not (running.done() or (scratch / "began").exists()):
             time.sleep(0.01)
         todo.rename(tmp_path / "todo.txt~")

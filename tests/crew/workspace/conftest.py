@@ -37,7 +37,7 @@ class Host:
         done = subprocess.run(["sh", "-ec", script], cwd=cwd, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         # The script may have changed a clone, which crew looks at only every few seconds.
-        git.command._configs.clear()
+        git._configs.clear()
         repos._resolved.clear()
         observe._start_points.clear()
         return done.stdout.strip()
@@ -60,19 +60,17 @@ class Host:
     def workspace(self, task="t:1"):
         return workspace_for(self.config, task)
 
-    def tools(self):
-        return {
-            "clones": Clones(self.settings.git, self.base),
-            "settings": self.settings.workspace,
-            "run_hook": lambda workspace, repo, command: process.run(
-                ["sh", "-c", command], cwd=workspace.worktree(repo)
-            ),
-        }
+    def provisioner(self, workspace, clones=None):
+        def run_hook(repo, command):
+            return process.run(["sh", "-c", command], cwd=workspace.worktree(repo))
+
+        clones = clones or Clones(self.settings.git, self.base)
+        return provision.Provisioner(workspace, clones, self.settings.workspace, run_hook)
 
     def provision(self, *repos, task="t:1"):
         workspace = self.workspace(task)
         marker.write(workspace, repos)
-        provision.provision(workspace, repos, **self.tools())
+        self.provisioner(workspace).provision(repos)
         return workspace
 
     def worktree(self, **options):
@@ -87,7 +85,7 @@ class Host:
         return remove.remove(self.workspace(), repos, force=force, **options)
 
     def restore(self):
-        return restore.restore(self.workspace(), attic.entries()[-1], **self.tools())
+        return restore.restore(self.provisioner(self.workspace()), attic.entries()[-1])
 
     def warnings(self):
         return [line["event"] for line in self.lines if line["level"] == "warn"]

@@ -5,14 +5,15 @@ import pytest
 
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import Job, map_parallel
-from groundcrew.workspace import provision, repos
+from groundcrew.workspace import repos
+from groundcrew.workspace.clones import Clones
 
 
 def test_many_tasks_share_one_fetch(host):
     host.clone()
-    tools = host.tools()
+    clones = Clones(host.settings.git, host.base)
     workspaces = [host.workspace(f"t:{number}") for number in range(12)]
-    map_parallel(lambda it: provision.provision(it, ["alpha"], **tools), workspaces, limit=12)
+    map_parallel(lambda it: host.provisioner(it, clones).provision(["alpha"]), workspaces, limit=12)
     assert all((it.worktree("alpha") / "README").exists() for it in workspaces)
     assert [line["event"] for line in host.lines].count("fetch_started") == 1
 

@@ -228,7 +228,7 @@ def test_a_preview_changes_nothing(host):
     assert "dirty" in remove.preview(host.workspace(), ["alpha"], force=False).refusal
     forced = remove.preview(host.workspace(), ["alpha"], force=True)
     assert forced.refusal is None
-    assert "1 commit in alpha" in forced.summary
+    assert "1 commit in alpha" in forced.saves
     assert contents(host.workspace().directory) == before
     assert attic.entries() == []
 

@@ -123,7 +123,7 @@ def test_a_task_cannot_pass_off_another_tasks_git_folder_as_its_own(host):
     (ours / ".git").write_text((theirs.worktree("alpha") / ".git").read_text())
     host.remove(force=True)
     assert host.sh(theirs.worktree("alpha"), "git branch --show-current") == "crew/t-2"
-    assert remove.preview(theirs, ["alpha"], force=False) == remove.Preview()
+    assert remove.preview(theirs, ["alpha"], force=False) == remove.RemovalPreview()
 
 
 def test_a_branch_that_points_at_another_takes_only_itself(host):

@@ -7,17 +7,21 @@ from groundcrew.foundation.text import one_line
 
 
 class Questions:
-    def __init__(self, without_asking: str) -> None:
+    def __init__(self, without_asking: str = "", *, take_defaults: bool = False) -> None:
         """`without_asking` tells someone with no terminal what to do."""
-        self._without_asking = without_asking
+        self._without_asking, self._take_defaults = without_asking, take_defaults
 
     def text(self, question: str, default: str) -> str:
+        if self._take_defaults:
+            return default
         shown = f" [{default}]" if default else ""
         return self._read(f"{question}{shown}: ") or default
 
     def choose(
         self, question: str, options: Mapping[str, str], default: list[str], *, several: bool
     ) -> list[str]:
+        if self._take_defaults:
+            return default
         print(question)
         width = max(map(len, options))
         for number, (name, description) in enumerate(options.items(), 1):
