@@ -33,7 +33,8 @@ FOLLOW_UP = "{message}\n\nWhen that is dealt with, commit, and end with `crew do
 EARLIER_WORK = "Work on this task has already begun: look at the workspace before you change it."
 IN_A_FILE = "Your task is too long to give here. Read all of {file}, and do what it says."
 
-_PLACEHOLDER = re.compile(r"\{\{\s*(id|title|description|repos)\s*\}\}")
+PLACEHOLDERS = ("id", "title", "description", "repos")
+_PLACEHOLDER = re.compile(r"\{\{\s*(" + "|".join(PLACEHOLDERS) + r")\s*\}\}")
 
 
 def template_of(config: Config) -> str:

@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from groundcrew.foundation import process
 from groundcrew.foundation.errors import CrewError
 
-_PLACEHOLDER = re.compile(r"\{\{\s*(prompt|model|sessionId)\s*\}\}")
+PLACEHOLDERS = ("prompt", "model", "sessionId")
+_PLACEHOLDER = re.compile(r"\{\{\s*(" + "|".join(PLACEHOLDERS) + r")\s*\}\}")
 _TOKEN = re.compile(rf"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|{_PLACEHOLDER.pattern}""", re.DOTALL)
 _PLAIN_WORD = re.compile(r"[^$`(){}<>|&;*?\[!]+")
 _SHELL_WORDS = re.compile(

@@ -1,4 +1,4 @@
-"""Joins a run, which is reported, to its workspace and session, which are observed."""
+"""Joins a run, which is reported, to its workspace, which is observed."""
 
 from collections.abc import Collection, Sequence
 from pathlib import Path

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 # Control characters, and the marks that reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -31,3 +31,9 @@ def abbreviated(path: os.PathLike[str] | str) -> str:
 def some_of(items: Sequence[str], most: int = 3) -> str:
     more = len(items) - most
     return ", ".join(items[:most]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def unknown_placeholders(template: str, known: Collection[str]) -> list[str]:
+    """The `{{names}}` in it that nothing will fill in."""
+    found = dict.fromkeys(re.findall(r"\{\{\s*(\w+)\s*\}\}", template))
+    return ["{{" + name + "}}" for name in found if name not in known]

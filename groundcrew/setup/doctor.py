@@ -13,12 +13,12 @@ from groundcrew.config.model import PRESET_NAMES, Config
 from groundcrew.foundation import places, process
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import Job
-from groundcrew.foundation.text import count
+from groundcrew.foundation.text import count, unknown_placeholders
 from groundcrew.run import health, ledger, store
 from groundcrew.sandbox.network import hosts
 from groundcrew.sandbox.runners import runner
 from groundcrew.session import tmux
-from groundcrew.setup import base_directory, placeholders, source_checks
+from groundcrew.setup import base_directory, source_checks
 from groundcrew.setup.checks import Check
 
 _VERSION_TIMEOUT_SECONDS = 10
@@ -46,7 +46,7 @@ def _config(config: Config) -> Iterator[Check]:
     if config.settings.orchestrator.session_limit_percentage is not None:
         yield Check("warn", "config", "orchestrator.sessionLimitPercentage has no effect here.")
     try:
-        yield from _unfilled("prompt", prompts.template_of(config), placeholders.OF_A_PROMPT)
+        yield from _unfilled("prompt", prompts.template_of(config), prompts.PLACEHOLDERS)
     except CrewError as error:
         yield Check("fail", "prompt", f"{error} Correct prompts.promptFile.")
 
@@ -123,7 +123,7 @@ def _agents(config: Config) -> Iterator[Check]:
     for name, profile in profiles.items():
         label = f"agent {name}"
         templates = [template for template in (profile.command, profile.resume) if template]
-        yield from _unfilled(label, "\n".join(templates), placeholders.OF_A_COMMAND)
+        yield from _unfilled(label, "\n".join(templates), script.PLACEHOLDERS)
         try:
             for template in templates:
                 script.render(template, {})
@@ -145,7 +145,7 @@ def _agents(config: Config) -> Iterator[Check]:
 
 
 def _unfilled(label: str, template: str, known: tuple[str, ...]) -> Iterator[Check]:
-    if unknown := placeholders.unknown(template, known):
+    if unknown := unknown_placeholders(template, known):
         detail = f"{', '.join(unknown)} will be left as it is; crew fills in {', '.join(known)}."
         yield Check("warn", label, detail)
 

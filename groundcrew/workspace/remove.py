@@ -127,8 +127,7 @@ def _delete_branch(workspace: Workspace, checkout: Checkout) -> None:
     """Git keeps a branch that is checked out elsewhere, and that is as it should be."""
     try:
         agents_repos.refuse_linked_ref(checkout.common, f"refs/heads/{workspace.branch}")
-        clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
-        clone.run("branch", "--quiet", "-D", workspace.branch)
+        checkout.clone.run("branch", "--quiet", "-D", workspace.branch)
     except CrewError as error:
         log = Log("workspace", taskId=workspace.task_id, repo=checkout.repo)
         log.warn("branch_kept", f"kept the branch {workspace.branch} in {checkout.repo}: {error}")

@@ -72,14 +72,14 @@ def _fill(entry: Entry, workspace: Workspace, found: Survey, record: bytes | Non
     deleted = [*entry.deleted, *map(os.fsencode, found.deleted)]
     entry.deleted = list(dict.fromkeys(deleted))
     for checkout in found.checkouts:
-        _note_repo(entry, workspace, checkout)
+        _note_repo(entry, checkout)
     # Written first, so that `forget` can find whatever a crash leaves of the rest.
     files.write_json(entry.folder / attic.ENTRY_FILE, entry)
     if record:
         files.write_atomically(entry.folder / attic.RECORD_FILE, record)
     for checkout in found.checkouts:
-        _save_commits(entry, workspace, checkout)
-        _save_extras(entry.folder / "extras", workspace, checkout)
+        _save_commits(entry, checkout)
+        _save_extras(entry.folder / "extras", checkout)
     for path in dict.fromkeys((*found.changed, *found.ignored, *found.loose)):
         copy_file(workspace.directory / path, entry.folder / "files", path)
     _flush(entry.folder)
@@ -132,11 +132,11 @@ def _open_entry(workspace: Workspace, summary: str) -> Entry:
     return entry
 
 
-def _note_repo(entry: Entry, workspace: Workspace, checkout: Checkout) -> None:
+def _note_repo(entry: Entry, checkout: Checkout) -> None:
     history = checkout.history
     if not (checkout.private or history.branch_tip):
         return
-    saved = entry.repos.setdefault(checkout.repo, SavedRepo(str(workspace.clone(checkout.repo))))
+    saved = entry.repos.setdefault(checkout.repo, SavedRepo(str(checkout.clone.cwd)))
     earlier = filter(None, (saved.branch_tip, saved.head))
     tips = dict.fromkeys([*saved.other_tips, *earlier, *history.tips])
     if checkout.path == checkout.repo:
@@ -146,12 +146,11 @@ def _note_repo(entry: Entry, workspace: Workspace, checkout: Checkout) -> None:
     saved.other_tips = [tip for tip in tips if tip not in (saved.branch_tip, saved.head)]
 
 
-def _save_commits(entry: Entry, workspace: Workspace, checkout: Checkout) -> None:
+def _save_commits(entry: Entry, checkout: Checkout) -> None:
     history = checkout.history
     # A tip that is also on a remote gets a ref too: the saved files make sense only on top of it.
     tips = {tip for tip in (history.branch_tip, history.head, *history.tips) if tip}
-    clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
-    _make_refs(clone, checkout.common, entry.refs, tips)
+    _make_refs(checkout.clone, checkout.common, entry.refs, tips)
 
 
 def _make_refs(repo: git.Git, folder: Path, prefix: str, tips: Collection[str]) -> None:
@@ -169,10 +168,9 @@ def _save_staged(repo: git.Git, blobs: dict[str, str], target: Path) -> None:
         files.write_atomically(target / path, os.fsencode(repo.run("cat-file", "blob", blob)))
 
 
-def _save_extras(extras: Path, workspace: Workspace, checkout: Checkout) -> None:
+def _save_extras(extras: Path, checkout: Checkout) -> None:
     staged = extras / "staged" / checkout.path
-    clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
-    _save_staged(clone, checkout.dirt.staged, staged)
+    _save_staged(checkout.clone, checkout.dirt.staged, staged)
     for repo in (repo for repo in checkout.dirt.nested if repo.staged):
         with agents_repos.in_nested_repo(checkout.common, repo.folder, repo.folder) as submodule:
             _save_staged(submodule, repo.staged, staged / repo.path)

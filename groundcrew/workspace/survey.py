@@ -31,6 +31,7 @@ class Checkout(msgspec.Struct):
     repo: str
     # Differs from `repo` for a further worktree that somebody added inside the workspace.
     path: str
+    clone: git.Git
     common: Path
     private: Path | None
     delete_branch: bool
@@ -97,15 +98,13 @@ def _checkouts(workspace: Workspace, repo: str, delete_branch: bool) -> list[Che
         folders = git_folders(workspace, repo)
     except CrewError:
         return []  # With no clone to ask, whatever is at its path is saved as loose files.
-    checkouts = [Checkout(repo, repo, folders.common, folders.private, delete_branch)]
-    inside = f"{real_path(workspace)}/"
-    for private, path in layout.registered_worktrees(folders.common):
-        if (
-            path.startswith(inside)
-            and private != folders.private
-            and layout.names_back(Path(path), private)
-        ):
-            checkouts.append(Checkout(repo, path[len(inside) :], folders.common, private, False))
+    common, inside = folders.common, f"{real_path(workspace)}/"
+    clone = git.in_clone(common, workspace.clone(repo))
+    checkouts = [Checkout(repo, repo, clone, common, folders.private, delete_branch)]
+    for private, path in layout.registered_worktrees(common):
+        is_further = path.startswith(inside) and private != folders.private
+        if is_further and layout.names_back(Path(path), private):
+            checkouts.append(Checkout(repo, path[len(inside) :], clone, common, private, False))
     return checkouts
 
 
@@ -119,8 +118,7 @@ def _is_our_draft(path: str) -> bool:
 
 
 def _examine(workspace: Workspace, checkout: Checkout) -> None:
-    clone = git.in_clone(checkout.common, workspace.clone(checkout.repo))
-    private, keep_branch = checkout.private, not checkout.delete_branch
+    clone, private, keep_branch = checkout.clone, checkout.private, not checkout.delete_branch
     tracing = Job(lambda: history.trace(clone, private, workspace.branch, keep_branch=keep_branch))
     if private:
         checkout.present = untrusted.is_folder(workspace.directory, checkout.path)

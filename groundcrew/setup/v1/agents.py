@@ -4,7 +4,7 @@ import re
 import shlex
 
 from groundcrew.config.model import PRESET_NAMES
-from groundcrew.setup import placeholders
+from groundcrew.foundation.text import unknown_placeholders
 from groundcrew.setup.v1.conversion import Conversion, Key, dotted
 
 _LITERAL_WORD = r"""(?:[\w@%+=:,./-]|'[^']*'|"[^"$`\\]*")*"""
@@ -31,7 +31,7 @@ def convert_agents(conversion: Conversion) -> None:
 
 
 def report_placeholders(conversion: Conversion, label: str, text: str, known: set[str]) -> None:
-    for unknown in placeholders.unknown(text, known):
+    for unknown in unknown_placeholders(text, known):
         conversion.note("review", label, f"v2 does not fill in {unknown}; reword that part")
 
 

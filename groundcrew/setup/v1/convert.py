@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from groundcrew.agents import prompts
 from groundcrew.foundation import jsonc
 from groundcrew.foundation.errors import CrewError
-from groundcrew.setup import placeholders
 from groundcrew.setup.v1 import syntax
 from groundcrew.setup.v1.agents import convert_agents, report_placeholders
 from groundcrew.setup.v1.conversion import Conversion, Key, Note, dotted
@@ -133,7 +133,7 @@ def _convert_prompt(
         with suppress(CrewError):  # doctor names a file that cannot be read
             template = jsonc.read_text(file.parent / os.path.expanduser(path))
     if isinstance(template, str):
-        report_placeholders(conversion, label, template, {*placeholders.OF_A_PROMPT, "task"})
+        report_placeholders(conversion, label, template, {*prompts.PLACEHOLDERS, "task"})
         template, renamed = _TASK_PLACEHOLDER.subn("{{id}}", template)
         if renamed:
             conversion.note("changed", label, "{{task}} is now {{id}}")
