@@ -5,11 +5,12 @@
 
 These are pytest-bdd steps with a pattern language (see `_sentence`) and an example, which is the
 step's text without its keyword, then its table or the text of its doc string on further lines.
+A pattern of fixed words is its own example.
 A step takes a `docstring` parameter with `doc=`, or a `datatable` with `columns=`. The first line
 of the module's docstring is the theme's title, and a function's docstring explains its step.
 
-Steps reach the harness only through their fixtures. Each pack names the types of those once, for
-type checkers alone: the folder `harness` is installed as `crewspec`, so no import could serve both.
+The folder `harness` is installed as `crewspec`, so no one import serves both Python and mypy. Each
+pack therefore names what it needs of the harness once, in its `__init__.py`.
 """
 
 from collections.abc import Callable, Sequence
@@ -34,13 +35,13 @@ class _Keyword:
         self,
         pattern: str,
         *,
-        example: str,
+        example: str = "",
         doc: DocKind | None = None,
         columns: Sequence[str] | None = None,
     ) -> Callable[[Callable[P, T]], Callable[P, T]]:
         # Any keyword matches, so that an action can set a scene and a check can wait for one.
         # Lint refuses the one harmful case: an action after Then, which would check nothing.
-        return pytest_bdd.step(Sentence(pattern, self._kind, example, doc, columns))
+        return pytest_bdd.step(Sentence(pattern, self._kind, example or pattern, doc, columns))
 
 
 given = _Keyword("Given")

@@ -1,4 +1,4 @@
-"""`check`: the way to add a check on conversations, in Python."""
+"""Steps that check a conversation. Each can be given a label, which its function never sees."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ import pytest_bdd
 from ._sentence import DocKind, Sentence
 
 if TYPE_CHECKING:
+    from harness.conversation.checks import Check
     from harness.conversation.script import Script
 
 LABEL = '["{label}": ]'
@@ -34,18 +35,42 @@ def check(
 
     def register(function: Judge) -> Judge:
         def step(conversation: Script, label: str | None, last_turn: bool, **given: Any) -> None:
-            conversation.expect(conversation.checks.users_own(function, given), label, last_turn)
+            conversation.expect(conversation.users_own(function, given), label, last_turn)
 
-        # pytest-bdd passes a step only those arguments that its signature names.
         _seen, *own = inspect.signature(function).parameters
-        names = ["conversation", "label", "last_turn", *own]
-        functools.update_wrapper(step, function)
-        vars(step)["__signature__"] = inspect.Signature(
-            [inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for name in names]
-        )
         colon = ":" if pattern.endswith(":") else ""
         wording = LABEL + pattern.removesuffix(":") + LAST + colon
-        pytest_bdd.step(Sentence(wording, "Then", example, doc), stacklevel=2)(step)
+        _define(step, function, own, Sentence(wording, "Then", example, doc))
         return function
 
     return register
+
+
+def built_in(
+    pattern: str, *, example: str = "", doc: DocKind | None = None
+) -> Callable[[Callable[..., Check]], None]:
+    """Make a step of a function that gives a `Check`. Its pattern may have `LAST` in it."""
+
+    def register(function: Callable[..., Check]) -> None:
+        def step(conversation: Script, label: str | None, **given: Any) -> None:
+            last_turn = given.pop("last_turn", False)
+            conversation.expect(function(**given), label, last_turn)
+
+        own = list(inspect.signature(function).parameters)
+        _define(step, function, own, Sentence(LABEL + pattern, "Then", example or pattern, doc))
+
+    return register
+
+
+def _define(
+    step: Callable[..., None], function: Callable[..., object], own: list[str], sentence: Sentence
+) -> None:
+    # pytest-bdd passes a step only those arguments that its signature names.
+    names = ["conversation", "label", *own]
+    if LAST in sentence.name:
+        names.append("last_turn")
+    functools.update_wrapper(step, function)
+    vars(step)["__signature__"] = inspect.Signature(
+        [inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for name in names]
+    )
+    pytest_bdd.step(sentence, stacklevel=3)(step)

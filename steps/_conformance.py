@@ -21,14 +21,14 @@ def has_command(bundle: Bundle, name: str) -> None:
         pytest.skip(f"the bundle has no {name}, which is optional")
 
 
-@given("a task that may be written to", example="a task that may be written to")
+@given("a task that may be written to")
 def may_write(bundle: Bundle) -> None:
     if not bundle.writable_task:
         pytest.skip("nothing is written without --write-to ID")
     bundle.expect.now("an update command", "a read-only bundle", bundle.command("update"))
 
 
-@when("the bundle lists its tasks", example="the bundle lists its tasks")
+@when("the bundle lists its tasks")
 def list_tasks(bundle: Bundle) -> None:
     bundle.list_tasks()
 
@@ -38,7 +38,7 @@ def list_with(bundle: Bundle, docstring: str) -> None:
     bundle.list_tasks(yaml.safe_load(docstring))
 
 
-@when("the task is claimed", example="the task is claimed")
+@when("the task is claimed")
 def claim(bundle: Bundle) -> None:
     """With a new run id."""
     bundle.update({"type": "claimed"})
@@ -55,28 +55,26 @@ def send(bundle: Bundle, count: int | None, docstring: str) -> None:
         bundle.update(yaml.safe_load(docstring))
 
 
-@then(
-    "every command and prerequisite can be run", example="every command and prerequisite can be run"
-)
+@then("every command and prerequisite can be run")
 def runnable(bundle: Bundle) -> None:
     missing = bundle.missing_programs()
     bundle.expect.now("none missing or without its run bit", missing, not missing)
 
 
-@then("no two ids give the same slug", example="no two ids give the same slug")
+@then("no two ids give the same slug")
 def distinct_slugs(bundle: Bundle) -> None:
     clashes = bundle.clashing_ids()
     bundle.expect.now("ids that differ in more than case and punctuation", clashes, not clashes)
 
 
-@then("each listing had the same ids", example="each listing had the same ids")
+@then("each listing had the same ids")
 def stable_ids(bundle: Bundle) -> None:
     first, *later = ({task.id for task in listing} for listing in bundle.listings)
     differing = sorted(set().union(*(first ^ ids for ids in later)))
     bundle.expect.now("no id in only one listing", differing, not differing)
 
 
-@then("get gives the listed tasks as list did", example="get gives the listed tasks as list did")
+@then("get gives the listed tasks as list did")
 def get_agrees(bundle: Bundle) -> None:
     """The first few that are not terminal, and whether the first few that are still are."""
     listed = bundle.listings[-1]
@@ -96,28 +94,25 @@ def get_fails(bundle: Bundle, task_id: str) -> None:
     bundle.expect.now('"ok": false, with a message', answer.data, not answer.ok)
 
 
-@then("no secret was printed", example="no secret was printed")
+@then("no secret was printed")
 def secrets_kept(bundle: Bundle) -> None:
     leaked = bundle.leaked_secrets()
     bundle.expect.now("no secret's value on stdout or stderr", leaked, not leaked)
 
 
-@then("the bundle's folder is unchanged", example="the bundle's folder is unchanged")
+@then("the bundle's folder is unchanged")
 def folder_unchanged(bundle: Bundle) -> None:
     changed = bundle.changed_files()
     bundle.expect.now("no write to a folder that is read-only when confined", changed, not changed)
 
 
-@then("every update was acknowledged", example="every update was acknowledged")
+@then("every update was acknowledged")
 def acknowledged(bundle: Bundle) -> None:
     results = bundle.results
     bundle.expect.now('"result": "ok"', results, {each.result for each in results} == {"ok"})
 
 
-@then(
-    "the task is not listed as ready, if the bundle said so",
-    example="the task is not listed as ready, if the bundle said so",
-)
+@then("the task is not listed as ready, if the bundle said so")
 def held_back(bundle: Bundle) -> None:
     ready = [task.id for task in bundle.list_tasks() if task.ready]
     honest = bundle.results[-1].ready or bundle.writable_task not in ready

@@ -3,7 +3,7 @@
 import json
 import uuid
 from collections.abc import Iterator
-from typing import Any, Protocol
+from typing import Any
 
 from .script import Entry, Step, ToolCall
 
@@ -11,16 +11,6 @@ Json = dict[str, Any]
 
 INPUT_TOKENS = 100
 OUTPUT_TOKENS = 10
-
-
-class Api(Protocol):
-    name: str
-
-    def is_turn(self, request: Json) -> bool: ...
-
-    def history(self, request: Json) -> Iterator[Entry]: ...
-
-    def events(self, request: Json, step: Step) -> Iterator[Json]: ...
 
 
 class Messages:
@@ -113,6 +103,7 @@ class Responses:
         yield {"type": "response.completed", "response": {**response, "usage": usage}}
 
 
+Api = Messages | Responses
 APIS: dict[str, Api] = {"/v1/messages": Messages(), "/v1/responses": Responses()}
 
 

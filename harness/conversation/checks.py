@@ -13,7 +13,8 @@ from .seen import Seen
 from .turns import Call
 from .values import as_text, excerpt, field
 
-Subject = Literal["calls", "turns", "command", "task"]
+Shown = Literal["answer", "shell output"]
+Subject = Literal["calls", "task"] | Shown
 Which = Literal["some", "every", "no"]
 LISTED = 8
 
@@ -81,7 +82,7 @@ def call_state(which: Which, tool: str | None, state: str) -> Check:
     )
 
 
-def text_of(subject: Literal["turns", "command"], matcher: Matcher, *, wanted: bool) -> Check:
+def text_of(subject: Shown, matcher: Matcher, *, wanted: bool) -> Check:
     """The last answer, or the output of the last shell command."""
 
     def judge(seen: Seen) -> Finding:
@@ -97,7 +98,7 @@ def exit_code(expected: int) -> Check:
         found = f"exit {command.exit_code}, with output {excerpt(command.output)}"
         return Finding(command.exit_code == expected, found)
 
-    return Check("command", judge)
+    return Check("shell output", judge)
 
 
 def users_own(function: Callable[..., object], arguments: dict[str, Any]) -> Check:
@@ -116,10 +117,10 @@ def users_own(function: Callable[..., object], arguments: dict[str, Any]) -> Che
             raise Mistake(f"{function.__name__} must assert, or return a bool, not {returned!r}")
         return Finding(returned is not False, "it returned False" if returned is False else "")
 
-    return Check("turns", judge)
+    return Check("answer", judge)
 
 
-def from_text(subject: Literal["turns", "command"], pattern: Pattern | None) -> Extraction:
+def from_text(subject: Shown, pattern: Pattern | None) -> Extraction:
     def find(seen: Seen) -> tuple[str | None, str]:
         text = _text(seen, subject)
         return pattern.find(text, seen.remembered) if pattern else text.strip(), excerpt(text)
@@ -176,8 +177,8 @@ def _reason(call: Call) -> str:
     return "no result" if call.output is None else excerpt(call.output)
 
 
-def _text(seen: Seen, subject: str) -> str:
-    return seen.answer if subject == "turns" else seen.commands[-1].output
+def _text(seen: Seen, subject: Shown) -> str:
+    return seen.answer if subject == "answer" else seen.commands[-1].output
 
 
 def _tools(calls: Sequence[Call]) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import psutil
 
+from ..world.processes import with_variable
 from .config import Agent
 
 RUN_ID_VARIABLE = "CREWSPEC_RUN_ID"
@@ -37,15 +38,7 @@ class RunContext(contextlib.ExitStack):
             "CREWSPEC_SCRATCH": str(self.scratch),
             "CREWSPEC_FOLDER": str(agent.folder),
         }
-        self.callback(self._end_strays)
-
-    def _end_strays(self) -> None:
-        """A daemon leaves its parent and its process group, but keeps its environment."""
-        end_processes(
-            process
-            for process in psutil.process_iter()
-            if _environment(process).get(RUN_ID_VARIABLE) == self.run_id
-        )
+        self.callback(lambda: end_processes(with_variable(RUN_ID_VARIABLE, self.run_id)))
 
 
 def end_processes(processes: Iterable[psutil.Process]) -> None:
@@ -65,10 +58,3 @@ def _is_alive(process: psutil.Process) -> bool:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.Error:
         return False
-
-
-def _environment(process: psutil.Process) -> dict[str, str]:
-    try:
-        return process.environ()
-    except (psutil.Error, OSError):
-        return {}

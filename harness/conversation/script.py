@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pytest_bdd.parser import Step
 
-from . import checks, matching, task_checks
+from . import checks
 from .checks import Check, Extraction, Subject
 from .config import Agent
 from .crew_task import Assignment
@@ -58,8 +58,8 @@ AgentFinder = Callable[[str | None], Agent | None]
 
 _NEEDS_FIRST: dict[Subject, tuple[type, str]] = {
     "calls": (Say, 'a turn, such as: When I say "Hello"'),
-    "turns": (Say, 'a turn, such as: When I say "Hello"'),
-    "command": (Shell, 'a command, such as: When I run "ls" beside the agent'),
+    "answer": (Say, 'a turn, such as: When I say "Hello"'),
+    "shell output": (Shell, 'a command, such as: When I run "ls" beside the agent'),
     "task": (Dispatch, 'a task, such as: Given a crew task "Add notes" in "alpha":'),
 }
 
@@ -67,9 +67,7 @@ _NEEDS_FIRST: dict[Subject, tuple[type, str]] = {
 class Script:
     """Runs nothing. Each method raises `Mistake` for what could only go wrong later."""
 
-    checks = checks
-    matching = matching
-    task_checks = task_checks
+    users_own = staticmethod(checks.users_own)  # for `crewspec.steps.check`, which imports no pack
 
     def __init__(self, find_agent: AgentFinder) -> None:
         self.agent: Agent | None = None

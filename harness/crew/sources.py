@@ -3,11 +3,10 @@
 import json
 from typing import Literal
 
-import psutil
-
 from ..world.files import Json, merged, read_if_there, write_whole
 from ..world.host import Host, fake_text
 from ..world.polling import Mismatch
+from ..world.processes import with_variable
 from .agent_script import compile_script
 from .contract import Places
 from .observers.journal import Journal
@@ -71,11 +70,7 @@ class FixtureSource:
     def processes(self) -> list[int]:
         """The pids of what its calls began, known by a variable that all of them inherit."""
         scratch = self.journal.calls()[0]["environment"][SCRATCH_VARIABLE]
-        return [
-            process.pid
-            for process in psutil.process_iter(["environ"])
-            if (process.info["environ"] or {}).get(SCRATCH_VARIABLE) == scratch
-        ]
+        return [process.pid for process in with_variable(SCRATCH_VARIABLE, scratch)]
 
     def break_down(self, command: str | None, fault: Fault, text: str = "") -> None:
         """Spoil one command, or all. `text` is the message or the output."""

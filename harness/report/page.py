@@ -3,9 +3,11 @@ which keeps a page of a thousand scenarios light."""
 
 import base64
 import hashlib
+import json
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,15 +64,12 @@ def duration(seconds: float) -> str:
 
 
 def render(results: Results) -> str:
-    # Slow to import, and xdist's workers never need them.
-    import jinja2
-
-    from ..conversation.html import stylesheet, transcripts
+    import jinja2  # slow to import, and xdist's workers never need it
 
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(HERE), autoescape=True, trim_blocks=True
     )
-    templates.filters.update(duration=duration, transcripts=transcripts)
+    templates.filters.update(duration=duration, as_json=partial(json.dumps, ensure_ascii=False))
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     script = (HERE / "page.js").read_text("utf-8")
     bodies = [msgspec.structs.replace(each, conversation=None) for each in results.scenarios]
@@ -81,7 +80,6 @@ def render(results: Results) -> str:
         sections=sections_of(results.scenarios),
         tags=sorted({tag for each in results.scenarios for tag in each.tags if tag != each.id}),
         bodies=msgspec.to_builtins(bodies),
-        transcripts_style=stylesheet(),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -95,7 +95,8 @@ class Expect:
         self, what: str, observe: Callable[[], object], wanted: object, *, wait: bool = True
     ) -> None:
         """Mappings may have more keys than `wanted`; lists match item for item."""
-        (self if wait else Expect(0)).equal(what, lambda: projected(observe(), wanted), wanted)
+        expect = self if wait else Expect(0)
+        expect.equal(what, lambda: projected(observe(), wanted), wanted)
 
     def now(self, expected: str, seen: object, holds: object) -> None:
         """No polling: for what has finished, and for claims that something did not happen."""

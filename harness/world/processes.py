@@ -32,6 +32,12 @@ def _signs_of(process: psutil.Process) -> list[str]:
     return [environment.get(name, "") for name in INHERITED]
 
 
+def with_variable(name: str, value: str) -> list[psutil.Process]:
+    """A daemon leaves its parent and its process group, but keeps its environment."""
+    every = psutil.process_iter(["environ"])
+    return [process for process in every if (process.info["environ"] or {}).get(name) == value]
+
+
 def end_all_in(root: Path, ignore: Collection[int] = ()) -> None:
     """Kill them, and go round again for any that were being forked meanwhile."""
     for _ in range(ROUNDS):

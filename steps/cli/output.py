@@ -4,7 +4,7 @@ from .. import then
 from . import World
 
 
-@then("it succeeds", example="it succeeds")
+@then("it succeeds")
 def succeeds(world: World) -> None:
     world.commands.last.succeeded()
 

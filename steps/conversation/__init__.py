@@ -2,9 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+__all__ = ["Script", "checks", "matching", "task_checks"]
+
 if TYPE_CHECKING:
-    from harness.conversation.checks import Which as Which
-    from harness.conversation.matching import Matcher as Matcher
-    from harness.conversation.script import Script as Script
+    from harness.conversation import checks, matching, task_checks
+    from harness.conversation.script import Script
 else:
-    Matcher = Script = Which = object
+    from crewspec.conversation import checks, matching, task_checks
+
+    Script = object

@@ -1,8 +1,8 @@
 """Conversations: a real agent on a task from crew"""
 
-from .. import given, then, when
-from .._check import LABEL
-from . import Script
+from .. import given, when
+from .._check import built_in
+from . import Script, checks, matching, task_checks
 
 
 @given(
@@ -21,31 +21,29 @@ def crew_task(
     conversation.dispatch(title, docstring, repos or [], others or [])
 
 
-@when("I give the agent crew's prompt", example="I give the agent crew's prompt")
+@when("I give the agent crew's prompt")
 def give_prompt(conversation: Script) -> None:
     """One turn, with the prompt that crew wrote for the task. A REPL gets it on one line."""
     conversation.give_prompt()
 
 
-@then(
-    LABEL + "the task was reported as {outcome:delivered|failed|stopped}",
+@built_in(
+    "the task was reported as {outcome:delivered|failed|stopped}",
     example="the task was reported as delivered",
 )
-def reported_as(conversation: Script, label: str | None, outcome: str) -> None:
+def reported_as(outcome: str) -> checks.Check:
     """As the task's source heard it, whatever the agent's answer claims."""
-    conversation.expect(conversation.task_checks.outcome_is(outcome), label)
+    return task_checks.outcome_is(outcome)
 
 
-@then(
-    LABEL + 'the report names an artifact that contains "{text}"',
+@built_in(
+    'the report names an artifact that contains "{text}"',
     example='the report names an artifact that contains "notes.md"',
 )
-def reported_artifact(conversation: Script, label: str | None, text: str) -> None:
-    conversation.expect(
-        conversation.task_checks.has_artifact(conversation.matching.Text(text)), label
-    )
+def reported_artifact(text: str) -> checks.Check:
+    return task_checks.has_artifact(matching.Text(text))
 
 
-@then(LABEL + "no commit came after the report", example="no commit came after the report")
-def nothing_after(conversation: Script, label: str | None) -> None:
-    conversation.expect(conversation.task_checks.no_later_commit(), label)
+@built_in("no commit came after the report")
+def nothing_after() -> checks.Check:
+    return task_checks.no_later_commit()

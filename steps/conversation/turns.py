@@ -1,7 +1,7 @@
 """Conversations: turns, and what goes around them"""
 
 from .. import given, when
-from . import Script
+from . import Script, checks, matching
 
 
 @given('a conversation with "{agent}"', example='a conversation with "support-bot"')
@@ -10,9 +10,7 @@ def conversation_with(conversation: Script, agent: str) -> None:
     conversation.talk_to(agent)
 
 
-@given(
-    "a conversation with the agent under test", example="a conversation with the agent under test"
-)
+@given("a conversation with the agent under test")
 def conversation_with_chosen(conversation: Script) -> None:
     """The one that `--agent` names, or the only one in crewspec.yaml."""
     conversation.talk_to(None)
@@ -57,7 +55,7 @@ def clean_up_at_length(conversation: Script, docstring: str) -> None:
 )
 def remember_field(conversation: Script, path: str, tool: str, name: str) -> None:
     """From the latest call to that tool whose output has it."""
-    conversation.remember(name, conversation.checks.from_output(tool, path))
+    conversation.remember(name, checks.from_output(tool, path))
 
 
 @when(
@@ -66,17 +64,15 @@ def remember_field(conversation: Script, path: str, tool: str, name: str) -> Non
 )
 def remember_match(conversation: Script, pattern: str, tool: str, name: str) -> None:
     """The pattern's first group, or all of its match."""
-    checks = conversation.checks
-    conversation.remember(name, checks.from_output(tool, conversation.matching.Pattern(pattern)))
+    conversation.remember(name, checks.from_output(tool, matching.Pattern(pattern)))
 
 
 @when(
     'I remember [/{pattern:rest}/ from ]the {source:answer|shell output} as "{name}"',
     example=r'I remember /CS-\d+/ from the answer as "key"',
 )
-def remember_text(conversation: Script, pattern: str | None, source: str, name: str) -> None:
-    checks = conversation.checks
-    where = conversation.matching.Pattern(pattern) if pattern else None
-    conversation.remember(
-        name, checks.from_text("turns" if source == "answer" else "command", where)
-    )
+def remember_text(
+    conversation: Script, pattern: str | None, source: checks.Shown, name: str
+) -> None:
+    where = matching.Pattern(pattern) if pattern else None
+    conversation.remember(name, checks.from_text(source, where))

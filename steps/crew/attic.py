@@ -5,7 +5,7 @@ from . import CrewWorld
 from .commands import I
 
 
-@when("I list the attic", example="I list the attic")
+@when("I list the attic")
 def list_attic(world: CrewWorld) -> None:
     world.crew.run(world.operations.restore())
 

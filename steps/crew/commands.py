@@ -123,10 +123,7 @@ def init(
     world.crew.run(command, check=not trying)
 
 
-@when(
-    "I run init on a terminal, accepting every default",
-    example="I run init on a terminal, accepting every default",
-)
+@when("I run init on a terminal, accepting every default")
 def init_on_terminal(world: CrewWorld) -> None:
     world.crew.on_terminal(world.operations.init()).wait(accept_defaults=True).succeeded()
 

@@ -19,7 +19,7 @@ def settings(world: CrewWorld, docstring: str) -> None:
     world.config.change(world.yaml(docstring))
 
 
-@given("crew has no config", example="crew has no config")
+@given("crew has no config")
 def no_config(world: CrewWorld) -> None:
     world.config.remove()
 

@@ -9,17 +9,14 @@ from .sessions import no_session
 ENDED_AS = {"delivered": "in-review", "failed": "failed", "stopped": "stopped"}
 
 
-@given(
-    "the next command will be killed at one of its calls",
-    example="the next command will be killed at one of its calls",
-)
+@given("the next command will be killed at one of its calls")
 def arm(crash: Crash) -> None:
     """SIGKILL, before or after a call to git, tmux or the source. With the tag `@calls:12`, the
     scenario runs for a sample of the 24 points, and with `--all-crashes` for each."""
     crash.arm()
 
 
-@when("the command has been killed", example="the command has been killed")
+@when("the command has been killed")
 def killed(crash: Crash) -> None:
     """Waits for that. The scenario is skipped if the command made too few calls."""
     crash.settle()

@@ -4,7 +4,7 @@ from .. import then
 from . import CrewWorld
 
 
-@then("crew itself contacted no forge", example="crew itself contacted no forge")
+@then("crew itself contacted no forge")
 def forge_blind(world: CrewWorld) -> None:
     """No call of `gh` but the agent's own, and no request through the proxy variables."""
     world.absent("no call of gh by crew", world.forge.gh_calls("crew"))

@@ -13,9 +13,7 @@ def little_room(world: CrewWorld, size: int) -> None:
     world.crew.start_through("sh", "-c", f'ulimit -f {size * 2} && exec "$@"', "sh")
 
 
-@given(
-    "the folder that I am in has been removed", example="the folder that I am in has been removed"
-)
+@given("the folder that I am in has been removed")
 def folder_removed(world: CrewWorld) -> None:
     """As a workspace is, under the shell of someone who was reviewing it."""
     world.crew.start_through("sh", "-c", 'cd "$(mktemp -d)" && rmdir "$PWD" && exec "$@"', "sh")

@@ -29,7 +29,7 @@ def skipped(world: CrewWorld, task: str, reason: str) -> None:
     )
 
 
-@then("every log line fits the contract", example="every log line fits the contract")
+@then("every log line fits the contract")
 def well_formed(world: CrewWorld) -> None:
     """And there is at least one."""
     world.expect.eventually("lines in the log", world.log.lines)

@@ -52,7 +52,7 @@ def screen_shows(world: CrewWorld, task: str, text: str) -> None:
     )
 
 
-@given("the terminal is inside crew's tmux", example="the terminal is inside crew's tmux")
+@given("the terminal is inside crew's tmux")
 def inside_tmux(world: CrewWorld) -> None:
     """In a session of the person's own, named `mine`."""
     world.terminal.type('tmux -L "$GROUNDCREW_TMUX_SOCKET" new-session -s mine "PATH=$PATH sh"\n')

@@ -130,16 +130,14 @@ def environment(world: CrewWorld, docstring: str) -> None:
     )
 
 
-@then("no process of the source is left", example="no process of the source is left")
+@then("no process of the source is left")
 def no_process_left(world: CrewWorld) -> None:
     """It was called, and every process that those calls began has ended."""
     world.expect.eventually("a call to the source", world.source().journal.calls)
     world.expect.equal("the source's processes", world.source().processes, [])
 
 
-@then(
-    "the source never had two updates at once", example="the source never had two updates at once"
-)
+@then("the source never had two updates at once")
 def updates_took_turns(world: CrewWorld) -> None:
     """And it had two or more."""
     spans = sorted((c["timestamp"], c["finished"]) for c in world.source().journal.calls("update"))

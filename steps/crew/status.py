@@ -6,12 +6,12 @@ from .. import given, then, when
 from . import CrewWorld
 
 
-@when("I ask for the status on a terminal", example="I ask for the status on a terminal")
+@when("I ask for the status on a terminal")
 def status_on_terminal(world: CrewWorld) -> None:
     world.crew.on_terminal(world.operations.status()).wait().succeeded()
 
 
-@when("I open the dashboard", example="I open the dashboard")
+@when("I open the dashboard")
 def open_dashboard(world: CrewWorld) -> None:
     world.terminal.run(world.crew, world.operations.status(watch=True))
 
@@ -31,13 +31,13 @@ def noted_files() -> dict[str, int]:
     return {}
 
 
-@given("I note crew's files", example="I note crew's files")
+@given("I note crew's files")
 def note_files(world: CrewWorld, noted_files: dict[str, int]) -> None:
     """Its state, the clones and the workspaces, but not what a source keeps for itself."""
     noted_files.update(world.state.file_times())
 
 
-@then("crew's files are as I noted them", example="crew's files are as I noted them")
+@then("crew's files are as I noted them")
 def files_unchanged(world: CrewWorld, noted_files: dict[str, int]) -> None:
     """None was written, added or removed."""
     world.expect.now("an earlier step that noted some files", "none", noted_files)

@@ -46,8 +46,8 @@ def test_each_check_can_pass_and_fail_and_says_what_it_found(check, passes_on, f
 
 @pytest.mark.parametrize(("text", "wanted"), [("CS", False), ("cs", True)])
 def test_the_answer(text, wanted):
-    assert checks.text_of("turns", Text(text), wanted=not wanted).judge(seen()).holds
-    failing = checks.text_of("turns", Text(text), wanted=wanted)
+    assert checks.text_of("answer", Text(text), wanted=not wanted).judge(seen()).holds
+    failing = checks.text_of("answer", Text(text), wanted=wanted)
     assert failing.judge(seen()) == (False, '"The key is CS."')
 
 

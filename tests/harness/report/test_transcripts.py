@@ -1,13 +1,16 @@
 import msgspec
 from crewspec.conversation import Call, Command, Turn
-from crewspec.conversation.html import transcripts
 from crewspec.conversation.transcript import CheckResult, ConversationResult, Run, RunProblem
 from crewspec.conversation.turns import Usage
+from crewspec.report.page import render
+from crewspec.report.results import FORMAT, VERSION, Results, Scenario
 
 
 def page_of(*runs):
     numbered = [Run.of(number, 1.0, events) for number, events in enumerate(runs, 1)]
-    return str(transcripts(msgspec.to_builtins(ConversationResult.of("bot", 1, numbered))))
+    conversation = msgspec.to_builtins(ConversationResult.of("bot", 1, numbered))
+    scenario = Scenario("a", "a", "Talk", "a.feature", 1, "passed", 1.0, conversation=conversation)
+    return render(Results(FORMAT, VERSION, "crew", "Linux", 0.0, 1.0, [scenario]))
 
 
 def test_it_shows_pass_rates_and_what_was_spent():
