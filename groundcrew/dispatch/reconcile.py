@@ -80,18 +80,20 @@ def _was_relaunched(record: Record) -> bool:
 
 
 def _clear(config: Config, record: Record, session: Session | None) -> None:
-    def report(thing: str, removed: bool) -> None:
-        fate = "removed" if removed else "absent"
-        message = f"{record.task_id}: interrupted dispatch: {thing.replace('_', ' ')} {fate}"
-        log.info(f"reconcile_gc_{thing}", message, **record.log_fields, result=fate)
+    def log_removal(thing: str) -> None:
+        message = f"{record.task_id}: interrupted dispatch: {thing.replace('_', ' ')} removed"
+        log.info(f"reconcile_gc_{thing}", message, **record.log_fields)
 
     claims.strand(record)
-    presence.close(session)
-    report("session", session is not None)
-    report("worktree", roll_back(config, record))
-    report("sandbox", SessionFolder(record.slug).remove())
+    if session:
+        presence.close(session)
+        log_removal("session")
+    if roll_back(config, record):
+        log_removal("worktree")
+    if SessionFolder(record.slug).remove():
+        log_removal("sandbox")
     claims.withdraw(record)
-    report("run_record", True)
+    log_removal("run_record")
 
 
 def _note_death(record: Record) -> None:

@@ -84,6 +84,6 @@ Feature: Crashes and recovery
     And "TASK-1" has no session
     And "TASK-1" has no record
     And the log has a "reconcile_gc_worktree" event for "TASK-1"
-    And the log has a "reconcile_gc_session" event for "TASK-1"
-    And the log has a "reconcile_gc_sandbox" event for "TASK-1"
     And the log has a "reconcile_gc_run_record" event for "TASK-1"
+    # No session was ever launched, so none was removed.
+    But the file "${STATE}/groundcrew.jsonl" does not contain "reconcile_gc_session"

@@ -47,4 +47,4 @@ collects-without-logging:
   caught-by: [CRASH-05]
   spares: [SURFACE-04]
   during: [start]
-  after: rewrite "$LOG" grep -v reconcile_gc_sandbox
+  after: rewrite "$LOG" grep -v reconcile_gc_worktree
