@@ -13,6 +13,7 @@ from .packs import PACKS
 pytest_plugins = (
     "crewspec.gherkin.collection",
     "crewspec.gherkin.step_results",
+    "crewspec.gherkin.unique",
     "crewspec.world.plugin",
     *(plugin for pack in PACKS.values() for plugin in pack.plugins),
     "crewspec.report.failures",

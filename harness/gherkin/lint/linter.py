@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from pytest_bdd.parser import ScenarioTemplate, Step
 
 from ...packs import PACKS
+from .. import unique
 from ..features import ID_TAG, FeatureSource, runs_of
 from ..vocabulary import Vocabulary
 from .problem import Problem, nearest, nearest_step, shown
@@ -55,9 +56,9 @@ def _check_scenario(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> Itera
         yield scenario.line_number, "this outline has no rows of examples"
         return
     own_steps = scenario.steps[len(scenario.all_background_steps) :]
-    for examples in scenario.examples:
+    for columns in [examples.example_params for examples in scenario.examples] or [[]]:
         for step in own_steps:
-            yield from _misspelt_placeholders(step, examples.example_params)
+            yield from _misspelt_placeholders(step, [*columns, unique.PLACEHOLDER])
     if not any(step.type == "then" for step in own_steps):
         yield scenario.line_number, "this scenario has no Then, so it checks nothing"
     for steps in runs:
