@@ -1,22 +1,19 @@
-"""`crewspec.yaml`: the agents that scenarios can talk to."""
+"""`agents:` in crewspec.yaml: the agents that scenarios can talk to."""
 
 import re
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 import msgspec
-import yaml
 
-from ..gherkin.strict_yaml import NoRepeatsLoader
-from .errors import Mistake, choices
-
-FILE_NAME = "crewspec.yaml"
+from ..settings import FILE_NAME, BadSettings, choices, find, read, section
+from .errors import Mistake
 
 Seconds = Annotated[float, msgspec.Meta(gt=0)]
 ShellText = Annotated[str, msgspec.Meta(pattern=r"\S")]
 
 
-class Settings(msgspec.Struct, tag_field="driver", rename="kebab", forbid_unknown_fields=True):
+class Settings(msgspec.Struct, tag_field="driver", rename="kebab"):
     """What every driver takes."""
 
     takes_line_breaks: ClassVar[bool] = True
@@ -77,18 +74,17 @@ class Agent(msgspec.Struct):
 
 
 def find_agent(name: str | None, feature: Path, current_folder: Path) -> Agent:
-    """The named agent, or the only one, of the file nearest to the feature.
-
-    Packaged features have no such file above them, so the current folder is tried next.
-    """
-    folders = [*feature.absolute().parents, current_folder, *current_folder.parents]
-    path = next((folder / FILE_NAME for folder in folders if (folder / FILE_NAME).is_file()), None)
+    """The named agent, or the only one, of the file nearest to the feature."""
+    path = find(feature.absolute().parent, current_folder)
     if path is None:
         raise Mistake(
             f"there is no {FILE_NAME} above this feature or the current folder; write one, "
             f"such as: agents: {{{name or 'mine'}: {{driver: claude}}}}"
         )
-    agents = read_agents(path)
+    try:
+        agents = read_agents(path)
+    except BadSettings as error:
+        raise Mistake(str(error)) from None
     if name is None:
         if len(agents) != 1:
             raise Mistake(f"choose one of the agents in {path} with --agent: {', '.join(agents)}")
@@ -99,36 +95,15 @@ def find_agent(name: str | None, feature: Path, current_folder: Path) -> Agent:
 
 
 def read_agents(path: Path) -> dict[str, Settings]:
-    try:
-        document = yaml.load(path.read_bytes(), NoRepeatsLoader)
-    except yaml.MarkedYAMLError as error:
-        line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise Mistake(f"{path}{line}: {error.problem}") from None
-    except (OSError, yaml.YAMLError) as error:
-        raise Mistake(f"{path} cannot be read as UTF-8 text: {error}") from None
-    if isinstance(document, dict):
-        _refuse_unknown_keys(document, ["agents"], str(path))
-    agents = document.get("agents") if isinstance(document, dict) else None
-    if not agents or not isinstance(agents, dict):
-        raise Mistake(f"{path}: expected `agents:`, and under it each agent's name and settings")
+    if not (agents := read(path).agents):
+        raise BadSettings(f"{path}: expected `agents:`, and under it each one's name and settings")
     return {str(name): _settings(entry, f"{path}: agents.{name}") for name, entry in agents.items()}
 
 
 def _settings(entry: Any, place: str) -> Settings:
     if not isinstance(entry, dict) or not entry.get("driver"):
-        raise Mistake(f"{place}: needs a `driver`, one of: {', '.join(DRIVERS)}")
+        raise BadSettings(f"{place}: needs a `driver`, one of: {', '.join(DRIVERS)}")
     driver = str(entry["driver"]).lower()
     if driver not in DRIVERS:
-        raise Mistake(f'{place}: unknown driver "{driver}"; {choices(driver, DRIVERS)}')
-    keys = [field.encode_name for field in msgspec.structs.fields(DRIVERS[driver])]
-    _refuse_unknown_keys(entry, ["driver", *keys], place)
-    try:
-        return msgspec.convert({**entry, "driver": driver}, DRIVERS[driver])
-    except msgspec.ValidationError as error:
-        raise Mistake(f"{place}: {str(error).replace('$.', '')}") from None
-
-
-def _refuse_unknown_keys(mapping: dict[Any, Any], known: list[str], place: str) -> None:
-    for key in mapping:
-        if key not in known:
-            raise Mistake(f'{place}: unknown key "{key}"; {choices(str(key), known)}')
+        raise BadSettings(f'{place}: unknown driver "{driver}"; {choices(driver, DRIVERS)}')
+    return section({**entry, "driver": driver}, DRIVERS[driver], place)

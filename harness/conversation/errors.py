@@ -1,8 +1,5 @@
 """The ways in which a conversation goes wrong, other than a failed check."""
 
-import difflib
-from collections.abc import Iterable
-
 
 class Mistake(Exception):
     """A scenario or `crewspec.yaml` is wrong. The message says what to change."""
@@ -22,11 +19,3 @@ class Breakdown(Exception):
 
 class Interrupted(Exception):
     """The user pressed Ctrl-C, and this run is to clean up and stop."""
-
-
-def choices(wanted: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name."""
-    names = sorted(known)
-    if nearest := difflib.get_close_matches(wanted, names, n=1):
-        return f'did you mean "{nearest[0]}"?'
-    return f"there is only: {', '.join(names)}" if names else "there are none"

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from pytest_bdd.parser import Step
 
+from ..settings import choices
 from . import checks
 from .checks import Check, Extraction, Subject
 from .config import Agent
 from .crew_task import Assignment
 from .drivers.repl import CONTROL_CHARACTER
-from .errors import Mistake, choices
+from .errors import Mistake
 from .seen import NO_CALLS
 from .tags import Demands
 from .values import NAME, RUN_ID, placeholders

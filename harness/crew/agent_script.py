@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from .. import operations
-from ..gherkin.strict_yaml import BadYaml, line_of_item, parse_yaml
+from ..strict_yaml import BadYaml, line_of_item, parse_yaml
 from ..world.files import Json
 
 WRITE = 'mkdir -p -- "$(dirname -- "$1")" && cat > "$1"'

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from .. import operations
-from ..gherkin.strict_yaml import BadYaml, parse_yaml
+from ..strict_yaml import BadYaml, parse_yaml
 from ..world.files import Json
 
 ANY = "any:value"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..gherkin.strict_yaml import parse_yaml
+from ..strict_yaml import parse_yaml
 from .commands import Commands
 from .host import Host
 from .output import Output

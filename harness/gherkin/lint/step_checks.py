@@ -8,13 +8,13 @@ from pkgutil import resolve_name
 from pytest_bdd.parser import Step
 
 from ...packs import PACKS
-from ..strict_yaml import BadYaml
+from ...strict_yaml import BadYaml
 from ..vocabulary import Definition, Vocabulary
 from .problem import nearest, nearest_step, shown
 
 LineProblem = tuple[int, str]
 
-READERS = {"yaml": "crewspec.gherkin.strict_yaml:parse_yaml"} | {
+READERS = {"yaml": "crewspec.strict_yaml:parse_yaml"} | {
     kind: reader for pack in PACKS.values() for kind, reader in pack.doc_readers.items()
 }
 

@@ -1,6 +1,6 @@
 import pytest
 from crewspec.crew.agent_script import compile_script
-from crewspec.gherkin.strict_yaml import BadYaml
+from crewspec.strict_yaml import BadYaml
 
 
 @pytest.mark.parametrize(
