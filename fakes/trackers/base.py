@@ -13,6 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 Json = Any
 T = TypeVar("T")
 Fault = Literal["rate limit", "outage", "lost answer"]
+Quirk = Literal["a retired API version", "issues turned off", "a scoped token"]
 
 TOKEN = "s3cret-token-of-the-stand-in"
 PRIORITIES = ("urgent", "high", "medium", "low")
@@ -60,6 +61,8 @@ class StandIn(ABC):
         self.states = list(self.workflow)
         self.page_limit = 100
         self.limited_for = 600
+        #: What has changed at the vendor, or is special about the account: see each stand-in.
+        self.quirks: set[Quirk] = set()
         #: Each strikes once, in order: at the next request, or a lost answer at the next comment.
         self.faults: list[Fault] = []
         self.exchanges: list[tuple[Request, Reply]] = []
@@ -83,7 +86,7 @@ class StandIn(ABC):
     def rate_limited(self) -> Reply: ...
 
     def add(self, **fields: Any) -> Issue:
-        issue = Issue(len(self.issues) + 1, **fields)
+        issue = Issue(max(self.issues, default=0) + 1, **fields)
         self.issues[issue.number] = issue
         return issue
 

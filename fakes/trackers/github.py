@@ -37,6 +37,11 @@ class GitHub(StandIn):
     def answer(self, request: Request) -> Reply:
         if request.headers.get("authorization") != f"Bearer {TOKEN}":
             return Reply({"message": "Bad credentials"}, 401)
+        retired = "a retired API version" in self.quirks
+        if retired and request.headers.get("x-github-api-version") == "2022-11-28":
+            return Reply({"message": "Gone"}, 410)
+        if "issues turned off" in self.quirks and "/issues/" in request.path:
+            return Reply({"message": "Issues are disabled for this repo"}, 410)
         match [unquote(part) for part in request.path.split("/")[1:]]:
             case ["user"]:
                 return Reply({"login": "me"})

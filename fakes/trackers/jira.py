@@ -1,4 +1,4 @@
-"""Jira Cloud, with as much JQL as clauses joined by AND."""
+"""Jira Cloud, with as much JQL as clauses joined by AND. It is its own API gateway too."""
 
 import re
 from base64 import b64encode
@@ -9,13 +9,15 @@ _EMAIL = "me@example.com"
 _CATEGORIES = {"Backlog": "new", "Todo": "new", "Done": "done"}
 _NOT_FOUND = {"errorMessages": ["Issue does not exist or you do not have permission to see it."]}
 _FIRST_ID = 10_000
+_CLOUD_ID = "0b5e4c1a-7d20-4f6e-9a31-5c8d2e7f1b90"
+GATEWAY_PATH = f"/ex/jira/{_CLOUD_ID}"
 
 
 class Jira(StandIn):
     kind, secret = "jira", "JIRA_API_TOKEN"
 
     def settings(self) -> dict[str, str]:
-        return {"JIRA_BASE_URL": self.url, "JIRA_EMAIL": _EMAIL}
+        return {"JIRA_BASE_URL": self.url, "JIRA_GATEWAY_URL": self.url, "JIRA_EMAIL": _EMAIL}
 
     def task_id(self, number: int) -> str:
         return f"ENG-{number}"
@@ -25,13 +27,21 @@ class Jira(StandIn):
 
     def answer(self, request: Request) -> Reply:
         login = b64encode(f"{_EMAIL}:{TOKEN}".encode()).decode()
-        route = request.path.removeprefix("/rest/api/3/").split("/")
-        if request.headers.get("authorization") != f"Basic {login}":
+        if request.path == "/_edge/tenant_info":
+            return Reply({"cloudId": _CLOUD_ID})
+        route = request.path.removeprefix(GATEWAY_PATH).removeprefix("/rest/api/3/").split("/")
+        scoped = "a scoped token" in self.quirks
+        misdirected = scoped and not request.path.startswith(GATEWAY_PATH)
+        if misdirected or request.headers.get("authorization") != f"Basic {login}":
             # Jira takes a bad token for an anonymous visitor, to whom the site looks empty.
             return Reply("Unauthorized", 401) if route == ["myself"] else Reply({"issues": []})
         match request.method, route:
             case "GET", ["myself"]:
                 return Reply(_user("me"))
+            case "GET", ["serverInfo"]:
+                return Reply({"baseUrl": self.url})
+            case "GET", ["priority", "search"] if scoped:  # it takes an administrator's scope
+                return Reply({"code": 401, "message": "Unauthorized; scope does not match"}, 401)
             case "GET", ["priority", "search"]:
                 names, end = self.page(PRIORITIES, start := int(request.query["startAt"]), 50)
                 page = {"startAt": start, "maxResults": 50, "total": len(PRIORITIES)}
@@ -75,12 +85,14 @@ class Jira(StandIn):
         return self.issues.get(int(name) - _FIRST_ID) if name.isdecimal() else None
 
     def _search(self, body: Json) -> Reply:
-        condition = body["jql"].partition(" ORDER BY ")[0]
+        condition, _, order = body["jql"].partition(" ORDER BY ")
         clauses = [re.sub("[()]", "", clause) for clause in condition.split(" AND ")]
         try:
             found = [issue for issue in self.issues.values() if _all_hold(clauses, issue)]
         except ValueError as error:
             return Reply({"errorMessages": [f"Error in the JQL Query: {error}"]}, 400)
+        if order.startswith("priority DESC"):
+            found.sort(key=lambda issue: (*PRIORITIES, "").index(issue.priority))
         issues, end = self.page(found, int(body.get("nextPageToken", 0)), body["maxResults"])
         page = {"issues": [self._bean(i, body["fields"]) for i in issues], "isLast": end is None}
         return Reply(page | ({"nextPageToken": str(end)} if end else {}))

@@ -41,7 +41,13 @@ class Linear(StandIn):
         for issue in self.issues.values():
             if variables["id"].upper() in (_uuid(issue).upper(), self.task_id(issue.number)):
                 return Reply({"data": {"result": self._on_issue(operation, issue, variables)}})
-        return _error(200, "INPUT_ERROR", "Entity not found: Issue")
+        return _error(
+            200,
+            "INPUT_ERROR",
+            "Entity not found: Issue",
+            type="invalid input",
+            userPresentableMessage="Could not find referenced Issue.",
+        )
 
     def _search(self, operation: str, variables: Json) -> Json:
         if operation == "States":
@@ -119,6 +125,6 @@ def _matches(value: Json, where: Json) -> bool:
     )
 
 
-def _error(status: int, code: str, message: str) -> Reply:
+def _error(status: int, code: str, message: str, **more: str) -> Reply:
     extensions = {"code": code, "type": code.lower().replace("_", " "), "userError": True}
-    return Reply({"errors": [{"message": message, "extensions": extensions}]}, status)
+    return Reply({"errors": [{"message": message, "extensions": extensions | more}]}, status)

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from fakes.models.server import ModelServer as ModelServer
     from fakes.trackers.base import Fault as Fault
+    from fakes.trackers.base import Quirk as Quirk
     from harness.crew.crashes import Crash as Crash
     from harness.crew.trackers import Tracker as Tracker
     from harness.crew.world import CrewWorld as CrewWorld
 else:
-    Crash = CrewWorld = Fault = ModelServer = Tracker = object
+    Crash = CrewWorld = Fault = ModelServer = Quirk = Tracker = object

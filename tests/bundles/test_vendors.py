@@ -4,6 +4,7 @@ import io
 import json
 
 import pytest
+from crewspec.fakes.trackers import jira
 from crewspec.fakes.trackers.base import Reply
 
 from groundcrew.bundles.github.source import parse_repos
@@ -45,7 +46,6 @@ def test_a_key_may_be_in_lower_case(site, bundle):
     assert bundle.source().get_task("eng-1")["id"] == "ENG-1"
 
 
-@on("jira", "github")
 @pytest.mark.parametrize(
     ("event", "result"),
     [({"type": "completed", "outcome": "failed"}, "ok"), ({"type": "claimed"}, "rejected")],
@@ -58,6 +58,36 @@ def test_a_deleted_issue_ends_the_retries(site, bundle, monkeypatch, capsys, eve
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(request)))
     serve("update", bundle.source)
     assert json.loads(capsys.readouterr().out)["data"]["result"] == result
+
+
+@on("github")
+@pytest.mark.parametrize(
+    ("quirk", "cause"), [("a retired API version", "retired"), ("issues turned off", "disabled")]
+)
+def test_not_every_410_is_a_deleted_issue(site, bundle, quirk, cause):
+    site.add()
+    site.quirks.add(quirk)
+    with pytest.raises(SourceError, match=cause) as failure:
+        bundle.complete(1)
+    assert not isinstance(failure.value, Gone)
+
+
+@on("jira")
+def test_a_scoped_token_fails_at_the_site_only_once(site, bundle):
+    site.add()
+    site.quirks.add("a scoped token")
+    bundle.claim(1)
+    bundle.complete(1)
+    paths = [request.path for request, _ in site.exchanges]
+    assert paths.count("/rest/api/3/myself") == 1
+    assert site.issues[1].state == "In Review"
+
+
+@on("jira")
+def test_links_lead_to_the_site_when_the_gateway_is_given_as_its_address(site, bundle, monkeypatch):
+    site.add()
+    monkeypatch.setenv("JIRA_BASE_URL", site.url + jira.GATEWAY_PATH)
+    assert bundle.get(1)["description"] == f"{site.url}/browse/ENG-1"
 
 
 @on("github")
@@ -163,7 +193,7 @@ def test_a_transition_lost_to_someone_else_rejects_the_claim(site, bundle, monke
 
 
 def test_order_by_is_split_off_outside_quotes():
-    assert split_jql('text ~ "order by" order by Rank') == ('text ~ "order by"', "order by Rank")
+    assert split_jql('text ~ "order by" order by Rank') == ('text ~ "order by"', "Rank")
 
 
 @on("github")

@@ -32,13 +32,14 @@ _NEXT_PAGE = re.compile(r'<([^>]+)>;\s*rel="next"')
 class GitHub(Tracker):
     def __init__(self) -> None:
         super().__init__("GITHUB")
+        self._version = setting("GITHUB_API_VERSION", "2022-11-28")
         self._client = http.Client(
             "GitHub",
             http.base_url("GITHUB_API_URL", "https://api.github.com"),
             headers={
                 "Accept": "application/vnd.github+json",
                 "Authorization": f"Bearer {http.token('GITHUB_TOKEN')}",
-                "X-GitHub-Api-Version": "2022-11-28",
+                "X-GitHub-Api-Version": self._version,
             },
             secret_variable="GITHUB_TOKEN",
             rate_limit=_rate_limit,
@@ -57,7 +58,7 @@ class GitHub(Tracker):
         for repo in self._clones:
             for raw in self._assigned(repo):
                 if raw.pull_request is None:
-                    issue = self._issue(repo, raw)
+                    issue = self._issue(repo, raw, self._me)
                     seen.add(issue.ref)
                     yield issue
         # A claimed issue costs a request of its own only once it has left the list above.
@@ -78,7 +79,8 @@ class GitHub(Tracker):
         try:
             return self._read(repos[0], number)
         except http.Refused as refusal:
-            if refusal.status == 410:  # a 404 may only be a token that needs renewing
+            # A 404 may only be a token that needs renewing, and issues can be turned on again.
+            if refusal.status == 410 and "disabled" not in str(refusal):
                 raise Gone(f"{repos[0]}#{number} was deleted") from None
             raise
 
@@ -108,7 +110,16 @@ class GitHub(Tracker):
 
     @cached_property
     def _me(self) -> str:
-        return self._client.get("/user", User).login
+        """Asked first: a 410 here can only be about the API's version, never about an issue."""
+        try:
+            return self._client.get("/user", User).login
+        except http.Refused as refusal:
+            if refusal.status != 410:
+                raise
+            raise SourceError(
+                f"GitHub has retired version {self._version} of its API; upgrade crew, or set "
+                "GITHUB_API_VERSION to a later one"
+            ) from None
 
     def _assigned(self, repo: str) -> Iterator[GitHubIssue]:
         query = {"assignee": self._me, "state": "open", "sort": "created", "direction": "asc"}
@@ -120,11 +131,12 @@ class GitHub(Tracker):
             ) from None
 
     def _read(self, repo: str, number: str) -> Issue:
+        me = self._me
         raw = self._client.get(f"/repos/{repo}/issues/{number}", GitHubIssue)
         if raw.pull_request is not None:
             raise http.Refused(f"{repo}#{number} is a pull request, not an issue")
         raw.number = int(number)  # a transferred issue answers with its new number
-        return self._issue(repo, raw)
+        return self._issue(repo, raw, me)
 
     def _pages(self, path: str, shape: type[list[T]], **query: str) -> Iterator[T]:
         client = self._client
@@ -147,10 +159,10 @@ class GitHub(Tracker):
         ours = {label.casefold() for label in self._labels.values()}
         return [label for label in labels if label.casefold() in ours]
 
-    def _issue(self, repo: str, raw: GitHubIssue) -> Issue:
+    def _issue(self, repo: str, raw: GitHubIssue, me: str) -> Issue:
         labels = [label if isinstance(label, str) else label.name for label in raw.labels]
         assignees = [user.login for user in raw.assignees or []]
-        mine = self._me in assignees
+        mine = me in assignees
         phase: Phase = "ready" if mine else "idle"
         state = raw.state
         if raw.state == "closed":

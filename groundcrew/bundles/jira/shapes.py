@@ -9,6 +9,14 @@ class Shape(msgspec.Struct, rename="camel"):
     pass
 
 
+class Tenant(Shape):
+    cloud_id: str
+
+
+class ServerInfo(Shape):
+    base_url: str
+
+
 class User(Shape):
     account_id: str
     display_name: str = "someone else"

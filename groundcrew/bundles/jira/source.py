@@ -1,18 +1,17 @@
 """Jira Cloud as a task source."""
 
 import re
-from base64 import b64encode
 from collections.abc import Iterator
 from functools import cached_property
-from urllib.parse import urlsplit
 
 from ..kit import http
 from ..kit.claims import Claim
 from ..kit.comment import Comment
 from ..kit.protocol import Gone, SourceError, setting
 from ..kit.tracker import Issue, Phase, Stage, Tracker, stage_name
+from .connection import Connection
 from .document import from_comment, to_markdown
-from .shapes import Comments, Issues, JiraIssue, Link, Priorities, Transitions, User
+from .shapes import Comments, Issues, JiraIssue, Link, Priorities, Transitions
 
 _DEFAULT_JQL = 'assignee = currentUser() AND statusCategory = "To Do"'
 _FIELDS = ["summary", "description", "labels", "assignee", "status", "priority", "issuelinks"]
@@ -24,35 +23,26 @@ _MOST_RECONCILED = 50
 class Jira(Tracker):
     def __init__(self) -> None:
         super().__init__("JIRA")
-        self._site = _site_url()
-        login = f"{http.required('JIRA_EMAIL')}:{http.token('JIRA_API_TOKEN')}"
-        self._client = http.Client(
-            "Jira",
-            f"{self._site}/rest/api/3",
-            headers={"Authorization": f"Basic {b64encode(login.encode()).decode()}"},
-            secret_variable="JIRA_API_TOKEN",
-            rate_limit=_rate_limit,
-        )
+        self._jira = Connection()
+        self._client = self._jira.client
         self._own_jql, self._order = split_jql(setting("JIRA_JQL"))
 
     def survey(self, claims: list[Claim]) -> Iterator[Issue]:
-        me = self._me
         # Jira's search index lags behind writes, except for the issues that a search names.
         recent = sorted(claims, key=lambda claim: claim.written_at)[-_MOST_RECONCILED:]
         found = self._search("labels is not EMPTY", [claim.ref for claim in recent])
         matches = {raw.id: raw for raw in found}
         for raw in matches.values():
-            yield self._issue(raw, me, matches_jql=True)
+            yield self._issue(raw, matches_jql=True)
         refs = [claim.ref for claim in claims if claim.ref not in matches]
         for start in range(0, len(refs), _PAGE_SIZE):
             body = {"issueIdsOrKeys": refs[start : start + _PAGE_SIZE], "fields": _FIELDS}
             for raw in self._ask("/issue/bulkfetch", body).issues:
-                yield self._issue(raw, me, matches_jql=False)
+                yield self._issue(raw, matches_jql=False)
 
     def fetch(self, name: str) -> Issue:
         if not re.fullmatch(r"(\w+-)?\d+", name, re.ASCII):
             raise SourceError(f"{name} is not a Jira key such as ENG-12")
-        me = self._me
         try:
             raw = self._client.get(f"/issue/{name}", JiraIssue, fields=",".join(_FIELDS))
         except http.Refused as refusal:
@@ -60,7 +50,7 @@ class Jira(Tracker):
                 raise Gone(f"Jira has no issue {name} that you may see") from None
             raise
         matches_jql = bool(self._own_jql) and any(self._search(f"id = {raw.id}", [raw.id]))
-        return self._issue(raw, me, matches_jql)
+        return self._issue(raw, matches_jql)
 
     def move(self, issue: Issue, stage: Stage) -> None:
         target = stage_name("JIRA", stage)
@@ -94,23 +84,24 @@ class Jira(Tracker):
         self._client.request("POST", f"/issue/{issue.ref}/comment", body=body, repeatable=False)
 
     @cached_property
-    def _me(self) -> str:
-        """Asked first: with a bad token, most other endpoints just act as if nothing existed."""
-        return self._client.get("/myself", User).account_id
-
-    @cached_property
     def _priorities(self) -> dict[str, int]:
+        """Empty for a token without the administrator's scope that reading them takes."""
         ids: list[str] = []
         while True:
-            page = self._client.get("/priority/search", Priorities, startAt=len(ids))
+            try:
+                page = self._client.get("/priority/search", Priorities, startAt=len(ids))
+            except http.Unauthorized:
+                return {}
             ids += [priority.id for priority in page.values]
             if page.is_last or not page.values:
                 return {name: len(ids) - index for index, name in enumerate(ids)}
 
     def _search(self, condition: str, reconcile: list[str]) -> Iterator[JiraIssue]:
-        where = self._own_jql or _DEFAULT_JQL
+        where, order = self._own_jql or _DEFAULT_JQL, self._order
+        if self._jira.through_gateway and not self._priorities and "priority" not in order.lower():
+            order = f"priority DESC, {order}"  # tasks with no priority keep the list's order
         body: dict[str, object] = {
-            "jql": f"({where}) AND statusCategory != Done AND {condition} {self._order}",
+            "jql": f"({where}) AND statusCategory != Done AND {condition} ORDER BY {order}",
             "fields": _FIELDS,
             "maxResults": _PAGE_SIZE,
             "reconcileIssues": list(map(int, reconcile)),
@@ -126,16 +117,16 @@ class Jira(Tracker):
         response = self._client.request("POST", path, body=body, repeatable=True)
         return self._client.decode(response, Issues)
 
-    def _issue(self, raw: JiraIssue, me: str, matches_jql: bool) -> Issue:
+    def _issue(self, raw: JiraIssue, matches_jql: bool) -> Issue:
         fields, assignee = raw.fields, raw.fields.assignee
-        mine = assignee is not None and assignee.account_id == me
+        mine = assignee is not None and assignee.account_id == self._jira.account_id
         blockers = list(filter(None, map(_open_blocker, fields.issuelinks or [])))
         return Issue(
             id=raw.key,
             ref=raw.id,
             title=fields.summary,
             description=to_markdown(fields.description or {}),
-            url=f"{self._site}/browse/{raw.key}",
+            url=f"{self._jira.site}/browse/{raw.key}",
             labels=fields.labels or [],
             phase=self._phase(raw, mine, matches_jql),
             state=fields.status.name,
@@ -164,27 +155,14 @@ class Jira(Tracker):
 
 
 def split_jql(jql: str) -> tuple[str, str]:
-    """The condition and the ORDER BY clause, so that the first can go in brackets."""
+    """The condition and what follows ORDER BY, so that the first can go in brackets."""
     for match in _QUOTED_OR_ORDER.finditer(jql):
         if match[1]:
-            return jql[: match.start()].strip(), jql[match.start() :]
-    return jql, "ORDER BY created ASC"
-
-
-def _site_url() -> str:
-    url = http.base_url("JIRA_BASE_URL")
-    host = urlsplit(url).netloc
-    return f"https://{host}" if host.endswith(".atlassian.net") else url  # people paste any page
+            return jql[: match.start()].strip(), jql[match.end() :].strip()
+    return jql, "created ASC"
 
 
 def _open_blocker(link: Link) -> str:
     blocks = link.type.name == "Blocks" or link.type.inward.casefold() == "is blocked by"
     other = link.inward_issue
     return other.key if blocks and other and other.fields.status.category != "done" else ""
-
-
-def _rate_limit(response: http.Response) -> float | None:
-    wait = http.retry_after(response)
-    if response.status == 429:
-        return 60 if wait is None else wait
-    return wait if response.status == 503 else None

@@ -35,6 +35,10 @@ class Refused(SourceError):
         self.status = status
 
 
+class Unauthorized(SourceError):
+    """The token was not accepted, or not for this request."""
+
+
 class Pause(msgspec.Struct):
     until: float
     version: int = 1
@@ -141,11 +145,11 @@ class Client:
         return response
 
     def checked(self, response: Response) -> Response:
-        if response.status == 401:
-            raise self.bad_token()
         if response.status < 300:
             return response
         detail = self.quote(response.data.decode(errors="replace"))
+        if response.status == 401:
+            raise self.bad_token(detail)
         message = f"{self.name} answered {response.status}: {detail}"
         final = 400 <= response.status < 500 and response.status not in (407, 408, 409)
         raise Refused(message, response.status) if final else SourceError(message)
@@ -156,14 +160,14 @@ class Client:
         except ValueError as error:
             raise SourceError(f"{self.url} did not answer as {self.name} does: {error}") from None
 
-    def bad_token(self) -> SourceError:
-        return SourceError(
-            f"{self.name} did not accept {self._secret_variable}: it is wrong, expired or revoked"
-        )
+    def bad_token(self, said: str = "") -> Unauthorized:
+        why = f"it lacks a scope ({said})" if "scope" in said else "it is wrong, expired or revoked"
+        return Unauthorized(f"{self.name} did not accept {self._secret_variable}: {why}")
 
     def quote(self, text: str) -> str:
         """The server's words, fit for a log: an error page may echo the request's headers."""
-        for secret in (self._headers["Authorization"].split()[-1], setting(self._secret_variable)):
+        sent = self._headers.get("Authorization", "").split()[-1:]
+        for secret in (*sent, setting(self._secret_variable)):
             text = text.replace(secret, "***")
         return " ".join(text.split())[:300]
 

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from ..kit import http
-from ..kit.protocol import SourceError
+from ..kit.protocol import Gone, SourceError
 
 T = TypeVar("T")
 
@@ -46,6 +46,7 @@ OPERATIONS = {
 
 # The quota refills gradually, so there is no need to wait until it is full again.
 _LONGEST_WAIT_SECONDS = 300
+_NO_SUCH_ISSUE = "Could not find referenced Issue."
 
 
 class Shape(msgspec.Struct, rename="camel"):
@@ -123,6 +124,12 @@ class _Error(Shape):
         """Linear says it twice: `code` is RATELIMITED where `type` is "ratelimited"."""
         return str(self.extensions.get("code") or self.extensions.get("type")).upper()
 
+    @property
+    def is_missing_issue(self) -> bool:
+        """No code sets it apart from other bad input, such as a state that does not exist."""
+        explanation = self.extensions.get("userPresentableMessage")
+        return self.message == "Entity not found: Issue" or explanation == _NO_SUCH_ISSUE
+
 
 class _Failure(Shape):
     errors: list[_Error]
@@ -155,6 +162,8 @@ class Api:
                 raise client.bad_token()
             detail = error.extensions.get("userPresentableMessage") or error.message
             message = f"Linear answered: {client.quote(str(detail))}"
+            if error.is_missing_issue:
+                raise Gone(f"Linear has no issue {variables.get('id')} that you may see")
             final = error.extensions.get("userError") or error.kind == "FORBIDDEN"
             raise http.Refused(message) if final else SourceError(message)
         answer = client.decode(client.checked(response), _Success[shape])  # type: ignore[valid-type]

@@ -185,3 +185,59 @@ Feature: Linear, Jira and GitHub Issues
       | Linear |
       | Jira   |
       | GitHub |
+
+  @TRACKER-08
+  Scenario Outline: The report on a deleted issue is not tried for ever
+    Given the only source is a <vendor> stand-in
+    And the tracker has the issues:
+      | labels         |
+      | agent-scripted |
+      | bug            |
+    And the orchestrator ticks
+    When a person deletes issue 1
+    And the agent of "<issue>1" does:
+      """yaml
+      - done: delivered
+      """
+    And I ask for the local status
+    Then the output mentions "delivered"
+    But the output does not mention "pending"
+    And the file "${STATE}/groundcrew.jsonl" contains "the report stays in crew's record"
+
+    Examples:
+      | vendor | issue              |
+      | Linear | linear:ENG-        |
+      | GitHub | github:acme/alpha# |
+
+  @TRACKER-09
+  Scenario: A report waits while GitHub has retired the API version, and is not taken for heard
+    Given the only source is a GitHub stand-in
+    And the tracker has 1 issue
+    And the orchestrator ticks
+    And the tracker has a retired API version
+    When the agent of "github:acme/alpha#1" does:
+      """yaml
+      - done: delivered
+      """
+    Then the output mentions "retired" and "GITHUB_API_VERSION"
+    When the variable "GITHUB_API_VERSION" is "2026-03-10"
+    And the orchestrator ticks
+    Then issue 1 has 1 comment, the last with "delivered"
+
+  @TRACKER-10
+  Scenario: A scoped Jira token works with the same settings, and links lead to the site
+    Given the only source is a Jira stand-in
+    And the tracker has a scoped token
+    And the tracker has the issues:
+      | priority |
+      | low      |
+      | high     |
+    And the setting "orchestrator.maximumInProgress" is 1
+    When the orchestrator ticks
+    And the agent of "jira:ENG-2" does:
+      """yaml
+      - done: delivered
+      """
+    Then issue 2 has 1 comment, the last with "delivered"
+    And the agent of "jira:ENG-2" was given "/browse/ENG-2"
+    And the file "${RECORD:jira:ENG-2}" does not contain "/ex/jira/"

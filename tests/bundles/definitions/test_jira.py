@@ -3,6 +3,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from crewspec.fakes.trackers.jira import GATEWAY_PATH
 from jsonschema import Draft4Validator
 
 pytestmark = pytest.mark.parametrize("site", ["jira"], indirect=True)
@@ -42,3 +43,15 @@ def test_comments_are_valid_documents(definitions, site, exchanges):
     assert len(documents) == 2
     for document in documents:
         Draft4Validator(schema).validate(document)
+
+
+def test_the_gateway_is_asked_the_same_and_for_the_sites_address(
+    definitions, site, bundle, monkeypatch
+):
+    site.add()
+    monkeypatch.setenv("JIRA_BASE_URL", site.url + GATEWAY_PATH)
+    bundle.tasks()
+    for request, _ in site.exchanges:
+        request.path = request.path.removeprefix(GATEWAY_PATH)
+    done = check(definitions, site.exchanges)
+    assert "getServerInfo" in done.stdout, done.stderr
