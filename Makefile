@@ -1,6 +1,7 @@
 PYTHON ?= python3
 export PYTHON
 BIN := .venv/bin
+BEYOND := scenarios/extended/beyond-the-catalog
 TEST_PROGRAMS := git git-lfs tmux bwrap ssh sshd openssl curl npm chromium zsh fish
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-mutants test-definitions \
@@ -32,7 +33,8 @@ test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of ev
 
 test-mutants: .venv/installed-dev ## Break crew's promises one at a time; the catalog must notice
 	@scripts/need git tmux bwrap
-	$(BIN)/crewspec mutate -n auto -q --report-dir reports/mutants
+	$(BIN)/crewspec mutate -n auto -q --report-dir reports/mutants scenarios/catalog $(BEYOND).feature \
+		--saboteurs harness/mutation/saboteurs --saboteurs $(BEYOND).yaml
 
 test-definitions: .venv/installed-dev ## Check tracker requests against the vendors' definitions
 	@scripts/need npm

@@ -13,6 +13,7 @@ import glob
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 
@@ -29,6 +30,7 @@ HELPERS = """
 rewrite() { file=$1; shift; "$@" < "$file" > "$NOTES.new"; cat "$NOTES.new" > "$file"; }
 in_clones() { for git in "$BASE"/*/.git; do (cd "${git%/.git}" && eval "$1"); done; }
 in_worktrees() { for git in "$WORKSPACES"/*/*/.git; do (cd "${git%/.git}" && eval "$1"); done; }
+as_usual() { eval "$COMMAND"; }
 """
 
 
@@ -155,7 +157,7 @@ def wrap(plan: Json, crew: list[str], arguments: list[str]) -> int:
         tap_sources(bundles)
     shell("before")
     argv = crew + without(arguments, command["drop"]) + command["add"]
-    code = shell("instead") if plan["instead"] else run(plan, argv)
+    code = shell("instead", COMMAND=shlex.join(argv)) if plan["instead"] else run(plan, argv)
     apply("records", places["STATE"], "runs", "*.json")
     shell("after", EXIT=str(code))
     return int(plan["exit"].get(str(code), code))

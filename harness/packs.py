@@ -21,7 +21,7 @@ PACKS = {
     "cli": Pack(),
     "http": Pack(),
     "crew": Pack(
-        plugins=("crewspec.crew.plugin", "crewspec.crew.crashes"),
+        plugins=("crewspec.crew.plugin", "crewspec.crew.crashes", "crewspec.crew.catalog"),
         doc_readers={"script": "crewspec.crew.agent_script:compile_script"},
         suite_checks=("crewspec.crew.catalog:lint",),
     ),

@@ -1,25 +1,42 @@
-"""Lint of the packaged suite alone: the catalog is whole, and no step is dead weight."""
+"""The catalog's IDs and their order, and lint of the packaged suite: it is whole, and no step is
+dead weight."""
 
 import contextlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import pytest
+
+from ..gherkin.collection import SCENARIO
 from ..gherkin.features import FeatureSource, Unreadable, feature_files, id_of, runs_of
 from ..gherkin.lint.problem import Problem
 from ..gherkin.vocabulary import Vocabulary, packaged_scenarios, vocabulary_for
 
+#: In an order to build in: each section needs little beyond those before it.
 SECTION_SIZES = {
     "DISPATCH": 9,
     "COMPLETE": 8,
     "SESSION": 3,
-    "CRASH": 5,
     "MULTI": 8,
     "FLOW": 6,
+    "CRASH": 5,
     "PLUGIN": 5,
-    "SANDBOX": 4,
     "SURFACE": 7,
+    "SANDBOX": 4,
 }
 IDS = [f"{name}-{n + 1:02}" for name, size in SECTION_SIZES.items() for n in range(size)]
+IDS.remove("FLOW-04")  # reserved: the specification has no command that sends a progress note
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """The catalog's scenarios go first, in the order of `IDS`."""
+    folder = packaged_scenarios() / "catalog"
+
+    def rank(item: pytest.Item) -> int:
+        id = id_of(item.stash[SCENARIO]) if item.path.parent == folder else None
+        return IDS.index(id) if id in IDS else len(IDS)
+
+    items.sort(key=rank)
 
 
 def lint(sources: dict[Path, FeatureSource]) -> Iterator[Problem]:

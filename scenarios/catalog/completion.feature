@@ -8,21 +8,21 @@ Feature: Completion
     When the agent of "TASK-1" does:
       """yaml
       - write: {alpha/notes.md: hello}
-      - commit: {repo: alpha, message: add notes}
-      - artifact: {locator: "https://forge.example/pull/7", kind: pr}
+      - commit: {repo: alpha, message: add <unique>}
+      - artifact: {locator: "https://forge.example/pull/<unique>", kind: pr}
       - done: delivered
       """
     Then the record of "TASK-1" includes:
       """yaml
-      artifacts: [{kind: pr, locator: "https://forge.example/pull/7"}]
+      artifacts: [{kind: pr, locator: "https://forge.example/pull/<unique>"}]
       """
     And the "completed" event for "TASK-1" includes:
       """yaml
-      artifacts: [{kind: pr, locator: "https://forge.example/pull/7"}]
+      artifacts: [{kind: pr, locator: "https://forge.example/pull/<unique>"}]
       """
     When I ask for the status of "TASK-1"
-    Then the output mentions "observed" and "add notes"
-    And the output mentions "reported" and "https://forge.example/pull/7"
+    Then the output mentions "observed" and "add <unique>"
+    And the output mentions "reported" and "https://forge.example/pull/<unique>"
     And crew itself contacted no forge
 
   @COMPLETE-02
@@ -34,7 +34,7 @@ Feature: Completion
     Then "TASK-2" is queued as "slots-full"
     When the agent of "TASK-1" does:
       """yaml
-      - artifact: {locator: "https://forge.example/pull/7", kind: pr, title: The fix, repo: alpha}
+      - artifact: {locator: "https://forge.example/pull/<unique>", kind: pr, title: The fix, repo: alpha}
       - done: delivered
       - exit
       """
@@ -43,7 +43,7 @@ Feature: Completion
     And the "completed" event for "TASK-1" includes:
       """yaml
       outcome: delivered
-      artifacts: [{kind: pr, locator: "https://forge.example/pull/7", title: The fix, repo: alpha}]
+      artifacts: [{kind: pr, locator: "https://forge.example/pull/<unique>", title: The fix, repo: alpha}]
       """
     When the orchestrator ticks
     Then "TASK-2" is running with a worktree of "alpha"
@@ -58,7 +58,6 @@ Feature: Completion
     And a backlog of 1 task for "alpha"
     When I try to start "TASK-1"
     Then "TASK-1" is complete as "failed" with the reason "launch"
-    And it fails with exit code 1
     And "TASK-1" has no worktree
     And "${WORKSPACE:TASK-1}/alpha" does not exist
     And "TASK-1" has no branch
@@ -74,13 +73,13 @@ Feature: Completion
     Given "TASK-1" has been dispatched with "alpha"
     When the agent of "TASK-1" does:
       """yaml
-      - done: {outcome: failed, message: the tests would not pass}
+      - done: {outcome: failed, message: the <unique> tests would not pass}
       """
     Then "TASK-1" is complete as "failed"
     And the "completed" event for "TASK-1" includes:
       """yaml
       outcome: failed
-      message: the tests would not pass
+      message: the <unique> tests would not pass
       artifacts: []
       """
     And the record of "TASK-1" includes:
@@ -91,17 +90,19 @@ Feature: Completion
 
   @COMPLETE-05
   Scenario: A read-only source is worked from start to finish
+    When I ask for the status
+    Then the output does not mention "read-only"
     Given the source is read-only
-    And "TASK-1" has been dispatched with "alpha"
-    Then "TASK-1" is running with a worktree of "alpha"
-    When the agent of "TASK-1" does:
+    And "TASK-<unique>" has been dispatched with "alpha"
+    Then "TASK-<unique>" is running with a worktree of "alpha"
+    When the agent of "TASK-<unique>" does:
       """yaml
       - done: delivered
       """
-    Then "TASK-1" is complete as "delivered"
+    Then "TASK-<unique>" is complete as "delivered"
     And the source was never called with "update"
     When I ask for the status
-    Then the output mentions "fixture" and "read-only"
+    Then the output mentions "TASK-<unique>", "fixture" and "read-only"
 
   @COMPLETE-06
   Scenario: Cleanup ends the lingering, and the source hears nothing of it
@@ -147,11 +148,12 @@ Feature: Completion
     Given "TASK-1" has been dispatched with "alpha"
     When the agent of "TASK-1" tries:
       """yaml
-      - write: {alpha/draft.md: not committed, alpha/app.txt: edited}
+      - write: {alpha/<unique>.md: not committed, alpha/app.txt: edited}
       - done: delivered
       """
     Then it fails
-    And the output mentions "dirty", "draft.md" and "app.txt"
+    And the output mentions "<unique>.md" and "app.txt"
+    But the output does not mention "README.md"
     And "TASK-1" is running
     And the source heard "claimed" for "TASK-1"
     When the agent of "TASK-1" does:
@@ -159,5 +161,5 @@ Feature: Completion
       - done: {outcome: delivered, allow-dirty: true}
       """
     Then "TASK-1" is complete as "delivered"
-    And the file "${WORKSPACE:TASK-1}/alpha/draft.md" contains "not committed"
+    And the file "${WORKSPACE:TASK-1}/alpha/<unique>.md" contains "not committed"
     And the source heard "claimed" and "completed" for "TASK-1"

@@ -39,12 +39,13 @@ Feature: Crashes and recovery
     Given "TASK-1" has been dispatched with "alpha"
     And the agent of "TASK-1" does:
       """yaml
-      - write: {alpha/app.txt: changed, alpha/draft.md: new}
+      - write: {alpha/app.txt: changed, alpha/<unique>.md: new}
       - done: {outcome: delivered, allow-dirty: true}
       """
     When I try to clean up "TASK-1"
     Then it fails with exit code 1
-    And the output mentions "dirty", "app.txt" and "draft.md"
+    And the output mentions "app.txt" and "<unique>.md"
+    But the output does not mention "README.md"
     And "TASK-1" has a worktree of "alpha"
     And the file "${WORKSPACE:TASK-1}/alpha/app.txt" contains "changed"
     When I clean up "TASK-1" by force

@@ -9,12 +9,12 @@ Feature: Dispatch
   Scenario: A ready task gets a worktree, a session and a claim
     Given the clone of "alpha" has a commit "never pushed" on "main"
     And the backlog:
-      | id     | title              | repos |
-      | TASK-1 | Fix the login page | alpha |
+      | id     | title                 | repos |
+      | TASK-1 | Fix the <unique> page | alpha |
     When the orchestrator ticks
     Then "TASK-1" is running with a worktree of "alpha"
     And the worktree of "alpha" for "TASK-1" is at "origin/main"
-    And the agent of "TASK-1" was given "fixture:TASK-1" and "Fix the login page"
+    And the agent of "TASK-1" was given "fixture:TASK-1" and "Fix the <unique> page"
     And the environment of the agent of "TASK-1" includes:
       """yaml
       GROUNDCREW_TASK_ID: fixture:TASK-1
@@ -62,42 +62,48 @@ Feature: Dispatch
   @DISPATCH-05
   Scenario: A task that is routed to no agent stays in the queue
     Given the setting "agents.default" is null
-    And a backlog of 1 task for "alpha"
-    When the orchestrator ticks
-    Then "TASK-1" is queued as "ineligible"
-    And nothing is provisioned for "TASK-1"
-    And the source heard nothing about "TASK-1"
-    And the source has "TASK-1" as ready
     When I ask for the status
-    Then the output mentions "TASK-1" and "ineligible"
+    Then the output does not mention "ineligible"
+    Given the backlog:
+      | id            | repos |
+      | TASK-<unique> | alpha |
+    When the orchestrator ticks
+    Then "TASK-<unique>" is queued as "ineligible"
+    And nothing is provisioned for "TASK-<unique>"
+    And the source heard nothing about "TASK-<unique>"
+    And the source has "TASK-<unique>" as ready
+    When I ask for the status
+    Then the output mentions "TASK-<unique>" and "ineligible"
 
   @DISPATCH-06
   Scenario: A task whose repo is not cloned is skipped, visibly
-    Given a backlog of 1 task for "gamma"
+    When I ask for the status
+    Then the output does not mention "repo-not-on-disk"
+    Given a backlog of 1 task for "gamma-<unique>"
     When the orchestrator ticks
-    Then "TASK-1" is queued as "repo-not-on-disk" because of "gamma"
+    Then "TASK-1" is queued as "repo-not-on-disk" because of "gamma-<unique>"
     And nothing is provisioned for "TASK-1"
     And the source heard nothing about "TASK-1"
     And the source has "TASK-1" as ready
     And the log says that "TASK-1" was skipped as "repo-not-on-disk"
     When I ask for the status
-    Then the output mentions "TASK-1", "repo-not-on-disk" and "gamma"
+    Then the output mentions "TASK-1", "repo-not-on-disk" and "gamma-<unique>"
 
   @DISPATCH-07
   Scenario: Force overrides eligibility, but never a missing repo
     Given the setting "agents.default" is null
     And the clone of "alpha" has a commit "never pushed" on "main"
     And the backlog:
-      | id     | repos | blocked |
-      | TASK-1 | alpha | yes     |
-      | TASK-2 | gamma |         |
+      | id     | repos          | blocked |
+      | TASK-1 | alpha          | yes     |
+      | TASK-2 | gamma-<unique> |         |
     When I start "TASK-1" by force with the agent "scripted"
     Then "TASK-1" is running with a worktree of "alpha"
     And the worktree of "alpha" for "TASK-1" is at "origin/main"
     And the source acknowledged the claim of "TASK-1"
     When I try to start "TASK-2" by force with the agent "scripted"
     Then it fails with exit code 2
-    And the error output mentions "gamma" and "${BASE}"
+    And the error output mentions "gamma-<unique>" and "${BASE}"
     And nothing is provisioned for "TASK-2"
     And the source heard nothing about "TASK-2"
     And the source has "TASK-2" as ready

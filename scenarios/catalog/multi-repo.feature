@@ -15,15 +15,17 @@ Feature: Multi-repo workspaces
   @MULTI-02
   Scenario: One missing repo holds back the whole task
     Given a cloned repo "alpha"
-    And a backlog of 1 task for "alpha, gamma"
+    When I ask for the status
+    Then the output does not mention "repo-not-on-disk"
+    Given a backlog of 1 task for "alpha, gamma-<unique>"
     When the orchestrator ticks
-    Then "TASK-1" is queued as "repo-not-on-disk" because of "gamma"
+    Then "TASK-1" is queued as "repo-not-on-disk" because of "gamma-<unique>"
     And the log says that "TASK-1" was skipped as "repo-not-on-disk"
     And nothing is provisioned for "TASK-1"
     And the source heard nothing about "TASK-1"
     And the source has "TASK-1" as ready
     When I ask for the status
-    Then the output mentions "TASK-1", "repo-not-on-disk" and "gamma"
+    Then the output mentions "TASK-1", "repo-not-on-disk" and "gamma-<unique>"
     And crew itself contacted no forge
 
   @MULTI-03
@@ -69,10 +71,10 @@ Feature: Multi-repo workspaces
     Given "TASK-1" has been dispatched
     When the agent of "TASK-1" tries:
       """yaml
-      - repo-add: not-cloned
+      - repo-add: gamma-<unique>
       """
     Then it fails with exit code 2
-    And the error output mentions "not-cloned" and "${BASE}"
+    And the error output mentions "gamma-<unique>" and "${BASE}"
     And "TASK-1" has an empty workspace
     And "TASK-1" is running
     And the record of "TASK-1" includes:
@@ -87,26 +89,26 @@ Feature: Multi-repo workspaces
     When the agent of "TASK-1" does:
       """yaml
       - write: {alpha/api.txt: new, beta/client.txt: new}
-      - commit: {repo: alpha, message: change the API}
-      - commit: {repo: beta, message: start on the client}
-      - artifact: {locator: "https://forge.example/alpha/pull/7", kind: pr, repo: alpha}
+      - commit: {repo: alpha, message: change the <unique> API}
+      - commit: {repo: beta, message: start on the <unique> client}
+      - artifact: {locator: "https://forge.example/alpha/pull/<unique>", kind: pr, repo: alpha}
       - done: failed
       """
     Then the record of "TASK-1" includes:
       """yaml
       state: complete
       outcome: failed
-      artifacts: [{kind: pr, locator: "https://forge.example/alpha/pull/7", repo: alpha}]
+      artifacts: [{kind: pr, locator: "https://forge.example/alpha/pull/<unique>", repo: alpha}]
       """
     And the "completed" event for "TASK-1" includes:
       """yaml
       outcome: failed
-      artifacts: [{kind: pr, locator: "https://forge.example/alpha/pull/7", repo: alpha}]
+      artifacts: [{kind: pr, locator: "https://forge.example/alpha/pull/<unique>", repo: alpha}]
       """
-    And the worktree of "alpha" for "TASK-1" has the commit "change the API"
-    And the worktree of "beta" for "TASK-1" has the commit "start on the client"
+    And the worktree of "alpha" for "TASK-1" has the commit "change the <unique> API"
+    And the worktree of "beta" for "TASK-1" has the commit "start on the <unique> client"
     When I ask for the status of "TASK-1"
-    Then the output mentions "change the API", "start on the client" and "https://forge.example/alpha/pull/7"
+    Then the output mentions "change the <unique> API", "start on the <unique> client" and "https://forge.example/alpha/pull/<unique>"
     And crew itself contacted no forge
 
   @MULTI-07
@@ -115,13 +117,13 @@ Feature: Multi-repo workspaces
     And "TASK-1" has been dispatched
     When the agent of "TASK-1" does:
       """yaml
-      - artifact: {locator: "https://docs.example/plan", kind: document}
+      - artifact: {locator: "https://docs.example/<unique>", kind: document}
       - done: delivered
       """
     Then the "completed" event for "TASK-1" includes:
       """yaml
       outcome: delivered
-      artifacts: [{kind: document, locator: "https://docs.example/plan", repo: null}]
+      artifacts: [{kind: document, locator: "https://docs.example/<unique>", repo: null}]
       """
     And the record of "TASK-1" includes:
       """yaml
@@ -131,7 +133,7 @@ Feature: Multi-repo workspaces
     And "TASK-1" has no worktree
     And "TASK-1" has no branch
     When I ask for the status of "TASK-1"
-    Then the output mentions "https://docs.example/plan"
+    Then the output mentions "https://docs.example/<unique>"
     And the output does not mention "alpha"
     And crew itself contacted no forge
 

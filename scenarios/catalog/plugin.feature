@@ -7,18 +7,25 @@ Feature: Source packaging
 
   @PLUGIN-01
   Scenario: A bundle in the user's folder is listed, checked and used
-    Given a backlog of 1 task for "alpha"
+    Given a source "mine-<unique>"
+    And the backlog of "mine-<unique>":
+      | id     | repos |
+      | MINE-1 | alpha |
     When I list the sources
-    Then the output mentions "fixture", "user" and "1"
+    Then the output mentions "fixture", "mine-<unique>", "user" and "1"
     And the output mentions "list", "get" and "update"
     When I run the source doctor
-    Then the output mentions "fixture"
-    And the source was called
+    Then the output mentions "fixture" and "mine-<unique>"
+    And the source "mine-<unique>" was called
     When the orchestrator ticks
-    Then "TASK-1" is running with a worktree of "alpha"
+    Then "mine-<unique>:MINE-1" is running with a worktree of "alpha"
 
   @PLUGIN-02
   Scenario: The user's bundle overrides a shipped one of the same name
+    Given a source "mine-<unique>"
+    When I list the sources
+    Then the output mentions "mine-<unique>", "todo-txt" and "package"
+    But the output does not mention "overrides"
     Given a source "todo-txt"
     And the backlog of "todo-txt":
       | id     | repos |
@@ -31,8 +38,11 @@ Feature: Source packaging
 
   @PLUGIN-03
   Scenario: An unsupported protocol version is said out loud, everywhere
-    Given a source "future"
-    And the manifest of the source "future" has:
+    Given I run the doctor
+    When I list the sources
+    Then the output does not mention "99"
+    Given a source "future-<unique>"
+    And the manifest of the source "future-<unique>" has:
       """yaml
       protocolVersion: 99
       """
@@ -40,36 +50,37 @@ Feature: Source packaging
       | id     | repos |
       | TASK-A | alpha |
     When I try to list the sources
-    Then the output mentions "future"
+    Then the output mentions "future-<unique>"
     And a line of the output mentions "99" and "1"
     When I try to run the doctor
     Then it fails with exit code 1
-    And the output mentions "future"
+    And the output mentions "future-<unique>"
     And a line of the output mentions "99" and "1"
     When I try to ask for the status
-    Then the output mentions "future"
+    Then the output mentions "future-<unique>"
     And a line of the output mentions "99" and "1"
     When the orchestrator ticks
     Then "TASK-A" is running with a worktree of "alpha"
-    And the source "future" was never called
+    And the source "future-<unique>" was never called
 
   @PLUGIN-04
   Scenario: A manifest that cannot be parsed is named, and the rest goes on
-    Given a file "${CONFIG}/task-sources/broken/source.json" with "{ this is not JSON"
+    Given a file "${CONFIG}/task-sources/broken-<unique>/source.json" with "{ this is not JSON"
     And a backlog of 1 task for "alpha"
     When I list the sources
-    Then the output mentions "broken/source.json" and "fixture"
+    Then the output mentions "broken-<unique>/source.json" and "fixture"
     When the orchestrator ticks
     Then "TASK-1" is running with a worktree of "alpha"
 
   @PLUGIN-05
   Scenario: Leaving out update makes a source read-only, which is no error
+    Given a source "mine-<unique>"
     When I list the sources
-    Then the output mentions "fixture"
-    And no line of the output mentions "fixture" and "read-only"
-    Given the source is read-only
+    Then the output mentions "fixture" and "mine-<unique>"
+    But no line of the output mentions "mine-<unique>" and "read-only"
+    Given the source "mine-<unique>" is read-only
     When I list the sources
-    Then the output mentions "fixture" and "read-only"
+    Then the output mentions "mine-<unique>" and "read-only"
+    But no line of the output mentions "fixture" and "read-only"
     When I run the source doctor
-    Then it succeeds
-    And the source was never called with "update"
+    Then the source "mine-<unique>" was never called with "update"

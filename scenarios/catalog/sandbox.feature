@@ -60,20 +60,23 @@ Feature: Sandbox posture
 
   @SANDBOX-04
   Scenario: A source that opts out runs unconfined, and everyone is told
+    Given a source "mine-<unique>"
     When I ask for the status
-    Then no line of the output mentions "fixture", "sandbox" and "off"
-    Given the source is configured with:
+    Then the output does not mention "off"
+    When I try to run the doctor
+    Then the output does not mention "off", "disabled", "unsandboxed", "opt-out" or "opted out"
+    Given the source "mine-<unique>" is configured with:
       """yaml
       sandbox: false
       """
-    And before it answers "list", the source tries:
+    And before it answers "list", the source "mine-<unique>" tries:
       """yaml
       - write: {"${HOME}/escaped.txt": outside}
       """
     When the orchestrator ticks
     Then "~/escaped.txt" exists
     When I ask for the status
-    Then the output mentions "fixture", "sandbox" and "off"
+    Then the output mentions "mine-<unique>", "sandbox" and "off"
     When I try to run the doctor
-    Then the output mentions "fixture"
+    Then the output mentions "mine-<unique>"
     And the output mentions one of "off", "disabled", "unsandboxed", "opt-out" or "opted out"

@@ -52,13 +52,14 @@ Feature: Sessions
   Scenario: Status flags a session without a run, and a run without a session
     When I ask for the status
     Then the output mentions "TASK-1"
-    And no line of the output mentions "TASK-1" and "dead"
-    And no line of the output mentions "TASK-1" and "stray"
-    Given a session for "TASK-2" that crew did not start
+    But the output does not mention "dead" or "stray"
+    Given a session for "TASK-<unique>" that crew did not start
     When I ask for the status
-    Then the output mentions "stray" and "TASK-2"
-    When the session of "TASK-2" is killed
-    And the session of "TASK-1" is killed
+    Then the output mentions "stray" and "TASK-<unique>"
+    When the session of "TASK-<unique>" is killed
+    And I ask for the status
+    Then the output does not mention "dead" or "stray"
+    When the session of "TASK-1" is killed
     And I ask for the status
     Then the output mentions "TASK-1"
     And the output mentions one of "dead" or "stray"

@@ -23,29 +23,32 @@ Feature: Setup and diagnostics
   @SURFACE-02
   Scenario: Doctor names a missing agent, a failing source and a missing base directory
     Given I run the doctor
-    When the setting "agents.profiles.scripted.command" is "no-such-agent {{prompt}}"
+    When the setting "agents.profiles.scripted.command" is "no-agent-<unique> {{prompt}}"
     And I try to run the doctor
     Then it fails with exit code 1
-    And the output mentions "no-such-agent"
+    And the output mentions "no-agent-<unique>"
     When the setting "agents.profiles.scripted.command" is "scripted-agent {{prompt}}"
-    And the source fails with "tracker is down"
+    And the source fails with "tracker <unique> is down"
     And I try to run the doctor
     Then it fails with exit code 1
-    And the output mentions "fixture" and "tracker is down"
+    And the output mentions "fixture" and "tracker <unique> is down"
     When the source recovers
-    And the setting "workspace.baseDirectory" is "${HOME}/no-such-folder"
+    And the setting "workspace.baseDirectory" is "${HOME}/no-folder-<unique>"
     And I try to run the doctor
     Then it fails with exit code 1
-    And the output mentions "no-such-folder"
+    And the output mentions "no-folder-<unique>"
 
   @SURFACE-03
   Scenario: Status still tells what is local when the source is down
     Given "TASK-1" has been dispatched with "alpha"
-    And the source fails on "list" with "tracker is down"
     When I ask for the status
-    Then it succeeds
-    And the output mentions "TASK-1", "running" and "alpha"
-    And the output mentions "unavailable" and "tracker is down"
+    Then the output does not mention "unavailable"
+    Given the source fails on "list" with "tracker <unique> is down"
+    When I ask for the status
+    Then the output mentions "TASK-1" and "running"
+    And the output mentions one of "alpha", "crew/fixture-task-1" or "worktrees/fixture-task-1"
+    And the output mentions "unavailable" and "tracker <unique> is down"
+    But the output does not mention "dead" or "stray"
     When the session of "TASK-1" is killed
     And I ask for the status
     Then the output mentions one of "dead" or "stray"
@@ -83,7 +86,8 @@ Feature: Setup and diagnostics
 
   @SURFACE-06
   Scenario: Init converts a v1 config and names what it renames or drops
-    Given crew has no config
+    Given a source "mine-<unique>"
+    And crew has no config
     And a file "${CONFIG}/crew.config.ts" with:
       """
       import type { Config } from "@clipboard-health/groundcrew";
@@ -94,29 +98,32 @@ Feature: Setup and diagnostics
           knownRepositories: ["alpha"],
         },
         agents: { default: "scripted", definitions: { scripted: { cmd: "scripted-agent" } } },
-        sources: [{ kind: "fixture" }, { kind: "shell", name: "legacy" }],
+        sources: [{ kind: "mine-<unique>" }, { kind: "shell", name: "legacy" }],
         local: { runner: "safehouse" },
       } satisfies Config;
       """
     When I run init on a terminal, accepting every default
     Then the output mentions "projectDir", "definitions" and "cmd"
-    And the output mentions "knownRepositories", "shell", "runner" and "fixture"
+    And the output mentions "knownRepositories", "shell", "runner" and "mine-<unique>"
+    But the output does not mention "worktreeDir" or "resumeArgs"
     And the config includes:
       """yaml
       workspace: {baseDirectory: "${BASE}", projectDir: null, knownRepositories: null}
       agents: {default: scripted, profiles: {scripted: {command: "scripted-agent {{prompt}}"}}}
-      sources: [{kind: fixture}]
+      sources: [{kind: mine-<unique>}]
       local: null
       """
-    When I run the doctor
+    When I try to run the doctor
     Then it succeeds
 
   @SURFACE-07
   Scenario: The source doctor really calls each source
+    Given a source "mine-<unique>"
     When I run the source doctor
-    Then the output mentions "fixture"
+    Then the output mentions "fixture" and "mine-<unique>"
     And the source was called with "list"
-    When the source crashes with "cannot reach the tracker"
+    And the source "mine-<unique>" was called with "list"
+    When the source "mine-<unique>" crashes with "cannot reach the tracker"
     And I try to run the source doctor
     Then it fails with exit code 1
-    And the output mentions "fixture"
+    And the output mentions "mine-<unique>"

@@ -26,13 +26,13 @@ FAILING = """
 @pytest.mark.parametrize("crew", ["true", "false"])
 def test_the_whole_catalog_is_red_against_a_crew_that_does_nothing(author, crew):
     # With an hour to wait, this ends only because no step waits for what cannot come.
-    result = author.crewspec("run", "--crew", crew, "--wait", "3600", "-m", "catalog or FLOW-04")
+    result = author.crewspec("run", "--crew", crew, "--wait", "3600", "-m", "catalog")
     counts = {
         word: int(n) for n, word in re.findall(r"(\d+) (\w+)", result.stdout.splitlines()[-1])
     }
     assert "passed" not in counts
     assert "conversation scenarios left out" not in result.stdout
-    assert counts["failed"] + counts.get("skipped", 0) == 55
+    assert counts["failed"] + counts.get("skipped", 0) == 54
 
 
 def test_a_packaged_scenario_is_run_by_the_name_that_the_summary_gives_it(author):
@@ -40,7 +40,7 @@ def test_a_packaged_scenario_is_run_by_the_name_that_the_summary_gives_it(author
     output = author.crewspec("run", name, "--crew", TRUE, "-n", "1").stdout
     assert f"FAILED {name}" in output
     assert " 1 failed in " in output
-    assert "54/55 tests" in author.crewspec("run", "catalog", "-m", "catalog", "--co").stdout
+    assert "54 tests collected" in author.crewspec("run", "catalog", "-m", "catalog", "--co").stdout
     author.write("catalog/my.feature", FAILING)
     assert " 1 test collected" in author.crewspec("run", "catalog", "--co").stdout
 

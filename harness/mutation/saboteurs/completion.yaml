@@ -24,7 +24,7 @@ leaves-the-branch-of-a-failed-launch:
   caught-by: [COMPLETE-03]
   spares: [DISPATCH-01]
   during: [start]
-  after: test "$EXIT" = 1 && in_clones 'git branch "crew/$SLUG"'
+  after: grep -q '"launch"' "$STATE/runs/$SLUG.json" && in_clones 'git branch "crew/$SLUG"'
 
 calls-every-outcome-delivered:
   breaks: An agent's failure is recorded as a failure.

@@ -48,3 +48,10 @@ collects-without-logging:
   spares: [SURFACE-04]
   during: [start]
   after: rewrite "$LOG" grep -v reconcile_gc_worktree
+
+logs-what-it-did-not-collect:
+  breaks: Reconcile logs the removal of only what was there.
+  caught-by: [CRASH-05]
+  spares: [SURFACE-04]
+  during: [start]
+  after: rewrite "$LOG" sed '/reconcile_gc_worktree/{p;s/gc_worktree/gc_session/;}'

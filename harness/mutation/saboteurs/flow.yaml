@@ -31,13 +31,6 @@ ignores-a-rejected-claim:
   spares: [DISPATCH-01]
   answer: {result: ok, reason: null}
 
-swallows-progress:
-  breaks: A progress note reaches the source.
-  caught-by: [FLOW-04]
-  spares: [FLOW-02]
-  during: [progress]
-  instead: "true"
-
 checks-on-a-completed-task:
   breaks: crew does not read the source to confirm a completion.
   caught-by: [FLOW-05]

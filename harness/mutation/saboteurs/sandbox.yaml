@@ -29,7 +29,7 @@ calls-every-source-unconfined:
   caught-by: [SANDBOX-04]
   spares: [SURFACE-03]
   during: [status]
-  output: {'\A': "fixture: sandbox off\n"}
+  output: {'\A': "sandbox off\n"}
 
 ignores-an-opt-out:
   breaks: A source that opts out runs unconfined.

@@ -157,7 +157,7 @@ def test_nothing_to_lint_is_an_error(author, path, said):
 
 def test_the_catalog_is_whole_and_a_gap_would_be_found():
     catalog = [FeatureSource(path) for path in feature_files(packaged_scenarios() / "catalog")]
-    assert (len(IDS), list(missing_ids(catalog))) == (55, [])
+    assert (len(IDS), list(missing_ids(catalog))) == (54, [])
     without = [source for source in catalog if source.path.stem != "session"]
     assert [problem.text[-10:] for problem in missing_ids(without)] == [
         f"SESSION-0{n}" for n in (1, 2, 3)
