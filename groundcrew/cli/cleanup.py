@@ -32,6 +32,6 @@ def _show(result: Cleanup, *, dry_run: bool) -> None:
         console.say(f"Left {result.task_id} alone: its agent is at work.")
     else:
         verb = "Would clean up" if dry_run else "Cleaned up"
-        stopped = ", ending its run as stopped" if result.stopped else ""
+        ended = f", ending its run as {result.ended_as}" if result.ended_as else ""
         saved = f"; {result.saved}" if result.saved else ""
-        console.say(f"{verb} {result.task_id}{stopped}{saved}.")
+        console.say(f"{verb} {result.task_id}{ended}{saved}.")

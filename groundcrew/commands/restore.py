@@ -5,12 +5,14 @@ import time
 import msgspec
 
 from groundcrew.config.model import Config
+from groundcrew.dispatch import reclaim
 from groundcrew.dispatch.provisioning import provisioner
 from groundcrew.foundation import clock, names
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.run import store
 from groundcrew.run.record import Record
+from groundcrew.sources.backlog import Backlog
 from groundcrew.workspace import attic
 from groundcrew.workspace.model import Workspace, workspace_for
 from groundcrew.workspace.restore import restore as restore_workspace
@@ -35,6 +37,7 @@ def restore(config: Config, reference: str) -> tuple[Record, str | None]:
         store.save(record)
         if restored.left_behind is None:
             attic.forget(entry)
+        _claim_again(Backlog(config), record)
     Log("workspace").info("workspace_restored", **record.log_fields)
     return record, restored.left_behind
 
@@ -48,6 +51,19 @@ def forget(reference: str | None, older_than_days: float | None) -> list[attic.E
     for entry in doomed:
         attic.forget(entry)
     return doomed
+
+
+def _claim_again(backlog: Backlog, restored: Record) -> None:
+    """So that its source shows it as under way. The person has their work back either way."""
+    if restored.source not in backlog.sources:
+        return
+    try:
+        refusal = reclaim.claim(backlog, reclaim.follow_up(backlog, restored), restored)
+        problem = refusal and f"{restored.task_id}: its source refused the claim: {refusal.detail}"
+    except CrewError as error:
+        problem = str(error)
+    if problem:
+        Log("dispatch").warn("claim_failed", problem, **restored.log_fields)
 
 
 def _entries_of(reference: str) -> list[attic.Entry]:

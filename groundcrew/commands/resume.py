@@ -2,13 +2,13 @@
 
 from groundcrew.agents.profiles import config_problem, launch_problem
 from groundcrew.config.model import Config
-from groundcrew.dispatch import claims, provisioning, reconcile
+from groundcrew.dispatch import provisioning, reclaim, reconcile
 from groundcrew.dispatch.lookup import holding
 from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
-from groundcrew.run import health, ledger, store, writeback
-from groundcrew.run.record import Ending, Record
+from groundcrew.run import health
+from groundcrew.run.record import Record
 from groundcrew.sandbox.runners import runner
 from groundcrew.session import presence
 from groundcrew.sources.backlog import Backlog
@@ -38,15 +38,15 @@ def resume(config: Config, found: Record, *, fresh: bool, message: str | None) -
         )
         backlog, earlier = Backlog(config), record
         if record.is_complete or record.unclaimed:
-            record = _follow_up(backlog, record)
+            record = reclaim.follow_up(backlog, record)
         if message:
             record.feedback = message
             record.note("feedback", message)
         if not record.title:
             _fetch_text(backlog, record)
         presence.close(session)  # first, or a tick could adopt the last run's agent as this one's
-        if record.claiming:
-            _claim(backlog, record, earlier)
+        if record.claiming and (refusal := reclaim.claim(backlog, record, earlier)):
+            raise CrewError(f"{task_id} was not resumed ({refusal.reason}): {refusal.detail or ''}")
         provisioning.start_agent(config, record, reopen=not fresh)
     health.forgive(record.agent_profile)
     return record
@@ -75,37 +75,6 @@ def _require_agent(config: Config, name: str, *, fresh: bool, message: str | Non
             f"agents.profiles.{name}.{key} has no {{{{prompt}}}}, so the message would be lost. "
             f"Add it{', or start a new conversation with --fresh' if key == 'resume' else ''}."
         )
-
-
-def _follow_up(backlog: Backlog, earlier: Record) -> Record:
-    memory = ledger.load(earlier.task_id)
-    writeback.flush(memory, backlog.update)
-    if memory.owes_completion:
-        raise CrewError(
-            f"{earlier.task_id}: its source must first hear how the last run ended. Try later."
-        )
-    return earlier.follow_up()
-
-
-def _claim(backlog: Backlog, record: Record, earlier: Record) -> None:
-    """A crash or an outage leaves a paused run, which asks again, and which no tick acts on."""
-    task_id = record.task_id
-    store.save(record)
-    try:
-        refusal = claims.ask(backlog, record)
-    except CrewError as error:
-        raise CrewError(
-            f"{task_id} is paused, since its claim failed: {error}\n"
-            f"`crew resume {task_id}` tries again, with the same message."
-        ) from None
-    if refusal:
-        if earlier is record:  # what stands in the way may be its own first try
-            writeback.complete(record, Ending(outcome="stopped"), backlog.update)
-        else:
-            store.save(earlier)
-        raise CrewError(f"{task_id} was not resumed ({refusal.reason}): {refusal.detail or ''}")
-    record.claiming = False
-    store.save(record)
 
 
 def _fetch_text(backlog: Backlog, record: Record) -> None:

@@ -3,6 +3,7 @@
 from groundcrew.config.model import Config
 from groundcrew.dispatch import bookkeeping, reconcile, verdicts
 from groundcrew.dispatch.dispatcher import Dispatcher
+from groundcrew.dispatch.known_ids import as_known
 from groundcrew.dispatch.machine import Machine
 from groundcrew.dispatch.plan import Request, foresee
 from groundcrew.dispatch.tick import Forecast, open_backlog
@@ -10,7 +11,7 @@ from groundcrew.dispatch.waits import Wait
 from groundcrew.foundation import clock, names
 from groundcrew.foundation.errors import CrewError, RepoNotCloned
 from groundcrew.run import health, store
-from groundcrew.run.snapshot import take_snapshot
+from groundcrew.run.snapshot import Snapshot, take_snapshot
 from groundcrew.sources.backlog import Backlog
 from groundcrew.sources.protocol import Task
 from groundcrew.sources.source import Listing
@@ -19,8 +20,8 @@ from groundcrew.sources.source import Listing
 def start(config: Config, reference: str, request: Request) -> bool:
     """False if the launch failed, which has been logged. Raises if it never got that far."""
     backlog = open_backlog(config, request)
-    task, listing = _look_up(backlog, reference)
-    reconcile.reconcile(config, backlog, now := take_snapshot())
+    task, listing, now = _look_up(backlog, reference)
+    reconcile.reconcile(config, backlog, now)
     bookkeeping.retry_writebacks(backlog, now.ledgers.of(task.id))
 
     dispatcher = Dispatcher(backlog, Machine(config), request)
@@ -36,18 +37,21 @@ def start(config: Config, reference: str, request: Request) -> bool:
 
 
 def forecast(config: Config, reference: str, request: Request) -> Forecast:
-    task, listing = _look_up(open_backlog(config, request), reference)
-    decided = foresee([listing], take_snapshot(), config, request)
+    task, listing, now = _look_up(open_backlog(config, request), reference)
+    decided = foresee([listing], now, config, request)
     decided.require_sound_config()
     if not decided.assignments:
         raise _refusal(config, task, decided.skips.get(task.id))
     return Forecast(decided)
 
 
-def _look_up(backlog: Backlog, reference: str) -> tuple[Task, Listing]:
+def _look_up(backlog: Backlog, reference: str) -> tuple[Task, Listing, Snapshot]:
     began = clock.now()
-    task = backlog.find(reference)
-    return task, Listing(names.split_task_id(task.id)[0], began, {task.id: task})
+    found, now = backlog.find(reference), take_snapshot()
+    source = names.split_task_id(found.id)[0]
+    (listing,) = as_known([Listing(source, began, {found.id: found})], now)
+    (task,) = listing.tasks.values()
+    return task, listing, now
 
 
 def _refusal(config: Config, task: Task, skip: Wait | None) -> CrewError:

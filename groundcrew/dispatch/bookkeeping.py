@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from groundcrew.dispatch import repeats
-from groundcrew.foundation import clock, names
+from groundcrew.foundation import clock, names, wake_up
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.run import ledger, store, writeback
@@ -66,7 +66,8 @@ def _update(backlog: Backlog, task_id: str, listing: Listing, retry: bool) -> bo
     memory, record = ledger.load(task_id), store.load(names.slug_of(task_id))
     revised = _revised(memory, record if record and record.task_id == task_id else None, listing)
     if memory.stranded and not revised.stranded:
-        writeback.give_up_claim(memory, backlog.update)
+        writeback.give_up_claim(memory, backlog.update, still_wanted=True)
+        wake_up.send()  # the next poll may list it
         return True
     if revised is not memory:
         ledger.save(revised)

@@ -12,7 +12,7 @@ from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import map_parallel
 from groundcrew.notify import changes
 from groundcrew.run import ledger, store, writeback
-from groundcrew.run.record import Ending, Record
+from groundcrew.run.record import Ending, Outcome, Record
 from groundcrew.session import presence
 from groundcrew.session.folder import SessionFolder
 from groundcrew.session.presence import Session
@@ -32,7 +32,7 @@ class Cleanup(msgspec.Struct, frozen=True):
 
     task_id: str
     saved: str | None = None
-    stopped: bool = False
+    ended_as: Outcome | None = None
     refusal: str | None = None
     left_running: bool = False
 
@@ -63,27 +63,27 @@ def tear_down(
     if settles and reconcile.settle(config, backlog, record, sessions) == "clear":
         writeback.give_up_claim(ledger.load(task_id), backlog.update)
         if record.replaces is None:
-            return Cleanup(task_id, stopped=True)
+            return Cleanup(task_id, ended_as="stopped")
         record, session = record.replaces, None  # back in place, with its workspace
-    stops = not record.is_complete and not record.unclaimed
+    outcome = record.cleanup_outcome
 
     # A refusal must come before an agent is stopped, or a person thrown out of its session.
-    if options.dry_run or (not options.force and (stops or (session and session.attached))):
+    if options.dry_run or (not options.force and (outcome or (session and session.attached))):
         workspace = workspace_of(config, record)
         ahead = remove.preview(workspace, record.all_repos, force=options.force)
         if ahead.refusal:
             raise CrewError(ahead.refusal)
         if options.dry_run:
-            return Cleanup(task_id, ahead.saves, stopped=stops)
+            return Cleanup(task_id, ahead.saves, ended_as=outcome)
 
     presence.close(session)
-    if stops:
-        writeback.complete(record, Ending(outcome="stopped"), backlog.update)
+    if outcome:
+        writeback.complete(record, Ending(outcome=outcome), backlog.update)
         changes.announce(config, record)
     removal = remove_workspace(config, record, force=options.force)
     _forget(record)
     log.info("task_cleaned", **record.log_fields)
-    return Cleanup(task_id, removal.summary, stopped=stops)
+    return Cleanup(task_id, removal.summary, ended_as=outcome)
 
 
 def _forget(record: Record) -> None:

@@ -6,6 +6,7 @@ import msgspec
 
 from groundcrew.config.model import Config
 from groundcrew.dispatch import bookkeeping, reconcile, repairs, verdicts
+from groundcrew.dispatch.known_ids import as_known
 from groundcrew.dispatch.machine import Machine
 from groundcrew.dispatch.plan import Plan, Request, foresee, plan
 from groundcrew.dispatch.repairs import Repair
@@ -47,7 +48,7 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
     now = take_snapshot()
     if reconcile.reconcile(config, backlog, now):
         now = take_snapshot()
-    listings = _reported(poll.result())
+    listings = as_known(_reported(poll.result()), now)
     if bookkeeping.update_ledgers(backlog, now, listings):
         now = take_snapshot()
 
@@ -72,8 +73,8 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
 
 
 def forecast(config: Config, request: Request) -> Forecast:
-    listings = _reported(open_backlog(config, request).poll())
-    now = take_snapshot()
+    polled, now = _reported(open_backlog(config, request).poll()), take_snapshot()
+    listings = as_known(polled, now)
     due = {now.records[slug].task_id: repair for slug, repair in repairs.needed(now).items()}
     decided = foresee(listings, now, config, request)
     decided.require_sound_config()

@@ -55,7 +55,10 @@ def ineligible(detail: str) -> Wait:
     return Wait("ineligible", detail)
 
 
-BAD_ID = ineligible(f"its id must give a slug of 1 to {names.MAX_SLUG_LENGTH} letters and digits")
+BAD_ID = ineligible(
+    f"its id, with its source's name, must give a slug of 1 to {names.MAX_SLUG_LENGTH} characters, "
+    "and only a to z and digits count; rename the task or its source"
+)
 OUTCOME_UNHEARD = ineligible("its source has yet to hear how its last run ended")
 JUST_DELIVERED = ineligible("it was delivered after this poll began")
 FINISHED = ineligible("its source lists it as finished")

@@ -24,13 +24,19 @@ def split_task_id(task_id: str) -> tuple[str, str]:
     return source, own_id
 
 
+def plain_id(task_id: str) -> str:
+    """Without the `~` and checksum by which a source may keep its slug apart from others."""
+    stem, _, checksum = task_id.rpartition("~")
+    return stem if stem and checksum == _checksum(split_task_id(stem)[1]) else task_id
+
+
 def slug_of(task_id: str) -> str:
     return _NOT_IN_SLUG.sub("-", task_id.lower()).strip("-")
 
 
 def file_stem(text: str) -> str:
     """Like a slug, but different for texts whose slugs clash."""
-    return f"{slug_of(text)[-MAX_SLUG_LENGTH:]}-{zlib.crc32(os.fsencode(text)):08x}"
+    return f"{slug_of(text)[-MAX_SLUG_LENGTH:]}-{_checksum(text)}"
 
 
 def session_name(slug: str) -> str:
@@ -46,19 +52,28 @@ def match_task(reference: str, task_ids: Collection[str]) -> str | None:
     if reference in task_ids:
         return reference
     folded = reference.casefold()
-    matches = [task_id for task_id in task_ids if split_task_id(task_id)[1] == reference] or [
+    matches = [task_id for task_id in task_ids if reference in _spellings(task_id)] or [
         task_id
         for task_id in task_ids
-        if folded in (task_id.casefold(), split_task_id(task_id)[1].casefold(), slug_of(task_id))
+        if folded in (*map(str.casefold, _spellings(task_id)), slug_of(task_id))
     ]
-    if len(matches) > 1:
+    if len(set(map(plain_id, matches))) > 1:
         raise CrewError(
             f'"{reference}" is ambiguous. Give the full id: {" or ".join(sorted(matches))}.'
         )
-    return matches[0] if matches else None
+    return min(matches, default=None)
 
 
 def suggest_tasks(reference: str, task_ids: Collection[str], listed_by: str = "crew status") -> str:
     """A sentence, with a leading space, for when `reference` names none of `task_ids`."""
     spelt = {t if ":" in reference else split_task_id(t)[1]: t for t in task_ids}
     return did_you_mean(reference, spelt, spelt) or f" `{listed_by}` lists them."
+
+
+def _spellings(task_id: str) -> tuple[str, ...]:
+    plain = plain_id(task_id)
+    return task_id, split_task_id(task_id)[1], plain, split_task_id(plain)[1]
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(os.fsencode(text)):08x}"

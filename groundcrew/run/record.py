@@ -73,6 +73,8 @@ class Record(Stored, kw_only=True):
     adding: list[str] = []
     # Restored from the attic: the source has not heard of it since, so resuming claims it.
     unclaimed: bool = False
+    # How it had ended before it was restored, which still holds until an agent is launched.
+    restored_outcome: Outcome | None = None
     # A follow-up's claim, until the source answers it; and a message that no agent has been given.
     claiming: bool = False
     feedback: str | None = None
@@ -111,6 +113,11 @@ class Record(Stored, kw_only=True):
         return self.state != "provisioning"
 
     @property
+    def cleanup_outcome(self) -> Outcome | None:
+        """What its source would be told by a cleanup, if anything."""
+        return None if self.is_complete or self.unclaimed else self.restored_outcome or "stopped"
+
+    @property
     def all_repos(self) -> list[str]:
         return self.repos + self.adding
 
@@ -147,7 +154,7 @@ class Record(Stored, kw_only=True):
         self._enter("running")
         if how == "resumed":
             self.resume_count += 1
-        self.feedback = None
+        self.feedback = self.restored_outcome = None
         self.note(how)
 
     def pause(self, reason: str | None) -> None:
@@ -156,7 +163,7 @@ class Record(Stored, kw_only=True):
 
     def complete(self, ending: Ending) -> None:
         self._enter("complete")
-        self.claiming, self.feedback = False, None
+        self.claiming, self.feedback, self.restored_outcome = False, None, None
         self.outcome, self.reason, self.message = ending.outcome, ending.reason, ending.message
         self.note("completed", ending.outcome + (f": {ending.message}" if ending.message else ""))
 
@@ -169,6 +176,7 @@ class Record(Stored, kw_only=True):
 
     def restored(self, repos: list[str]) -> "Record":
         back = self._reopened(repos=repos, adding=[], unclaimed=True, claiming=False)
+        back.restored_outcome = self.outcome or self.restored_outcome
         back.note("restored")
         return back
 

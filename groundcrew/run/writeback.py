@@ -63,11 +63,17 @@ def report_progress(record: Record, note: str, send: Send) -> bool:
     return flush(ledger, send)
 
 
-def give_up_claim(ledger: Ledger, send: Send) -> None:
-    """Report a stranded claim as stopped. Nothing ran, so nothing is remembered."""
+def give_up_claim(ledger: Ledger, send: Send, *, still_wanted: bool = False) -> None:
+    """Report a stranded claim as stopped. Nothing ran, so nothing is remembered.
+
+    If `still_wanted`, the source is told that it may offer the task again.
+    """
     if ledger.stranded:
         ending = Ending(outcome="stopped", message="crew was interrupted before an agent started.")
-        ledger.outbox.append(_completion(ledger.stranded.run_id, ending, []))
+        unsent = _completion(ledger.stranded.run_id, ending, [])
+        if still_wanted:
+            unsent.event["neverStarted"] = True
+        ledger.outbox.append(unsent)
         ledger.stranded = None
         ledgers.save(ledger)
         flush(ledger, send)

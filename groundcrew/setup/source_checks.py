@@ -1,19 +1,21 @@
 """Checks each configured source with a real round trip. Nothing is written to any of them."""
 
 import stat
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from groundcrew.config.model import Config
 from groundcrew.foundation import names, places, process
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import map_parallel
-from groundcrew.foundation.text import count
+from groundcrew.foundation.text import count, some_of
 from groundcrew.setup.checks import Check
 from groundcrew.sources import bundles
 from groundcrew.sources.backlog import Backlog
 from groundcrew.sources.source import Listing, Source
 
 _MALFORMED_SHOWN = 5
+_SLUG_RULE = "They must differ in the letters a to z or in digits, and not only in case."
 
 
 def examine(config: Config, only: str | None = None) -> list[Check]:
@@ -24,6 +26,8 @@ def examine(config: Config, only: str | None = None) -> list[Check]:
         raise CrewError(f'{config.file} has no source named "{only}". Its sources: {known}.')
     chosen = [sources[only]] if only else list(sources.values())
     checks = [c for found in map_parallel(lambda s: list(_source(s)), chosen) for c in found]
+    if only is None:
+        checks += _names_alike(sources)
     if not sources:
         checks.append(Check("warn", "sources", "none is configured, so there will be no tasks."))
     if only is None:
@@ -54,6 +58,19 @@ def _source(source: Source) -> Iterator[Check]:
         yield from _round_trip(source, listing, label)
 
 
+def _names_alike(source_names: Iterable[str]) -> Iterator[Check]:
+    for alike in _sharing_a_slug(source_names):
+        detail = "give one slug, so their tasks of equal ids wait for each other."
+        yield Check("warn", "sources", f"the names {some_of(alike)} {detail} {_SLUG_RULE}")
+
+
+def _sharing_a_slug(texts: Iterable[str]) -> list[list[str]]:
+    by_slug = defaultdict(list)
+    for text in texts:
+        by_slug[names.slug_of(text)].append(text)
+    return [alike for alike in by_slug.values() if len(alike) > 1]
+
+
 def _lacking(source: Source) -> Iterator[str]:
     manifest = source.manifest
     for name in manifest.secrets:
@@ -81,6 +98,9 @@ def _round_trip(source: Source, listing: Listing, label: str) -> Iterator[Check]
         yield Check("warn", label, f"{task.task_id or 'a task'} is malformed: {task.problem}")
     if more := listing.malformed[_MALFORMED_SHOWN:]:
         yield Check("warn", label, f"and {len(more):,} more like that.")
+    for alike in _sharing_a_slug(listing.tasks)[:_MALFORMED_SHOWN]:
+        detail = "give one slug, so each waits until the one before is cleaned up."
+        yield Check("warn", label, f"{some_of(alike)} {detail} {_SLUG_RULE}")
     facts = [f"it lists {count(len(listing.tasks), 'task')}"]
     if source.manifest.commands.get and (task_id := next(iter(listing.tasks), None)):
         try:

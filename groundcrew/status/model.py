@@ -141,6 +141,7 @@ class Story(Stored, kw_only=True):
     run: RunView | None = None
     events: list[Event]
     cleanup: RemovalPreview | None = None
+    cleanup_outcome: Outcome | None = None
     waiting: Waiting | None = None
     source: SourceView | None = None
     log_file: str

@@ -37,7 +37,7 @@ def render(page: Page, story: Story) -> None:
         _add_observed(page, run)
         page.heading("What crew was told (reported)")
         page.paragraph("\n".join(parts.reported_lines(run.reported)) or "nothing", lead="  ")
-        _add_cleanup(page, run, story.cleanup or RemovalPreview())
+        _add_cleanup(page, story)
     page.heading("Log")
     field = f'"taskId":{json.dumps(story.task_id, ensure_ascii=False)}'
     page.verbatim(f"$ {shlex.join(['grep', '-F', field, story.log_file])}", indent=2)
@@ -96,14 +96,15 @@ def _add_observed(page: Page, run: RunView) -> None:
         page.paragraph("nothing: the workspace has no repo", lead="  ")
 
 
-def _add_cleanup(page: Page, run: RunView, forecast: RemovalPreview) -> None:
+def _add_cleanup(page: Page, story: Story) -> None:
+    forecast, outcome = story.cleanup or RemovalPreview(), story.cleanup_outcome
     page.heading("Cleanup")
     if forecast.refusal:
         text = f"would refuse: {forecast.refusal}"
     else:
-        stops = "" if run.is_complete else "end the run as stopped and "
+        stops = f"end the run as {outcome} and " if outcome else ""
         saves = forecast.saves or "would lose nothing"
         text = f"would {stops}remove the workspace; it {saves}"
     page.paragraph(text, lead="  ")
     force = ["--force"] if forecast.refusal else []
-    page.verbatim(f"$ {crew('cleanup', run.task_id, *force)}", indent=2)
+    page.verbatim(f"$ {crew('cleanup', story.task_id, *force)}", indent=2)

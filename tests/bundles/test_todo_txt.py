@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from groundcrew import bundles
 from groundcrew.bundles.kit.protocol import Rejected, SourceError
 from groundcrew.bundles.todotxt.source import TodoTxt
+from groundcrew.foundation import names
 
 BUNDLE = Path(bundles.__file__).parent / "todo-txt"
 
@@ -113,7 +114,7 @@ def test_an_id_survives_moves_priorities_and_then_edits(todo):
     todo.write_text("milk\n(B) Fix the login page repo:a\n")
     claim(task_id)
     todo.write_text(todo.read_text().replace("page", "form"))
-    assert ids() == [task_id]
+    assert TodoTxt().get_task(task_id)["title"] == "Fix the login form"
 
 
 @pytest.mark.parametrize("order", [(0, 1, 2), (2, 0, 1), (1, 2, 0)])
@@ -121,9 +122,11 @@ def test_copies_of_a_line_keep_their_ids_as_they_are_claimed(todo, order):
     todo.write_text("Again @crew\n" * 3 + "x Again @crew\n")
     listed = ids()
     assert len(set(listed)) == 4
+    waiting = list(listed)
     for index in order:
         claim(listed[index])
-        assert ids() == listed
+        waiting.remove(listed[index])
+        assert ids() == waiting
 
 
 def test_a_finished_task_is_held_back_until_a_person_acts(todo):
@@ -141,7 +144,7 @@ def test_a_finished_task_is_held_back_until_a_person_acts(todo):
 def test_a_follow_up_claim_lifts_the_hold(todo):
     todo.write_text("Fix crew:delivered @crew id:1\nmilk\n")
     claim("1")
-    assert todo.read_text() == "Fix @crew id:1\nmilk\n"
+    assert todo.read_text() == "Fix @crew id:1 crew:running\nmilk\n"
 
 
 def test_an_archived_line_is_terminal_unless_its_id_is_in_use_again(todo):
@@ -159,7 +162,7 @@ def test_a_chore_that_comes_round_again_is_a_new_task(todo):
     assert ids() == [f"{first}-2", first]
     complete(first)
     claim(f"{first}-2")
-    assert todo.read_text() == f"Update deps @crew id:{first}-2\n"
+    assert todo.read_text() == f"Update deps @crew id:{first}-2 crew:running\n"
 
 
 def test_saving_over_the_tags_of_a_finished_line_does_not_run_it_again(todo):
@@ -182,6 +185,45 @@ def test_a_completion_restores_a_stamp_that_an_editor_saved_over(todo):
     (task_id,) = ids()
     complete(task_id)
     assert todo.read_text() == f"Fix @crew id:{task_id} crew:delivered\n"
+
+
+def test_a_line_with_its_own_id_keeps_a_mark_of_its_latest_claim(todo):
+    todo.write_text("Fix @crew id:1\n")
+    claim("1")
+    complete("1")
+    assert todo.read_text() == "Fix @crew id:1 run:r_00000001 crew:delivered\n"
+    todo.write_text("Fix @crew id:1 run:r_00000001\n")
+    assert tasks() == [{"id": "1", "title": "Fix"}]
+    TodoTxt().claim("1", "r_00000002")
+    assert todo.read_text() == "Fix @crew id:1 run:r_00000002 crew:running\n"
+
+
+def test_a_line_that_another_crew_claimed_is_left_to_it(todo):
+    todo.write_text("Fix @crew id:1 crew:running\n")
+    assert "did not claim it" in tasks()[0]["blockedReason"]
+    with pytest.raises(Rejected, match="did not claim it"):
+        claim("1")
+    TodoTxt().complete("1", {"outcome": "stopped", "neverStarted": True})
+    assert todo.read_text() == "Fix @crew id:1 crew:running\n"
+
+
+@pytest.mark.parametrize("at_the_end", ["", "Fix @crew id:1\n"], ids=["cut", "there"])
+def test_a_line_that_was_claimed_without_a_mark_does_not_run_again(todo, at_the_end):
+    """As the first release claimed it."""
+    todo.write_text(at_the_end)
+    TodoTxt().complete("1", {"outcome": "delivered", "runId": "r_00000001"})
+    todo.write_text("Fix @crew id:1\n")
+    assert tasks()[0]["blocked"]
+
+
+def test_ids_that_would_share_a_slug_get_a_checksum_that_crew_knows(todo):
+    own = ["登录", "café", "a.b", "A-B", "plain", "odd~0123abcd"]
+    todo.write_text("".join(f"Fix @crew id:{name}\n" for name in own))
+    listed = [f"todo:{task_id}" for task_id in ids()]
+    assert len(set(map(names.slug_of, listed))) == len(own)
+    assert [names.plain_id(task_id) for task_id in listed] == [f"todo:{name}" for name in own]
+    assert ids()[-2:] == own[-2:]
+    assert TodoTxt().get_task("登录") == TodoTxt().get_task(ids()[0])
 
 
 def test_completing_a_deleted_line_changes_nothing(todo, capsys):
@@ -243,11 +285,11 @@ def test_every_other_byte_is_kept(todo, mark, newline, above, line, padding, bel
     (task_id,) = ids()
     stamp = f" id:{task_id}".encode()
     claim(task_id)
-    assert todo.read_bytes() == content(stamp)
+    assert todo.read_bytes() == content(stamp + b" crew:running")
     complete(task_id)
     assert todo.read_bytes() == content(stamp + b" crew:delivered")
     claim(task_id)
-    assert todo.read_bytes() == content(stamp)
+    assert todo.read_bytes() == content(stamp + b" crew:running")
 
 
 def call(command, request):

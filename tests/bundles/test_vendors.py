@@ -252,6 +252,16 @@ def test_a_renamed_repo_is_followed_and_an_unknown_one_named(site, bundle, monke
         bundle.tasks()
 
 
+@on("github")
+def test_issues_of_repos_with_one_slug_are_kept_apart(site, bundle, monkeypatch):
+    site.add()
+    monkeypatch.setenv("GITHUB_REPOS", "acme/alpha,acme/alpha-")
+    task_id = bundle.source().get_task("acme/alpha#1")["id"]
+    assert task_id.startswith("acme/alpha#1~")
+    bundle.source().claim(task_id, "r_1")
+    assert site.issues[1].state == "In Progress"
+
+
 def test_github_repos_name_their_clones():
     text = "a/api, b/api https://github.com/a/web.git,a/docs=work/docs"
     assert parse_repos(text) == {

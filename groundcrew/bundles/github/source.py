@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 from urllib.parse import quote
 
-from ..kit import http
+from ..kit import http, ids
 from ..kit.claims import Claim
 from ..kit.comment import Comment
 from ..kit.protocol import Gone, SourceError, setting
@@ -45,6 +45,7 @@ class GitHub(Tracker):
             rate_limit=_rate_limit,
         )
         self._clones = parse_repos(http.required("GITHUB_REPOS"))
+        self._namesakes = ids.namesakes(self._clones)
         self._labels = {stage: setting(*label) for stage, label in _STAGE_LABELS.items()}
         levels = setting("GITHUB_PRIORITY_LABELS", _PRIORITY_LABELS).split(",")
         self._priorities = {
@@ -71,7 +72,7 @@ class GitHub(Tracker):
 
     def fetch(self, name: str) -> Issue:
         """Takes `acme/api#12`, or `api#12` or `12` where only one repo fits."""
-        hint, _, number = name.casefold().rpartition("#")
+        hint, _, number = ids.plain(name).casefold().rpartition("#")
         repos = [r for r in self._clones if hint in ("", r.casefold(), r.casefold().split("/")[1])]
         if len(repos) != 1 or not re.fullmatch("[0-9]+", number):
             example = f"{next(iter(self._clones))}#12"
@@ -170,7 +171,7 @@ class GitHub(Tracker):
         elif stages := self._stage_labels(labels):
             phase, state = "started", f"labelled {stages[0]}"
         issue = Issue(
-            id=f"{repo}#{raw.number}",
+            id=ids.distinct(f"{repo}#{raw.number}", repo in self._namesakes),
             ref=f"{repo}#{raw.number}",
             title=raw.title,
             description=raw.body or "",

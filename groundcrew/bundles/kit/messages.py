@@ -30,6 +30,7 @@ class Completion(TypedDict):
     runId: NotRequired[str]
     artifacts: NotRequired[list[Artifact]]
     message: NotRequired[str]
+    neverStarted: NotRequired[bool]
 
 
 class Source(Protocol):
@@ -44,4 +45,7 @@ class Source(Protocol):
     def progress(self, task_id: str, run_id: str, note: str) -> None: ...
 
     def complete(self, task_id: str, completion: Completion) -> None:
-        """Record the outcome, and stop listing the task as ready until a person puts it back."""
+        """Record the outcome, and stop listing the task as ready until a person puts it back.
+
+        One that was `neverStarted` may be listed as ready again.
+        """

@@ -103,7 +103,8 @@ def _update(source: Source, task_id: str, event: Any) -> dict[str, object]:
             source.progress(task_id, event.get("runId", ""), note)
         case {"type": "completed", "outcome": outcome} if outcome in OUTCOMES:
             source.complete(task_id, event)
-            return {"result": "ok", "ready": False}
+            if not event.get("neverStarted"):
+                return {"result": "ok", "ready": False}
         case _:
             raise SourceError(f"not a protocol 1 event: {json.dumps(event)[:200]}")
     return {"result": "ok"}

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 _DATE = r"\d{4}-\d\d-\d\d"
+_STAGE = "running|delivered|failed|stopped"
+_RUN_ID = "r_[0-9a-f]{8}"
 _PREFIX = re.compile(
     r"\s*(?=(?P<perhaps_done>X|\#+|(?:[-*] )?\[[xX]\])\s|)"
     rf"(?:(?P<done>x)\s+(?:{_DATE}\s+)?)?(?:\((?P<priority>[A-Za-z])\)\s+)?(?:{_DATE}\s+)*"
@@ -20,13 +22,15 @@ _MAY_MATTER = (b"repo", b"agent:", b"@crew", b"id:")
 _TAG = re.compile(
     rf"""(?<!\S)(?ai:
         (?P<opt_in>@crew)
-      | crew:(?P<outcome>delivered|failed|stopped)
+      | crew:(?P<stage>{_STAGE})
+      | run:(?P<run>{_RUN_ID})
       | t:(?P<threshold>{_DATE})
       | (?P<key>repos?|agent|blocked|id):(?!//)(?u:(?P<value>(?:[^\s,]+|,\s*(?=[^\s:]+(?!\S))|,)*+))
     )(?!\S)""",
     re.VERBOSE,
 )
-_OUTCOME_TAG = r"\s?(?<!\S)(?ai:crew:(?:delivered|failed|stopped))(?!\S)"
+_STAGE_TAG = rf"\s?(?<!\S)(?ai:crew:(?:{_STAGE}))(?!\S)"
+_RUN_TAG = rf"\s?(?<!\S)(?ai:run:{_RUN_ID})(?!\S)"
 _NOT_BLOCKED = ("no", "false", "0")
 _ID_WORDS = re.compile(r"[a-z0-9]+")
 
@@ -36,7 +40,7 @@ class Line:
 
     def __init__(self, number: int, offset: int, raw: bytes) -> None:
         self.number, self.offset, self.raw = number, offset, raw
-        self.id = self.agent = self.outcome = self.threshold = self.mistake = ""
+        self.id = self.agent = self.stage = self.run = self.threshold = self.mistake = ""
         self.repos: list[str] = []
         self.blockers: list[str] = []
         self.is_task = False
@@ -56,8 +60,10 @@ class Line:
     def _take_tag(self, tag: re.Match[str]) -> str:
         if tag["opt_in"]:
             self.is_task = True
-        elif tag["outcome"]:
-            self.outcome = tag["outcome"].lower()
+        elif tag["stage"]:
+            self.stage = tag["stage"].lower()
+        elif tag["run"]:
+            self.run = tag["run"].lower()
         elif tag["threshold"]:
             self.threshold = tag["threshold"]
         else:
@@ -85,17 +91,27 @@ class Line:
             self.repos = list(dict.fromkeys(self.repos + values))
         return ""
 
-    def tagged(self, outcome: str = "") -> bytes:
-        """This line with its id stamped on it, and `outcome`, if any, as its only crew: tag."""
+    @property
+    def content(self) -> str:
+        """What it asks for, whatever its place, priority and dates."""
+        return "\n".join([self.title, self.agent, *self.repos])
+
+    def tagged(self, stage: str, run_id: str = "") -> bytes:
+        """This line with its id stamped on it, and `stage`, if any, as its only crew: tag.
+
+        A line that has an id already gets `run_id`, if any, as its only run: tag.
+        """
         text = self.raw.decode(errors="surrogateescape")
         body = text.rstrip()
         trailing_space = text[len(body) :]
-        if outcome != self.outcome:
-            body = re.sub(_OUTCOME_TAG, "", body)
+        if stage != self.stage:
+            body = re.sub(_STAGE_TAG, "", body)
         if not self.stamped:
             body += f" id:{self.id}"
-        if outcome and outcome != self.outcome:
-            body += f" crew:{outcome}"
+        elif re.fullmatch(_RUN_ID, run_id):
+            body = f"{re.sub(_RUN_TAG, '', body)} run:{run_id}"
+        if stage and stage != self.stage:
+            body += f" crew:{stage}"
         return (body + trailing_space).encode(errors="surrogateescape")
 
 
@@ -144,7 +160,6 @@ def _name_unstamped(lines: list[Line], retired_ids: Iterable[str]) -> None:
 
 
 def _content_id(line: Line) -> str:
-    content = "\n".join([line.title, line.agent, *line.repos])
-    digest = f"{crc32(content.encode()) & 0xFFFFFF:06x}"
+    digest = f"{crc32(line.content.encode()) & 0xFFFFFF:06x}"
     words = "-".join(_ID_WORDS.findall(line.title[:60].lower())[:3])[:20].rstrip("-")
     return f"{words}-{digest}" if words else digest

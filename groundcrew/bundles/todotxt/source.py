@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import time
 
+from ..kit import ids
 from ..kit.protocol import Rejected, SourceError, scratch_path, setting, warn
 from . import storage
-from .finished import Finished
+from .history import History
 from .lines import Line, parse, stamped
 
 TYPE_CHECKING = False
@@ -21,7 +22,7 @@ class TodoTxt:
     def __init__(self) -> None:
         self._file = storage.TodoFile(_path("TODO_FILE", "~/todo.txt"), scratch_path("journal"))
         self._archive = _path("DONE_FILE", "~/done.txt")
-        self._finished = Finished(scratch_path("finished"))
+        self._history = History(scratch_path("finished"))
 
     def list_tasks(self) -> list[Task]:
         backlog = self._backlog()
@@ -29,12 +30,14 @@ class TodoTxt:
 
     def get_task(self, task_id: str) -> Task:
         backlog = self._backlog()
-        line = backlog.lines.get(task_id)
+        line = backlog.lines.get(ids.plain(task_id))
         if line is None or not line.is_task:
             raise SourceError(f"no task in {self._file.path} has the id {task_id}")
         return backlog.task(line)
 
     def claim(self, task_id: str, run_id: str) -> None:
+        task_id, history = ids.plain(task_id), self._history
+
         def stamp(content: bytes) -> storage.Change:
             backlog = self._backlog_for(task_id, content)
             line = backlog.lines.get(task_id)
@@ -44,7 +47,10 @@ class TodoTxt:
                 raise Rejected(f"line {line.number} is ticked off")
             if task_id in backlog.clashes:
                 raise Rejected(backlog.clashes[task_id])
-            return line.offset, line.raw, line.tagged()
+            if line.stage == "running" and not history.knows(task_id):
+                raise Rejected(_claimed_elsewhere(line))
+            history.note_claim(task_id)
+            return self._tagging(line, "running", run_id)
 
         self._file.edit(stamp)
 
@@ -52,35 +58,48 @@ class TodoTxt:
         """A line has no room for notes; crew keeps them in the run's record."""
 
     def complete(self, task_id: str, completion: Completion) -> None:
-        self._finished.add(task_id)
-        if self._tag(task_id, completion["outcome"]):
-            return
-        time.sleep(_SAVE_SECONDS)  # many editors empty a file for a moment as they save it
-        if not self._tag(task_id, completion["outcome"]):
-            warn(f"{task_id} is no longer in {self._file.path}, so there is no line to tag")
+        task_id, run_id = ids.plain(task_id), completion.get("runId", "")
+        stage: str = completion["outcome"]
+        if completion.get("neverStarted"):
+            if not self._history.is_open(task_id):
+                return  # the claim never got here
+            stage = ""
+        if not self._tag(task_id, stage, run_id):
+            time.sleep(_SAVE_SECONDS)  # many editors empty a file for a moment as they save it
+            if not self._tag(task_id, stage, run_id):
+                warn(f"{task_id} is no longer in {self._file.path}, so there is no line to tag")
+                if not self._history.knows(task_id):
+                    self._history.note_away(task_id)
+        self._history.note_end(task_id)
 
-    def _tag(self, task_id: str, outcome: str) -> bool:
+    def _tag(self, task_id: str, stage: str, run_id: str) -> bool:
         line: Line | None = None
 
         def tag(content: bytes) -> storage.Change | None:
             nonlocal line
             line = self._backlog_for(task_id, content).lines.get(task_id)
-            return (line.offset, line.raw, line.tagged(outcome)) if line else None
+            return self._tagging(line, stage, run_id) if line else None
 
         self._file.edit(tag)
         return line is not None
 
+    def _tagging(self, line: Line, stage: str, run_id: str) -> storage.Change:
+        """Taking the crew: tag off again must not give a line that there has ever been before."""
+        if line.stage:
+            return line.offset, line.raw, line.tagged(stage)
+        self._history.note_version(line)
+        return line.offset, line.raw, line.tagged(stage, run_id)
+
     def _backlog(self) -> Backlog:
-        content, archived, finished = self._file.read(), self._archived(), self._finished.ids()
-        backlog = Backlog(parse(content, [line.id for line in archived]) + archived, finished)
-        for task_id in finished & backlog.ticked_off:
-            self._finished.discard(task_id)
+        content, archived = self._file.read(), self._archived()
+        backlog = Backlog(parse(content, [line.id for line in archived]) + archived, self._history)
+        self._history.forget(line.id for line in backlog.lines.values() if line.done)
         return backlog
 
     def _backlog_for(self, task_id: str, content: bytes) -> Backlog:
         """At least the lines with this id. Once it is stamped, the others need not be read."""
         lines = stamped(content, task_id) or parse(content, [line.id for line in self._archived()])
-        return Backlog(lines, set())
+        return Backlog(lines, self._history)
 
     def _archived(self) -> list[Line]:
         """Most todo.txt apps move a line to done.txt as they tick it off."""
@@ -90,10 +109,10 @@ class TodoTxt:
 class Backlog:
     """The line that each id stands for: the first open one, else the first."""
 
-    def __init__(self, lines: list[Line], finished: set[str]) -> None:
+    def __init__(self, lines: list[Line], history: History) -> None:
         self.lines: dict[str, Line] = {}
         self.clashes: dict[str, str] = {}
-        self._finished = finished
+        self._history = history
         self._today = time.strftime("%Y-%m-%d")
         for line in lines:
             first = self.lines.setdefault(line.id, line)
@@ -107,13 +126,17 @@ class Backlog:
                     "remove it from one"
                 )
         self.ticked_off = {line.id.lower() for line in self.lines.values() if line.done}
+        chosen = (line.id for line in self.lines.values() if line.stamped and line.is_task)
+        self._namesakes = ids.namesakes(chosen)
 
     def is_listed(self, line: Line) -> bool:
-        held_back = line.outcome and not line.done and line.id not in self.clashes
-        return line.is_task and not held_back
+        if line.done or not line.stage or line.id in self.clashes:
+            return line.is_task
+        return line.is_task and line.stage == "running" and not self._history.is_open(line.id)
 
     def task(self, line: Line) -> Task:
-        task: Task = {"id": line.id, "title": line.title or line.id}
+        name = ids.distinct(line.id, line.id in self._namesakes)
+        task: Task = {"id": name, "title": line.title or line.id}
         if line.priority:
             task["priority"] = line.priority
         if line.agent:
@@ -131,15 +154,36 @@ class Backlog:
             return self.clashes[line.id]
         if line.mistake:
             return f"line {line.number} {line.mistake}"
-        if not line.stamped and line.id in self._finished:
-            return (
-                f"line {line.number} has run, and lost its tags since; "
-                f"tick it off, or add id:{line.id} to run it again"
-            )
+        if reason := self._past(line):
+            return reason
         if line.threshold > self._today:
             return f"it starts on {line.threshold}"
         waiting = [name for name in line.blockers if name.lower() not in self.ticked_off]
         return f"line {line.number} has blocked:{','.join(waiting)}" if waiting else ""
+
+    def _past(self, line: Line) -> str:
+        """Why a line that no outcome holds back is no new task all the same."""
+        history, where = self._history, f"line {line.number}"
+        if line.stage == "running" and not history.is_open(line.id):
+            if not history.knows(line.id):
+                return _claimed_elsewhere(line)
+            fix = "tick it off, or remove that tag to run it again"
+            return f"{where} says crew:running, but its run has ended; {fix}"
+        if line.stage:
+            return ""
+        if history.has_run(line):
+            edit = "reword it" if line.stamped else f"add id:{line.id}"
+            return f"{where} reads as it did before it ran; tick it off, or {edit} to run it again"
+        if history.was_away(line.id):
+            return f"{where} was not in the file when its run ended; tick it off if it is done"
+        return ""
+
+
+def _claimed_elsewhere(line: Line) -> str:
+    return (
+        f"line {line.number} says crew:running, but this crew did not claim it; "
+        "remove that tag if no other has it"
+    )
 
 
 def _path(variable: str, default: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import get_args
 
 from groundcrew.config.model import Config
+from groundcrew.dispatch.known_ids import as_known
 from groundcrew.foundation import clock
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.parallel import Job, map_parallel
@@ -56,7 +57,8 @@ def overview(
     problems += disagreements.in_state(snapshot)
     problems += disagreements.collisions(views)
 
-    backlog, polled = Backlog(config), {listing.source: listing for listing in listings()}
+    backlog = Backlog(config)
+    polled = {listing.source: listing for listing in as_known(listings(), snapshot)}
     waiting = queue.waiting(config, snapshot, [*polled.values()])
     known_ids = [task_id for listing in polled.values() for task_id in listing.tasks]
     known_ids += [*snapshot.ledgers.by_task, *(entry.task_id for entry in waiting)]

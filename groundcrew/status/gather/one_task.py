@@ -43,6 +43,7 @@ def story(config: Config, reference: str, *, local: bool) -> Story:
         run=run,
         events=record.events if record else [],
         cleanup=forecasting.result(),
+        cleanup_outcome=record.cleanup_outcome if record else None,
         waiting=waiting or (None if run else _finished(task_id, listings)),
         source=next((source for source in everything.sources if source.name == source_name), None),
         log_file=str(config.log_file),

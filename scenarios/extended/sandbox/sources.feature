@@ -54,7 +54,8 @@ Feature: Confined sources and hooks
     When the shell runs "ln -s synced/todo.txt todo.txt"
     And the orchestrator ticks
     Then "todo-txt:notes" is complete as "delivered"
-    And the file "~/synced/todo.txt" contains "Buy milk\nAdd notes repo:alpha id:notes crew:delivered"
+    And the file "~/synced/todo.txt" contains "Buy milk\nAdd notes repo:alpha id:notes run:r_"
+    And the file "~/synced/todo.txt" contains " crew:delivered\n"
 
   @FENCE-06
   Scenario: A source that cannot be started is reported as it is without the sandbox

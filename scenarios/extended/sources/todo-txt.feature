@@ -39,7 +39,7 @@ Feature: The todo.txt source
       """yaml
       - done: failed
       """
-    And the file "~/todo.txt" contains "id:1 crew:failed"
+    And the file "~/todo.txt" contains "crew:failed"
     When a file "~/todo.txt" with "Fix it properly @crew id:1"
     And the orchestrator ticks
     Then the agent of "todo-txt:1" was launched 2 times
@@ -98,4 +98,104 @@ Feature: The todo.txt source
       """yaml
       - done: delivered
       """
-    Then the file "~/notes/work.txt" contains "id:1 crew:delivered"
+    Then the file "~/notes/work.txt" contains "crew:delivered"
+
+  @TODO-08 @core
+  Scenario: A line that is cut while its task ends, and pasted back, does not run again
+    Given a file "~/todo.txt" with "Fix it @crew id:1"
+    And the orchestrator ticks
+    And the file "~/todo.txt" contains "crew:running"
+    When the shell runs "cp todo.txt clipboard && : > todo.txt" in "~"
+    And the agent of "todo-txt:1" does:
+      """yaml
+      - done: delivered
+      """
+    And the orchestrator ticks
+    And the shell runs "cat clipboard > todo.txt" in "~"
+    And the orchestrator ticks
+    Then "todo-txt:1" is queued as "ineligible" because of "its run has ended"
+    When the shell runs "sed 's/ crew:running//' clipboard > todo.txt" in "~"
+    And the orchestrator ticks
+    Then the agent of "todo-txt:1" was launched 2 times
+
+  @TODO-09 @core
+  Scenario: An old copy that an editor saves runs nothing again, however often the task has run
+    Given a file "~/todo.txt" with "Fix it @crew id:1"
+    And the agent will:
+      """yaml
+      - done: delivered
+      """
+    And the shell runs "cp todo.txt first" in "~"
+    And the orchestrator ticks
+    And "todo-txt:1" is complete as "delivered"
+    When the shell runs "sed 's/ crew:delivered//' todo.txt > second && cat second > todo.txt" in "~"
+    And the orchestrator ticks
+    Then the agent of "todo-txt:1" was launched 2 times
+    And "todo-txt:1" is complete as "delivered"
+    When the shell runs "cat second > todo.txt" in "~"
+    And the orchestrator ticks
+    Then "todo-txt:1" is queued as "ineligible" because of "before it ran"
+    When the shell runs "cat first > todo.txt" in "~"
+    And the orchestrator ticks
+    Then "todo-txt:1" is queued as "ineligible" because of "before it ran"
+
+  @TODO-10 @core
+  Scenario: A line whose launch was interrupted is offered again
+    Given a file "~/todo.txt" with "Fix it repo:alpha id:1"
+    And the setting "workspace.prepareWorktree" is "test -e ~/begun || { touch ~/begun; sleep 60; }"
+    And the orchestrator is ticking in the background
+    And "~/begun" exists
+    When the orchestrator is interrupted
+    And the orchestrator ticks 2 times
+    Then "todo-txt:1" is running with a worktree of "alpha"
+
+  @TODO-11 @core
+  Scenario: Ids that would give one slug are kept apart, and still name their tasks
+    Given a file "~/todo.txt" with:
+      """
+      Login @crew id:登录
+      Sign up @crew id:注册
+      One compiler @crew id:c++
+      Another @crew id:c#
+      """
+    When the orchestrator ticks
+    Then there are 4 sessions
+    When I run crew with "done --task 注册"
+    Then the file "~/todo.txt" contains "crew:delivered\nOne compiler"
+    When I run crew with "done --task c#"
+    And the shell runs "grep 'id:c#' todo.txt | sed 's/^/x /' > ticked && cat ticked > todo.txt" in "~"
+    And the orchestrator ticks
+    Then there are 3 sessions
+
+  @TODO-12 @core
+  Scenario: A task that began under its plain id keeps it, and does not start beside itself
+    Given a file "~/todo.txt" with "One compiler @crew id:c++"
+    And the orchestrator ticks
+    And the agent of "todo-txt:c++" does:
+      """yaml
+      - done: failed
+      """
+    When a file "~/todo.txt" with "One compiler, again @crew id:c++\nAnother @crew id:c#"
+    And the orchestrator ticks
+    Then the agent of "todo-txt:c++" was launched 2 times
+    And there are 2 sessions
+
+  @TODO-13 @core
+  Scenario: A restored task's line says that it is under way, until it is cleaned up again
+    Given a file "~/todo.txt" with "Fix it @crew id:1"
+    And the orchestrator ticks
+    And the agent of "todo-txt:1" does:
+      """yaml
+      - write: {notes.md: findings}
+      - done: delivered
+      """
+    And I clean up "todo-txt:1"
+    When I restore "todo-txt:1"
+    Then "todo-txt:1" is paused
+    And the file "~/todo.txt" contains "crew:running"
+    When I clean up "todo-txt:1"
+    Then the file "~/todo.txt" contains "crew:delivered"
+    When the shell runs "sed 's/^/x /' todo.txt > ticked && cat ticked > todo.txt" in "~"
+    And I restore "todo-txt:1"
+    Then the output mentions "ticked off"
+    And "todo-txt:1" is paused

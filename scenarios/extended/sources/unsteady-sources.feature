@@ -175,3 +175,17 @@ Feature: Sources that misbehave
     Then it fails with exit code 1
     And the output mentions "cannot look up" and "tracker is down"
     And the output does not mention "no source has"
+
+  @UNSTEADY-13
+  Scenario: Ids that a source does not keep apart take turns, and doctor says why
+    Given the backlog:
+      | id   |
+      | 登录 |
+      | 注册 |
+    When I run the source doctor
+    Then a line of the output mentions "fixture:登录", "fixture:注册" and "one slug"
+    When the orchestrator ticks
+    Then "fixture:注册" is queued as "ineligible" because of "fixture:登录"
+    When I clean up "fixture:登录"
+    And the orchestrator ticks
+    Then the source heard "claimed" for "fixture:注册"
