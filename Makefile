@@ -49,6 +49,7 @@ bench: .venv/installed ## Time an installed wheel, or CREW="COMMAND"; ONLY=WORD 
 docs: .venv/installed ## Write the generated files in docs/ again
 	$(BIN)/python -m groundcrew.config.schema > docs/crew.config.schema.json
 	$(BIN)/crewspec steps --write docs/steps.md
+	$(BIN)/crewspec contract > docs/contract.md
 
 test-programs:
 	@scripts/need $(TEST_PROGRAMS)

@@ -9,6 +9,8 @@ from importlib import import_module
 #: arguments, and is imported only when it is asked for.
 SUBCOMMANDS = {
     "run": ("crewspec.run", "run scenarios against a crew; takes pytest's arguments"),
+    "next": ("crewspec.implementing.next_command", "show the first scenario that your crew fails"),
+    "contract": ("crewspec.implementing.contract_command", "print what a crew has to do"),
     "agent": ("crewspec.conversation.command", "see how your own agent does with crew's prompt"),
     "lint": ("crewspec.gherkin.lint.command", "check feature files without running them"),
     "steps": ("crewspec.gherkin.reference", "list the steps, each with an example"),

@@ -19,6 +19,7 @@ pytest_plugins = (
     "crewspec.report.failures",
     "crewspec.report.plugin",
     "crewspec.report.scoreboard",
+    "crewspec.implementing.many_failures",
 )
 # Some of these import each other before pytest gets to them.
 pytest.register_assert_rewrite(*pytest_plugins)

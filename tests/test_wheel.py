@@ -88,32 +88,33 @@ def site(tmp_path_factory):
     return site
 
 
-def test_documented_imports_and_attributes_work(site, author):
-    author.write("steps/mine.py", STEPS)
-    author.write("mine.feature", FEATURE)
-    bot = f"{sys.executable} {site}/crewspec/fakes/repl.py"
-    author.write("crewspec.yaml", f"agents: {{bot: {{driver: repl, command: {bot}}}}}")
-    # With -S no .pth file is read, so the editable install cannot fill a gap in the wheel.
-    done = subprocess.run(
-        [
-            sys.executable,
-            "-S",
-            "-m",
-            "pytest",
-            "-p",
-            "crewspec.plugin",
-            "--crew=echo",
-            "mine.feature",
-        ],
-        cwd=author.path,
+def run_python(site, folder, *arguments):
+    """With -S no .pth file is read, so the editable install cannot fill a gap in the wheel."""
+    return subprocess.run(
+        [sys.executable, "-S", *arguments],
+        cwd=folder,
         env={
             "PATH": os.environ["PATH"],
             "PYTHONPATH": os.pathsep.join([str(site), sysconfig.get_path("purelib")]),
         },
         capture_output=True,
-        text=True,
+        encoding="utf-8",
     )
+
+
+def test_documented_imports_and_attributes_work(site, author):
+    author.write("steps/mine.py", STEPS)
+    author.write("mine.feature", FEATURE)
+    bot = f"{sys.executable} {site}/crewspec/fakes/repl.py"
+    author.write("crewspec.yaml", f"agents: {{bot: {{driver: repl, command: {bot}}}}}")
+    pytest_options = ["-p", "crewspec.plugin", "--crew=echo"]
+    done = run_python(site, author.path, "-m", "pytest", *pytest_options, "mine.feature")
     assert " 2 passed " in done.stdout, done.stdout + done.stderr
+
+
+def test_the_contract_is_printed_as_the_docs_have_it(site, tmp_path):
+    done = run_python(site, tmp_path, "-m", "crewspec.cli", "contract")
+    assert done.stdout == (ROOT / "docs/contract.md").read_text("utf-8"), "run `make docs`"
 
 
 def test_it_adds_two_packages_and_crewspec_is_typed(site):

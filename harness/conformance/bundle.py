@@ -17,9 +17,10 @@ import msgspec
 import pyjson5
 
 from ..crew.contract import slug
+from ..crew.protocol import Answer, OneTask, Task, TaskList
 from ..world.files import Json
 from ..world.polling import Expect, Mismatch
-from .protocol import Answer, Manifest, OneTask, Task, TaskList, UpdateResult
+from .protocol import Manifest, UpdateResult
 
 T = TypeVar("T")
 

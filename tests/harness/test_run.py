@@ -33,6 +33,10 @@ def test_the_whole_catalog_is_red_against_a_crew_that_does_nothing(author, crew)
     assert "passed" not in counts
     assert "conversation scenarios left out" not in result.stdout
     assert counts["failed"] + counts.get("skipped", 0) == 54
+    assert re.findall(r"^_+ (\S+) _+$", result.stdout, re.MULTILINE) == ["DISPATCH-01"]
+    assert "also failed: DISPATCH-02, DISPATCH-03," in result.stdout
+    assert f"crewspec next --crew {crew}\n" in result.stdout
+    assert len(result.stdout.splitlines()) < 90
 
 
 def test_a_packaged_scenario_is_run_by_the_name_that_the_summary_gives_it(author):

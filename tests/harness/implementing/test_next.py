@@ -1,0 +1,30 @@
+"""`crewspec next`, from an implementer's own folder."""
+
+import pytest
+from crewspec.crew.plugin import default_command
+
+
+def test_an_empty_stub_is_shown_the_first_scenario_and_where_to_read(author):
+    author.write("pytest.ini", "[pytest]\naddopts = --no-such-option")
+    result = author.crewspec("next", "--crew", "true")
+    assert result.returncode == 1
+    assert result.stdout.startswith("Next is DISPATCH-01. Before it, 0 of 54 scenarios pass.\n")
+    assert "No source has recorded a call." in result.stdout
+    assert "crewspec contract\n" in result.stdout
+    assert len(result.stdout.splitlines()) < 40
+
+
+def test_it_stops_at_the_first_red_and_shows_what_led_there(author):
+    has_a_limit = 'grep -qr maximumInProgress "$XDG_CONFIG_HOME"'
+    author.write("crew.sh", f'{default_command()} "$@" && ! {has_a_limit}')
+    output = author.crewspec("next", "--crew", "sh crew.sh", "--wait", "60").stdout
+    assert output.startswith("Next is DISPATCH-02. Before it, 1 of 54 scenarios pass.\n")
+    assert "fixture update TASK-1 claimed" in output
+    assert "crewspec run catalog -m DISPATCH-02 --crew 'sh crew.sh'\n" in output
+    assert "DISPATCH-01" not in output
+
+
+def test_a_missing_crew_is_named(author):
+    result = author.crewspec("next", "--crew", "./nothing")
+    assert result.returncode == pytest.ExitCode.USAGE_ERROR
+    assert result.stdout.strip() == "ERROR: --crew: there is no executable './nothing'"
