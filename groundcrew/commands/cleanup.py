@@ -3,6 +3,7 @@
 import os
 
 from groundcrew.config.model import Config
+from groundcrew.dispatch import neighbours
 from groundcrew.dispatch.lookup import NoSuchRun, find_run, holding
 from groundcrew.dispatch.teardown import Cleanup, Options, tear_down
 from groundcrew.foundation import names
@@ -76,10 +77,13 @@ def _unrecorded_task(config: Config, reference: str) -> str | None:
 def _clean_unrecorded(config: Config, task_id: str, options: Options) -> Cleanup:
     workspace = workspace_for(config, task_id)
     with store.lock(workspace.slug):
+        neighbours.require_ours(workspace.directory)
         owner = store.load(workspace.slug) or marker.read(workspace.directory)
         if isinstance(owner, Record) or (owner and _is_namesake(owner.task_id, task_id)):
             raise CrewError(f"{task_id} has no run; {workspace.directory} is {owner.task_id}'s.")
         session = presence.sessions().get(workspace.slug)
+        if session and session.keeper:
+            raise neighbours.NotOurs(names.session_name(workspace.slug), session.keeper)
         if not options.force and (session or owner is None):
             what = "a stray session" if session else f"{workspace.directory}, with no marker"
             raise CrewError(f"{task_id} has no record, only {what}. Add --force to clear it.")

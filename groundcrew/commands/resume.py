@@ -2,7 +2,7 @@
 
 from groundcrew.agents.profiles import config_problem, launch_problem
 from groundcrew.config.model import Config
-from groundcrew.dispatch import provisioning, reclaim, reconcile
+from groundcrew.dispatch import neighbours, provisioning, reclaim, reconcile
 from groundcrew.dispatch.lookup import holding
 from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.foundation.errors import CrewError
@@ -27,7 +27,7 @@ def resume(config: Config, found: Record, *, fresh: bool, message: str | None) -
                 )
             case "dead" | "paused" | "complete":
                 pass
-        _require_workspace(config, record)
+        _take_workspace(config, record)
         if record.is_complete and not message:
             raise CrewError(
                 f"{task_id} is complete ({record.outcome}). "
@@ -52,7 +52,7 @@ def resume(config: Config, found: Record, *, fresh: bool, message: str | None) -
     return record
 
 
-def _require_workspace(config: Config, record: Record) -> None:
+def _take_workspace(config: Config, record: Record) -> None:
     workspace = workspace_of(config, record)
     for folder in (workspace.directory, *map(workspace.worktree, record.repos)):
         if not folder.is_dir():
@@ -60,6 +60,7 @@ def _require_workspace(config: Config, record: Record) -> None:
                 f"{record.task_id} has no worktree to resume in: {folder} is missing. Run "
                 f"`crew cleanup {record.task_id}`, then `crew start {record.task_id}`."
             )
+    neighbours.take(workspace, record.repos)
 
 
 def _require_agent(config: Config, name: str, *, fresh: bool, message: str | None) -> None:

@@ -10,7 +10,7 @@ from groundcrew.dispatch import waits
 from groundcrew.dispatch.machine import Machine
 from groundcrew.dispatch.plan import Assignment, Request, plan
 from groundcrew.dispatch.waits import Wait
-from groundcrew.dispatch.workspaces import workspace_of
+from groundcrew.dispatch.workspaces import next_workspace
 from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.locks import Lock
@@ -20,7 +20,7 @@ from groundcrew.run.snapshot import Snapshot, take_snapshot
 from groundcrew.session.presence import Session
 from groundcrew.sources.source import Listing
 from groundcrew.workspace.clones import Clones
-from groundcrew.workspace.model import Workspace, workspace_for
+from groundcrew.workspace.model import Workspace
 
 
 class Seat(msgspec.Struct, frozen=True):
@@ -82,7 +82,7 @@ def _new_record(
     config: Config, assignment: Assignment, earlier: Record | None, now: Snapshot
 ) -> Record:
     task = assignment.task
-    workspace = workspace_of(config, earlier) if earlier else workspace_for(config, task.id)
+    workspace = next_workspace(config, task.id, earlier)
     repos = list(dict.fromkeys([*task.repos, *(earlier.repos if earlier else ())]))
     clones = Clones(config.settings.git, workspace.base)
     return msgspec.structs.replace(

@@ -1,30 +1,23 @@
 """Fills the free slots from one poll: admits tasks, claims them, and sets their launches going."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 import msgspec
 
-from groundcrew.dispatch import claims, waits
+from groundcrew.dispatch import claims, verdicts, waits
 from groundcrew.dispatch.admission import Seat, admit
 from groundcrew.dispatch.launch import launch
 from groundcrew.dispatch.machine import Machine
 from groundcrew.dispatch.plan import Request
+from groundcrew.dispatch.refusals import Refusals
 from groundcrew.dispatch.waits import Wait
-from groundcrew.foundation import names
 from groundcrew.foundation.errors import describe
 from groundcrew.foundation.parallel import Job, map_parallel
-from groundcrew.run import ledger
 from groundcrew.run.record import Record
 from groundcrew.sources.backlog import Backlog
 from groundcrew.sources.source import Listing
 from groundcrew.workspace.clones import Clones
-
-# A refused claim leaves its slot to the next task, but a source that refuses every one must not be
-# asked for its whole backlog at each tick.
-# Claims that failed before are counted apart, so that a few bad tasks cannot starve the rest.
-REFUSALS_A_TICK = {"rejected": 20, "failed": 3, "failed again": 10}
 
 
 class Dispatcher:
@@ -38,10 +31,16 @@ class Dispatcher:
         self._request = request
         self._clones = Clones(config.settings.git, config.base_directory)
         self._refused: dict[str, Wait] = {}
-        self._refusals: Counter[tuple[str, str]] = Counter()
+        self._refusals = Refusals(verdicts.load())
 
-    def dispatch(self, listings: Sequence[Listing]) -> dict[str, Wait]:
-        """Returns why the other tasks wait, as soon as every claim is answered."""
+    def dispatch(
+        self, listings: Sequence[Listing], candidates: Iterable[str] = ()
+    ) -> dict[str, Wait]:
+        """Returns why the other tasks wait, as soon as every claim is answered.
+
+        `candidates` are those that want only a slot. They take turns if many were refused before.
+        """
+        self._refused |= self._refusals.resting(candidates)
         while True:
             refused_before = len(self._refused)
             listings = [self._unrefused(listing) for listing in listings]
@@ -52,16 +51,12 @@ class Dispatcher:
             if len(self._refused) == refused_before:
                 return self._refused | admission.waiting
             for task_id, skip in admission.waiting.items():
-                if skip.reason == "slots-full" and self._is_set_aside(task_id):
+                if skip.reason == "slots-full" and self._refusals.is_set_aside(task_id):
                     self._refused[task_id] = waits.SOURCE_SET_ASIDE
 
     def _unrefused(self, listing: Listing) -> Listing:
         tasks = {key: task for key, task in listing.tasks.items() if key not in self._refused}
         return msgspec.structs.replace(listing, tasks=tasks)
-
-    def _is_set_aside(self, task_id: str) -> bool:
-        source = names.split_task_id(task_id)[0]
-        return any(self._refusals[source, why] >= most for why, most in REFUSALS_A_TICK.items())
 
     def _lanes(self, seats: list[Seat]) -> list[list[Seat]]:
         """Claims that may not overlap share a lane, in order of priority."""
@@ -87,10 +82,7 @@ class Dispatcher:
                 self.launches.append(Job(work))
 
     def _claim(self, record: Record) -> Wait | None:
-        if self._is_set_aside(record.task_id):
+        if self._refusals.is_set_aside(record.task_id):
             return waits.SOURCE_SET_ASIDE
-        failure = "failed again" if ledger.load(record.task_id).stranded else "failed"
-        if refusal := claims.claim(self._backlog, record):
-            why = "rejected" if refusal.reason == "claim-rejected" else failure
-            self._refusals[record.source, why] += 1
-        return refusal
+        refusal = claims.claim(self._backlog, record)
+        return refusal and self._refusals.note(record.task_id, refusal)

@@ -3,7 +3,7 @@
 import time
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import provisioning
+from groundcrew.dispatch import claims, neighbours, provisioning
 from groundcrew.dispatch.admission import Seat, branches_to_make
 from groundcrew.dispatch.workspaces import roll_back, workspace_of
 from groundcrew.foundation import wake_up
@@ -15,7 +15,6 @@ from groundcrew.run.record import Ending, Record
 from groundcrew.session import presence
 from groundcrew.session.folder import SessionFolder
 from groundcrew.sources.backlog import Backlog
-from groundcrew.workspace import marker
 from groundcrew.workspace.clones import Clones
 
 log = Log("dispatch")
@@ -29,6 +28,10 @@ def launch(config: Config, backlog: Backlog, clones: Clones, seat: Seat) -> bool
         _provision(config, clones, record)
         stage = "launch"
         provisioning.start_agent(config, record)
+    except neighbours.NotOurs as error:  # both claimed it at once, and the other will report
+        log.warn("dispatch_withdrawn", f"{record.task_id}: {error}", **record.log_fields)
+        claims.withdraw(record)
+        return False
     except Exception as error:  # whatever it is, the source must hear of it
         why = describe(error)
         log.error(
@@ -49,7 +52,7 @@ def _provision(config: Config, clones: Clones, record: Record) -> None:
     if (new := branches_to_make(clones, record.repos, workspace)) != record.new_branches:
         record.new_branches = new
         store.save(record)
-    marker.write(workspace, record.repos)
+    neighbours.take(workspace, record.repos)
     provisioning.provisioner(config, workspace, clones).provision(record.repos)
 
 

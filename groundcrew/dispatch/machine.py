@@ -1,10 +1,20 @@
 """Looks at this machine on behalf of the plan, which may not. It looks only when it is asked."""
 
+from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from groundcrew.config.model import Config
+from groundcrew.dispatch import neighbours, waits
+from groundcrew.dispatch.waits import Wait
+from groundcrew.foundation import files
+from groundcrew.run import store
 from groundcrew.workspace import marker, repos
-from groundcrew.workspace.model import workspace_for
+from groundcrew.workspace.model import Workspace
+
+if TYPE_CHECKING:
+    from groundcrew.workspace.faults import CloneCheck
 
 
 class Machine:
@@ -15,11 +25,34 @@ class Machine:
         self.repo_name_problem = cache(lambda repo: repos.name_problem(repo, config))
         self.is_cloned = cache(lambda repo: repos.is_cloned(config.base_directory, repo))
         self.profile_problems = cache(self._profile_problems)
+        self._check_of = cache(self._new_check)
 
-    def workspace_owner(self, task_id: str) -> str | None:
-        """The task that has left its marker where this one's workspace would go."""
-        found = marker.read(workspace_for(self.config, task_id).directory)
-        return found.task_id if found else None
+    def occupant(self, workspace: Workspace, *, named: bool) -> Wait | None:
+        """Whose marker is where this task's workspace would go, unless the task may move in."""
+        found = marker.read(workspace.directory)
+        if found is None:
+            return None
+        if state := neighbours.keeper_of(workspace.directory):
+            return waits.ineligible(str(neighbours.NotOurs(workspace.directory, state)))
+        if store.load(workspace.slug):
+            return None
+        if found.task_id != workspace.task_id:
+            return waits.slug_clash(workspace.slug, found.task_id)
+        return None if named else waits.unrecorded_workspace(workspace.task_id)
+
+    def fault(self, workspace: Workspace, wanted: Sequence[str]) -> str | None:
+        """Why its worktrees could not be made."""
+        if not files.can_write_in(workspace.directory):
+            return f"cannot write in {workspace.directory}; check the folders above it"
+        if problem := repos.nesting_problem(wanted):
+            return problem
+        found = (self._check_of(workspace.clone(repo)).fault(workspace, repo) for repo in wanted)
+        return next(filter(None, found), None)
+
+    def _new_check(self, clone: Path) -> "CloneCheck":
+        from groundcrew.workspace.faults import CloneCheck
+
+        return CloneCheck(clone, self.config.settings.git)
 
     def _profile_problems(self, name: str) -> tuple[str | None, str | None]:
         """What is wrong with its config, and why its launch would fail."""

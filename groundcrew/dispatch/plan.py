@@ -7,10 +7,13 @@ import msgspec
 from groundcrew.config.model import Config
 from groundcrew.dispatch import repairs, repeats, waits
 from groundcrew.dispatch.machine import Machine
+from groundcrew.dispatch.neighbours import NotOurs
 from groundcrew.dispatch.waits import Wait
+from groundcrew.dispatch.workspaces import next_workspace
 from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError, did_you_mean
 from groundcrew.run import health, ledger
+from groundcrew.run.record import Record
 from groundcrew.run.snapshot import Snapshot
 from groundcrew.sources.protocol import Task
 from groundcrew.sources.source import Listing
@@ -31,6 +34,12 @@ class Plan(msgspec.Struct, frozen=True):
     def config_mistake(self) -> Wait | None:
         """One that would fail every launch of a profile. It stops the whole tick."""
         return next((wait for wait in self.skips.values() if wait.cause == "bad-config"), None)
+
+    @property
+    def candidates(self) -> list[str]:
+        """The tasks that start, or would if there were more slots."""
+        queued = [task_id for task_id, wait in self.skips.items() if wait.reason == "slots-full"]
+        return [assignment.task.id for assignment in self.assignments] + queued
 
     def require_sound_config(self) -> None:
         if mistake := self.config_mistake:
@@ -92,7 +101,7 @@ class _Planner:
             or self._missing_repos(task)
             or self._halt(profile)
             or self._slot_objection()
-            or self._launch_objection(task, slug, profile)
+            or self._launch_objection(task, record, profile)
         ):
             self.plan.skips[task.id] = wait
             return
@@ -122,9 +131,10 @@ class _Planner:
             return waits.slug_clash(slug, holder)
         if f"{slug}.json" in self._unrecognized:
             return waits.unrecognized_record(slug)
-        if holder is None and slug in self._snapshot.sessions:
-            return waits.stray_session(task.id)
-        return None
+        session = self._snapshot.sessions.get(slug)
+        if session and session.keeper:
+            return waits.ineligible(str(NotOurs(names.session_name(slug), session.keeper)))
+        return waits.stray_session(task.id) if session and holder is None else None
 
     def _history_objection(self, task: Task, slug: str, polled_at: str) -> Wait | None:
         ledgers = self._snapshot.ledgers
@@ -172,10 +182,13 @@ class _Planner:
             return Wait("behind-others")
         return Wait("slots-full" if self._slots else "no-slots")
 
-    def _launch_objection(self, task: Task, slug: str, profile: str) -> Wait | None:
+    def _launch_objection(self, task: Task, earlier: Record | None, profile: str) -> Wait | None:
         """Asked last, since only a task that is about to start is worth looking at the disk for."""
         config_problem, _ = self._machine.profile_problems(profile)
         if config_problem:
             return Wait("bad-config", config_problem)
-        owner = self._slug_holders.get(slug) or self._machine.workspace_owner(task.id)
-        return waits.slug_clash(slug, owner) if owner and owner != task.id else None
+        workspace = next_workspace(self._machine.config, task.id, earlier)
+        if occupant := self._machine.occupant(workspace, named=self._request.named):
+            return occupant
+        fault = self._machine.fault(workspace, task.repos)
+        return waits.ineligible(fault) if fault else None

@@ -37,7 +37,7 @@ def decide(
             return "adopt" if alive else None
         case "ending":
             return "finish"
-        case "complete" if session and not session.attached:
+        case "complete" if session and not (session.attached or session.keeper):
             overdue = now - clock.epoch(record.completed_at) >= CLOSE_AFTER_SECONDS
             return "close" if overdue else None
         case "complete" | "unknown":

@@ -1,11 +1,12 @@
 """Ends a run's linger: for `crew cleanup`, or as a reap once its source calls it finished."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import reconcile
+from groundcrew.dispatch import neighbours, reconcile
 from groundcrew.dispatch.workspaces import remove_workspace, workspace_of
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
@@ -57,6 +58,7 @@ def tear_down(
     config: Config, backlog: Backlog, record: Record, sessions: dict[str, Session], options: Options
 ) -> Cleanup:
     """The caller holds the run's lock."""
+    neighbours.require_ours(Path(record.workspace_directory))
     SessionFolder(record.slug).hand_in()
     task_id, session = record.task_id, sessions.get(record.slug)
     settles = not record.is_complete and not options.dry_run

@@ -60,7 +60,7 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
         from groundcrew.dispatch.dispatcher import Dispatcher
 
         dispatcher = Dispatcher(backlog, machine, request)
-        skips, launches = dispatcher.dispatch(listings), dispatcher.launches
+        skips, launches = dispatcher.dispatch(listings, decided.candidates), dispatcher.launches
     unheard = {*resting, *(listing.source for listing in listings if listing.error)}
     verdicts.replace_sources(skips, unheard=unheard)
 

@@ -18,6 +18,8 @@ class Verdict(Stored, kw_only=True):
     ts: str
     # Where it says more than the skip reason does.
     cause: Cause | None = None
+    # When its source last refused its claim, whatever it has waited for since.
+    refused_at: str | None = None
 
     @property
     def wait(self) -> Wait:
@@ -48,8 +50,11 @@ def _write(before: dict[str, Verdict], kept: dict[str, Verdict], skips: Mapping[
     for task_id, skip in skips.items():
         reason = skip.reason
         cause = None if skip.cause == reason else skip.cause
-        kept[task_id] = Verdict(skip_reason=reason, detail=skip.detail, ts=now, cause=cause)
         old = before.get(task_id)
+        refused_at = skip.refused_at or (old.refused_at if old else None)
+        kept[task_id] = Verdict(
+            skip_reason=reason, detail=skip.detail, ts=now, cause=cause, refused_at=refused_at
+        )
         # Only news is logged, or a long queue would fill the log overnight.
         if old is None or (old.skip_reason, old.detail) != (reason, skip.detail):
             source = names.split_task_id(task_id)[0]

@@ -15,6 +15,8 @@ Cause = SkipReason | Literal["blocked", "bad-config", "claim-failed", "behind-ot
 class Wait(msgspec.Struct, frozen=True):
     cause: Cause
     detail: str | None = None
+    # Set if its source has just refused its claim.
+    refused_at: str | None = None
 
     @property
     def reason(self) -> SkipReason:
@@ -64,6 +66,7 @@ JUST_DELIVERED = ineligible("it was delivered after this poll began")
 FINISHED = ineligible("its source lists it as finished")
 UNROUTED = ineligible("no agent is routed to it; name one on the task, or set agents.default")
 SOURCE_SET_ASIDE = ineligible("its source is not taking claims; the next tick tries again")
+REFUSED_BEFORE = ineligible("its source has refused it before; a later tick asks again")
 
 
 def blocked(why: str | None) -> Wait:
@@ -85,6 +88,12 @@ def slug_clash(slug: str, holder: str) -> Wait:
 def unrecognized_record(slug: str) -> Wait:
     return ineligible(
         f"runs/{slug}.json in the state folder is no run record; check it, then move it"
+    )
+
+
+def unrecorded_workspace(task_id: str) -> Wait:
+    return ineligible(
+        f"its workspace has no run record, so it may have run; `crew start {task_id}` runs it there"
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from groundcrew.config.model import Config
+from groundcrew.dispatch import neighbours
 from groundcrew.foundation.log import Log
 from groundcrew.run.record import Record
 from groundcrew.workspace.model import Removal, Workspace, workspace_for
@@ -20,6 +21,11 @@ def workspace_of(config: Config, record: Record) -> Workspace:
         branch=record.branch or usual.branch,
         base=Path(record.base_directory) if record.base_directory else usual.base,
     )
+
+
+def next_workspace(config: Config, task_id: str, earlier: Record | None) -> Workspace:
+    """A new run moves into the workspace of the completed one that it replaces."""
+    return workspace_of(config, earlier) if earlier else workspace_for(config, task_id)
 
 
 def remove_workspace(
@@ -50,6 +56,6 @@ def remove_workspace(
 
 def roll_back(config: Config, record: Record) -> bool:
     """Undo what a run that never started made, and no more. Says whether there was anything."""
-    if record.inherited_workspace:
+    if record.inherited_workspace or neighbours.keeper_of(Path(record.workspace_directory)):
         return False
     return remove_workspace(config, record, force=True, delete_branches=record.new_branches).existed

@@ -72,6 +72,12 @@ def names_in(folder: Path) -> list[str]:
         return []
 
 
+def can_write_in(folder: Path) -> bool:
+    """If it is absent, whether it could be made."""
+    nearest = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
+    return os.path.isdir(nearest) and os.access(nearest, os.W_OK | os.X_OK)
+
+
 class Table(Generic[T]):
     """A file in the state folder that holds `{"version": 1, key: {NAME: a shape, ...}}`."""
 

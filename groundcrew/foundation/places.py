@@ -6,13 +6,24 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
 
+_USUAL_STATE = "~/.local/state"
+
 
 def config_home() -> Path:
     return _ours_in(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"))
 
 
 def state_home() -> Path:
-    return _ours_in(os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state"))
+    return _ours_in(os.environ.get("XDG_STATE_HOME") or os.path.expanduser(_USUAL_STATE))
+
+
+def usual_state_home() -> Path:
+    return _ours_in(os.path.expanduser(_USUAL_STATE))
+
+
+def is_another_state_home(folder: Path | str) -> bool:
+    ours = str(state_home())
+    return str(folder) != ours and os.path.realpath(folder) != os.path.realpath(ours)
 
 
 @cache

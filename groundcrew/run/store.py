@@ -32,6 +32,10 @@ def load(slug: str) -> Record | None:
     return _read(str(folder()), slug)
 
 
+def load_from(state_home: Path, slug: str) -> Record | None:
+    return _read(str(state_home / folder().name), slug)
+
+
 def is_changing(record: Record) -> bool:
     """Whether a command is at work on the run, or has changed it since it was read."""
     return lock(record.slug).is_held() or load(record.slug) != record

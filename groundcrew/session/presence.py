@@ -4,10 +4,11 @@ import os
 import signal
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import msgspec
 
-from groundcrew.foundation import files, names
+from groundcrew.foundation import files, names, places
 from groundcrew.session import tmux
 from groundcrew.session.folder import SessionFolder
 from groundcrew.session.folder import home as session_folders
@@ -20,6 +21,8 @@ class Session(msgspec.Struct, frozen=True):
     panes: list[tmux.Pane]
     # A window that a person opened keeps a session after its agent has gone.
     alive: bool
+    # Set if it is the session of another state folder's run, which only shares its name.
+    keeper: Path | None = None
 
     @property
     def attached(self) -> bool:
@@ -58,8 +61,15 @@ def _look() -> tuple[dict[str, Session], list[str]]:
                 by_slug[slug] = renamed
             else:
                 unseen.append(slug)
-    found = {slug: Session(slug, own, _has_agent(slug, own)) for slug, own in by_slug.items()}
-    return found, unseen
+    return {slug: _session(slug, own) for slug, own in by_slug.items()}, unseen
+
+
+def _session(slug: str, panes: list[tmux.Pane]) -> Session:
+    state = panes[0].started_by
+    differs = state and places.is_another_state_home(state)
+    if differs and Path(state, session_folders().name, slug).exists():  # else it was moved here
+        return Session(slug, panes, alive=False, keeper=Path(state))
+    return Session(slug, panes, _has_agent(slug, panes))
 
 
 def _out_of_reach(slug: str) -> str:
@@ -73,7 +83,7 @@ def _out_of_reach(slug: str) -> str:
 
 def close(session: Session | None) -> None:
     """Returns once the agent has stopped, so that it cannot write behind a removal."""
-    if session is None:
+    if session is None or session.keeper:
         return
     if pane := session.agent_pane:
         _stop_group(pane.pid, SessionFolder(session.slug))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from groundcrew.foundation import process
+from groundcrew.foundation import places, process
 from groundcrew.foundation.errors import CrewError
 
 VERSION_COMMAND = ("tmux", "-V")
@@ -18,8 +18,11 @@ TIMEOUT_SECONDS = 30
 # What a detached session gets; tmux's own 80x24 garbles agents' screens.
 COLUMNS, ROWS = 160, 48
 
+# A session's option: the state folder that started it, in hex so that any path is one word.
+_STARTED_BY = "@groundcrew_state"
 _PANE_FORMAT = (
-    "#{pane_pid} #{pane_dead} #{session_attached} #{window_activity} #{pane_id} #{session_name}"
+    "#{pane_pid} #{pane_dead} #{session_attached} #{window_activity} #{pane_id} "
+    f"#{{{_STARTED_BY}}} #{{session_name}}"
 )
 # tmux refuses a command line near 16 KB.
 _PANES_A_CALL = 100
@@ -39,6 +42,7 @@ class Pane(msgspec.Struct, frozen=True):
     dead: bool
     attached: bool
     active_at: int
+    started_by: str = ""
 
 
 class Attachment(msgspec.Struct, frozen=True):
@@ -53,10 +57,10 @@ class Attachment(msgspec.Struct, frozen=True):
 def panes() -> list[Pane]:
     """Raises a TmuxError if it cannot tell; no server just means no panes."""
     listed = _call("list-panes", "-a", "-F", _PANE_FORMAT, harmless=_NO_SESSIONS + _SERVER_LEAVING)
-    rows = (line.split(" ", 5) for line in listed.split("\n") if line)
+    rows = (line.split(" ", 6) for line in listed.split("\n") if line)
     return [
-        Pane(session, pane_id, int(pid or 0), dead == "1", attached != "0", int(activity))
-        for pid, dead, attached, activity, pane_id, session in rows
+        Pane(session, pane_id, int(pid or 0), dead == "1", attached != "0", int(active), _unhex(by))
+        for pid, dead, attached, active, pane_id, by, session in rows
     ]
 
 
@@ -67,6 +71,7 @@ def new_session(name: str, argv: list[str], *, cwd: Path) -> None:
         *(";", "set-option", "-t", f"={name}:", "destroy-unattached", "off"),
         *(";", "set-option", "-w", "-t", f"={name}:", "remain-on-exit", "off"),
         *(";", "set-option", "-s", "exit-unattached", "off"),
+        *(";", "set-option", "-t", f"={name}:", _STARTED_BY, bytes(places.state_home()).hex()),
     )
     # The folder is not given with -c, where tmux would run a `#(command)` in its name.
     _call("new-session", "-d", "-s", name, *size, *argv, *options, cwd=cwd)
@@ -104,6 +109,12 @@ def attachment(name: str) -> Attachment:
         return Attachment(_command("switch-client", "-t", f"={name}:"), environment, False)
     environment.pop("TMUX", None)  # or tmux would refuse to open inside another server's pane
     return Attachment(_command("attach-session", "-t", f"={name}:"), environment, True)
+
+
+def _unhex(word: str) -> str:
+    with suppress(ValueError):
+        return os.fsdecode(bytes.fromhex(word))
+    return ""
 
 
 def _inside_our_server() -> bool:

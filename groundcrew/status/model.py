@@ -34,6 +34,7 @@ ProblemKind = Literal[
     "collision",
     "stray",
     "unrecorded",
+    "foreign",
     "unrecognized",
     "halted",
     "tmux",

@@ -9,15 +9,14 @@ from pathlib import Path
 
 from groundcrew import git
 from groundcrew.config.model import GitSettings
-from groundcrew.foundation import process
-from groundcrew.foundation.errors import RepoNotCloned
+from groundcrew.foundation.errors import CrewError, RepoNotCloned
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import Job
 from groundcrew.git import agents_repos, layout
 from groundcrew.workspace import start_point
 
 _CHECKOUTS_PER_CLONE = max(4, os.cpu_count() or 1)
-_FETCH_OPTIONS = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
 # What a fetch says when it meets another fetch, or a worktree that is half made.
 _COLLISION = re.compile("cannot lock ref|worktrees/")
 _RETRY_DELAYS_SECONDS = (0.05, 0.2, 0.8)
@@ -78,17 +77,18 @@ class _Fetch:
         self._repo = repo
         self._common = common
         self._settings = settings
+        self._remote = settings.remote
         self._git = git.in_clone(common, clone)
         self._log = Log("workspace", repo=repo)
         self._deadline = time.monotonic() + settings.fetch_timeout_milliseconds / 1000
 
     def run(self) -> str | None:
-        remote = self._settings.remote
+        remote = self._remote
         if f"remote.{remote}.url" in git.clone_config(self._common):
             self._log.info("fetch_started", f"fetching {self._repo} from {remote}")
             try:
                 if fetched := self._fetch_default():
-                    return start_point.tracking_ref(self._settings, fetched)
+                    return fetched
             except git.GitError as error:
                 problem = f"could not fetch {self._repo} from {remote}, so using what it has"
                 self._log.warn("fetch_failed", f"{problem}: {error}")
@@ -96,44 +96,67 @@ class _Fetch:
 
     def _fetch_default(self) -> str | None:
         if chosen := self._settings.default_branch:
-            if self._fetch(chosen):
-                return chosen
+            if fetched := self._fetch(chosen):
+                return fetched
             if layout.has_branch(self._common, chosen):
                 return None
             problem = f'{self._repo} has no branch "{chosen}" (git.defaultBranch)'
             self._log.warn("default_branch_missing", f"{problem}, so using its own default")
         noted = start_point.remote_default(self._common, self._settings)
-        if noted and self._fetch(noted):
-            return noted
+        if noted and (fetched := self._fetch(noted)):
+            return fetched
         # The clone was never told the default branch, or the remote has renamed it since.
-        listing = self._ask_remote("ls-remote", "--symref", self._settings.remote, "HEAD")
-        named = re.match(r"ref: refs/heads/(\S+)", os.fsdecode(listing.stdout))
-        if not (named and self._fetch(named[1])):
+        listing = self._ask_remote(self._git, "ls-remote", "--symref", self._remote, "HEAD")
+        named = re.match(r"ref: refs/heads/(\S+)", listing)
+        if not (named and (fetched := self._fetch(named[1]))):
             return None
         head, target = (start_point.tracking_ref(self._settings, n) for n in ("HEAD", named[1]))
         agents_repos.refuse_linked_ref(self._common, head)
         self._git.attempt("symbolic-ref", head, target)
-        return named[1]
+        return fetched
 
-    def _fetch(self, branch: str) -> bool:
-        """False if the remote has no such branch."""
+    def _fetch(self, branch: str) -> str | None:
+        """What to start from; None if the remote has no such branch."""
         ref = start_point.tracking_ref(self._settings, branch)
         agents_repos.refuse_linked_ref(self._common, ref)
-        refspec = f"+refs/heads/{branch}:{ref}"
         try:
-            self._ask_remote("fetch", *_FETCH_OPTIONS, self._settings.remote, refspec)
+            self._ask_remote(self._git, *_FETCH, self._remote, f"+refs/heads/{branch}:{ref}")
         except git.GitError as error:
             if "couldn't find remote ref" in str(error):
-                return False
-            raise
-        return True
+                return None
+            if time.monotonic() >= self._deadline:
+                raise
+            return self._fetch_around(f"refs/heads/{branch}", ref, error)
+        return ref
 
-    def _ask_remote(self, *arguments: str) -> process.Finished:
+    def _fetch_around(self, branch: str, ref: str, obstacle: git.GitError) -> str | None:
+        """If the remote answers, the clone was in the way, as with a stale lock or a broken ref."""
+        listing = self._ask_remote(self._git, "ls-remote", self._remote, branch)
+        tip = next(
+            (line.split()[0] for line in listing.splitlines() if f"\t{branch}" in line), None
+        )
+        if tip is None:
+            return None
+        lenient = self._git.with_variables(GIT_REF_PARANOIA="0")
+        if tip != start_point.find(self._git, self._settings):
+            try:
+                self._ask_remote(lenient, *_FETCH, "--refmap=", self._remote, branch)
+            except git.GitError as error:
+                raise CrewError(
+                    f"cannot fetch {self._repo}, although {self._remote} answers and has newer "
+                    f"commits. Mend the clone: {error}"
+                ) from None
+            lenient.attempt("update-ref", ref, tip)
+        problem = f"{self._repo} is up to date, but an ordinary fetch of it failed: {obstacle}"
+        self._log.warn("fetch_obstructed", problem)
+        return tip
+
+    def _ask_remote(self, clone: git.Git, *arguments: str) -> str:
         delays = iter(_RETRY_DELAYS_SECONDS)
         while True:
-            finished = self._git.attempt(*arguments, timeout=self._deadline - time.monotonic())
+            finished = clone.attempt(*arguments, timeout=self._deadline - time.monotonic())
             if finished.ok:
-                return finished
+                return os.fsdecode(finished.stdout)
             delay = next(delays, None)
             if delay is None or finished.cut_off or not _COLLISION.search(finished.complaint):
                 raise git.GitError(git.why_failed(finished))

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from groundcrew.config.locate import MARKER_PATH
-from groundcrew.foundation import files, untrusted
+from groundcrew.foundation import files, places, untrusted
 from groundcrew.workspace.model import Workspace
 
 FOLDER = MARKER_PATH.partition("/")[0]
@@ -23,6 +23,8 @@ class Marker(msgspec.Struct, frozen=True, rename="camel"):
     task_id: str
     branch: str
     repos: list[str]
+    # The state folder that has its run.
+    state_directory: str | None = None
 
 
 def read(directory: Path) -> Marker | None:
@@ -32,7 +34,8 @@ def read(directory: Path) -> Marker | None:
 def write(workspace: Workspace, repos: Sequence[str]) -> None:
     """Makes the workspace's folder if need be, and keeps keys that are not ours."""
     kept = files.decode_json(_stored(workspace.directory), dict[str, object]) or {}
-    ours = msgspec.to_builtins(Marker(1, workspace.task_id, workspace.branch, list(repos)))
+    state = str(places.state_home())
+    ours = msgspec.to_builtins(Marker(1, workspace.task_id, workspace.branch, list(repos), state))
     workspace.directory.mkdir(parents=True, exist_ok=True)
     encoded = msgspec.json.format(msgspec.json.encode(kept | ours))
     untrusted.write(workspace.directory, MARKER_PATH, encoded + b"\n")

@@ -20,7 +20,7 @@ class _Hooks(msgspec.Struct, rename="camel"):
     prepare_worktree: str | None = None
 
 
-class _RepoConfig(msgspec.Struct):
+class RepoConfig(msgspec.Struct):
     hooks: _Hooks = msgspec.field(default_factory=_Hooks)
 
 
@@ -72,5 +72,5 @@ def hook_failure(repo: str, command: str, finished: process.Finished) -> CrewErr
 def _own_hook(workspace: Workspace, repo: str) -> str | None:
     for checkout in (workspace.worktree(repo), workspace.clone(repo)):
         if (checkout / REPO_CONFIG).is_file() and not untrusted.first_link(checkout, REPO_CONFIG):
-            return jsonc.read(checkout / REPO_CONFIG, _RepoConfig).hooks.prepare_worktree
+            return jsonc.read(checkout / REPO_CONFIG, RepoConfig).hooks.prepare_worktree
     return None

@@ -1,7 +1,7 @@
 """Makes a task's worktrees, or finishes making them after a crash."""
 
 from collections.abc import Callable, Sequence
-from itertools import compress, permutations
+from itertools import compress
 
 import msgspec
 
@@ -14,7 +14,7 @@ from groundcrew.workspace import prepare
 from groundcrew.workspace.checkout import NewWorktree
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
-from groundcrew.workspace.repos import git_folders, is_unfinished
+from groundcrew.workspace.repos import git_folders, is_unfinished, nesting_problem
 
 
 class Provisioner(msgspec.Struct, frozen=True):
@@ -31,9 +31,8 @@ class Provisioner(msgspec.Struct, frozen=True):
 
     def check_out(self, repos: Sequence[str]) -> list[str]:
         """Returns the repos whose worktrees are still to be prepared."""
-        for outer, inner in permutations(repos, 2):
-            if inner.startswith(f"{outer}/"):
-                raise CrewError(f"{inner} lies inside {outer}, so one workspace cannot hold both.")
+        if problem := nesting_problem(repos):
+            raise CrewError(f"{problem}.")
         self.workspace.directory.mkdir(parents=True, exist_ok=True)
         wanted = list(dict.fromkeys(repos))
         unprepared = map_parallel(self._check_out_one, wanted)

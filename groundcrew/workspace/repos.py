@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import permutations
 from pathlib import Path
 
 from groundcrew.config.model import Config
@@ -32,6 +33,13 @@ def name_problem(repo: str, config: Config | None = None) -> str | None:
         return f'"{repo}" is no repo name: .git and {marker.FOLDER} are not for clones'
     if config and _is_inside(config.base_directory / repo, config.worktree_directory):
         return _inside_a_workspace(repo)
+    return None
+
+
+def nesting_problem(repos: Iterable[str]) -> str | None:
+    for outer, inner in permutations(repos, 2):
+        if inner.startswith(f"{outer}/"):
+            return f"{inner} lies inside {outer}, so one workspace cannot hold both"
     return None
 
 

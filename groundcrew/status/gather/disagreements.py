@@ -3,8 +3,10 @@
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 
 from groundcrew.config.model import Config
+from groundcrew.dispatch import neighbours
 from groundcrew.foundation import files, names, untrusted
 from groundcrew.foundation.text import count, some_of
 from groundcrew.run import health, ledger, store
@@ -22,7 +24,7 @@ def leftovers(config: Config, snapshot: Snapshot, known_ids: Iterable[str]) -> I
         return [slug for slug in slugs if slug not in snapshot.records and not store.load(slug)]
 
     folders = [s for s in unrecorded(files.names_in(home)) if untrusted.is_folder(home, s)]
-    strays = unrecorded(snapshot.sessions)
+    strays = unrecorded(slug for slug, session in snapshot.sessions.items() if not session.keeper)
     if not (folders or strays):
         return
     marked = [found.task_id for slug in folders if (found := marker.read(home / slug))]
@@ -37,6 +39,9 @@ def leftovers(config: Config, snapshot: Snapshot, known_ids: Iterable[str]) -> I
         )
     for slug in folders:
         owner = owners.get(slug)
+        if foreign := of_another_state(home / slug, [owner] if owner else []):
+            yield foreign
+            continue
         force = () if owner in marked else ("--force",)
         look = shlex.join(["ls", "-A", str(home / slug)])
         yield Problem(
@@ -45,6 +50,17 @@ def leftovers(config: Config, snapshot: Snapshot, known_ids: Iterable[str]) -> I
             command=crew("cleanup", owner, *force) if owner else look,
             task_ids=[owner] if owner else [],
         )
+
+
+def of_another_state(workspace: Path, task_ids: list[str]) -> Problem | None:
+    if state := neighbours.keeper_of(workspace):
+        return Problem(
+            kind="foreign",
+            message=f"the workspace {workspace} belongs to another state folder, {state}",
+            command=f"XDG_STATE_HOME={shlex.quote(str(state.parent))} {crew('status')}",
+            task_ids=task_ids,
+        )
+    return None
 
 
 def in_state(snapshot: Snapshot) -> Iterator[Problem]:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import verdicts
+from groundcrew.dispatch import verdicts, waits
 from groundcrew.dispatch.plan import Request, foresee
 from groundcrew.foundation import names
 from groundcrew.run.snapshot import Snapshot
 from groundcrew.sources.source import Listing, Source
 from groundcrew.status.model import SourceView, Waiting
+
+_ONLY_LOOKS_READY = (waits.OUTCOME_UNHEARD, waits.JUST_DELIVERED)
 
 
 def waiting(config: Config, snapshot: Snapshot, listings: Sequence[Listing]) -> list[Waiting]:
@@ -35,8 +37,9 @@ def waiting(config: Config, snapshot: Snapshot, listings: Sequence[Listing]) -> 
         queue.append(entry)
     for task_id, wait in decided.skips.items():
         listed = tasks.get(task_id)
-        # A source holds a completed task back for review; that one is shown as a run.
-        if task_id not in have_runs or (listed and listed.ready):
+        # A completed task is shown as a run, and here too only if its source means to offer it.
+        offered = listed and listed.ready and wait not in _ONLY_LOOKS_READY
+        if task_id not in have_runs or offered:
             queue.append(Waiting.of(task_id, wait, listed.title if listed else None))
     return queue + [
         Waiting.of(task_id, verdict.wait, None, as_of=verdict.ts)

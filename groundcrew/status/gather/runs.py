@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import cast
 
 from groundcrew.config.model import Config
@@ -14,6 +15,7 @@ from groundcrew.run.snapshot import Snapshot, cause_of_death
 from groundcrew.sandbox.network import denials
 from groundcrew.session import screens
 from groundcrew.session.folder import SessionFolder
+from groundcrew.status.gather.disagreements import of_another_state
 from groundcrew.status.model import Problem, Reported, RunView, ShownCondition, crew
 from groundcrew.workspace import observe
 from groundcrew.workspace.observe import Observed
@@ -56,6 +58,11 @@ def view(
 
 
 def problems(run: RunView, record: Record, still: screens.Stillness | None) -> Iterator[Problem]:
+    # As in a copy of a state folder, from where nothing else about the run can be told.
+    workspace = Path(run.workspace_directory)
+    if run.session != "alive" and (foreign := of_another_state(workspace, [run.task_id])):
+        yield foreign
+        return
     for problem in (*_agent_problems(run, record, still), *_workspace_problems(run, record)):
         problem.task_ids = [run.task_id]
         yield problem

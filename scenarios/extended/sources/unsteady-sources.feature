@@ -189,3 +189,23 @@ Feature: Sources that misbehave
     When I clean up "fixture:登录"
     And the orchestrator ticks
     Then the source heard "claimed" for "fixture:注册"
+
+  @UNSTEADY-14
+  Scenario: However many claims a source refuses, every task gets its turn
+    Given a backlog of 21 tasks
+    And the source rejects claims with "never"
+    When the orchestrator ticks 2 times
+    Then "TASK-21" is queued as "claim-rejected" because of "never"
+
+  @UNSTEADY-15
+  Scenario: A run whose completion is unsent is shown once, as a run
+    Given the source never moves its tasks
+    And "TASK-1" has been dispatched
+    And the source fails on "update" with "tracker is down"
+    When the agent of "TASK-1" does:
+      """yaml
+      - done: delivered
+      """
+    And I ask for the status
+    Then the output mentions "pending" and "0 queued"
+    But the output does not mention "ineligible"

@@ -42,7 +42,10 @@ TASKS = {
 }
 CONFIG = model.Config(
     Path("/config"),
-    model.Settings(model.WorkspaceSettings("/dev"), orchestrator=model.OrchestratorSettings(SLOTS)),
+    model.Settings(
+        model.WorkspaceSettings(f"{tempfile.gettempdir()}/never-made"),
+        orchestrator=model.OrchestratorSettings(SLOTS),
+    ),
     [model.SourceSettings("s")],
     model.AgentSettings("agent", {"agent": model.ProfileSettings("agent")}),
 )
