@@ -91,14 +91,20 @@ def attempt(action: Json) -> Json:
     """Try something that a sandbox may forbid, and say how it went."""
     import subprocess
 
-    done = subprocess.run(
-        action["argv"],
-        input=action.get("input", ""),
-        env={**os.environ, "PATH": BUNDLE + os.pathsep + os.environ["PATH"]},
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
+    path = BUNDLE + os.pathsep + os.environ["PATH"]
+    environment = {**os.environ, "PATH": path, **action.get("env", {})}
+    try:
+        done = subprocess.run(
+            action["argv"],
+            cwd=action.get("cwd"),
+            input=action.get("input", ""),
+            env={name: value for name, value in environment.items() if value is not None},
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+    except OSError as error:
+        return {"name": action["name"], "exit": 127, "output": str(error)}
     return {"name": action["name"], "exit": done.returncode, "output": done.stdout + done.stderr}
 
 

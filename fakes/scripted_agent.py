@@ -24,6 +24,7 @@ import time
 
 TYPE_CHECKING = False  # importing typing would be a good part of this program's start-up
 if TYPE_CHECKING:
+    from subprocess import Popen
     from typing import Any
 
     Json = dict[str, Any]
@@ -57,19 +58,37 @@ def execute(action: Json) -> Json:
 
     environment = {**os.environ, **action.get("env", {})}
     terminal = action.get("terminal", False)
+    pipe = None if terminal else subprocess.PIPE
     try:
-        done = subprocess.run(
+        process = subprocess.Popen(
             action["argv"],
             cwd=action.get("cwd"),
             env={name: value for name, value in environment.items() if value is not None},
-            input=None if terminal else action.get("input", ""),
-            capture_output=not terminal,
-            encoding="utf-8",
-            errors="replace",
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
         )
     except OSError as error:
         return {"exit": CANNOT_RUN, "stderr": str(error)}
-    return {"exit": done.returncode, "stdout": done.stdout or "", "stderr": done.stderr or ""}
+    given = action.get("input", "").encode()
+    printed = process.communicate(given) if given else printed_until_exit(process)
+    stdout, stderr = ((each or b"").decode(errors="replace") for each in printed)
+    return {"exit": process.wait(), "stdout": stdout, "stderr": stderr, "terminal": terminal}
+
+
+def printed_until_exit(process: Popen[bytes]) -> tuple[bytes | None, bytes | None]:
+    """Not until its pipes close, since a child that it left in the background holds them open."""
+    import subprocess
+    import threading
+
+    while True:
+        exited = process.poll() is not None
+        try:
+            return process.communicate(timeout=0.05)
+        except subprocess.TimeoutExpired as so_far:
+            if exited:
+                threading.Thread(target=process.communicate, daemon=True).start()
+                return so_far.stdout, so_far.stderr
 
 
 class Agent:

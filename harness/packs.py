@@ -11,6 +11,12 @@ class Pack(NamedTuple):
     plugins: tuple[str, ...] = ()
     #: For each kind of `doc=` that it adds, a function that reads the text or raises `BadYaml`.
     doc_readers: dict[str, str] = {}
+    #: A mapping of names to `ParameterType`s. In the pack's steps, a parameter or a column has the
+    #: type of its name.
+    parameter_types: str | None = None
+    #: The tags that mean something to it, and the `${NAME}`s that it fills in.
+    tags: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
     #: Each takes a `ScenarioTemplate` and the `Vocabulary`, and yields (line, problem) pairs.
     scenario_checks: tuple[str, ...] = ()
     #: Each takes the `FeatureSource`s of a whole `crewspec lint`, by path, and yields `Problem`s.
@@ -18,11 +24,20 @@ class Pack(NamedTuple):
 
 
 PACKS = {
-    "cli": Pack(),
+    "cli": Pack(parameter_types="crewspec.world.parameters:TYPES", names=("ROOT", "HOME")),
     "http": Pack(),
     "crew": Pack(
         plugins=("crewspec.crew.plugin", "crewspec.crew.crashes", "crewspec.crew.catalog"),
-        doc_readers={"script": "crewspec.crew.agent_script:compile_script"},
+        doc_readers={
+            "script": "crewspec.crew.agent_script:compile_script",
+            "attempts": "crewspec.crew.agent_script:compile_attempts",
+            "record": "crewspec.crew.parameters:read_record",
+            "event": "crewspec.crew.parameters:read_event",
+        },
+        parameter_types="crewspec.crew.parameters:TYPES",
+        tags=("sandbox", "core", "catalog", "extended", "real-agents"),
+        names=("BASE", "CONFIG", "STATE", "WORKSPACE", "WORKSPACES", "RECORD", "TOKEN", "model"),
+        scenario_checks=("crewspec.crew.script_checks:lint",),
         suite_checks=("crewspec.crew.catalog:lint",),
     ),
     "conversation": Pack(

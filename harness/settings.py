@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 import yaml
 
+from .pasted import respaced_yaml
 from .strict_yaml import NoRepeatsLoader
 
 FILE_NAME = "crewspec.yaml"
@@ -37,7 +38,9 @@ def find(*folders: Path) -> Path | None:
 
 def read(path: Path) -> Settings:
     try:
-        document = yaml.load(path.read_bytes(), NoRepeatsLoader) or {}
+        raw = path.read_bytes()
+        text = raw.decode(yaml.reader.Reader(raw).encoding or "utf-8")
+        document = yaml.load(respaced_yaml(text), NoRepeatsLoader) or {}
     except yaml.MarkedYAMLError as error:
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
         raise BadSettings(f"{path}{line}: {error.problem}") from None

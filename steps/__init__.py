@@ -8,20 +8,24 @@ step's text without its keyword, then its table or the text of its doc string on
 A pattern of fixed words is its own example.
 A step takes a `docstring` parameter with `doc=`, or a `datatable` with `columns=`. The first line
 of the module's docstring is the theme's title, and a function's docstring explains its step.
+`choices=` names the only values of a parameter or a column; in a pack, one also has the type that
+`harness/packs.py` gives its name. `must_succeed=` tells lint that `it succeeds` would add nothing.
 
 The folder `harness` is installed as `crewspec`, so no one import serves both Python and mypy. Each
 pack therefore names what it needs of the harness once, in its `__init__.py`.
 """
 
-from collections.abc import Callable, Sequence
+import functools
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from typing import ParamSpec, TypeVar
 
 import pytest_bdd
 
 from ._check import check
-from ._sentence import DocKind, Kind, Sentence
+from ._sentence import DocKind, Kind, MustSucceed, Sentence, Texts
 
-__all__ = ["check", "given", "rows", "then", "when"]
+__all__ = ["Texts", "check", "given", "rows", "then", "when"]
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -38,10 +42,35 @@ class _Keyword:
         example: str = "",
         doc: DocKind | None = None,
         columns: Sequence[str] | None = None,
+        choices: Mapping[str, Sequence[str]] | None = None,
+        must_succeed: MustSucceed = False,
     ) -> Callable[[Callable[P, T]], Callable[P, T]]:
-        # Any keyword matches, so that an action can set a scene and a check can wait for one.
-        # Lint refuses the one harmful case: an action after Then, which would check nothing.
-        return pytest_bdd.step(Sentence(pattern, self._kind, example or pattern, doc, columns))
+        sentence = Sentence(pattern, self._kind, example, doc, columns, choices, must_succeed)
+
+        def define(function: Callable[P, T]) -> Callable[P, T]:
+            # Any keyword matches, so that an action can set a scene and a check can wait for one.
+            # Lint refuses the one harmful case: an action after Then, which would check nothing.
+            register = pytest_bdd.step(sentence, stacklevel=2)
+            register(_failing_on_false(function) if self._kind == "Then" else function)
+            return function
+
+        return define
+
+
+def _failing_on_false(function: Callable[P, T]) -> Callable[P, T]:
+    """pytest-bdd would pass a check that ends in `return seen == wanted`, whatever was seen."""
+    runs_later = inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function)
+    if runs_later:
+        return function
+
+    @functools.wraps(function)
+    def judged(*args: P.args, **kwargs: P.kwargs) -> T:
+        returned = function(*args, **kwargs)
+        if returned is False:
+            raise AssertionError(f"{function.__name__} returned False")
+        return returned
+
+    return judged
 
 
 given = _Keyword("Given")

@@ -40,7 +40,7 @@ def check(
         _seen, *own = inspect.signature(function).parameters
         colon = ":" if pattern.endswith(":") else ""
         wording = LABEL + pattern.removesuffix(":") + LAST + colon
-        _define(step, function, own, Sentence(wording, "Then", example, doc))
+        _define(step, function, own, Sentence(wording, "Then", example or _if_fixed(pattern), doc))
         return function
 
     return register
@@ -57,9 +57,14 @@ def built_in(
             conversation.expect(function(**given), label, last_turn)
 
         own = list(inspect.signature(function).parameters)
-        _define(step, function, own, Sentence(LABEL + pattern, "Then", example or pattern, doc))
+        sentence = Sentence(LABEL + pattern, "Then", example or _if_fixed(pattern), doc)
+        _define(step, function, own, sentence)
 
     return register
+
+
+def _if_fixed(pattern: str) -> str:
+    return Sentence(pattern, "Then").example or ""
 
 
 def _define(

@@ -10,14 +10,16 @@
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
 from pytest_bdd.parsers import StepParser
 
 Kind = Literal["Given", "When", "Then"]
-DocKind = Literal["text", "yaml", "script"]
+DocKind = Literal["text", "yaml", "script", "attempts", "record", "event"]
+#: Whether a step fails unless its command exits 0; or a function of its arguments that says so.
+MustSucceed = bool | Callable[[Mapping[str, Any]], bool]
 
 TOKEN = re.compile(r'"\{(?P<text>\w+)\}"|\{(?P<name>\w+)(?P<mark>[:?])(?P<spec>[^}]+)\}|[\w ]+|.')
 QUOTED = r'"(?:[^"\\]|\\.)*"'
@@ -28,8 +30,13 @@ def _unquote(quoted: str) -> str:
     return re.sub(r"\\(.)", lambda match: ESCAPES.get(match[1], match[0]), quoted[1:-1])
 
 
-def _texts(listed: str) -> list[str]:
-    return [_unquote(quoted) for quoted in re.findall(QUOTED, listed)]
+class Texts(list[str]):
+    """The argument for `{name:list}`."""
+
+    def __init__(self, listed: str) -> None:
+        super().__init__(_unquote(quoted) for quoted in re.findall(QUOTED, listed))
+        #: Whether they were joined by "or".
+        self.are_alternatives = " or " in re.sub(QUOTED, "", listed)
 
 
 def _longest_fixed_words(pattern: str) -> str:
@@ -48,7 +55,7 @@ def _longest_fixed_words(pattern: str) -> str:
 #: For each type of argument: what it matches, how that is converted, and how it is shown.
 TYPES: dict[str, tuple[str, Callable[[str], Any], str]] = {
     "d": (r"-?\d+", int, "<{}>"),
-    "list": (rf"{QUOTED}(?:(?:, |,? and |,? or ){QUOTED})*", _texts, '"<{}>", ...'),
+    "list": (rf"{QUOTED}(?:(?:, |,? and |,? or ){QUOTED})*", Texts, '"<{}>", ...'),
     "rest": (r".+", str, "<{}>"),
 }
 
@@ -60,12 +67,16 @@ class Sentence(StepParser):
         self,
         pattern: str,
         kind: Kind,
-        example: str,
+        example: str = "",
         doc: DocKind | None = None,
         columns: Sequence[str] | None = None,
+        choices: Mapping[str, Sequence[str]] | None = None,
+        must_succeed: MustSucceed = False,
     ) -> None:
         super().__init__(pattern)
-        self.kind, self.example, self.doc, self.columns = kind, example, doc, columns
+        self.kind, self.doc, self.columns = kind, doc, columns
+        self.example = example or (None if re.search(r"[{\[]", pattern) else pattern)
+        self.choices, self.must_succeed = choices or {}, must_succeed
         self._converters: dict[str, Callable[[str], Any]] = {}
         self._flags: list[str] = []
         parts = [self._translate(token) for token in TOKEN.finditer(pattern)]

@@ -2,12 +2,12 @@
 
 import json
 import re
-import unicodedata
 from abc import ABC, abstractmethod
 from typing import Any
 
 import yaml
 
+from ..world.matchers import composed, contains
 from .errors import Mistake
 from .values import PLACEHOLDER, Values, as_data, as_text, fill, placeholders, texts
 
@@ -29,8 +29,8 @@ class Matcher(ABC):
 
 class Text(Matcher):
     def matches(self, value: Any, remembered: Values) -> bool:
-        wanted = _composed(fill(self.source, remembered))
-        return any(wanted in _composed(text) for text in texts(value))
+        wanted = fill(self.source, remembered)
+        return any(contains(text, wanted) for text in texts(value))
 
 
 class Pattern(Matcher):
@@ -48,12 +48,12 @@ class Pattern(Matcher):
         """The first group of the first match, or all of the match if there is no group."""
         pattern = self._compile(remembered)
         for text in texts(value):
-            if match := pattern.search(_composed(text)):
+            if match := pattern.search(composed(text)):
                 return (match[1] if pattern.groups else match[0]) or ""
         return None
 
     def _compile(self, remembered: Values) -> re.Pattern[str]:
-        return re.compile(_composed(fill(self.source, remembered, re.escape)))
+        return re.compile(composed(fill(self.source, remembered, re.escape)))
 
 
 class Subset(Matcher):
@@ -101,10 +101,5 @@ def _includes(actual: Any, expected: Any, remembered: Values) -> bool:
         if PLACEHOLDER.fullmatch(expected):  # what is remembered is text, even if it was a number
             actual = as_text(actual)
         wanted = fill(expected, remembered)
-        return isinstance(actual, str) and _composed(actual) == _composed(wanted)
+        return isinstance(actual, str) and composed(actual) == composed(wanted)
     return bool(actual == expected) and isinstance(actual, bool) == isinstance(expected, bool)
-
-
-def _composed(text: str) -> str:
-    """An accent may be one character or two, depending on the editor and the model."""
-    return unicodedata.normalize("NFC", text)

@@ -1,15 +1,16 @@
 """The scripted agent's language: YAML actions, checked and compiled to the JSON that it follows."""
 
-import difflib
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, get_args
 
 import msgspec
 from msgspec import Struct
 
 from .. import operations
+from ..gherkin.spelling import nearest, slip_for
 from ..strict_yaml import BadYaml, line_of_item, parse_yaml
 from ..world.files import Json
+from .schemas import Outcome
 
 WRITE = 'mkdir -p -- "$(dirname -- "$1")" && cat > "$1"'
 COMMIT = 'git add --all && git commit --quiet --allow-empty --message "$1"'
@@ -104,6 +105,11 @@ class DoneAction(ProgramAction):
     allow_dirty: bool = False
     task: str | None = None
 
+    def __post_init__(self) -> None:
+        # Any other word may be there to see crew refuse it.
+        if meant := slip_for(self.outcome or "", get_args(Outcome)):
+            raise ValueError(f'"{self.outcome}" is no outcome; did you mean "{meant}"?')
+
     def argv(self, crew: Sequence[str]) -> list[str]:
         arguments = operations.done(
             outcome=self.outcome, message=self.message, allow_dirty=self.allow_dirty, task=self.task
@@ -134,9 +140,24 @@ COMMANDS: dict[str, type[ProgramAction]] = {
 #: What the agent does by itself, and the type of the value that each takes.
 BUILT_IN: dict[str, Any] = {"say": str, "sleep": float, "wait": str | None, "exit": int | None}
 ACTIONS = ("write", *COMMANDS, *BUILT_IN)
+#: The fields that name a place, and that no shell will read.
+PLACES = ("cwd", "path", "url")
+
+Place = Callable[[str], str]
 
 
-def compile_script(text: str, crew: Sequence[str] = ("crew",)) -> list[Json]:
+def compile_attempts(text: str, place: Place = str) -> list[Json]:
+    """A script of which every action can be refused."""
+    actions = compile_script(text, place=place)
+    if not actions:
+        raise BadYaml("there is no action here, so nothing would be tried")
+    for action in actions:
+        if action["name"] in BUILT_IN:
+            raise BadYaml(f'"{action["name"]}" runs no program, so it cannot be tried here')
+    return actions
+
+
+def compile_script(text: str, crew: Sequence[str] = ("crew",), place: Place = str) -> list[Json]:
     """Raise `BadYaml`, naming the action, for anything that the agent could not follow."""
     script = parse_yaml(text)
     if not isinstance(script, list):
@@ -144,34 +165,34 @@ def compile_script(text: str, crew: Sequence[str] = ("crew",)) -> list[Json]:
     actions = []
     for index, item in enumerate(script):
         try:
-            actions += _compile_item(item, crew)
+            actions += _compile_item(item, crew, place)
         except BadYaml as error:
             error.line = line_of_item(text, index)
             raise
     return actions
 
 
-def _compile_item(item: object, crew: Sequence[str]) -> list[Json]:
+def _compile_item(item: object, crew: Sequence[str], place: Place) -> list[Json]:
     if isinstance(item, str):
         item = {item: None}
     if not isinstance(item, dict) or len(item) != 1:
         raise BadYaml(f"an action is `- name` or `- name: value`, one to a dash; got {item}")
     [(name, value)] = item.items()
     if name not in ACTIONS:
-        near = difflib.get_close_matches(str(name), ACTIONS, n=1)
-        hint = f'did you mean "{near[0]}"?' if near else f"the actions are {', '.join(ACTIONS)}"
+        near = nearest(str(name), ACTIONS)
+        hint = f'did you mean "{near}"?' if near else f"the actions are {', '.join(ACTIONS)}"
         raise BadYaml(f'unknown action "{name}"; {hint}')
     try:
-        return [{"name": name, **action} for action in _compile_action(name, value, crew)]
+        return [{"name": name, **action} for action in _compile_action(name, value, crew, place)]
     except msgspec.ValidationError as error:
         raise BadYaml(f'action "{name}": {error}') from None
 
 
-def _compile_action(name: str, value: object, crew: Sequence[str]) -> list[Json]:
+def _compile_action(name: str, value: object, crew: Sequence[str], place: Place) -> list[Json]:
     if name == "write":
         contents = msgspec.convert(value, dict[str, str])
         return [
-            {"argv": ["sh", "-c", WRITE, "write", path], "input": text}
+            {"argv": ["sh", "-c", WRITE, "write", place(path)], "input": text}
             for path, text in contents.items()
         ]
     if name in BUILT_IN:
@@ -179,4 +200,8 @@ def _compile_action(name: str, value: object, crew: Sequence[str]) -> list[Json]
     command = COMMANDS[name]
     if not isinstance(value, dict):
         value = {} if value is None else {command.__struct_encode_fields__[0]: value}
-    return [msgspec.convert(value, command).compiled(crew)]
+    action = msgspec.convert(value, command)
+    for field in PLACES:
+        if text := getattr(action, field, None):
+            setattr(action, field, place(text))
+    return [action.compiled(crew)]

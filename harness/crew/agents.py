@@ -3,16 +3,20 @@
 import fcntl
 import json
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
-from ..world.commands import Result
+from ..world.commands import Commands, Result
 from ..world.files import Json, json_lines, write_whole
 from ..world.host import Host, fake_text
 from .agent_script import compile_script
 from .contract import Places, slug
 
 PROGRAM = "scripted-agent"
+MOST_MISHAPS = 3
 PROFILE = {
     "command": PROGRAM + " {{prompt}}",
     "resume": PROGRAM + " --resume {{sessionId}} {{prompt}}",
@@ -53,18 +57,44 @@ def result_of(action: Json) -> Result:
         exit_code=action["exit"],
         stdout=action.get("stdout", ""),
         stderr=action.get("stderr", ""),
+        checked_by="the screen of ... shows" if action.get("terminal") else "",
     )
 
 
+class OrderedAction:
+    """An action that an agent has been told to do, and may not have finished."""
+
+    def __init__(self, action: Json, finished: Callable[[], list[Json]], position: int) -> None:
+        self._result = Result(action["argv"])
+        self._finished, self._position = finished, position
+
+    def so_far(self) -> Result:
+        if self._result.finished is None and (done := self._finished()[self._position :]):
+            self._result = result_of(done[0])
+        return self._result
+
+
+def _up_to_a_wait(script: list[Json]) -> list[Json]:
+    return list(takewhile(lambda action: action["name"] != "wait", script))
+
+
+def _all_succeeded(actions: list[Json]) -> None:
+    for action in actions:
+        result_of(action).succeeded()
+
+
 class Agents:
-    def __init__(self, host: Host, places: Places) -> None:
+    def __init__(self, host: Host, places: Places, commands: Commands) -> None:
         #: How a script calls crew: by name, since the contract puts it on the agent's PATH.
         self.crew_command = ["crew"]
         self._host = host
         self._places = places
+        self._commands = commands
         self._scripts = host.bin / "agent-scripts"
         self._journals = host.root / "agent-journals"
         self._orders: Counter[str] = Counter()
+        #: How many actions of an order its step waited for, by slug, launch and order.
+        self._waited_for: Counter[tuple[str, int, int]] = Counter()
         self._scripts.mkdir()
         self._journals.mkdir()
         self.install_as(PROGRAM)
@@ -81,26 +111,53 @@ class Agents:
     def signal(self, name: str) -> None:
         (self._scripts / f"{name}.signal").touch()
 
-    def order(self, task: str, text: str, *, wait: bool = True) -> list[Result]:
-        """Have a waiting agent do more, and by default wait until it has."""
+    def order(
+        self, task: str, text: str, *, wait: bool = True, check: bool = False
+    ) -> list[Result]:
+        """Have a waiting agent do more. Each action that runs a program becomes the latest command.
+
+        By default, wait for the actions up to the first `wait`, which may never finish. With
+        `check`, those have to succeed now, and any later ones that ran by the end of the scenario.
+        """
         launch = self.live(task)
         name = f"{launch.slug}.{launch.number}"
         self._orders[name] += 1
         number = self._orders[name]
-        names = [action["name"] for action in self._write(f"{name}.order-{number}", text)]
+        script = self._write(f"{name}.order-{number}", text)
+        finished = partial(self._finished, launch, number)
+        actions = _up_to_a_wait(script) if wait else script
+        for position, action in enumerate(actions):
+            if "argv" in action:
+                self._commands.add(OrderedAction(action, finished, position))
         if not wait:
             return []
-        if "wait" in names:  # it may never finish
-            names = names[: names.index("wait")]
-
-        def finished() -> list[Json]:
-            launches = [seen for seen in self.launches(task) if seen.number == launch.number]
-            return [done for seen in launches for done in seen.actions if done["order"] == number]
-
-        actions = self._host.expect.eventually(
+        self._waited_for[launch.slug, launch.number, number] = len(actions)
+        names = [action["name"] for action in actions]
+        done = self._host.expect.eventually(
             f"the agent of {task} to finish {names}", finished, lambda seen: len(seen) >= len(names)
         )
-        return [result_of(action) for action in actions]
+        if check:
+            _all_succeeded(done)
+            self._host.story.at_the_end(lambda: _all_succeeded(finished()))
+        return [result_of(action) for action in done[: len(actions)]]
+
+    def _finished(self, launch: Launch, order: int) -> list[Json]:
+        _started, *actions = json_lines(launch.heartbeat.with_suffix(".jsonl")) or [{}]
+        return [action for action in actions if action["order"] == order]
+
+    def mishaps(self) -> list[str]:
+        """The latest actions that failed while no step was waiting for them."""
+        failed = []
+        for launch in self.launches():
+            seen: Counter[int] = Counter()
+            for action in launch.actions:
+                order = action["order"]
+                seen[order] += 1
+                judged = seen[order] <= self._waited_for[launch.slug, launch.number, order]
+                if action["exit"] != 0 and not judged:
+                    heading = f"`{action['name']}` failed in the script of {launch.slug}:"
+                    failed.append(f"{heading}\n{result_of(action)}")
+        return failed[-MOST_MISHAPS:]
 
     def outcome(self, task: str, name: str) -> Result:
         """What came of the latest action of that name; waits for there to be one."""
@@ -110,13 +167,6 @@ class Agents:
             lambda seen: any(action["name"] == name for action in seen),
         )
         return result_of([action for action in actions if action["name"] == name][-1])
-
-    def expect_argument(self, task: str, text: str) -> None:
-        self._host.expect.eventually(
-            f"{text!r} in the arguments of the agent of {task}",
-            lambda: self.latest(task).argv[1:],
-            lambda seen: any(text in argument for argument in seen),
-        )
 
     def latest(self, task: str) -> Launch:
         """The newest launch; waits for there to be one."""
@@ -143,7 +193,10 @@ class Agents:
                 launches.append(Launch(name, int(number), **start))
         return sorted(launches, key=lambda launch: launch.timestamp)
 
+    def compile(self, text: str) -> list[Json]:
+        return compile_script(self._host.expand(text), self.crew_command, self._host.place)
+
     def _write(self, name: str, text: str) -> list[Json]:
-        script = compile_script(self._host.expand(text), self.crew_command)
+        script = self.compile(text)
         write_whole(self._scripts / f"{name}.json", json.dumps(script))
         return script

@@ -36,6 +36,12 @@ class ConfigFile:
         self.settings = {}
         self._places.config_file.unlink(missing_ok=True)
 
+    def agents_variables(self) -> list[str]:
+        """The names of the variables that these settings give to some agent."""
+        profiles = self.settings.get("agents", {}).get("profiles", {}).values()
+        places = [self.settings.get("workspace", {}), *profiles]
+        return [name for place in places for name in place.get("environment", {})]
+
     def on_disk(self, path: Path | None = None) -> Any:
         """What `crew init` wrote: a comment header without braces, then plain JSON."""
         raw = read_if_there(path or self._places.config_file)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 DEFAULT_SOURCE = "fixture"
+SANDBOX_VARIABLE = "GROUNDCREW_SANDBOX"
 
 
 def task_id(task: str) -> str:

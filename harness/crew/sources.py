@@ -7,7 +7,7 @@ from ..world.files import Json, merged, read_if_there, write_whole
 from ..world.host import Host, fake_text
 from ..world.polling import Mismatch
 from ..world.processes import with_variable
-from .agent_script import compile_script
+from .agent_script import compile_attempts
 from .contract import Places
 from .observers.journal import Journal
 
@@ -56,10 +56,8 @@ class FixtureSource:
         entry.update(state=state, revision=entry["revision"] + 1)
         self.behave()
 
-    def check_id(self, own_id: str) -> None:
-        """Refuse an id that its backlog lacks, if it has been given a backlog."""
-        if self._store["entries"]:
-            self._entry(own_id)
+    def ids(self) -> list[str]:
+        return [str(entry["task"].get("id")) for entry in self._store["entries"]]
 
     def state_of(self, own_id: str) -> str:
         entry = self._entry(own_id)
@@ -85,13 +83,22 @@ class FixtureSource:
     def attempt(self, command: str, script: str) -> None:
         """Run actions, as an agent's script has them, before each answer to `command`."""
         write_whole(self.bundle / "loopback-fetch", fake_text("loopback_fetch.py"), mode=0o755)
-        self._store["attempts"][command] = compile_script(self._host.expand(script))
+        actions = compile_attempts(self._host.expand(script), self._host.place)
+        self._store["attempts"][command] = actions
         self.behave()
+
+    def require_attempts(self, command: str) -> None:
+        """Whatever a scenario concluded from them is void if they were never made."""
+        calls = self.journal.calls()
+        made = any(call["attempts"] for call in calls if call["command"] == command)
+        seen = [call["command"] for call in calls]
+        self._host.expect.now(
+            f"a later {command} call, in which {self.name} tries this", seen, made
+        )
 
     def _entry(self, own_id: str) -> Json:
         entries: list[Json] = self._store["entries"]
         for entry in entries:
             if entry["task"].get("id") == own_id:
                 return entry
-        known = [entry["task"].get("id") for entry in entries]
-        raise Mismatch(f"{own_id} in the backlog that the scenario gave {self.name}", known)
+        raise Mismatch(f"{own_id} in the backlog that the scenario gave {self.name}", self.ids())

@@ -1,20 +1,24 @@
 """A world with crew in it: its config, repos, sources and agents, and their observers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from .. import operations
+from ..gherkin.calls import NAME, StepCall, written_in
+from ..world.matchers import mentions
 from ..world.polling import Mismatch
 from ..world.world import World
 from . import agents, contract
 from .config_file import ConfigFile
-from .contract import DEFAULT_SOURCE, Places, task_id
+from .contract import DEFAULT_SOURCE, SANDBOX_VARIABLE, Places, slug, task_id
 from .observers.forge import Forge
 from .observers.git import Git
 from .observers.log import Log
 from .observers.state import State
 from .observers.tmux import Tmux
 from .repos import Repos
+from .script_checks import is_script
 from .sources import FixtureSource
 
 
@@ -43,8 +47,10 @@ class CrewWorld(World):
         self.crew = self.add_program("crew", crew)
         self.config = ConfigFile(self, places)
         self.repos = Repos(self, places, shared=root.parent / "repo-template")
-        self.agents = agents.Agents(self, places)
+        self.agents = agents.Agents(self, places, self.commands)
         self.sources: dict[str, FixtureSource] = {}
+        #: For each source whose tasks the scenario gave, a function that lists their own ids.
+        self.backlogs: dict[str, Callable[[], list[str]]] = {}
 
         self.git = Git(self, places)
         self.state = State(places)
@@ -53,7 +59,7 @@ class CrewWorld(World):
         self.forge = Forge(self)
 
         if not confined:
-            self.env["GROUNDCREW_SANDBOX"] = "off"
+            self.env[SANDBOX_VARIABLE] = "off"
             self.forge.watch_network()
         self.config.change(
             {
@@ -65,6 +71,7 @@ class CrewWorld(World):
 
     def add_source(self, name: str) -> FixtureSource:
         self.sources[name] = FixtureSource(self, self.places, name)
+        self.backlogs[name] = self.sources[name].ids
         self.config.change_source(name, {})
         return self.sources[name]
 
@@ -79,11 +86,57 @@ class CrewWorld(World):
         name, _, own_id = task_id(task).partition(":")
         return self.source(name), own_id
 
+    def begin(self, call: StepCall) -> None:
+        super().begin(call)
+        for task in _tasks_in(call):
+            if is_script(call):
+                self.story.at_the_end(partial(self.check_task, task))
+            elif call.is_check:
+                self.check_task(task)
+
     def check_task(self, task: str) -> None:
         """Nothing ever happens to a misspelt task, so any claim of absence about it would hold."""
+        name, colon, own_id = task_id(task).partition(":")
+        actions = [call for call in self.story.actions if not is_script(call)]
+        if name not in self.backlogs:
+            configured = str(self.config.settings.get("sources", "todo-txt"))
+            if colon and not (mentions(configured, name) or written_in(actions, name)):
+                raise Mismatch(f"a source {name} for the task {task}", list(self.backlogs))
+            return
+        ids = self.backlogs[name]()
+        if slug(task) in (slug(f"{name}:{each}") for each in ids):
+            return
+        # It may be no task of the backlog on purpose, as with a stray session or an old record.
+        if ids:
+            actions = [call for call in actions if not call.arguments.get("trying")]
+        elif not all(call.definition.pack for call in actions):
+            return
+        if not (written_in(actions, own_id) or written_in(actions, slug(task))):
+            raise Mismatch(f"{own_id} in the backlog that the scenario gave {name}", ids)
+
+    def instead(self, call: StepCall) -> list[str]:
+        task = call.arguments.get("task") if call.definition.pack else None
+        return [*super().instead(call), *(self._about(task) if task else [])]
+
+    def _about(self, task: str) -> Iterator[str]:
+        if record := self.state.record(task):
+            state = {key: record[key] for key in ("state", "outcome", "reason") if key in record}
+            yield f"its record says {state}"
+        else:
+            yield f"it has no record; {self.nearest_to(self.places.record(task))}"
+        if verdict := self.state.verdict(task):
+            yield f"it is queued as {verdict['skipReason']} {verdict.get('detail', '')}".rstrip()
+        launches, session = len(self.agents.launches(task)), self.tmux.state_of(task)
+        yield f"its agent was launched {launches} time(s), and its session is {session}"
         name, _, own_id = task_id(task).partition(":")
         if name in self.sources:
-            self.sources[name].check_id(own_id)
+            journal = self.sources[name].journal
+            calls = sorted({call["command"] for call in journal.calls()})
+            heard = [event["type"] for event in journal.events(own_id)]
+            yield f"its source was called with {calls}, and heard {heard} for it"
+
+    def mishaps(self) -> list[str]:
+        return self.agents.mishaps()
 
     def value_of(self, name: str, argument: str | None) -> str | Path | None:
         value = super().value_of(name, argument)
@@ -92,3 +145,11 @@ class CrewWorld(World):
     def shell_commands(self) -> dict[str, list[str]]:
         tmux = [self.real("tmux"), "-L", self.env["GROUNDCREW_TMUX_SOCKET"]]
         return {**super().shell_commands(), "tmux": tmux}
+
+
+def _tasks_in(call: StepCall) -> list[str]:
+    """Those that a step of ours names, as its subject or in a `${WORKSPACE:...}`."""
+    if not call.definition.pack:
+        return []
+    names = [task for name, task in NAME.findall(call.text) if name in ("WORKSPACE", "RECORD")]
+    return list(filter(None, [call.arguments.get("task"), *names]))

@@ -1,5 +1,6 @@
 """Collecting .feature files as they are, with no Python file to bind them, and linting them."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
@@ -11,10 +12,12 @@ import pytest_bdd
 from pytest_bdd.feature import features as parsed_features
 from pytest_bdd.parser import ScenarioTemplate
 
-from .features import FeatureSource, Unreadable, id_of, is_feature, runs_of, tags_of
+from .features import Unreadable, id_of, is_feature, runs_of, tags_of
 from .lint.linter import Linter
 from .lint.problem import Problem
+from .reading import read_feature
 from .vocabulary import (
+    Vocabulary,
     ordinary_fixtures_in,
     own_step_modules,
     packaged_scenarios,
@@ -24,7 +27,12 @@ from .vocabulary import (
 
 #: On every item that comes from a .feature file.
 SCENARIO = pytest.StashKey[ScenarioTemplate]()
+VOCABULARY = pytest.StashKey[Vocabulary]()
 LINTER = pytest.StashKey[Linter]()
+
+
+class LintWarning(UserWarning):
+    pass
 
 
 class FeatureFile(pytest.Module):
@@ -35,6 +43,7 @@ class FeatureFile(pytest.Module):
         for item in super().collect():
             assert isinstance(item, pytest.Function)
             scenario = item.stash[SCENARIO] = scenarios[item.originalname]
+            item.stash[VOCABULARY] = self._vocabulary
             item.extra_keyword_matches.add(scenario.name)
             item.location = (self.nodeid, scenario.line_number - 1, item.name)
             yield item
@@ -55,15 +64,30 @@ class FeatureFile(pytest.Module):
     def _scenarios(self) -> dict[str, ScenarioTemplate]:
         """By test name: the ID, if there is one."""
         try:
-            source = FeatureSource(self.path)
-            vocabulary = vocabulary_of((*self._step_modules, *self._plugins()))
-            problems = self.config.stash.setdefault(LINTER, Linter()).check(source, vocabulary)
+            source = read_feature(self.path, self._vocabulary)
+            linter = self.config.stash.setdefault(LINTER, Linter())
+            problems = linter.check(source, self._vocabulary)
         except Unreadable as error:
             problems = [Problem(error.path, error.line, str(error))]
-        if problems:
+        if not all(problem.is_warning for problem in problems):
             raise self.CollectError("\n".join(map(str, problems)))
+        for problem in problems:
+            self._warn(problem)
         parsed_features[str(self.path)] = source.feature
         return {id_of(scenario) or scenario.name: scenario for scenario in source.scenarios}
+
+    def _warn(self, problem: Problem) -> None:
+        """Past Python's filters, by which a project may turn every warning into an error."""
+        message = warnings.WarningMessage(
+            LintWarning(str(problem.text)), LintWarning, str(problem.path), problem.line
+        )
+        self.ihook.pytest_warning_recorded.call_historic(
+            kwargs={"warning_message": message, "when": "collect", "nodeid": "", "location": None}
+        )
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return vocabulary_of((*self._step_modules, *self._plugins()))
 
     @cached_property
     def _step_modules(self) -> list[ModuleType]:
@@ -77,13 +101,12 @@ class FeatureFile(pytest.Module):
         own steps, under names that all files share.
         """
         scenarios = self._scenarios.values()
-        vocabulary = vocabulary_of((*self._step_modules, *self._plugins()))
         used = dict.fromkeys(
             definition
             for scenario in scenarios
             for steps in runs_of(scenario)
             for step in steps
-            for definition in vocabulary.matching(step.name, step.type)
+            for definition in self._vocabulary.matching(step.name, step.type)
         )
         fixtures: dict[str, object] = {}
         for module in self._step_modules:

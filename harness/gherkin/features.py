@@ -2,12 +2,16 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from gherkin.errors import CompositeParserException
+from gherkin.parser import Parser
 from pytest_bdd import gherkin_parser
-from pytest_bdd.exceptions import GherkinParseError
 from pytest_bdd.parser import Background, Feature, FeatureParser, Rule, ScenarioTemplate, Step
+
+from ..pasted import respaced_gherkin
 
 ENCODING = "utf-8-sig"
 ID_TAG = re.compile(r"[A-Z][A-Z0-9]*(-[A-Z0-9]+)*-\d+")
@@ -62,8 +66,10 @@ class FeatureSource(FeatureParser):
         self.scenarios: list[ScenarioTemplate] = []
         self._descriptions: list[tuple[int, str]] = []
         self._rows: list[int] = []
-        self.lines = self._read()
-        self.feature = self._parse()
+        #: Every tag, without its "@", and its line.
+        self.tags: list[tuple[int, str]] = []
+        self.lines = respaced_gherkin(self._read())
+        self.feature = self.parse()
         self._descriptions.append((self.feature.line_number, self.feature.description))
 
     def free_text(self) -> dict[int, str]:
@@ -85,6 +91,9 @@ class FeatureSource(FeatureParser):
     def parse_steps(self, steps_data: list[gherkin_parser.Step]) -> list[Step]:
         for table in filter(None, (step.datatable for step in steps_data)):
             self._rows += [row.location.line for row in table.rows]
+        # pytest-bdd refuses a first `*` or `And`, which Gherkin allows.
+        if steps_data and steps_data[0].keyword_type not in ("Context", "Action", "Outcome"):
+            steps_data[0].keyword_type = "Context"
         return super().parse_steps(steps_data)
 
     def parse_scenario(
@@ -115,14 +124,23 @@ class FeatureSource(FeatureParser):
             raise Unreadable(self.path, 1, 'the file is empty; it should start with "Feature:"')
         return lines
 
-    def _parse(self) -> Feature:
+    def _parse_feature_file(self) -> gherkin_parser.GherkinDocument:
         try:
-            return self.parse()
-        except GherkinParseError as error:
-            cause = error.__cause__
-            said = str(cause.errors[0]) if isinstance(cause, CompositeParserException) else ""
-            problem = f"Gherkin syntax: {_plainly(said) or error.message}"
-            raise Unreadable(self.path, error.line, problem) from None
+            document = Parser().parse("\n".join(self.lines))
+        except CompositeParserException as error:
+            first = error.errors[0]
+            problem = f"Gherkin syntax: {_plainly(str(first))}"
+            raise Unreadable(self.path, first.location["line"], problem) from None
+        self.tags = [(tag["location"]["line"], tag["name"][1:]) for tag in _tags_in(document)]
+        return gherkin_parser.GherkinDocument.from_dict(document)
+
+
+def _tags_in(node: object) -> Iterator[dict[str, Any]]:
+    if isinstance(node, dict):
+        yield from node.get("tags", [])
+        node = list(node.values())
+    for child in node if isinstance(node, list) else []:
+        yield from _tags_in(child)
 
 
 def _plainly(parser_error: str) -> str:

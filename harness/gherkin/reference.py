@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .features import Unreadable
+from .parameters import OneOf
 from .vocabulary import Definition, packaged_scenarios, vocabulary_for
 
 PAGE_HEAD = """\
@@ -34,7 +35,10 @@ def example_of(definition: Definition) -> list[str]:
 
 def _notes(definition: Definition) -> str:
     columns = f"Columns: {', '.join(definition.columns)}." if definition.columns else ""
-    return f"{definition.explanation} {columns}".strip()
+    types = [
+        f"`{name}` is {kind}." for name, kind in definition.types.items() if isinstance(kind, OneOf)
+    ]
+    return " ".join(filter(None, [definition.explanation, columns, *types]))
 
 
 def _by_theme(definitions: Iterable[Definition]) -> dict[str, list[Definition]]:

@@ -6,11 +6,12 @@ import pkgutil
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import pytest
 from _pytest.fixtures import FixtureFunctionDefinition
@@ -18,6 +19,7 @@ from pytest_bdd.steps import StepFunctionContext, step_function_context_registry
 
 from ..packs import PACKS
 from .features import Unreadable
+from .parameters import OneOf, ParameterType
 
 # A folder called steps/ may be anything, so only the modules in it that define steps are imported.
 DEFINES_STEPS = re.compile(rb"^\s*(from|import) (crewspec|pytest_bdd)\b", re.MULTILINE)
@@ -52,6 +54,31 @@ class Definition:
     @property
     def columns(self) -> Sequence[str] | None:
         return getattr(self.context.parser, "columns", None)
+
+    @property
+    def pack(self) -> str | None:
+        """None for a step of the author's own."""
+        match self.context.step_func.__module__.split("."):
+            case ["crewspec", "steps", name, _]:
+                return name
+        return None
+
+    @functools.cached_property
+    def types(self) -> dict[str, ParameterType]:
+        """Those of its parameters and columns that have one."""
+        table = PACKS[self.pack].parameter_types if self.pack else None
+        by_name: Mapping[str, ParameterType] = pkgutil.resolve_name(table) if table else {}
+        names = [*self.parameters, *(self.columns or [])]
+        choices: Mapping[str, Sequence[str]] = getattr(self.context.parser, "choices", {})
+        own = {name: OneOf(words) for name, words in choices.items()}
+        return {**{name: by_name[name] for name in names if name in by_name}, **own}
+
+    def must_succeed(self, arguments: Mapping[str, Any]) -> bool:
+        """Whether it fails unless its command exits 0, as does any step that could say `try to`."""
+        declared = getattr(self.context.parser, "must_succeed", False)
+        if callable(declared):
+            return bool(declared(arguments))
+        return bool(declared) or (self.pack is not None and arguments.get("trying") is False)
 
     @property
     def explanation(self) -> str:

@@ -13,7 +13,7 @@ from pytest_bdd.parser import Step
 from ..crew.world import CrewWorld
 from ..gherkin.collection import SCENARIO, FeatureFile
 from ..gherkin.features import id_of
-from ..gherkin.lint.problem import nearest
+from ..gherkin.spelling import nearest
 from ..gherkin.vocabulary import packaged_scenarios
 from ..report.plugin import MUTATION
 from ..report.timeline import clipped

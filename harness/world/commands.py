@@ -1,4 +1,4 @@
-"""Commands that a scenario starts, with files or a terminal for their output. All is recorded."""
+"""Commands that a scenario starts, with pipes or a terminal for their output. All is recorded."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ import subprocess
 import threading
 import time
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
+from .capture import Capture
 from .host import Host
 from .polling import Mismatch
 
@@ -26,6 +28,10 @@ QUIET_SECONDS = 0.1
 ENTER = "\r"
 
 
+def time_limit(host: Host) -> float:
+    return max(60, host.expect.seconds * PATIENCE)
+
+
 @dataclass
 class Result:
     """One command and what came of it. Times are seconds since the epoch."""
@@ -36,10 +42,17 @@ class Result:
     exit_code: int | None = None
     stdout: str = ""
     stderr: str = ""
+    #: If it printed on a screen, where nothing is recorded: the step that can look there.
+    checked_by: str = ""
 
     @property
     def output(self) -> str:
-        return self.stdout + self.stderr
+        # The last word of one must not run into the first word of the other.
+        apart = self.stdout and self.stderr and not self.stdout.endswith("\n")
+        return self.stdout + ("\n" if apart else "") + self.stderr
+
+    def so_far(self) -> Result:
+        return self
 
     def __str__(self) -> str:
         ending = "still running" if self.exit_code is None else f"exit {self.exit_code}"
@@ -51,33 +64,41 @@ class Result:
         return self
 
 
-class Running:
-    """A command in its own process group. It writes to files, so it never blocks on a pipe."""
+class Command(Protocol):
+    """A command of any kind, which may still be running."""
 
-    def __init__(self, host: Host, argv: list[str], result: Result, number: int) -> None:
+    def so_far(self) -> Result: ...
+
+
+class Running:
+    """A command in its own process group. It has ended when it exits, whatever it left running."""
+
+    def __init__(self, host: Host, argv: list[str], result: Result, cwd: Path, number: int) -> None:
         self._result = result
-        self._limit = max(60, host.expect.seconds * PATIENCE)
-        self._stdout = host.root / "output" / f"{number}.out"
-        self._stderr = self._stdout.with_suffix(".err")
-        self._stdout.parent.mkdir(exist_ok=True)
-        with self._stdout.open("wb") as stdout, self._stderr.open("wb") as stderr:
-            self.process = subprocess.Popen(
-                argv,
-                cwd=host.cwd,
-                env={**host.env, "PWD": str(host.cwd)},
-                stdin=subprocess.DEVNULL,
-                stdout=stdout,
-                stderr=stderr,
-                start_new_session=True,
-            )
+        self._limit = time_limit(host)
+        self.process = subprocess.Popen(
+            argv,
+            bufsize=0,
+            cwd=cwd,
+            env={**host.env, "PWD": str(cwd)},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+        assert self.process.stdout
+        assert self.process.stderr
+        folder = host.root / "output"
+        folder.mkdir(exist_ok=True)
+        self._stdout = Capture(self.process.stdout, folder / f"{number}.out")
+        self._stderr = Capture(self.process.stderr, folder / f"{number}.err")
 
     def so_far(self) -> Result:
         result = self._result
         if result.finished is None:
             result.exit_code = self.process.poll()
             result.finished = None if result.exit_code is None else time.time()
-            result.stdout = self._stdout.read_text("utf-8", "replace")
-            result.stderr = self._stderr.read_text("utf-8", "replace")
+            result.stdout, result.stderr = self._stdout.text(), self._stderr.text()
         return result
 
     def send(self, number: signal.Signals) -> None:
@@ -177,25 +198,40 @@ class Commands:
         self.background: list[Running] = []
         self._host = host
         self._started: list[Running | RunningOnTerminal] = []
-        self._last: Running | RunningOnTerminal | Result | None = None
+        self._of_any_kind: list[Command] = []
 
     @property
     def history(self) -> list[Result]:
-        """In the order in which they were started."""
+        """Those that the harness itself started, in order."""
         return [command.so_far() for command in self._started]
 
     @property
     def last(self) -> Result:
-        """What "it" and "the output" mean in a step: the latest command, or what was looked at."""
-        if self._last is None:
-            raise Mismatch("an earlier step that runs a command", "none has")
-        return self._last if isinstance(self._last, Result) else self._last.so_far()
+        """What "it" and "the output" mean in a step: the latest command of any kind."""
+        return self.latest(1)[0]
+
+    def count(self) -> int:
+        return len(self._of_any_kind)
+
+    def latest(self, count: int) -> list[Result]:
+        """Oldest first."""
+        if (known := self.count()) < count:
+            wanted = "an earlier step that runs a command" if count == 1 else f"{count} commands"
+            raise Mismatch(wanted, f"only {known} so far" if known else "none has")
+        return [command.so_far() for command in self._of_any_kind[-count:]]
+
+    def add(self, command: Command) -> None:
+        """Make a command that was started elsewhere the latest."""
+        self._of_any_kind.append(command)
 
     def look_at(self, result: Result) -> None:
-        self._last = result
+        """Make it the latest, though it may have been counted before."""
+        self._of_any_kind = [each for each in self._of_any_kind if each.so_far() != result]
+        self.add(result)
 
-    def start(self, argv: list[str], shown: list[str]) -> Running:
-        running = Running(self._host, argv, Result(shown), len(self._started))
+    def start(self, argv: list[str], shown: list[str], cwd: Path | None = None) -> Running:
+        folder = cwd or self._host.cwd
+        running = Running(self._host, argv, Result(shown), folder, len(self._started))
         self._remember(running)
         return running
 
@@ -208,5 +244,5 @@ class Commands:
 
     def _remember(self, command: Running | RunningOnTerminal) -> None:
         self._started.append(command)
-        self._last = command
+        self.add(command)
         self._host.cleanup.callback(command.kill)

@@ -12,9 +12,11 @@ from pathlib import Path
 
 import psutil
 
+from ..gherkin.calls import NAME
 from . import processes
 from .files import write_whole
 from .polling import Expect, Mismatch
+from .story import Story
 
 SYSTEM_PATH = ("/usr/bin", "/bin", "/usr/sbin", "/sbin")
 # All that is taken from the rest of the real PATH, so that a real agent CLI is not found there.
@@ -87,7 +89,8 @@ class Host:
         self.names: dict[str, str] = {}
         #: Unwound when the scenario ends, before its processes are killed.
         self.cleanup = contextlib.ExitStack()
-        self.expect = Expect(wait, lambda: bool(self.processes()))
+        self.story = Story()
+        self.expect = Expect(wait, lambda: bool(self.processes()), self._is_meant)
         #: Whether its sessions are to be left running when the scenario ends.
         self.kept = False
         self._strangers = frozenset(psutil.pids())
@@ -136,7 +139,17 @@ class Host:
             value = self.value_of(*match.groups())
             return match[0] if value is None else str(value)
 
-        return re.sub(r"\$\{([\w-]+)(?::([^}]+))?\}", filled, text)
+        return NAME.sub(filled, text)
+
+    def refuse_unknown_names(self, expanded: str) -> None:
+        """For a text that is to be absent, as one with a misspelt name in it always is."""
+        for name in NAME.finditer(expanded):
+            if not self.story.introduced(name[0]):
+                hint = f'to look for those very characters, write "{name[0][1:]}"'
+                raise Mismatch(f"a known name, such as {self.EXAMPLE_NAMES}", f"{name[0]}; {hint}")
+
+    def _is_meant(self, word: str) -> bool:
+        return word in self.env or self.story.introduced(word)
 
     def value_of(self, name: str, argument: str | None) -> str | Path | None:
         known: dict[str, str | Path] = {"ROOT": self.root, "HOME": self.home, **self.names}
@@ -144,13 +157,20 @@ class Host:
 
     def path(self, text: str) -> Path:
         """A path as a scenario writes it: from the current folder, and never outside the world."""
-        expanded = re.sub(r"^~(?=/|$)", lambda _: str(self.home), self.expand(text))
-        if "${" in expanded:  # nothing is ever at such a path, so a check of absence would pass
-            raise Mismatch(f"a known name, such as {self.EXAMPLE_NAMES}", text)
-        path = Path(os.path.normpath(self.cwd / expanded))
+        path = Path(os.path.normpath(self.cwd / self.place(self.expand(text))))
         if not path.is_relative_to(self.root):
             raise Mismatch("a path inside the scenario's world, such as ${HOME}/notes", str(path))
         return path
+
+    def place(self, expanded: str) -> str:
+        """Fill in `~`. Nothing is ever at a path with a name left in it, so that is refused."""
+        unbraced = re.match(r"\$(\w+)", expanded)
+        if "${" in expanded or (unbraced and self._is_a_name(unbraced[1])):
+            raise Mismatch(f"a known name, such as {self.EXAMPLE_NAMES}", expanded)
+        return re.sub(r"^~(?=/|$)", lambda _: str(self.home), expanded)
+
+    def _is_a_name(self, word: str) -> bool:
+        return word in self.env or self.value_of(word, None) is not None
 
     def processes(self) -> list[psutil.Process]:
         return processes.living_in(self.root, self._strangers)

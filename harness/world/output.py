@@ -1,28 +1,25 @@
-"""What a command printed, matched loosely, and how it exited."""
+"""What "it" and "the output" mean in a step: how the latest command ended, and what it printed."""
 
 import json
 import re
 import unicodedata
 from typing import Any
 
-from .commands import Commands
+from .commands import Commands, Result
+from .host import Host
+from .matchers import mentions
 from .polling import Mismatch
+from .subject import Subject
 
-ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
+# A control sequence, a title or link, or a change of character set.
+ESCAPE_SEQUENCE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[()][0-~])")
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
-def mentions(text: str, phrase: str) -> bool:
-    """Whole words, in any letter case and spacing: "T-1" is not mentioned by "T-10"."""
-    pattern = r"\s+".join(map(re.escape, phrase.split()))
-    before = r"(?<![^\W_])" if phrase[:1].isalnum() else ""
-    after = r"(?![^\W_])" if phrase[-1:].isalnum() else ""
-    return bool(re.search(before + pattern + after, text, re.IGNORECASE))
-
-
 class Output:
-    def __init__(self, commands: Commands) -> None:
+    def __init__(self, host: Host, commands: Commands) -> None:
+        self._host = host
         self._commands = commands
 
     mentions = staticmethod(mentions)
@@ -31,17 +28,38 @@ class Output:
     def exit_code(self) -> int | None:
         return self._commands.last.exit_code
 
+    def ended(self) -> Result:
+        """The latest command, once it has ended."""
+        if self.exit_code is None:
+            self._readable()
+        return self._host.expect.eventually(
+            "the command to end", lambda: self._commands.last, lambda seen: seen.finished
+        )
+
     def text(self, stderr_only: bool = False) -> str:
-        last = self._commands.last
+        last = self._readable()
         return ESCAPE_SEQUENCE.sub("", last.stderr if stderr_only else last.output)
+
+    def subject(self, stderr_only: bool = False) -> Subject:
+        def is_final() -> bool:
+            return self.exit_code is not None
+
+        def read() -> str | None:
+            # A command that has only just been started has not yet printed what it should not.
+            ended, text = is_final(), self.text(stderr_only)
+            return text if ended or text else None
+
+        name = "the error output" if stderr_only else ""
+        return Subject(self._host, name, read, is_final)
 
     @staticmethod
     def width(line: str) -> int:
-        return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in line)
+        letters = line.expandtabs()
+        return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)
 
     def look(self) -> str | None:
         """None for no output, and for output with control characters that are not colours."""
-        raw = self._commands.last.output
+        raw = self._readable().output
         uncoloured = COLOUR.sub("", raw)
         if not raw or CONTROL_CHARACTER.search(uncoloured):
             return None
@@ -49,6 +67,15 @@ class Output:
 
     def json(self) -> Any:
         try:
-            return json.loads(self._commands.last.stdout)
+            return json.loads(self._readable().stdout)
         except ValueError as error:
             raise Mismatch(f"JSON on stdout ({error})", str(self._commands.last)) from None
+
+    def _readable(self) -> Result:
+        last = self._commands.last
+        if last.checked_by:
+            raise Mismatch(
+                "the latest command to be one whose output is recorded",
+                f"it ran on a screen; check it with `{last.checked_by}`",
+            )
+        return last

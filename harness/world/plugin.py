@@ -1,6 +1,7 @@
 """A fresh world for each scenario, and nothing left of it afterwards, unless `--keep` asks."""
 
 import argparse
+import contextlib
 import shlex
 import shutil
 import tempfile
@@ -8,9 +9,13 @@ from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 
 import pytest
+from pytest_bdd.parser import Feature, Scenario, Step
 
+from ..gherkin.calls import calls_of
+from ..gherkin.collection import VOCABULARY
 from . import clean_up
 from .files import write_launcher, write_whole
+from .polling import Mismatch, labelled
 from .world import World
 
 #: On a test item from its first use of `world` until its teardown, so reports can look inside.
@@ -65,6 +70,55 @@ def world(
     world.close()
     if not world.kept:
         shutil.rmtree(root, ignore_errors=True)
+
+
+def pytest_bdd_before_step_call(request: pytest.FixtureRequest, step: Step) -> None:
+    stash = request.node.stash
+    if WORLD in stash and VOCABULARY in stash:
+        for call in calls_of([step], stash[VOCABULARY]):
+            stash[WORLD].begin(call)
+
+
+@pytest.hookimpl(trylast=True)  # once the last step has been noted as passed
+def pytest_bdd_after_step(
+    request: pytest.FixtureRequest, feature: Feature, scenario: Scenario, step: Step
+) -> None:
+    if WORLD not in request.node.stash or step is not scenario.steps[-1]:
+        return
+    for call, check in request.node.stash[WORLD].story.last_checks:
+        try:
+            check()
+        except Exception as error:
+            request.config.hook.pytest_bdd_step_error(
+                request=request,
+                feature=feature,
+                scenario=scenario,
+                step=call.step,
+                step_func=call.definition.context.step_func,
+                step_func_args=call.arguments,
+                exception=error,
+            )
+            raise
+
+
+@pytest.hookimpl(tryfirst=True)  # before any report takes the message
+def pytest_bdd_step_error(
+    request: pytest.FixtureRequest, step: Step, exception: BaseException
+) -> None:
+    """Add to a failure what the world knows of its cause."""
+    if WORLD not in request.node.stash or not isinstance(exception, AssertionError):
+        return
+    world = request.node.stash[WORLD]
+    # The world may be in any state, and nothing here may take the place of the failure.
+    with contextlib.suppress(AssertionError, OSError, ValueError):
+        if isinstance(exception, Mismatch) and exception.saw_nothing:
+            calls = [call for call in world.story.calls if call.step is step]
+            if lines := [line for call in calls for line in world.instead(call)]:
+                exception.saw_instead("\n".join(lines))
+    with contextlib.suppress(AssertionError, OSError, ValueError):
+        if mishaps := world.mishaps():
+            earlier = labelled("earlier", "\n".join(mishaps))
+            exception.args = (f"{exception}\n{earlier}",)
 
 
 def _keep(world: World) -> str:

@@ -11,10 +11,11 @@ class _Handler(socketserver.StreamRequestHandler):
     timeout = 5
 
     def handle(self) -> None:
+        requests, number = self.server.requests, self.server.numbers.pop(self.request)
         request = self.rfile.readline().decode(errors="replace").strip()
         if not request:
             return
-        self.server.requests.append(request)
+        requests[number] = request
         while self.rfile.readline().strip():
             pass
         status = self.server.status
@@ -28,13 +29,22 @@ class LoopbackServer(socketserver.ThreadingTCPServer):
     def __init__(self, status: HTTPStatus = HTTPStatus.OK) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.status = status
-        #: Request lines, such as `GET / HTTP/1.1`.
+        #: One for each connection: its request line, such as `GET / HTTP/1.1`, if it sent one.
         self.requests: list[str] = []
+        #: The place in that list of each connection that is yet to be read.
+        self.numbers: dict[object, int] = {}
         self.port: int = self.socket.getsockname()[1]
         self.address = f"127.0.0.1:{self.port}"
         self._closing = False
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
+
+    def verify_request(self, request: object, client_address: object) -> bool:
+        """To connect is to reach the server, even with nothing to say, or in another protocol."""
+        if not self._closing:
+            self.numbers[request] = len(self.requests)
+            self.requests.append("a connection, with no request")
+        return not self._closing
 
     def _serve(self) -> None:
         # serve_forever() would poll, and take up to one interval to stop.

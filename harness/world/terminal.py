@@ -7,9 +7,12 @@ from collections.abc import Mapping, Sequence
 
 import pytest
 
+from .commands import Commands, Result
 from .files import write_launcher
 from .host import Host
+from .matchers import MENTIONS_ALL, MENTIONS_ANY
 from .programs import Program
+from .subject import Subject
 
 PROMPT = "ready>"
 COLUMNS, ROWS = 80, 30
@@ -29,10 +32,12 @@ SHELLS = {
 class Terminal:
     """Its shell has the programs under test on its PATH, by their names."""
 
-    def __init__(self, host: Host, programs: Mapping[str, Program]) -> None:
+    def __init__(self, host: Host, programs: Mapping[str, Program], commands: Commands) -> None:
         self._host = host
         self._programs = programs
+        self._commands = commands
         self._open = False
+        self._screens_seen: set[str] = set()
 
     def open(self, shell: str = "sh") -> None:
         host = self._host
@@ -46,22 +51,45 @@ class Terminal:
         start = f"cd {shlex.quote(str(host.cwd))}; exec env -u TMUX PATH={path} {command}"
         self._tmux("-u", "new-session", "-d", "-x", str(COLUMNS), "-y", str(ROWS), start)
         self._open = True
-        self.type(f"{preamble}; clear\n")
+        self._send(f"{preamble}; clear\n")
         host.expect.equal("the terminal", self.screen, PROMPT)
+        self._screens_seen = {PROMPT}
 
     def run(self, program: Program, arguments: Sequence[str]) -> None:
         self.type(f"{shlex.join([program.name, *arguments])}\n")
 
     def type(self, text: str) -> None:
-        if not self._open:
-            self.open()
-        self._tmux("send-keys", "-H", *text.replace("\n", "\r").encode().hex(" ").split())
+        self._before_input(text.strip())
+        self._send(text)
 
     def press(self, key: str) -> None:
+        self._before_input(key)
         self._tmux("send-keys", key)
 
     def screen(self) -> str:
-        return self._tmux("capture-pane", "-p", "-J").strip()
+        screen = self._tmux("capture-pane", "-p", "-J").strip()
+        self._screens_seen.add(screen)
+        return screen
+
+    def shows(self, phrases: Sequence[str]) -> None:
+        Subject(self._host, "the terminal", self.screen).has(MENTIONS_ALL, phrases)
+
+    def stops_showing(self, phrases: Sequence[str]) -> None:
+        """What it never showed, as with a misspelling, it cannot stop showing."""
+        host = self._host
+        Subject(host, "the terminal", self.screen).lacks(MENTIONS_ANY, phrases, wait=True)
+        earlier = "\n\n".join(sorted(self._screens_seen))
+        name = "what the terminal showed at an earlier step"
+        Subject(host, name, lambda: earlier, lambda: True).has(MENTIONS_ALL, phrases)
+
+    def _before_input(self, typed: str) -> None:
+        if not self._open:
+            self.open()
+        self.screen()
+        self._commands.add(Result([typed], checked_by="the terminal shows"))
+
+    def _send(self, text: str) -> None:
+        self._tmux("send-keys", "-H", *text.replace("\n", "\r").encode().hex(" ").split())
 
     def _tmux(self, *arguments: str) -> str:
         return self._host.run("tmux", "-L", "terminal", "-f", "/dev/null", *arguments).stdout

@@ -1,17 +1,21 @@
 """Everything that one scenario acts on and looks at. Steps get it as the `world` fixture."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from ..gherkin.calls import StepCall
 from ..strict_yaml import parse_yaml
-from .commands import Commands
+from .commands import Commands, Result
 from .host import Host
 from .output import Output
 from .polling import Mismatch
 from .programs import Program, interpreters_of
 from .servers import LoopbackServer
+from .subject import Subject
 from .terminal import Terminal
+
+MOST_LISTED = 12
 
 
 class World(Host):
@@ -22,14 +26,19 @@ class World(Host):
         self.programs: dict[str, Program] = {}
         self.servers: dict[str, LoopbackServer] = {}
         self.commands = Commands(self)
-        self.output = Output(self.commands)
-        self.terminal = Terminal(self, self.programs)
+        self.output = Output(self, self.commands)
+        self.terminal = Terminal(self, self.programs, self.commands)
 
     def add_program(self, name: str, command: Sequence[str]) -> Program:
         """`command` starts with an absolute path, as `programs.resolve` gives it."""
         self.borrow(*interpreters_of(command))
         self.programs[name] = Program(name, command, self.commands)
         return self.programs[name]
+
+    def shell(self, command: str, cwd: Path) -> Result:
+        self.expect.now(f"a folder {cwd} to run it in", None, cwd.is_dir())
+        arguments = ["-c", command]
+        return self.commands.start([self.real("sh"), *arguments], ["sh", *arguments], cwd).wait()
 
     def shell_commands(self) -> dict[str, list[str]]:
         """What a person who opens a shell in a kept world can call by name."""
@@ -50,10 +59,39 @@ class World(Host):
     def yaml(self, text: str) -> Any:
         return parse_yaml(self.expand(text))
 
+    def subject(self, name: str, read: Callable[[], str | None]) -> Subject:
+        """A text to check, such as a file's. `read` gives None while there is none."""
+        return Subject(self, name, read)
+
     def absent(self, expected: str, seen: object) -> None:
         """Claim that there is none of something, which is worth nothing before anything ran."""
-        if not self.commands.history:
-            tested = " or ".join(self.programs) or "a command"
-            needed = f"{tested} to have run before the claim of {expected}"
-            raise Mismatch(needed, "no command so far")
+        self.require_a_run(expected)
         self.expect.now(expected, seen, not seen)
+
+    def require_a_run(self, claim: str) -> None:
+        """Of a program under test, if there is one: a command that sets the scene is not that."""
+        tested = [program.history for program in self.programs.values()]
+        if not any(tested or [self.commands.history]):
+            names = " or ".join(self.programs) or "a command"
+            raise Mismatch(f"{names} to have run before the claim of {claim}", "no such run so far")
+
+    def begin(self, call: StepCall) -> None:
+        """Before each step: refuse one of ours that would pass whatever had happened."""
+        self.story.calls.append(call)
+        if call.definition.pack and call.is_check and call.arguments.get("count") == 0:
+            self.require_a_run("none")
+
+    def instead(self, call: StepCall) -> list[str]:
+        """What there is, for a step that found nothing."""
+        path = call.arguments.get("path") if call.definition.pack else None
+        return [self.nearest_to(self.path(path))] if path else []
+
+    def nearest_to(self, missing: Path) -> str:
+        folder = next(each for each in missing.parents if each.is_dir())
+        names = sorted(entry.name for entry in folder.iterdir())
+        more = f" and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
+        return f"the folder {folder} holds: {', '.join(names[:MOST_LISTED]) or 'nothing'}{more}"
+
+    def mishaps(self) -> list[str]:
+        """What went wrong out of any step's sight, and may be why one failed."""
+        return []

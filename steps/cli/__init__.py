@@ -2,7 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+__all__ = ["World", "matchers"]
+
 if TYPE_CHECKING:
-    from harness.world.world import World as World
+    from harness.world import matchers
+    from harness.world.world import World
 else:
+    from crewspec.world import matchers
+
     World = object

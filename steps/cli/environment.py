@@ -32,10 +32,11 @@ def program(world: World, name: str, command: str) -> None:
 @when(
     'the shell runs "{command}"[ in "{path}"]',
     example='the shell runs "git worktree prune" in "${BASE}/alpha"',
+    must_succeed=True,
 )
 def shell(world: World, command: str, path: str | None) -> None:
-    """For what a person would do by hand. It has to succeed."""
-    world.run("sh", "-c", world.expand(command), cwd=world.path(path or "."))
+    """For what a person would do by hand. It has to succeed; what it leaves running goes on."""
+    world.shell(world.expand(command), world.path(path or ".")).succeeded()
 
 
 @given('a text "{name}" of {size:d} KB', example='a text "long" of 60 KB')

@@ -2,10 +2,11 @@
 
 import codecs
 import json
+import os
 import shutil
 
 from .. import given, then, when
-from . import World
+from . import World, matchers
 
 
 def _write(world: World, path: str, text: str) -> None:
@@ -27,7 +28,7 @@ def file_with_lines(world: World, path: str, docstring: str) -> None:
 @when('"{path}" is deleted', example='"${WORKSPACE:TASK-1}" is deleted')
 def delete(world: World, path: str) -> None:
     target = world.path(path)
-    world.expect.now(f"{target} to be there to delete", "nothing", target.exists())
+    world.expect.now(f"{target} to be there to delete", None, os.path.lexists(target))
     if target.is_dir() and not target.is_symlink():
         shutil.rmtree(target)
     else:
@@ -42,8 +43,9 @@ def exists(world: World, path: str) -> None:
 
 @then('"{path}" does not exist', example='"~/escaped.txt" does not exist')
 def does_not_exist(world: World, path: str) -> None:
+    """Not even as a link that leads nowhere."""
     target = world.path(path)
-    world.absent(f"no {target}", "it exists" if target.exists() else None)
+    world.absent(f"no {target}", "it exists" if os.path.lexists(target) else None)
 
 
 @then(
@@ -52,12 +54,14 @@ def does_not_exist(world: World, path: str) -> None:
 )
 def file_contains(world: World, path: str, verb: str, text: str) -> None:
     """Exactly that text, somewhere in a file that exists."""
-    file, text = world.path(path), world.expand(text)
-    world.expect.eventually(
-        f"a file {file} that {verb} {text!r}",
-        lambda: file.read_bytes().decode(errors="replace") if file.is_file() else None,
-        lambda seen: seen is not None and (text in seen) == (verb == "contains"),
+    file = world.path(path)
+    subject = world.subject(
+        str(file), lambda: file.read_bytes().decode(errors="replace") if file.is_file() else None
     )
+    if verb == "contains":
+        subject.has(matchers.CONTAINS_ALL, [text])
+    else:
+        subject.lacks(matchers.CONTAINS_ANY, [text], wait=True)
 
 
 @given(
@@ -80,6 +84,17 @@ def json_lines(world: World, path: str, docstring: str) -> None:
 
     def lines() -> list[object]:
         text = file.read_text("utf-8") if file.exists() else ""
-        return [json.loads(line) for line in text.split("\n")[:-1]]
+        return [_json_or_text(line) for line in text.removesuffix("\n").split("\n") if text]
 
-    world.expect.includes(f"the lines of {file}", lines, world.yaml(docstring))
+    wanted = world.yaml(docstring)
+    if not wanted:
+        world.require_a_run(f"no line in {file}")
+    world.expect.includes(f"the lines of {file}", lines, wanted)
+
+
+def _json_or_text(line: str) -> object:
+    """The last line may be half written."""
+    try:
+        return json.loads(line)
+    except ValueError:
+        return f"not JSON: {line}"

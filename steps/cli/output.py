@@ -1,21 +1,26 @@
 """Exit codes and output"""
 
-from .. import then
-from . import World
+from .. import Texts, then
+from . import World, matchers
+
+# How a shell exits when there is no such program.
+NOT_FOUND = 127
 
 
 @then("it succeeds")
 def succeeds(world: World) -> None:
-    world.commands.last.succeeded()
+    world.output.ended().succeeded()
 
 
 @then("it fails[ with exit code {code:d}]", example="it fails with exit code 2")
 def fails(world: World, code: int | None) -> None:
-    seen = world.output.exit_code
+    """Without a code, any but 127, which says that the program was not found."""
+    result = world.output.ended()
+    as_wanted = result.exit_code != NOT_FOUND if code is None else result.exit_code == code
     world.expect.now(
-        "the command to fail" if code is None else f"exit code {code}",
-        str(world.commands.last),
-        seen not in (0, None) if code is None else seen == code,
+        "the command to run and fail" if code is None else f"a failure with exit code {code}",
+        str(result),
+        result.exit_code != 0 and as_wanted,
     )
 
 
@@ -25,19 +30,8 @@ def fails(world: World, code: int | None) -> None:
 )
 def mentions(world: World, errors: bool, some: bool, phrases: list[str]) -> None:
     """As whole words, in any letter case. The error output is stderr alone."""
-    phrases = [world.expand(phrase) for phrase in phrases]
-
-    def missing(text: str) -> list[str]:
-        return [phrase for phrase in phrases if not world.output.mentions(text, phrase)]
-
-    def holds(text: str) -> bool:
-        return len(missing(text)) < len(phrases) if some else not missing(text)
-
-    if world.output.exit_code is None:
-        world.expect.eventually(f"mention of {phrases}", lambda: world.output.text(errors), holds)
-    text = world.output.text(errors)
-    wanted = "mention of one of" if some else "mention of"
-    world.expect.now(f"{wanted} {missing(text)}", text, holds(text))
+    matcher = matchers.MENTIONS_ANY if some else matchers.MENTIONS_ALL
+    world.output.subject(errors).has(matcher, phrases)
 
 
 @then(
@@ -45,23 +39,22 @@ def mentions(world: World, errors: bool, some: bool, phrases: list[str]) -> None
     example='the output does not mention "Traceback"',
 )
 def does_not_mention(world: World, phrases: list[str]) -> None:
-    text = world.output.text()
-    found = [phrase for phrase in phrases if world.output.mentions(text, world.expand(phrase))]
-    world.expect.now(f"no mention of {found}", text, not found)
+    world.output.subject().lacks(matchers.MENTIONS_ANY, phrases)
 
 
 @then(
     "{which:a|no} line of the output mentions {phrases:list}",
     example='a line of the output mentions "fixture" and "read-only"',
 )
-def line_mentions(world: World, which: str, phrases: list[str]) -> None:
-    """All of them, on the same line."""
-    text = world.output.text()
-    found = any(
-        all(world.output.mentions(line, world.expand(phrase)) for phrase in phrases)
-        for line in text.splitlines()
-    )
-    world.expect.now(f"{which} line that mentions all of {phrases}", text, found == (which == "a"))
+def line_mentions(world: World, which: str, phrases: Texts) -> None:
+    """All of them, on the same line. With `no line`, phrases joined by "or" count one by one."""
+    output = world.output.subject()
+    if which == "a":
+        output.has(matchers.MENTIONS_ON_ONE_LINE, phrases)
+    elif phrases.are_alternatives:
+        output.lacks(matchers.MENTIONS_ANY, phrases)
+    else:
+        output.lacks(matchers.MENTIONS_ON_ONE_LINE, phrases)
 
 
 @then("the JSON output includes:", doc="yaml", example="the JSON output includes:\nversion: 1")
@@ -74,11 +67,8 @@ def json_includes(world: World, docstring: str) -> None:
     example='the output mentions, in this order, "dead" and "running"',
 )
 def in_order(world: World, phrases: list[str]) -> None:
-    text = world.output.text()
-    rest = " ".join(text.split())
-    for phrase in map(world.expand, phrases):
-        _, found, rest = rest.partition(phrase)
-        world.expect.now(f"{phrase!r}, in its place among {phrases}", text, found)
+    """All of stdout counts as coming before stderr."""
+    world.output.subject().has(matchers.MENTIONS_IN_ORDER, phrases)
 
 
 @then(
@@ -104,6 +94,10 @@ def colour(world: World, look: str) -> None:
     example="1 of the last 3 commands succeeded",
 )
 def successes(world: World, count: int, total: int) -> None:
-    last = world.commands.history[-total:]
+    last = world.expect.eventually(
+        f"the last {total} commands to end",
+        lambda: world.commands.latest(total),
+        lambda seen: all(result.finished for result in seen),
+    )
     succeeded = sum(result.exit_code == 0 for result in last)
     world.expect.now(f"{count} to succeed", "\n".join(map(str, last)), succeeded == count)

@@ -6,7 +6,7 @@ from . import World
 
 @given('a terminal running "{shell}"', example='a terminal running "zsh"')
 def terminal(world: World, shell: str) -> None:
-    """bash, zsh or fish, 80 columns wide. Without this step the terminal runs sh."""
+    """It is 80 columns wide. Without this step the terminal runs sh."""
     world.terminal.open(shell)
 
 
@@ -28,8 +28,8 @@ def press(world: World, keys: list[str]) -> None:
     example='the terminal shows "TASK-1" and "running"',
 )
 def shows(world: World, verb: str, phrases: list[str]) -> None:
-    def holds(screen: str) -> bool:
-        found = [world.output.mentions(screen, world.expand(phrase)) for phrase in phrases]
-        return all(found) if verb == "shows" else not any(found)
-
-    world.expect.eventually(f"a terminal that {verb} {phrases}", world.terminal.screen, holds)
+    """As `mentions` does. It stops showing only what it showed at an earlier step."""
+    if verb == "shows":
+        world.terminal.shows(phrases)
+    else:
+        world.terminal.stops_showing(phrases)

@@ -6,8 +6,13 @@ if TYPE_CHECKING:
     from fakes.models.server import ModelServer as ModelServer
     from fakes.trackers.base import Fault as Fault
     from fakes.trackers.base import Quirk as Quirk
+    from harness.crew import control as control
     from harness.crew.crashes import Crash as Crash
     from harness.crew.trackers import Tracker as Tracker
     from harness.crew.world import CrewWorld as CrewWorld
+    from harness.world import matchers as matchers
 else:
+    from crewspec.crew import control as control
+    from crewspec.world import matchers as matchers
+
     Crash = CrewWorld = Fault = ModelServer = Quirk = Tracker = object

@@ -1,7 +1,7 @@
 """The scripted agent"""
 
 from .. import given, then, when
-from . import CrewWorld
+from . import CrewWorld, matchers
 
 
 @given(
@@ -27,20 +27,19 @@ def installed_as(world: CrewWorld, name: str) -> None:
     'the agent of "{task}" {verb:does|tries|begins}:',
     doc="script",
     example='the agent of "TASK-1" does:\n- done: delivered\n- exit',
+    must_succeed=lambda arguments: arguments["verb"] == "does",
 )
 def order(world: CrewWorld, task: str, verb: str, docstring: str) -> None:
     """More for a waiting agent to do. With `does`, every action has to succeed; with `begins`,
-    the scenario goes on meanwhile. "It" and "the output" then mean the last action."""
-    for result in world.agents.order(task, docstring, wait=verb != "begins"):
-        world.commands.look_at(result)
-        if verb == "does":
-            result.succeeded()
+    the scenario goes on meanwhile. "It" and "the output" then mean the last action that
+    runs a program."""
+    world.agents.order(task, docstring, wait=verb != "begins", check=verb == "does")
 
 
-@when('the agents get the signal "{name}"', example='the agents get the signal "go"')
-def signal(world: CrewWorld, name: str) -> None:
-    """Ends every `wait: <name>`."""
-    world.agents.signal(name)
+@when('the agents get the signal "{signal_name}"', example='the agents get the signal "go"')
+def signal(world: CrewWorld, signal_name: str) -> None:
+    """Ends every `wait: <signal_name>`."""
+    world.agents.signal(signal_name)
 
 
 @then('the agent of "{task}" has run "{action}"', example='the agent of "TASK-1" has run "done"')
@@ -63,8 +62,11 @@ def launched(world: CrewWorld, task: str, count: int) -> None:
 )
 def was_given(world: CrewWorld, task: str, texts: list[str]) -> None:
     """Each text is, exactly, part of an argument of its latest launch, such as the prompt."""
-    for text in map(world.expand, texts):
-        world.agents.expect_argument(task, text)
+    arguments = world.subject(
+        f"the arguments of the agent of {task}",
+        lambda: "\n--- next argument ---\n".join(world.agents.latest(task).argv[1:]),
+    )
+    arguments.has(matchers.CONTAINS_ALL, texts)
 
 
 @then(

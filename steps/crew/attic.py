@@ -1,7 +1,7 @@
 """The attic"""
 
 from .. import then, when
-from . import CrewWorld
+from . import CrewWorld, matchers
 from .commands import I
 
 
@@ -29,6 +29,9 @@ def forget(world: CrewWorld, trying: bool, task: str | None, days: int | None) -
 )
 def keeps_commit(world: CrewWorld, repo: str, verb: str, subject: str, branch: str | None) -> None:
     """That branch, or else some ref, leads to it, so git will never collect it."""
+    subject = world.expand(subject)
+    if verb != "keeps":
+        world.refuse_unknown_names(subject)
     subjects = world.git.subjects(world.places.clone(repo), branch or "--all")
     holds = subjects and (subject in subjects) == (verb == "keeps")
     world.expect.now(f"a clone that {verb} {subject!r}", subjects, holds)
@@ -42,12 +45,13 @@ def has_file(world: CrewWorld, name: str, text: str) -> None:
     """A plain file whose path ends that way, in a folder that only the user may enter."""
     attic = world.places.attic
     found = [path.read_text() for path in attic.rglob(name) if path.is_file()]
-    world.expect.now(f"{name} in {attic}, with {text!r}", found, any(text in it for it in found))
+    holds = any(matchers.contains(each, world.expand(text)) for each in found)
+    world.expect.now(f"{name} in {attic}, with {text!r}", found, holds)
     mode = attic.stat().st_mode & 0o777
     world.expect.now(f"{attic} to be private", oct(mode), mode == 0o700)
 
 
 @then('the attic has no file "{name}"', example='the attic has no file "index.js"')
 def has_no_file(world: CrewWorld, name: str) -> None:
-    found = world.places.attic.rglob(name)
+    found = world.places.attic.rglob(world.place(world.expand(name)))
     world.absent(f"no {name} in the attic", [str(path) for path in found])

@@ -4,7 +4,7 @@ from .. import given, rows, when
 from . import CrewWorld
 
 SOURCE = 'the source[ "{name}"]'
-COMMAND = '[ on "{command}"]'
+COMMAND = '[ on "{source_command}"]'
 COLUMNS = ("id", "title", "description", "repos", "priority", "blocked", "agent", "terminal")
 
 
@@ -17,7 +17,6 @@ def _task(row: dict[str, str]) -> dict[str, object]:
         assert row["priority"].removeprefix("-").isdecimal(), f"priority is a whole number: {row}"
         task["priority"] = int(row["priority"])
     for flag in {"blocked", "terminal"} & row.keys():
-        assert row[flag].lower() in ("yes", "no"), f"{flag} is yes or no: {row}"
         task[flag] = row[flag].lower() == "yes"
     return task
 
@@ -28,7 +27,7 @@ def _task(row: dict[str, str]) -> dict[str, object]:
     example="the backlog:\n| id | repos | blocked |\n| TASK-1 | alpha, beta | no |",
 )
 def backlog(world: CrewWorld, name: str | None, datatable: list[list[str]]) -> None:
-    """Adds tasks. Only `id` is required; `blocked` and `terminal` are yes or no."""
+    """Adds tasks. Only `id` is required."""
     world.source(name).add([_task(row) for row in rows(datatable)])
 
 
@@ -106,33 +105,37 @@ def rejects(world: CrewWorld, name: str | None, reason: str) -> None:
     SOURCE + " {how:fails|crashes}" + COMMAND + ' with "{message}"',
     example='the source fails on "list" with "tracker is down"',
 )
-def fails(world: CrewWorld, name: str | None, how: str, command: str | None, message: str) -> None:
+def fails(
+    world: CrewWorld, name: str | None, how: str, source_command: str | None, message: str
+) -> None:
     """To fail is to answer `ok: false`; to crash is to exit 1 with the message on stderr."""
-    world.source(name).break_down(command, "fail" if how == "fails" else "crash", message)
+    world.source(name).break_down(source_command, "fail" if how == "fails" else "crash", message)
 
 
 @given(SOURCE + " {how:hangs|floods}" + COMMAND, example='the source hangs on "list"')
-def never_ends(world: CrewWorld, name: str | None, how: str, command: str | None) -> None:
-    world.source(name).break_down(command, "hang" if how == "hangs" else "flood")
+def never_ends(world: CrewWorld, name: str | None, how: str, source_command: str | None) -> None:
+    world.source(name).break_down(source_command, "hang" if how == "hangs" else "flood")
 
 
 @given(
-    SOURCE + ' answers "{command}" with:',
+    SOURCE + ' answers "{source_command}" with:',
     doc="text",
     example='the source answers "list" with:\nnot JSON at all',
 )
-def prints(world: CrewWorld, name: str | None, command: str, docstring: str) -> None:
-    world.source(name).break_down(command, "print", docstring)
+def prints(world: CrewWorld, name: str | None, source_command: str, docstring: str) -> None:
+    world.source(name).break_down(source_command, "print", docstring)
 
 
 @given(
-    f'before it answers "{{command}}", {SOURCE} tries:',
-    doc="script",
+    f'before it answers "{{source_command}}", {SOURCE} tries:',
+    doc="attempts",
     example='before it answers "list", the source tries:\n- write: {"${HOME}/escaped.txt": out}',
 )
-def attempts(world: CrewWorld, name: str | None, command: str, docstring: str) -> None:
-    """The actions `write`, `read`, `fetch` and `run` of an agent's script."""
-    world.source(name).attempt(command, docstring)
+def attempts(world: CrewWorld, name: str | None, source_command: str, docstring: str) -> None:
+    """The actions `write`, `read`, `fetch` and `run` of a script. That call has to come."""
+    source = world.source(name)
+    source.attempt(source_command, docstring)
+    world.story.at_the_end(lambda: source.require_attempts(source_command))
 
 
 @when(SOURCE + " recovers", example="the source recovers")

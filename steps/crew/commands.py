@@ -12,10 +12,14 @@ FORCE = "{force? by force}"
 DRY_RUN = "{dry_run? as a dry run}"
 
 
-@when("the orchestrator ticks[ {count:d} times]" + DRY_RUN, example="the orchestrator ticks")
-def tick(world: CrewWorld, count: int | None, dry_run: bool) -> None:
+@when(
+    "the orchestrator ticks[ {times:d} times]" + DRY_RUN,
+    example="the orchestrator ticks",
+    must_succeed=True,
+)
+def tick(world: CrewWorld, times: int | None, dry_run: bool) -> None:
     """One round of reconcile, poll, dispatch and reap, which has to exit 0."""
-    for _ in range(1 if count is None else count):
+    for _ in range(times or 1):
         world.crew.run(world.operations.start(dry_run=dry_run))
 
 
@@ -123,7 +127,7 @@ def init(
     world.crew.run(command, check=not trying)
 
 
-@when("I run init on a terminal, accepting every default")
+@when("I run init on a terminal, accepting every default", must_succeed=True)
 def init_on_terminal(world: CrewWorld) -> None:
     world.crew.on_terminal(world.operations.init()).wait(accept_defaults=True).succeeded()
 
@@ -138,6 +142,7 @@ def as_typed(world: CrewWorld, trying: bool, arguments: str) -> None:
     "I run init on a terminal, answering:",
     columns=("question", "answer"),
     example="I run init on a terminal, answering:\n| question | answer |\n| clones | ~/dev |",
+    must_succeed=True,
 )
 def answer_init(world: CrewWorld, datatable: list[list[str]]) -> None:
     """Each question is a part of its prompt, and an empty answer takes the default."""

@@ -21,6 +21,6 @@ def folder_removed(world: CrewWorld) -> None:
 
 @given("crew runs as {user:root|an ordinary user}", example="crew runs as an ordinary user")
 def runs_as(world: CrewWorld, user: str) -> None:
-    """In a user namespace. Steps that look at tmux do not see that user's sessions."""
+    """In a user namespace."""
     number = 0 if user == "root" else 1000
     world.crew.start_through(world.real("unshare"), f"--map-user={number}", f"--map-group={number}")

@@ -18,14 +18,14 @@ def has_event(world: CrewWorld, event: str, kind: str, task: str | None) -> None
 
 
 @then(
-    'the log says that "{task}" was skipped as "{reason}"',
+    'the log says that "{task}" was skipped as "{skip_reason}"',
     example='the log says that "TASK-1" was skipped as "slots-full"',
 )
-def skipped(world: CrewWorld, task: str, reason: str) -> None:
+def skipped(world: CrewWorld, task: str, skip_reason: str) -> None:
     world.expect.eventually(
-        f"a log line for {task} with the skipReason {reason}",
+        f"a log line for {task} with the skipReason {skip_reason}",
         lambda: world.log.lines(task),
-        lambda seen: any(line.get("skipReason") == reason for line in seen),
+        lambda seen: any(line.get("skipReason") == skip_reason for line in seen),
     )
 
 

@@ -15,17 +15,20 @@ def _arguments(world: CrewWorld, command: str, task: str, number: int) -> list[s
         "done": operations.done(task=task),
         "artifact": operations.artifact_add(f"artifact-{number}", kind="file", task=task),
     }
-    world.expect.now(f"a command among {', '.join(known)}", command, command in known)
+    world.expect.now(f"a task for {command}", "an empty cell", task or command == "tick")
+    if task:
+        world.check_task(task)
     return known[command]
 
 
 @when(
     "these happen at once:",
     columns=("command", "task", "times"),
+    choices={"command": ("tick", "start", "pause", "resume", "cleanup", "done", "artifact")},
     example="these happen at once:\n| command | task | times |\n| done | TASK-1 | 2 |",
 )
 def at_once(world: CrewWorld, datatable: list[list[str]]) -> None:
-    """Any of tick, start, pause, resume, cleanup, done and artifact. They need not succeed."""
+    """They need not succeed."""
     results = world.crew.run_at_once(
         [
             _arguments(world, row["command"], row.get("task", ""), number)

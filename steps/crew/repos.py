@@ -1,5 +1,7 @@
 """Repos and worktrees"""
 
+import os
+
 from .. import given, then
 from . import CrewWorld
 
@@ -30,13 +32,13 @@ def has_worktrees(world: CrewWorld, task: str, repos: list[str]) -> None:
 
 @then('"{task}" has no worktree', example='"TASK-1" has no worktree')
 def has_no_worktree(world: CrewWorld, task: str) -> None:
-    world.check_task(task)
+    world.git.require_readable()
     world.absent(f"no worktree of {task}", world.git.worktrees_of(task))
 
 
 @then('"{task}" has no branch', example='"TASK-1" has no branch')
 def has_no_branch(world: CrewWorld, task: str) -> None:
-    world.check_task(task)
+    world.git.require_readable()
     branch = world.places.branch(task)
     world.absent(f"no clone with the branch {branch}", world.git.clones_with_branch_of(task))
 
@@ -45,8 +47,8 @@ def has_no_branch(world: CrewWorld, task: str) -> None:
 def has_no_workspace(world: CrewWorld, task: str) -> None:
     """Neither the folder, nor a worktree that git still lists in it."""
     folder = world.places.workspace(task)
-    held = sorted(map(str, folder.iterdir())) if folder.exists() else []
-    world.absent(f"no folder {folder}", held)
+    held = sorted(path.name for path in folder.glob("*"))
+    world.absent(f"no folder {folder}", os.path.lexists(folder) and f"it is there, with {held}")
     has_no_worktree(world, task)
 
 
@@ -65,6 +67,7 @@ def has_empty_workspace(world: CrewWorld, task: str) -> None:
 )
 def worktree_count(world: CrewWorld, repo: str, count: int) -> None:
     """Not counting the clone itself."""
+    world.git.require_readable(repo)
     world.expect.eventually(
         f"{count} worktrees of {repo}",
         lambda: world.git.worktrees(repo),
@@ -87,7 +90,7 @@ def worktree_is_at(world: CrewWorld, repo: str, task: str, revision: str) -> Non
     example='the worktree of "alpha" for "TASK-1" has the commit "add notes"',
 )
 def worktree_has_commit(world: CrewWorld, repo: str, task: str, subject: str) -> None:
-    worktree = world.places.worktree(task, repo)
+    worktree, subject = world.places.worktree(task, repo), world.expand(subject)
     world.expect.eventually(
         f"the commit {subject!r} in {worktree}",
         lambda: world.git.subjects(worktree),

@@ -5,7 +5,7 @@ import os
 from datetime import datetime, timedelta
 
 from .. import given, then, when
-from . import CrewWorld
+from . import CrewWorld, matchers
 from .repos import has_no_branch, has_no_workspace, has_worktrees
 from .sessions import alive, no_session
 
@@ -39,6 +39,7 @@ def running(world: CrewWorld, task: str, repos: list[str] | None) -> None:
 @given(
     '"{task}" has been dispatched[ with {repos:list}]',
     example='"TASK-1" has been dispatched with "alpha"',
+    must_succeed=True,
 )
 def dispatched(world: CrewWorld, task: str, repos: list[str] | None) -> None:
     """Short for: the repos are cloned, the task is listed, a tick has run, its agent started."""
@@ -68,7 +69,7 @@ def complete(world: CrewWorld, task: str, outcome: str, reason: str | None) -> N
 
 @then(
     'the record of "{task}" includes:',
-    doc="yaml",
+    doc="record",
     example='the record of "TASK-1" includes:\nresumeCount: 1\nartifacts: []',
 )
 def record_includes(world: CrewWorld, task: str, docstring: str) -> None:
@@ -78,23 +79,22 @@ def record_includes(world: CrewWorld, task: str, docstring: str) -> None:
 
 @then('"{task}" has no record', example='"TASK-1" has no record')
 def no_record(world: CrewWorld, task: str) -> None:
-    world.check_task(task)
     world.absent(f"no record of {task}", world.state.record(task))
 
 
 @then(
-    '"{task}" is queued as "{reason}"[ because of "{detail}"]',
+    '"{task}" is queued as "{skip_reason}"[ because of "{detail}"]',
     example='"TASK-1" is queued as "repo-not-on-disk" because of "gamma"',
 )
-def queued(world: CrewWorld, task: str, reason: str, detail: str | None) -> None:
+def queued(world: CrewWorld, task: str, skip_reason: str, detail: str | None) -> None:
     """The verdict in `dispatch.json`, whose detail mentions the cause."""
     world.expect.eventually(
-        f"{task} to wait as {reason}" + (f" because of {detail}" if detail else ""),
+        f"{task} to wait as {skip_reason}" + (f" because of {detail}" if detail else ""),
         lambda: world.state.verdict(task),
         lambda seen: (
             seen
-            and seen["skipReason"] == reason
-            and (not detail or world.output.mentions(seen.get("detail", ""), detail))
+            and seen["skipReason"] == skip_reason
+            and (not detail or matchers.mentions(seen.get("detail", ""), world.expand(detail)))
         ),
     )
 

@@ -1,21 +1,21 @@
 """The sandbox and the real agent CLIs"""
 
 import signal
+from collections.abc import Iterator
 
 from .. import given, then, when
-from . import CrewWorld, ModelServer
+from . import CrewWorld, ModelServer, control, matchers
 
 
 @then(
     'the agent of "{task}" cannot:',
-    doc="script",
+    doc="attempts",
     example='the agent of "TASK-1" cannot:\n- read: ${HOME}/notes.md',
 )
 def cannot(world: CrewWorld, task: str, docstring: str) -> None:
-    """It tries each action, and each has to fail, though not for want of a program."""
-    for result in world.agents.order(task, docstring):
-        world.commands.look_at(result)
-        world.expect.now("the action to be refused", str(result), result.exit_code not in (0, 127))
+    """It tries each action, and each has to fail. As a control, each then has to succeed
+    unconfined, in a copy of the world as it was at this step."""
+    control.expect_refusal(world, task, docstring)
 
 
 @when(
@@ -57,12 +57,24 @@ def model_request(
     world: CrewWorld, stand_in_model: ModelServer, verb: str, texts: list[str]
 ) -> None:
     """Anywhere in it: the conversation so far, the model's name, or its settings."""
-    wanted = [world.expand(text) for text in texts]
-    world.expect.eventually(
-        f"a request that {verb} {wanted}",
-        lambda: [
-            [text for text in wanted if text in str(turn.body)]
-            for turn in stand_in_model.turns()[-1:]
-        ],
-        lambda seen: seen == [wanted if verb == "holds" else []],
-    )
+    request = world.subject("the model's latest request", lambda: _latest(stand_in_model))
+    if verb == "holds":
+        request.has(matchers.CONTAINS_ALL, texts)
+    else:
+        request.lacks(matchers.CONTAINS_ANY, texts, wait=True)
+
+
+def _latest(model: ModelServer) -> str | None:
+    turns = model.turns()
+    return "\n".join(_texts_in(turns[-1].body)) if turns else None
+
+
+def _texts_in(value: object) -> Iterator[str]:
+    """As they read: JSON's escapes would hide a text with a quote or a line break in it."""
+    if isinstance(value, dict):
+        value = [part for pair in value.items() for part in pair]
+    if isinstance(value, list):
+        for part in value:
+            yield from _texts_in(part)
+    else:
+        yield str(value)

@@ -1,7 +1,7 @@
 """Sessions"""
 
 from .. import given, then, when
-from . import CrewWorld
+from . import CrewWorld, matchers
 
 
 @given(
@@ -31,7 +31,6 @@ def ends(world: CrewWorld, task: str) -> None:
 
 @then('"{task}" has no session', example='"TASK-1" has no session')
 def no_session(world: CrewWorld, task: str) -> None:
-    world.check_task(task)
     state = world.tmux.state_of(task)
     world.absent(f"no session of {task}", None if state == "absent" else state)
 
@@ -45,11 +44,9 @@ def session_count(world: CrewWorld, count: int) -> None:
 
 @then('the screen of "{task}" shows "{text}"', example='the screen of "TASK-1" shows "Thinking"')
 def screen_shows(world: CrewWorld, task: str, text: str) -> None:
-    world.expect.eventually(
-        f"{text!r} on the screen of {task}",
-        lambda: world.tmux.screen_of(task),
-        lambda seen: text in seen,
-    )
+    """As `mentions` does."""
+    screen = world.subject(f"the screen of {task}", lambda: world.tmux.screen_of(task))
+    screen.has(matchers.MENTIONS_ALL, [text])
 
 
 @given("the terminal is inside crew's tmux")

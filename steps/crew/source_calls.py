@@ -7,23 +7,22 @@ from . import CrewWorld
 
 
 @then(
-    'the source heard {events:list} for "{task}"',
+    'the source heard {event_types:list} for "{task}"',
     example='the source heard "claimed" and "completed" for "TASK-1"',
 )
-def heard(world: CrewWorld, events: list[str], task: str) -> None:
+def heard(world: CrewWorld, event_types: list[str], task: str) -> None:
     """Exactly these events, in this order. Calls that failed do not count."""
     source, own_id = world.source_of(task)
     world.expect.equal(
         f"the events for {task}",
         lambda: [event["type"] for event in source.journal.events(own_id)],
-        events,
+        event_types,
     )
 
 
 @then('the source heard nothing about "{task}"', example='the source heard nothing about "TASK-1"')
 def heard_nothing(world: CrewWorld, task: str) -> None:
     source, own_id = world.source_of(task)
-    world.check_task(task)
     world.absent(f"no update for {task}", [c["stdin"] for c in source.journal.updates(own_id)])
 
 
@@ -57,16 +56,16 @@ def distinct_run_ids(world: CrewWorld, task: str) -> None:
 
 
 @then(
-    'the "{kind}" event for "{task}" includes:',
-    doc="yaml",
+    'the "{event_type}" event for "{task}" includes:',
+    doc="event",
     example='the "completed" event for "TASK-1" includes:\noutcome: delivered\nartifacts: []',
 )
-def event_includes(world: CrewWorld, kind: str, task: str, docstring: str) -> None:
+def event_includes(world: CrewWorld, event_type: str, task: str, docstring: str) -> None:
     """The latest event of that type."""
     source, own_id = world.source_of(task)
     world.expect.includes(
-        f"the {kind} event for {task}",
-        lambda: next(reversed(source.journal.events(own_id, kind)), None),
+        f"the {event_type} event for {task}",
+        lambda: next(reversed(source.journal.events(own_id, event_type)), None),
         world.yaml(docstring),
     )
 
@@ -81,38 +80,48 @@ def state_at_source(world: CrewWorld, task: str, state: str) -> None:
 
 
 @then(
-    'the source[ "{name}"] was {never?never }called[ with "{command}"]',
+    'the source[ "{name}"] was {never?never }called[ with "{source_command}"]',
     example='the source was called with "list"',
 )
-def called(world: CrewWorld, name: str | None, never: bool, command: str | None) -> None:
-    journal, what = world.source(name).journal, f"{command or 'any'} call"
+def called(world: CrewWorld, name: str | None, never: bool, source_command: str | None) -> None:
+    journal, what = world.source(name).journal, f"{source_command or 'any'} call"
     if never:
-        world.absent(f"not {what}", [(c["command"], c["stdin"]) for c in journal.calls(command)])
+        world.absent(
+            f"not {what}", [(c["command"], c["stdin"]) for c in journal.calls(source_command)]
+        )
     else:
-        world.expect.eventually(what, lambda: journal.calls(command))
+        world.expect.eventually(
+            what,
+            lambda: [call["command"] for call in journal.calls()],
+            lambda seen: source_command in seen if source_command else seen,
+        )
 
 
 @then(
-    'the source has had no[ "{command}"] call since "{task}" completed',
+    'the source has had no[ "{source_command}"] call since "{task}" completed',
     example='the source has had no "get" call since "TASK-1" completed',
 )
-def no_call_since(world: CrewWorld, command: str | None, task: str) -> None:
+def no_call_since(world: CrewWorld, source_command: str | None, task: str) -> None:
     source, own_id = world.source_of(task)
     completion = world.expect.eventually(
         f"a completion of {task}", lambda: source.journal.events(own_id, "completed")
     )[0]
     calls = [(call["command"], call["stdin"]) for call in source.journal.calls()]
     later = calls[calls.index(("update", {"id": own_id, "event": completion})) + 1 :]
-    world.absent("no later call", [call for call in later if command in (None, call[0])])
+    world.absent("no later call", [call for call in later if source_command in (None, call[0])])
 
 
-@then('the source got {count:d} "{kind}" event[s]', example='the source got 4 "claimed" events')
-def event_count(world: CrewWorld, count: int, kind: str) -> None:
+@then(
+    'the source got {count:d} "{event_type}" event[s]', example='the source got 4 "claimed" events'
+)
+def event_count(world: CrewWorld, count: int, event_type: str) -> None:
     """Over all of its tasks, however it answered."""
     journal = world.source().journal
     world.expect.equal(
-        f"the number of {kind} events",
-        lambda: sum(call["stdin"]["event"]["type"] == kind for call in journal.calls("update")),
+        f"the number of {event_type} events",
+        lambda: sum(
+            call["stdin"]["event"]["type"] == event_type for call in journal.calls("update")
+        ),
         count,
     )
 

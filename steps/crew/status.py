@@ -1,12 +1,14 @@
 """Status and the dashboard"""
 
+from dataclasses import dataclass, field
+
 import pytest
 
 from .. import given, then, when
-from . import CrewWorld
+from . import CrewWorld, matchers
 
 
-@when("I ask for the status on a terminal")
+@when("I ask for the status on a terminal", must_succeed=True)
 def status_on_terminal(world: CrewWorld) -> None:
     world.crew.on_terminal(world.operations.status()).wait().succeeded()
 
@@ -19,27 +21,36 @@ def open_dashboard(world: CrewWorld) -> None:
 @then("the status comes to mention {phrases:list}", example='the status comes to mention "quiet"')
 def status_eventually(world: CrewWorld, phrases: list[str]) -> None:
     """Asks again and again, for what takes time to show."""
-    world.expect.eventually(
-        f"a status that mentions {phrases}",
-        lambda: world.crew.run(world.operations.status()).output,
-        lambda seen: all(world.output.mentions(seen, phrase) for phrase in phrases),
-    )
+
+    def ask() -> str:
+        world.crew.run(world.operations.status())
+        return world.output.text()
+
+    world.subject("the status", ask).has(matchers.MENTIONS_ALL, phrases)
+
+
+@dataclass
+class Note:
+    file_times: dict[str, int] = field(default_factory=dict)
+    commands: int = 0
 
 
 @pytest.fixture
-def noted_files() -> dict[str, int]:
-    return {}
+def noted() -> Note:
+    return Note()
 
 
 @given("I note crew's files")
-def note_files(world: CrewWorld, noted_files: dict[str, int]) -> None:
+def note_files(world: CrewWorld, noted: Note) -> None:
     """Its state, the clones and the workspaces, but not what a source keeps for itself."""
-    noted_files.update(world.state.file_times())
+    noted.file_times, noted.commands = world.state.file_times(), world.commands.count()
 
 
 @then("crew's files are as I noted them")
-def files_unchanged(world: CrewWorld, noted_files: dict[str, int]) -> None:
+def files_unchanged(world: CrewWorld, noted: Note) -> None:
     """None was written, added or removed."""
-    world.expect.now("an earlier step that noted some files", "none", noted_files)
-    changed = {path for path, _ in world.state.file_times().items() ^ noted_files.items()}
+    world.expect.now("an earlier step that noted some files", "none", noted.file_times)
+    ran_since = world.commands.count() > noted.commands or world.processes()
+    world.expect.now("a command to have run since they were noted", "none", ran_since)
+    changed = {path for path, _ in world.state.file_times().items() ^ noted.file_times.items()}
     world.absent("no file changed", sorted(changed))

@@ -1,7 +1,9 @@
 """Linear, Jira and GitHub"""
 
+from functools import partial
+
 from .. import given, rows, then, when
-from . import CrewWorld, Fault, Tracker
+from . import CrewWorld, Fault, Tracker, matchers
 
 
 @given(
@@ -16,6 +18,7 @@ def connect(tracker: Tracker, vendor: str) -> None:
 @given(
     "the tracker has the issues:",
     columns=("title", "description", "labels", "state", "assignee", "priority", "blockers"),
+    choices={"priority": ("urgent", "high", "medium", "low")},
     example="the tracker has the issues:\n| title | priority |\n| Fix it | urgent |",
 )
 def issues(tracker: Tracker, datatable: list[list[str]]) -> None:
@@ -32,6 +35,7 @@ def many_issues(tracker: Tracker, count: int) -> None:
 
 @given('the tracker has no state "{state}"', example='the tracker has no state "In Review"')
 def no_state(tracker: Tracker, state: str) -> None:
+    tracker.check_state(state)
     tracker.site.states.remove(state)
 
 
@@ -46,12 +50,14 @@ def misbehave(tracker: Tracker, fault: Fault) -> None:
 
 @when('a person moves issue {number:d} to "{state}"', example='a person moves issue 1 to "Done"')
 def move(tracker: Tracker, number: int, state: str) -> None:
+    tracker.check_state(state)
     tracker.issue(number).state = state
 
 
 @then('issue {number:d} is in "{state}"', example='issue 1 is in "In Review"')
 def in_state(world: CrewWorld, tracker: Tracker, number: int, state: str) -> None:
     """On GitHub, the label that stands for that state."""
+    tracker.check_state(state)
     world.expect.equal(f"the state of issue {number}", lambda: tracker.issue(number).state, state)
 
 
@@ -62,11 +68,14 @@ def in_state(world: CrewWorld, tracker: Tracker, number: int, state: str) -> Non
 def comments(
     world: CrewWorld, tracker: Tracker, number: int, count: int, texts: list[str] | None
 ) -> None:
+    tracker.issue(number)
+    comments = partial(tracker.site.comments, number)
     world.expect.eventually(
-        f"{count} comment(s) on issue {number}" + (f", the last with {texts}" if texts else ""),
-        lambda: tracker.site.comments(number),
-        lambda seen: len(seen) == count and all(text in seen[-1] for text in texts or []),
+        f"{count} comment(s) on issue {number}", comments, lambda seen: len(seen) == count
     )
+    if texts:
+        last = world.subject("the last comment", lambda: next(reversed(comments()[:count]), None))
+        last.has(matchers.CONTAINS_ALL, texts)
 
 
 @then("the tracker had {count:d} request[s]", example="the tracker had 1 request")

@@ -26,6 +26,10 @@ def test_arguments(pattern, text, arguments):
     assert sentence(pattern).is_matching(text) is (arguments is not None)
 
 
+def test_only_a_pattern_of_fixed_words_is_its_own_example():
+    assert [sentence(each).example for each in ("it rains", 'it is "{sky}"')] == ["it rains", None]
+
+
 def test_it_is_shown_without_its_types():
     pattern = 'I {trying?try to }{verb:stop|start} "{task}"[ {count:d} times]'
     assert sentence(pattern).shown == 'I [try to ](stop|start) "<task>"[ <count> times]'

@@ -35,6 +35,13 @@ class Git:
         linked = list(found)[1:]  # git lists the clone itself first
         return {path: found[path] for path in linked}
 
+    def require_readable(self, *repos: str) -> None:
+        """git finds nothing in a clone that is missing or broken, which shows no absence."""
+        for repo in repos or self.clones():
+            readable = self.ask(self._places.clone(repo), "rev-parse", "--git-dir")
+            seen = f"git reads none there; the clones are {self.clones()}"
+            self._host.expect.now(f"a clone at {self._places.clone(repo)}", seen, readable)
+
     def worktrees_of(self, task: str) -> dict[str, str | None]:
         """What git has registered in the task's workspace: the place within it, and the branch."""
         workspace = self._places.workspace(task).resolve()

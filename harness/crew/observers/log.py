@@ -3,7 +3,7 @@
 import json
 
 from ...world.files import Json, whole_lines
-from ...world.output import mentions
+from ...world.matchers import mentions
 from ..contract import Places, slug, task_id
 from ..schemas import LogLine, checked
 

@@ -11,8 +11,18 @@ class Tmux:
         self._host = host
 
     def run(self, *args: str, check: bool = True) -> str:
-        socket = self._host.env["GROUNDCREW_TMUX_SOCKET"]
-        return self._host.run("tmux", "-L", socket, "-f", "/dev/null", *args, check=check).stdout
+        return self._host.run("tmux", *self._server(), *args, check=check).stdout
+
+    def _server(self) -> list[str]:
+        """Its folder is named for the user that started it, who need not be this one."""
+        name = self._host.env["GROUNDCREW_TMUX_SOCKET"]
+        started = next((self._host.root / "tmp").glob(f"tmux-*/{name}"), None)
+        return [*(["-S", str(started)] if started else ["-L", name]), "-f", "/dev/null"]
+
+    def idle_session(self, name: str) -> list[str]:
+        """The command that starts one."""
+        start = ["new-session", "-d", "-s", name, "exec sleep 3600"]
+        return [self._host.real("tmux"), *self._server(), *start]
 
     def sessions(self) -> dict[str, bool]:
         """Each session's name, and whether anything in it is alive."""
@@ -47,7 +57,7 @@ class Tmux:
         return self.screen(session_name(task))
 
     def start_for(self, task: str) -> None:
-        self.run("new-session", "-d", "-s", session_name(task), "exec sleep 3600")
+        self._host.run(*self.idle_session(session_name(task)))
 
     def kill_for(self, task: str) -> None:
         self.run("kill-session", "-t", f"={session_name(task)}")

@@ -6,7 +6,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from ...packs import PACKS
-from ..features import FeatureSource, Unreadable, feature_files
+from ..features import Unreadable, feature_files
+from ..reading import read_feature
 from ..vocabulary import vocabulary_for
 from .linter import Linter
 from .problem import Problem
@@ -16,8 +17,9 @@ def lint(files: list[Path]) -> list[Problem]:
     linter, sources, problems = Linter(), {}, []
     for path in files:
         try:
-            source = sources[path] = FeatureSource(path)
-            problems += linter.check(source, vocabulary_for(path.parent))
+            vocabulary = vocabulary_for(path.parent)
+            source = sources[path] = read_feature(path, vocabulary)
+            problems += linter.check(source, vocabulary)
         except Unreadable as error:
             problems.append(Problem(error.path, error.line, str(error)))
     for pack in PACKS.values():
@@ -29,7 +31,8 @@ def lint(files: list[Path]) -> list[Problem]:
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="crewspec lint",
-        description="Check feature files without running them. Exits 1 if there is a problem.",
+        description="Check feature files without running them. "
+        "Exits 1 if there is a problem that is more than a warning.",
         epilog="example: crewspec lint features/",
     )
     parser.add_argument(
@@ -46,9 +49,12 @@ def main(argv: list[str]) -> int:
     problems = lint(files)
     for problem in problems:
         print(problem)
-    counts = f"{_count(len(problems), 'problem')} in {_count(len(files), 'feature file')}"
-    print(counts, file=sys.stderr)
-    return 1 if problems else 0
+    warnings = sum(problem.is_warning for problem in problems)
+    counts = _count(len(problems) - warnings, "problem")
+    if warnings:
+        counts += f" and {_count(warnings, 'warning')}"
+    print(f"{counts} in {_count(len(files), 'feature file')}", file=sys.stderr)
+    return 1 if len(problems) > warnings else 0
 
 
 def _count(number: int, noun: str) -> str:

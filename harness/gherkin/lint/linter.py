@@ -9,10 +9,14 @@ from pytest_bdd.parser import ScenarioTemplate, Step
 
 from ...packs import PACKS
 from .. import unique
+from ..calls import calls_of, text_of
 from ..features import ID_TAG, FeatureSource, runs_of
+from ..spelling import nearest
 from ..vocabulary import Vocabulary
-from .problem import Problem, nearest, nearest_step, shown
-from .step_checks import LineProblem, check_step
+from .problem import LineProblem, Problem, nearest_step, shown
+from .sequence_checks import misspelt_names, redundant_checks
+from .step_checks import check_step
+from .tags import check_tags
 
 STEP_KEYWORDS = ("Given", "When", "Then", "And", "But")
 HEADINGS = ("Scenario", "Scenario Outline", "Background", "Examples", "Rule")
@@ -26,6 +30,7 @@ class Linter:
 
     def check(self, source: FeatureSource, vocabulary: Vocabulary) -> list[Problem]:
         findings = {*_swallowed_keywords(source, vocabulary), *self._repeats(source)}
+        findings.update(check_tags(source))
         for line in source.open_rows():
             findings.add((line, 'this row does not end with "|", so its last cell would be lost'))
         if not source.scenarios:
@@ -64,6 +69,9 @@ def _check_scenario(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> Itera
     for steps in runs:
         for step in steps:
             yield from check_step(step, vocabulary)
+        calls = calls_of(steps, vocabulary)
+        yield from misspelt_names(calls)
+        yield from redundant_checks(calls)
     for pack in PACKS.values():
         for check in pack.scenario_checks:
             yield from resolve_name(check)(scenario, vocabulary)
@@ -71,8 +79,7 @@ def _check_scenario(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> Itera
 
 def _misspelt_placeholders(step: Step, columns: list[str]) -> Iterator[LineProblem]:
     """One that names no column stays in the step as text, which is right only for markup."""
-    cells = [str(cell) for row in step.datatable.raw() for cell in row] if step.datatable else []
-    for name in re.findall(r"<([^<>\n]+)>", "\n".join([step.name, step.docstring or "", *cells])):
+    for name in re.findall(r"<([^<>\n]+)>", text_of(step)):
         if name not in columns and (near := nearest(name, columns, cutoff=0.7)):
             problem = f"no column of the examples is called <{name}>; did you mean <{near}>?"
             yield step.line_number, problem

@@ -1,13 +1,12 @@
 """One finding, and the likeliest thing that its author meant."""
 
-import difflib
 import functools
 import os
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from ..spelling import nearest
 from ..vocabulary import Definition, Vocabulary
 
 
@@ -15,19 +14,24 @@ def shown(path: Path) -> str:
     return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
 
 
+class Advice(str):
+    """The text of a problem that is only a warning: the scenario still runs."""
+
+
+LineProblem = tuple[int, str]
+
+
 class Problem(NamedTuple):
     path: Path
     line: int
     text: str
 
+    @property
+    def is_warning(self) -> bool:
+        return isinstance(self.text, Advice)
+
     def __str__(self) -> str:
-        return f"{shown(self.path)}:{self.line}: {self.text}"
-
-
-def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
-    by_case = {choice.lower(): choice for choice in choices}
-    found = difflib.get_close_matches(word.lower(), by_case, n=1, cutoff=cutoff)
-    return by_case[found[0]] if found else None
+        return f"{shown(self.path)}:{self.line}: {'warning: ' * self.is_warning}{self.text}"
 
 
 def _shape(text: str) -> str:

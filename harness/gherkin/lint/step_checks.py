@@ -8,11 +8,12 @@ from pkgutil import resolve_name
 from pytest_bdd.parser import Step
 
 from ...packs import PACKS
+from ...pasted import NO_BREAK_SPACE
 from ...strict_yaml import BadYaml
+from ..calls import StepCall
+from ..spelling import nearest
 from ..vocabulary import Definition, Vocabulary
-from .problem import nearest, nearest_step, shown
-
-LineProblem = tuple[int, str]
+from .problem import Advice, LineProblem, nearest_step, shown
 
 READERS = {"yaml": "crewspec.strict_yaml:parse_yaml"} | {
     kind: reader for pack in PACKS.values() for kind, reader in pack.doc_readers.items()
@@ -29,6 +30,8 @@ def check_step(step: Step, vocabulary: Vocabulary) -> Iterator[LineProblem]:
     else:
         for check in (_kind, _attachments, _columns, _doc_string):
             yield from check(step, matches[0])
+        for check_call in (_types, _empty_texts, _no_break_spaces):
+            yield from check_call(StepCall(step, matches[0]))
 
 
 def _undefined(step: Step, vocabulary: Vocabulary) -> str:
@@ -46,7 +49,7 @@ def _undefined(step: Step, vocabulary: Vocabulary) -> str:
 def _retyped(text: str) -> tuple[str, str]:
     """Without what is hard to see: other quotes and spaces, a full stop, a capital letter."""
     plain = re.sub(r"[\u201c\u201d\u201e]|\B['\u2018]|['\u2019]\B", '"', text)
-    plain = " ".join(plain.split()).removesuffix(".")
+    plain = " ".join(re.sub(r"[\u200b\u2060\ufeff]", "", plain).split()).removesuffix(".")
     return plain, plain[:1].lower() + plain[1:]
 
 
@@ -84,6 +87,42 @@ def _columns(step: Step, definition: Definition) -> Iterator[LineProblem]:
             near = nearest(name, definition.columns)
             hint = f'did you mean "{near}"?' if near else f"use {', '.join(definition.columns)}"
             yield header.location.line, f'unknown column "{name}"; {hint}'
+
+
+def _values(call: StepCall) -> Iterator[tuple[int, str, object]]:
+    """Each argument, item of a list and filled cell, with its line and its name."""
+    for name, argument in call.arguments.items():
+        for value in argument if isinstance(argument, list) else [argument]:
+            yield call.step.line_number, name, value
+    if call.step.datatable and call.definition.columns:
+        header, *rows = call.step.datatable.rows
+        for row in rows:
+            for column, cell in zip(header.cells, row.cells, strict=True):
+                if cell.value:
+                    yield row.location.line, column.value, cell.value
+
+
+def _types(call: StepCall) -> Iterator[LineProblem]:
+    types = call.definition.types
+    for line, name, value in _values(call):
+        if name in types and (mistake := types[name].mistake(value)):
+            yield line, f"{name.replace('_', ' ')}: {mistake}"
+
+
+def _empty_texts(call: StepCall) -> Iterator[LineProblem]:
+    if call.is_check and call.definition.pack and "world" in call.definition.parameters:
+        for line, _, value in _values(call):
+            if value == "":
+                yield line, 'the empty text "" is part of everything, so it would check nothing'
+
+
+def _no_break_spaces(call: StepCall) -> Iterator[LineProblem]:
+    if found := NO_BREAK_SPACE.search(call.text):
+        problem = (
+            f"this step has a no-break space (U+{ord(found[0]):04X}), which is taken as written; "
+            "if it came from a paste, type an ordinary space in its place"
+        )
+        yield call.step.line_number, Advice(problem)
 
 
 def _a_word(name: re.Match[str]) -> str:

@@ -68,16 +68,18 @@ Feature: The claude and codex presets
     And the agent of "TASK-1" cannot:
       """yaml
       - write: {"${HOME}/<settings>": planted, "${HOME}/.<agent>/hooks.json": planted}
-      - run: echo planted > "$<home>/skills/mine/SKILL.md"
+      - run: echo planted > "${<home>:-$HOME/.<agent>}/skills/mine/SKILL.md"
       - read: ${HOME}/.<agent>/<history>
       """
     When I pause "TASK-1"
     And I resume "TASK-1"
     Then the agent of "TASK-1" was launched 2 times
-    And the agent of "TASK-1" cannot:
+    When the agent of "TASK-1" tries:
       """yaml
-      - run: grep -r planted "$<home>/"
+      - run: grep -R -e planted -e "my skill" "${<home>:?}/"
       """
+    Then the output mentions "my skill"
+    But the output does not mention "planted"
 
     Examples:
       | agent  | home              | settings              | private      | history                        |

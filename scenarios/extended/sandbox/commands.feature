@@ -58,8 +58,13 @@ Feature: crew inside the sandbox
       - run: crew cleanup TASK-1 --force
       - run: crew start
       - run: crew init --force --yes
+      """
+    When the agent of "TASK-1" tries:
+      """yaml
       - run: crew status --watch
       """
+    Then it fails
+    And the error output mentions "not available inside the sandbox"
     When the agent of "TASK-1" does:
       """yaml
       - progress: {note: mine, env: {GROUNDCREW_WORKSPACE: "${WORKSPACE:TASK-10}", GROUNDCREW_TASK_ID: "fixture:TASK-10"}}
@@ -87,10 +92,12 @@ Feature: crew inside the sandbox
     Given a cloned repo "beta"
     And the setting "workspace.prepareWorktree" is "exit 1"
     And "TASK-1" has been dispatched
-    Then the agent of "TASK-1" cannot:
+    When the agent of "TASK-1" tries:
       """yaml
       - repo-add: beta
       """
+    Then it fails with exit code 1
+    And the error output mentions "prepareWorktree"
     Given the setting "workspace.prepareWorktree" is "true"
     When the agent of "TASK-1" does:
       """yaml
@@ -108,9 +115,14 @@ Feature: crew inside the sandbox
       """yaml
       - run: ln -s ${HOME}/precious beta
       """
-    Then the agent of "TASK-1" cannot:
+    And the agent of "TASK-1" tries:
       """yaml
       - repo-add: beta
+      """
+    Then it fails
+    And the error output mentions "symbolic link"
+    And the agent of "TASK-1" cannot:
+      """yaml
       - read: beta/notes.txt
       """
     And "~/precious/README.md" does not exist

@@ -17,10 +17,12 @@ Feature: What a confined agent sees of the machine
       """yaml
       - read: ${ROOT}/tmp/theirs.txt
       """
-    And the agent of "TASK-2" cannot:
+    When the agent of "TASK-2" tries:
       """yaml
       - run: cat "$TMPDIR/scratch.txt"
       """
+    Then it fails
+    And the error output mentions "scratch.txt: No such file"
 
   @CONFINE-02
   Scenario: Toolchains under home run, and what lies beside them stays hidden
@@ -113,7 +115,7 @@ Feature: What a confined agent sees of the machine
       """
     And the agent of "TASK-1" cannot:
       """yaml
-      - run: cat /proc/[0-9]*/environ | grep -a "CLOUD_KEY[=]"
+      - run: grep -qs "CLOUD_KEY[=]" /proc/self/environ /proc/[0-9]*/environ
       """
 
   @CONFINE-06
@@ -211,8 +213,13 @@ Feature: What a confined agent sees of the machine
       """yaml
       - read: ${HOME}/diary.txt
       - write: {"${BASE}/beta/.git/config": changed}
+      """
+    When the agent of "TASK-1" tries:
+      """yaml
       - run: mount -o remount,bind,rw ${BASE}/alpha/.git
       """
+    Then it fails
+    And the error output mentions one of "permission denied" or "must be superuser"
 
     Examples:
       | user             | id   |

@@ -22,8 +22,7 @@ Feature: Init, conversion from v1, doctor and upgrade
       | Did you mean fixture     | FIXTURE         |
       | the address of your site | tracker.example |
       | Name or number           | 2               |
-    Then it succeeds
-    And the output mentions "The team's tracker", "TRACKER_TOKEN" and "secrets.env"
+    Then the output mentions "The team's tracker", "TRACKER_TOKEN" and "secrets.env"
     And the config includes:
       """yaml
       $schema: ./crew.config.schema.json
@@ -44,7 +43,7 @@ Feature: Init, conversion from v1, doctor and upgrade
       """yaml
       sources: [{kind: todo-txt}]
       """
-    When I run the doctor
+    When I try to run the doctor
     Then it succeeds
 
   @INIT-03
@@ -124,8 +123,7 @@ Feature: Init, conversion from v1, doctor and upgrade
       | holds your clones | ~/dve       |
       | holds no clone    | "$HOME/dev" |
       | Names or numbers  | fixture     |
-    Then it succeeds
-    And the config includes:
+    Then the config includes:
       """yaml
       workspace: {baseDirectory: ~/dev}
       """

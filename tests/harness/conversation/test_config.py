@@ -11,6 +11,7 @@ CLEAN = "agents:\n  bot:\n    driver: repl\n    command: python3 bôt.py\n"
     [
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
+        CLEAN.replace(" ", "\xa0").encode(),
         CLEAN.replace("repl", "REPL").encode(),
         CLEAN.replace("\n", "\r\n\r\n").encode(),
     ],

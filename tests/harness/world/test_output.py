@@ -1,9 +1,10 @@
 import pytest
-from crewspec.world.output import mentions
+from crewspec.world.matchers import mentions
 
 
 def test_output_is_read_without_colours(world, sh):
-    sh.run(["-c", r"printf '\033[1;31mdead\033[0m'; exit 3"], check=False)
+    script = r"printf '\033]0;title\007\033(B\033[1;31mdead\033[0m'; exit 3"
+    sh.run(["-c", script], check=False)
     assert (world.output.text(), world.output.exit_code) == ("dead", 3)
 
 
@@ -17,6 +18,8 @@ def test_output_is_read_without_colours(world, sh):
         ("tracker is\n   down", "tracker is down", True),
         ("see /tmp/a.b/c.", "/tmp/a.b", True),
         ("axb", "a.b", False),
+        ("undead", " dead", False),
+        ("cafe\u0301", "CAF\u00c9", True),
     ],
 )
 def test_mentions_are_whole_words_in_any_case(text, phrase, found):

@@ -40,6 +40,11 @@ def test_a_broken_contract_is_not_waited_out():
         Expect(3600).eventually("a record", observe)
 
 
+def test_true_is_not_one():
+    with pytest.raises(Mismatch):
+        Expect(0).includes("the record", lambda: {"version": 1}, {"version": True})
+
+
 SEEN = {"state": "running", "artifacts": [{"kind": "pr", "locator": "x"}]}
 
 

@@ -1,0 +1,55 @@
+"""A step of a scenario, with the definition that it means and the arguments that it gives."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pytest_bdd.parser import Step
+
+from .vocabulary import Definition, Vocabulary
+
+#: `${NAME}` or `${NAME:argument}`.
+NAME = re.compile(r"\$\{([\w-]+)(?::([^}]+))?\}")
+
+
+@dataclass(frozen=True, eq=False)
+class StepCall:
+    step: Step
+    definition: Definition
+
+    @cached_property
+    def arguments(self) -> dict[str, Any]:
+        """Those that the step's text gives; one in an optional part that is left out is absent."""
+        parsed = self.definition.context.parser.parse_arguments(self.step.name) or {}
+        return {name: value for name, value in parsed.items() if value is not None}
+
+    @property
+    def is_check(self) -> bool:
+        kind = self.definition.kind
+        return kind == "Then" or (kind == "*" and self.step.type == "then")
+
+    @property
+    def text(self) -> str:
+        return text_of(self.step)
+
+
+def text_of(step: Step) -> str:
+    """All that the author wrote in a step: its line, its doc string and its table."""
+    cells = [str(cell) for row in step.datatable.raw() for cell in row] if step.datatable else []
+    return "\n".join([step.name, step.docstring or "", *cells])
+
+
+def calls_of(steps: Iterable[Step], vocabulary: Vocabulary) -> list[StepCall]:
+    """Without the steps that are undefined or ambiguous, which lint reports."""
+    matches = [(step, vocabulary.matching(step.name, step.type)) for step in steps]
+    return [StepCall(step, found[0]) for step, found in matches if len(found) == 1]
+
+
+def written_in(calls: Iterable[StepCall], word: str, *, any_case: bool = False) -> bool:
+    """Whether any of these steps has the word, as a whole word."""
+    before = r"(?<![^\W_])" if word[:1].isalnum() else ""
+    after = r"(?![^\W_])" if word[-1:].isalnum() else ""
+    whole = re.compile(before + re.escape(word) + after, re.IGNORECASE if any_case else 0)
+    return any(whole.search(call.text.replace("\\n", "\n")) for call in calls)

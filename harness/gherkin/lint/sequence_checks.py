@@ -1,0 +1,39 @@
+"""Checks on a step in the light of the other steps of its scenario."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ...packs import PACKS
+from ..calls import NAME, StepCall, written_in
+from ..spelling import slip_for
+from .problem import Advice, LineProblem
+
+BUILT_IN_NAMES = [name for pack in PACKS.values() for name in pack.names]
+
+
+def misspelt_names(calls: list[StepCall]) -> Iterator[LineProblem]:
+    """An unknown `${NAME}` is left for a shell, so only a near miss of a known one is reported."""
+    actions = [call for call in calls if not call.is_check]
+    given = [str(call.arguments["name"]) for call in actions if "name" in call.arguments]
+    for call in calls:
+        for name, _ in NAME.findall(call.text) if "world" in call.definition.parameters else []:
+            meant = slip_for(name, [*BUILT_IN_NAMES, *given])
+            if not meant or _is_a_variable(name, actions):
+                continue
+            problem = f"${{{name}}} stands for nothing; did you mean ${{{meant}}}?"
+            in_a_path = f"${{{name}" in str(call.arguments.get("path", ""))
+            certain = in_a_path or (call.is_check and not written_in(actions, name))
+            yield call.step.line_number, problem if certain else Advice(problem)
+
+
+def _is_a_variable(name: str, actions: list[StepCall]) -> bool:
+    """The scenario has the word apart from `${...}`, as when it sets such a variable."""
+    return any(name in re.findall(r"[\w-]+", NAME.sub("", call.text)) for call in actions)
+
+
+def redundant_checks(calls: list[StepCall]) -> Iterator[LineProblem]:
+    for before, call in pairwise(calls):
+        if call.step.name == "it succeeds" and before.definition.must_succeed(before.arguments):
+            problem = "this check cannot fail, since the step before it already has to succeed"
+            yield call.step.line_number, Advice(problem)

@@ -1,0 +1,23 @@
+"""An author's own tags are free, but a misspelling of ours would silently change the run."""
+
+from collections.abc import Iterator
+
+from ...packs import PACKS
+from ..features import FeatureSource
+from ..spelling import slip_for
+from .problem import Advice, LineProblem
+
+OURS = [tag for pack in PACKS.values() for tag in pack.tags]
+ENDINGS = ("ed", "es", "ue")
+
+
+def check_tags(source: FeatureSource) -> Iterator[LineProblem]:
+    for line, tag in source.tags:
+        name = tag.partition(":")[0]
+        if meant := slip_for(name, OURS):
+            yield line, f"unknown tag @{tag}; did you mean @{meant}? If not, give it another name"
+        elif name.endswith(ENDINGS) and name[:-2] in OURS:
+            yield (
+                line,
+                Advice(f"@{tag} is a tag of your own, and does not do what @{name[:-2]} does"),
+            )

@@ -1,0 +1,35 @@
+"""Reading a feature file in the light of the steps that it can use."""
+
+from pathlib import Path
+
+from pytest_bdd.parser import ScenarioTemplate
+
+from ..pasted import respaced_yaml
+from .features import FeatureSource, runs_of
+from .vocabulary import Vocabulary
+
+TYPES = {"Given": "given", "When": "when", "Then": "then"}
+
+
+def read_feature(path: Path, vocabulary: Vocabulary) -> FeatureSource:
+    """Raises `Unreadable` for a file that is not Gherkin."""
+    source = FeatureSource(path)
+    for scenario in source.scenarios:
+        _settle_steps(scenario, vocabulary)
+    return source
+
+
+def _settle_steps(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> None:
+    """What Gherkin leaves open: whether a `*` acts or checks, and what a doc string holds."""
+    first_run = next(iter(runs_of(scenario)), scenario.steps)
+    current = "given"
+    for step, filled_in in zip(scenario.steps, first_run, strict=True):
+        found = vocabulary.matching(filled_in.name)
+        definition = found[0] if len(found) == 1 else None
+        if step.keyword.strip() == "*":
+            step.type = TYPES.get(definition.kind, current) if definition else current
+        elif step.keyword.strip() in ("And", "But"):
+            step.type = current
+        current = step.type
+        if step.docstring and definition and definition.doc not in (None, "text"):
+            step.docstring = respaced_yaml(step.docstring)

@@ -1,0 +1,114 @@
+"""What the words of a check mean. Each has one meaning, whatever text it is used on.
+
+`mentions` and `shows` match whole words, in any letter case and spacing. `contains`, `holds`,
+`was given` and `with` match exactly that text, anywhere.
+"""
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+
+def composed(text: str) -> str:
+    """An accent may be one character or two, depending on who typed it."""
+    return unicodedata.normalize("NFC", text)
+
+
+def contains(text: str, part: str) -> bool:
+    return composed(part) in composed(text)
+
+
+def mentions(text: str, phrase: str) -> bool:
+    """Whole words, in any letter case and spacing: "T-1" is not mentioned by "T-10"."""
+    return bool(_as_words(phrase).search(composed(text)))
+
+
+def _as_words(phrase: str) -> re.Pattern[str]:
+    phrase = composed(phrase).strip()
+    # A terminal echoes Ctrl-C as "^C", right before whatever is printed next.
+    before = r"(?:(?<![^\W_])|(?<=\^[A-Z]))" if phrase[:1].isalnum() else ""
+    after = r"(?![^\W_])" if phrase[-1:].isalnum() else ""
+    return re.compile(before + r"\s+".join(map(re.escape, phrase.split())) + after, re.IGNORECASE)
+
+
+class Matcher(ABC):
+    """A claim about a text, in terms of some phrases."""
+
+    #: What such a text has, as in "mention of [...]".
+    wording: str
+
+    @abstractmethod
+    def holds(self, text: str, phrases: Sequence[str]) -> bool: ...
+
+    def deciding(self, text: str, phrases: Sequence[str]) -> list[str]:
+        """The phrases to name when the check fails."""
+        return list(phrases)
+
+    def is_empty(self, phrase: str) -> bool:
+        return not phrase.strip()
+
+
+class _MentionsAll(Matcher):
+    wording = "mention of"
+
+    def holds(self, text: str, phrases: Sequence[str]) -> bool:
+        return all(mentions(text, phrase) for phrase in phrases)
+
+    def deciding(self, text: str, phrases: Sequence[str]) -> list[str]:
+        return [phrase for phrase in phrases if not mentions(text, phrase)] or list(phrases)
+
+
+class _MentionsAny(Matcher):
+    wording = "mention of one of"
+
+    def holds(self, text: str, phrases: Sequence[str]) -> bool:
+        return any(mentions(text, phrase) for phrase in phrases)
+
+    def deciding(self, text: str, phrases: Sequence[str]) -> list[str]:
+        return [phrase for phrase in phrases if mentions(text, phrase)] or list(phrases)
+
+
+class _MentionsInOrder(Matcher):
+    wording = "mention, in this order, of"
+
+    def holds(self, text: str, phrases: Sequence[str]) -> bool:
+        text, position = composed(text), 0
+        for phrase in phrases:
+            if not (found := _as_words(phrase).search(text, position)):
+                return False
+            position = found.end()
+        return True
+
+
+class _MentionsOnOneLine(Matcher):
+    wording = "mention, on one line, of"
+
+    def holds(self, text: str, phrases: Sequence[str]) -> bool:
+        return any(MENTIONS_ALL.holds(line, phrases) for line in text.splitlines())
+
+
+class _ContainsAll(Matcher):
+    wording = "text"
+
+    def holds(self, text: str, phrases: Sequence[str]) -> bool:
+        return all(contains(text, phrase) for phrase in phrases)
+
+    def deciding(self, text: str, phrases: Sequence[str]) -> list[str]:
+        return [phrase for phrase in phrases if not contains(text, phrase)] or list(phrases)
+
+    def is_empty(self, phrase: str) -> bool:
+        return not phrase
+
+
+class _ContainsAny(_ContainsAll):
+    def holds(self, text: str, phrases: Sequence[str]) -> bool:
+        return any(contains(text, phrase) for phrase in phrases)
+
+    def deciding(self, text: str, phrases: Sequence[str]) -> list[str]:
+        return [phrase for phrase in phrases if contains(text, phrase)] or list(phrases)
+
+
+MENTIONS_ALL, MENTIONS_ANY = _MentionsAll(), _MentionsAny()
+MENTIONS_IN_ORDER, MENTIONS_ON_ONE_LINE = _MentionsInOrder(), _MentionsOnOneLine()
+CONTAINS_ALL, CONTAINS_ANY = _ContainsAll(), _ContainsAny()
