@@ -11,6 +11,8 @@ INTERRUPTED = 130
 def main() -> NoReturn:
     # Imports make no garbage, and looking for it would be a tenth of a short command's time.
     gc.disable()
+    _use_utf8()
+    _open_missing_streams()
     status = run(sys.argv[1:])
     # Everything is on disk by now, and tearing the interpreter down takes as long again.
     try:
@@ -18,6 +20,21 @@ def main() -> NoReturn:
         sys.stderr.flush()
     finally:
         os._exit(status)
+
+
+def _use_utf8() -> None:
+    """Configs, tasks and agents are all UTF-8, and another locale cannot spell all they hold."""
+    if sys.getfilesystemencoding() != "utf-8":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
+def _open_missing_streams() -> None:
+    """Else the next file that is opened would stand in for one, and a child would print into it."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            nowhere = open(os.devnull, mode)  # noqa: SIM115 - it stays open
+            os.set_inheritable(nowhere.fileno(), True)
+            setattr(sys, name, nowhere)
 
 
 def run(argv: list[str]) -> int:

@@ -6,6 +6,7 @@ from groundcrew.config.model import Config
 from groundcrew.dispatch import neighbours
 from groundcrew.dispatch.lookup import NoSuchRun, find_run, holding
 from groundcrew.dispatch.teardown import Cleanup, Options, tear_down
+from groundcrew.dispatch.workspaces import end_leftovers
 from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
@@ -93,6 +94,7 @@ def _clean_unrecorded(config: Config, task_id: str, options: Options) -> Cleanup
             ahead = remove.preview(workspace, repos, force=options.force)
             return Cleanup(task_id, ahead.saves, refusal=ahead.refusal)
         presence.close(session)
+        end_leftovers(workspace, repos, force=options.force)
         removal = remove.remove(workspace, repos, force=options.force)
         SessionFolder(workspace.slug).remove()
     log.info("task_cleaned", taskId=task_id)

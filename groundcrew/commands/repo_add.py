@@ -21,7 +21,7 @@ def add_repo(config: Config, found: Record, repo: str) -> Path:
         workspace = workspace_of(config, record)
         if not repos.is_cloned(workspace.base, repo):
             raise RepoNotCloned([repo], workspace.base)
-        provisioner = provisioning.provisioner(config, workspace)
+        provisioner = provisioning.provisioner(config, workspace, record)
         is_new = repo not in record.all_repos
         had_branch = provisioner.clones.has_branch(repo, workspace.branch)
         had_folder = workspace.worktree(repo).exists()

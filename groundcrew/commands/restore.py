@@ -30,7 +30,7 @@ def restore(config: Config, reference: str) -> tuple[Record, str | None]:
                 f"{holder.task_id} has the workspace {workspace.directory}. "
                 f"Run `crew cleanup {holder.task_id}` first."
             )
-        restored = restore_workspace(provisioner(config, workspace), entry)
+        restored = restore_workspace(provisioner(config, workspace, None), entry)
         record = _record_for(config, workspace, restored.record).restored(list(restored.repos))
         record.workspace_directory = str(workspace.directory)
         record.base_directory, record.branch = str(workspace.base), workspace.branch

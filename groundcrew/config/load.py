@@ -58,6 +58,9 @@ def _problems(config: Config) -> Iterator[str]:
     for key, name in (refs | {"branchPrefix": git.branch_prefix}).items():
         if name and _NOT_IN_A_REF.search(name):
             yield f'git.{key} is "{name}", which git does not accept as a name. Change it.'
+    for path in (config.file, config.base_directory, config.worktree_directory):
+        if (readable := bytes(path).decode(errors="replace")) != str(path):
+            yield f"the path {readable} is not UTF-8, which crew's records must be. Rename it."
     if config.base_directory.is_relative_to(config.worktree_directory):
         yield (
             "workspace.worktreeDirectory would hold your clones, and crew removes what it finds "

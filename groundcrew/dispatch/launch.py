@@ -53,7 +53,7 @@ def _provision(config: Config, clones: Clones, record: Record) -> None:
         record.new_branches = new
         store.save(record)
     neighbours.take(workspace, record.repos)
-    provisioning.provisioner(config, workspace, clones).provision(record.repos)
+    provisioning.provisioner(config, workspace, record, clones).provision(record.repos)
 
 
 def _fail(config: Config, backlog: Backlog, record: Record, ending: Ending) -> None:

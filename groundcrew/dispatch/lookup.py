@@ -10,7 +10,7 @@ from groundcrew.config import locate
 from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError, NoTaskContext
 from groundcrew.foundation.log import Log
-from groundcrew.run import store
+from groundcrew.run import hook_notes, store
 from groundcrew.run.record import Record
 
 _PATIENCE_SECONDS = 2
@@ -61,6 +61,11 @@ def holding(found: Record) -> Iterator[Record]:
     """Takes the run's lock, and gives its record as it is by then."""
     lock = store.lock(found.slug)
     if not lock.acquire(wait=False):
+        if hook_notes.hooked_task() == found.task_id:
+            raise CrewError(
+                f"{found.task_id} is waiting for this prepare hook, which can run only "
+                "`crew progress` on it, from a shell that has kept its open files."
+            )
         message = f"waiting for another command to finish with {found.task_id}"
         notice = threading.Timer(_PATIENCE_SECONDS, Log("shell").warn, ("lock_wait", message))
         notice.daemon = True

@@ -1,7 +1,9 @@
 """Furnishes a run's workspace and starts its agent there."""
 
 import os
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from groundcrew.agents import prompts
 from groundcrew.agents.command import agent_command, model_apis
@@ -13,10 +15,12 @@ from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.foundation import process
 from groundcrew.foundation.log import Log
 from groundcrew.notify import changes
-from groundcrew.run import store
+from groundcrew.run import hook_notes, store, writeback
 from groundcrew.run.record import Record
 from groundcrew.sandbox.folder import SandboxFolder
 from groundcrew.sandbox.runners import runner
+from groundcrew.session import lineage
+from groundcrew.sources.backlog import Backlog
 from groundcrew.workspace import marker, repos
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
@@ -25,23 +29,46 @@ from groundcrew.workspace.provision import Provisioner
 _MAX_HOOK_OUTPUT_BYTES = 64_000_000
 
 
-def provisioner(config: Config, workspace: Workspace, clones: Clones | None = None) -> Provisioner:
-    """`clones` are for sharing their fetches with other tasks."""
+def provisioner(
+    config: Config, workspace: Workspace, record: Record | None, clones: Clones | None = None
+) -> Provisioner:
+    """`record` gets its hooks' notes. `clones` are for sharing their fetches with other tasks."""
     clones = clones or Clones(config.settings.git, workspace.base)
-    run_hook = partial(_run_hook, config, workspace)
+    run_hook = partial(_run_hook, config, workspace, record)
     return Provisioner(workspace, clones, config.settings.workspace, run_hook)
 
 
-def _run_hook(config: Config, workspace: Workspace, repo: str, command: str) -> process.Finished:
-    settings, argv = config.settings.workspace, ["/bin/sh", "-c", command]
-    timeout = settings.prepare_timeout_milliseconds / 1000
-    run = partial(process.run, timeout=timeout, max_output=_MAX_HOOK_OUTPUT_BYTES)
-    if not runner.is_on():
-        return run(argv, cwd=workspace.worktree(repo), env=os.environ | settings.environment)
-    from groundcrew.sandbox.hook import run_confined
+def _run_hook(
+    config: Config, workspace: Workspace, record: Record | None, repo: str, command: str
+) -> process.Finished:
+    def report(note: str) -> None:
+        if record:
+            writeback.report_progress(record, note, Backlog(config).update)
+        else:
+            Log("workspace").info("hook_note", note, taskId=workspace.task_id)
 
-    checkout = repos.git_folders(workspace, repo)
-    return run_confined(run, config, workspace.task_id, checkout, argv, model_apis(None, {}))
+    settings = config.settings.workspace
+    with hook_notes.taking(workspace.task_id, report) as (pipe, variables):
+
+        def run(
+            argv: list[str], *, cwd: Path, env: dict[str, str], pass_fds: Sequence[int] = ()
+        ) -> process.Finished:
+            return process.run(
+                argv,
+                cwd=cwd,
+                env=env | variables,
+                pass_fds=(*pass_fds, pipe),
+                timeout=settings.prepare_timeout_milliseconds / 1000,
+                max_output=_MAX_HOOK_OUTPUT_BYTES,
+            )
+
+        if not runner.is_on():
+            argv = ["/bin/sh", "-c", f"{lineage.marking(workspace.slug)}; {command}"]
+            return run(argv, cwd=workspace.worktree(repo), env=os.environ | settings.environment)
+        from groundcrew.sandbox.hook import run_confined
+
+        checkout, argv = repos.git_folders(workspace, repo), ["/bin/sh", "-c", command]
+        return run_confined(run, config, workspace.task_id, checkout, argv, model_apis(None, {}))
 
 
 def share_with_agent(config: Config, workspace: Workspace, repo: str) -> None:

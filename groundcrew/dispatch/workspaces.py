@@ -7,7 +7,9 @@ import msgspec
 
 from groundcrew.config.model import Config
 from groundcrew.dispatch import neighbours
+from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
+from groundcrew.foundation.text import some_of
 from groundcrew.run.record import Record
 from groundcrew.workspace.model import Removal, Workspace, workspace_for
 
@@ -39,6 +41,8 @@ def remove_workspace(
     """Removes the whole workspace, or `only` some of its worktrees, saving what is nowhere else."""
     from groundcrew.workspace.remove import remove
 
+    if only is None:
+        end_leftovers(workspace_of(config, record), record.all_repos, force=force)
     removal = remove(
         workspace_of(config, record),
         record.all_repos if only is None else only,
@@ -52,6 +56,20 @@ def remove_workspace(
             "work_saved", f"{record.task_id}: {removal.summary}", **record.log_fields
         )
     return removal
+
+
+def end_leftovers(workspace: Workspace, repos: Sequence[str], *, force: bool) -> None:
+    """What its agent left running goes before it, and cannot write behind its removal."""
+    from groundcrew.session import lineage
+    from groundcrew.workspace.remove import preview
+
+    if left := lineage.survivors(workspace.slug):
+        if refusal := preview(workspace, repos, force=force).refusal:
+            raise CrewError(refusal)
+        lineage.end(workspace.slug)
+        task_id, names = workspace.task_id, some_of(sorted(set(left.values())))
+        message = f"{task_id}: ended what its agent had left running: {names}"
+        Log("session").info("processes_ended", message, taskId=task_id)
 
 
 def roll_back(config: Config, record: Record) -> bool:

@@ -99,7 +99,7 @@ def abandon_children() -> None:
 
 def own_python(*arguments: str) -> list[str]:
     """This interpreter, deaf to PYTHON* variables and the current folder, which an agent sets."""
-    return [sys.executable, "-E", "-P", *arguments]
+    return [sys.executable, "-E", "-P", "-X", "utf8", *arguments]
 
 
 def find_program(name: str, path: str | None = None) -> str | None:

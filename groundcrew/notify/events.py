@@ -15,15 +15,16 @@ from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.log import Log
 from groundcrew.notify import notices
+from groundcrew.run import hook_notes
 from groundcrew.run.record import Record
 from groundcrew.run.snapshot import Snapshot, cause_of_death
-from groundcrew.session import screens
+from groundcrew.session import lineage, screens
 from groundcrew.session.folder import SessionFolder
 
 NOTIFIER_LOCK = "notifier"
 
 # An agent's `crew done` may start the notifier, which then serves every task.
-_OF_ONE_SESSION = ("GROUNDCREW_WORKSPACE", "GROUNDCREW_TASK_ID", "TMUX_PANE")
+_OF_ONE_SESSION = ("GROUNDCREW_WORKSPACE", "GROUNDCREW_TASK_ID", "TMUX_PANE", hook_notes.VARIABLE)
 
 
 def on_tick(config: Config, snapshot: Snapshot) -> None:
@@ -83,6 +84,7 @@ def never_failing() -> Iterator[None]:
 def _start_notifier(config: Config) -> None:
     if Lock(NOTIFIER_LOCK).is_held():
         return
+    lineage.leave()
     subprocess.Popen(
         process.own_python("-m", "groundcrew.notify.notifier", str(config.file)),
         cwd=config.file.parent,

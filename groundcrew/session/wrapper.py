@@ -8,7 +8,7 @@ import shlex
 from pathlib import Path
 
 from groundcrew.foundation import files, names, wake_up
-from groundcrew.session import tmux
+from groundcrew.session import lineage, tmux
 from groundcrew.session.folder import SessionFolder
 
 _CLEAN_START = 'exec /usr/bin/env -i TERM="$TERM" TMUX="$TMUX" TMUX_PANE="$TMUX_PANE" /bin/sh "$0"'
@@ -19,6 +19,7 @@ exec 9<> {lifeline}
 echo {run_id} $$ > {started}
 . {environment}
 : > {environment}
+{marking}
 cd {workspace} && {agent} 9>&-
 status=$?
 {capture} > {screen}
@@ -43,7 +44,8 @@ def start(
         "wake_up": wake_up.path(),
     }
     quoted = {name: shlex.quote(str(word)) for name, word in words.items()}
-    script = _WRAPPER.format(agent=shlex.join(argv), capture=tmux.capture_own_pane(), **quoted)
+    code = {"capture": tmux.capture_own_pane(), "marking": lineage.marking(slug)}
+    script = _WRAPPER.format(agent=shlex.join(argv), **code, **quoted)
     files.write_script(folder.wrapper, script)
     files.write_script(folder.environment, exports(environment))
     try:

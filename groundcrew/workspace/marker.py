@@ -34,7 +34,7 @@ def read(directory: Path) -> Marker | None:
 def write(workspace: Workspace, repos: Sequence[str]) -> None:
     """Makes the workspace's folder if need be, and keeps keys that are not ours."""
     kept = files.decode_json(_stored(workspace.directory), dict[str, object]) or {}
-    state = str(places.state_home())
+    state = bytes(places.state_home()).decode(errors="replace")
     ours = msgspec.to_builtins(Marker(1, workspace.task_id, workspace.branch, list(repos), state))
     workspace.directory.mkdir(parents=True, exist_ok=True)
     encoded = msgspec.json.format(msgspec.json.encode(kept | ours))

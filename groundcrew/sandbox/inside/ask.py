@@ -29,7 +29,7 @@ def ask(words: list[str]) -> int:
         try:
             while text:
                 text = text[os.write(descriptor, text) :]
-        except BrokenPipeError:
+        except OSError:  # its pipe or terminal has gone
             pass
     return status
 

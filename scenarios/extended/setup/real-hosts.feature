@@ -106,3 +106,29 @@ Feature: Real hosts
     And the output mentions "already running"
     When I pause "TASK-1"
     Then there are 0 sessions
+
+  @HOST-07
+  Scenario: Commands do their work with nowhere to print
+    Given "TASK-1" has been dispatched
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: crew status >&-
+      - run: crew progress going <&- >&- 2>&-
+      - run: crew done >&-
+      """
+    Then the source heard "claimed", "progress" and "completed" for "TASK-1"
+
+  @HOST-08
+  Scenario: Accents work in a locale that has none
+    Given the variable "LC_ALL" is "C"
+    And the variable "PYTHONUTF8" is "0"
+    And the setting "workspace.worktreeDirectory" is "~/tâches"
+    And the setting "workspace.environment" is {AUTHOR: Zoë}
+    And the setting "sources" is [{kind: todo-txt, environment: {TODO_FILE: ~/à-faire.txt}}]
+    And a file "~/à-faire.txt" with "修复登录 @crew id:1"
+    When the orchestrator ticks
+    Then the agent of "todo-txt:1" was given "修复登录"
+    And "~/tâches/todo-txt-1" exists
+    When I run crew with "done --task 1 --message 完成"
+    And I ask for the status
+    Then the output mentions "完成"

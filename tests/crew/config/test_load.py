@@ -84,3 +84,9 @@ def test_the_schema_accepts_and_refuses_what_crew_does():
 def test_the_schema_in_the_docs_is_current():
     published = Path(__file__).parents[3] / "docs/crew.config.schema.json"
     assert published.read_text() == schema.render(), "run `make docs`"
+
+
+def test_a_path_that_no_record_could_hold_is_refused_by_name(tmp_path):
+    file = write(tmp_path / "caf\udce9/c.jsonc", '{"workspace": {"baseDirectory": "dev"}}')
+    with pytest.raises(CrewError, match=r"caf./c.jsonc is not UTF-8"):
+        load.load(file)
