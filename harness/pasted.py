@@ -8,6 +8,7 @@ import re
 
 NO_BREAK_SPACE = re.compile("[\u00a0\u2007\u202f]")
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
+_QUOTED_IN_YAML = re.compile(rf"{_QUOTED.pattern}|\B'[^']*'")
 _FENCES = ('"""', "```")
 _IN_YAML_SYNTAX = re.compile(
     rf"(^|^\s*-|[:,{{\[]) *{NO_BREAK_SPACE.pattern}|{NO_BREAK_SPACE.pattern}\s*($|[#}}\]])"
@@ -31,6 +32,15 @@ def respaced_gherkin(lines: list[str]) -> list[str]:
 
 def respaced_yaml(text: str) -> str:
     return "\n".join(
-        NO_BREAK_SPACE.sub(" ", line) if _IN_YAML_SYNTAX.search(_QUOTED.sub('""', line)) else line
+        NO_BREAK_SPACE.sub(" ", line) if _IN_YAML_SYNTAX.search(_unquoted(line)) else line
         for line in text.split("\n")
     )
+
+
+def is_pasted(command: str) -> bool:
+    """A shell would take such a space as part of a word."""
+    return bool(NO_BREAK_SPACE.search(_unquoted(command)))
+
+
+def _unquoted(line: str) -> str:
+    return _QUOTED_IN_YAML.sub('""', line)

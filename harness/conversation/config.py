@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 import msgspec
 
+from ..pasted import is_pasted
 from ..settings import FILE_NAME, BadSettings, choices, find, read, section
 from .errors import Mistake
 
@@ -23,6 +24,11 @@ class Settings(msgspec.Struct, tag_field="driver", rename="kebab"):
     environment: dict[str, str | int] = {}
     shell: ShellText = "sh -c"
     timeout: Seconds = 600
+
+    def __post_init__(self) -> None:
+        for key, command in [("command", self.command), ("shell", self.shell)]:
+            if is_pasted(command):
+                raise ValueError(f"`{key}` has a no-break space; type an ordinary one in its place")
 
     @property
     def reports_calls(self) -> bool:
@@ -47,6 +53,7 @@ class ReplSettings(Settings, tag="repl"):
     dump_folder_inside: str | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         try:
             if re.search(self.prompt, ""):
                 raise ValueError("`prompt` matches before anything is printed")

@@ -41,6 +41,7 @@ def test_the_nearest_file_above_the_feature_wins_and_then_the_current_folder(tmp
         ("agents: {bot: {driver: cluade}}", 'did you mean "claude"'),
         ("agents: {bot: {driver: repl}}", "missing required field `command`"),
         (CLEAN + "    dump_folder: x", 'did you mean "dump-folder"'),
+        (CLEAN.replace("python3 ", "python3\xa0"), "`command` has a no-break space"),
         (CLEAN + "    timeout: 0", "> 0.0 - at `timeout`"),
         (CLEAN + "    prompt: '('", "not a regular expression"),
         (CLEAN + "    prompt: '>*'", "matches before anything"),
