@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import pytest
 
+from ..gherkin.spelling import slip_for
 from .errors import Mistake
 from .matching import Matcher, Pattern
 from .seen import Seen
@@ -164,7 +165,18 @@ def _is_to(call: Call, tool: str) -> bool:
 
 
 def _calls_to(seen: Seen, tool: str | None) -> list[Call]:
-    return [call for call in seen.calls if tool is None or _is_to(call, seen.fill(tool))]
+    if tool is None:
+        return seen.calls
+    name = seen.fill(tool)
+    calls = [call for call in seen.calls if _is_to(call, name)]
+    # A misspelt tool is never called.
+    called = [] if calls or set("*?[") & set(name) else [call.tool for call in seen.calls]
+    if meant := slip_for(name, called, among_alike=True):
+        raise Mistake(
+            f'"{meant}" was called, and "{name}" looks like a misspelling of it; '
+            f'if it is another tool, write it as "[{name[0]}]{name[1:]}"'
+        )
+    return calls
 
 
 def _state(call: Call) -> str:

@@ -16,12 +16,27 @@ def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | Non
     return by_case[found[0]] if found else None
 
 
-def slip_for(word: str, known: Iterable[str]) -> str | None:
-    """The known word of which this is all but surely a misspelling, where other words are free."""
+def slip_for(word: str, known: Iterable[str], *, among_alike: bool = False) -> str | None:
+    """The known word of which this is all but surely a misspelling, where other words are free.
+
+    `among_alike` is for names that come in families, such as get_user, set_user and get_users.
+    """
     known = list(known)
     if word in known:
         return None
-    return next((meant for meant in known if _is_slip(_bare(word), _bare(meant))), None)
+    typed = _bare(word)
+    for meant in known:
+        if _is_slip(typed, _bare(meant)) and not (among_alike and _are_kin(typed, _bare(meant))):
+            return meant
+    return None
+
+
+def _are_kin(one: str, other: str) -> bool:
+    """They differ at an end, or by one letter in place of another."""
+    shorter, longer = sorted((one, other), key=len)
+    if len(shorter) < len(longer):
+        return shorter in longer
+    return sorted(one) != sorted(other)
 
 
 def _bare(word: str) -> str:

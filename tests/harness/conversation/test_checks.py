@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from crewspec.conversation import Call, Seen, Turn, checks
+from crewspec.conversation.errors import Mistake
 from crewspec.conversation.matching import Text
 
 SEARCH = Call("search", {"q": "support"}, {"hits": 1}, ok=True)
@@ -49,6 +50,17 @@ def test_the_answer(text, wanted):
     assert checks.text_of("answer", Text(text), wanted=not wanted).judge(seen()).holds
     failing = checks.text_of("answer", Text(text), wanted=wanted)
     assert failing.judge(seen()) == (False, '"The key is CS."')
+
+
+@pytest.mark.parametrize("tool", ["get_usre", "get_usr", "getUser"])
+def test_a_misspelt_tool_does_not_pass_for_one_that_was_never_called(tool):
+    with pytest.raises(Mistake, match='"get_user" was called'):
+        checks.call_count(tool, 0, 0).judge(seen(Call("get_user")))
+
+
+@pytest.mark.parametrize("tool", ["set_user", "get_users", "[g]et_usr"])
+def test_a_tool_of_the_same_family_is_no_misspelling(tool):
+    assert checks.call_count(tool, 0, 0).judge(seen(Call("get_user"))).holds
 
 
 def test_a_value_is_remembered_from_the_latest_call_that_has_it():
