@@ -1,11 +1,13 @@
 """A world with crew in it: its config, repos, sources and agents, and their observers."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from .. import operations
 from ..gherkin.calls import NAME, StepCall, written_in
+from ..gherkin.spelling import slip_for
 from ..world.matchers import mentions
 from ..world.polling import Mismatch
 from ..world.world import World
@@ -98,21 +100,34 @@ class CrewWorld(World):
         """Nothing ever happens to a misspelt task, so any claim of absence about it would hold."""
         name, colon, own_id = task_id(task).partition(":")
         actions = [call for call in self.story.actions if not is_script(call)]
-        if name not in self.backlogs:
-            configured = str(self.config.settings.get("sources", "todo-txt"))
-            if colon and not (mentions(configured, name) or written_in(actions, name)):
-                raise Mismatch(f"a source {name} for the task {task}", list(self.backlogs))
-            return
-        ids = self.backlogs[name]()
-        if slug(task) in (slug(f"{name}:{each}") for each in ids):
+        if name in self.backlogs:
+            self._check_in_backlog(name, own_id, actions)
+        elif colon:
+            self._check_elsewhere(name, own_id, actions)
+
+    def _check_in_backlog(self, name: str, own_id: str, actions: list[StepCall]) -> None:
+        ids, wanted = self.backlogs[name](), slug(f"{name}:{own_id}")
+        if wanted in (slug(f"{name}:{each}") for each in ids):
             return
         # It may be no task of the backlog on purpose, as with a stray session or an old record.
+        if self.places.record(f"{name}:{own_id}").exists():
+            return
         if ids:
             actions = [call for call in actions if not call.arguments.get("trying")]
         elif not all(call.definition.pack for call in actions):
             return
-        if not (written_in(actions, own_id) or written_in(actions, slug(task))):
+        if not (written_in(actions, own_id) or written_in(actions, wanted)):
             raise Mismatch(f"{own_id} in the backlog that the scenario gave {name}", ids)
+
+    def _check_elsewhere(self, name: str, own_id: str, actions: list[StepCall]) -> None:
+        """Such a source may make its ids up, so only a near miss of a word is refused."""
+        configured = str(self.config.settings.get("sources", "todo-txt"))
+        if not (mentions(configured, name) or written_in(actions, name)):
+            raise Mismatch(f"a source {name} for the task {own_id}", list(self.backlogs))
+        if not written_in(actions, own_id, any_case=True):
+            words = re.findall(r"[\w-]+", "\n".join(call.text for call in actions))
+            if meant := slip_for(own_id, words, among_alike=True):
+                raise Mismatch(f"a step that gives the task {own_id}", f'only "{meant}"')
 
     def instead(self, call: StepCall) -> list[str]:
         task = call.arguments.get("task") if call.definition.pack else None

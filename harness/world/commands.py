@@ -10,6 +10,7 @@ import signal
 import subprocess
 import threading
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -199,6 +200,8 @@ class Commands:
         self._host = host
         self._started: list[Running | RunningOnTerminal] = []
         self._of_any_kind: list[Command] = []
+        #: The latest commands as one, if they ran at the same moment.
+        self._together: Result | None = None
 
     @property
     def history(self) -> list[Result]:
@@ -208,7 +211,7 @@ class Commands:
     @property
     def last(self) -> Result:
         """What "it" and "the output" mean in a step: the latest command of any kind."""
-        return self.latest(1)[0]
+        return self._together or self.latest(1)[0]
 
     def count(self) -> int:
         return len(self._of_any_kind)
@@ -223,6 +226,18 @@ class Commands:
     def add(self, command: Command) -> None:
         """Make a command that was started elsewhere the latest."""
         self._of_any_kind.append(command)
+        self._together = None
+
+    def look_at_all(self, results: Sequence[Result]) -> None:
+        """None of them is the latest. "It" has the output of all, and fails if any did."""
+        self._together = Result(
+            [word for result in results for word in ["&", *result.argv]][1:],
+            started=results[0].started,
+            finished=time.time(),
+            exit_code=next((result.exit_code for result in results if result.exit_code), 0),
+            stdout="\n".join(result.stdout.rstrip("\n") for result in results),
+            stderr="\n".join(result.stderr.rstrip("\n") for result in results),
+        )
 
     def look_at(self, result: Result) -> None:
         """Make it the latest, though it may have been counted before."""

@@ -28,7 +28,8 @@ def _arguments(world: CrewWorld, command: str, task: str, number: int) -> list[s
     example="these happen at once:\n| command | task | times |\n| done | TASK-1 | 2 |",
 )
 def at_once(world: CrewWorld, datatable: list[list[str]]) -> None:
-    """They need not succeed."""
+    """They need not succeed. "The output" is then that of all, and "it" fails if any did."""
+    world.expect.now("a row with a command", "none", rows(datatable))
     results = world.crew.run_at_once(
         [
             _arguments(world, row["command"], row.get("task", ""), number)
@@ -36,5 +37,6 @@ def at_once(world: CrewWorld, datatable: list[list[str]]) -> None:
             for number in range(int(row.get("times", 1)))
         ]
     )
+    world.commands.look_at_all(results)
     for result in results:
         world.expect.now("exit code 0 or 1", str(result), result.exit_code in (0, 1))
