@@ -24,6 +24,10 @@ class Output:
 
     mentions = staticmethod(mentions)
 
+    @staticmethod
+    def lines_mentioning(text: str, phrase: str) -> int:
+        return sum(mentions(line, phrase) for line in ESCAPE_SEQUENCE.sub("", text).splitlines())
+
     @property
     def exit_code(self) -> int | None:
         return self._commands.last.exit_code

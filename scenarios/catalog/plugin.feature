@@ -80,7 +80,9 @@ Feature: Source packaging
     But no line of the output mentions "mine-<unique>" and "read-only"
     Given the source "mine-<unique>" is read-only
     When I list the sources
-    Then the output mentions "mine-<unique>" and "read-only"
+    Then the output mentions "mine-<unique>"
+    # A shipped bundle may be read-only too.
+    And more lines of the output mention "read-only" than last time
     But no line of the output mentions "fixture" and "read-only"
     When I run the source doctor
     Then the source "mine-<unique>" was never called with "update"

@@ -32,6 +32,7 @@ calls-every-outcome-delivered:
   spares: [COMPLETE-01]
   during: [done]
   drop: [outcome]
+  add: {outcome: delivered}
 
 loses-the-message:
   breaks: The agent's last message reaches the source.

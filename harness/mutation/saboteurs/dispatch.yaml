@@ -10,7 +10,7 @@ keeps-the-task-from-the-agent:
   caught-by: [DISPATCH-01]
   spares: [MULTI-01]
   during: [start]
-  config: {prompts: {initial: Get to work.}}
+  config: {agents: {profiles: {scripted: {command: scripted-agent Get to work.}}}}
 
 ignores-the-slot-limit:
   breaks: No more tasks run than there are slots.

@@ -38,3 +38,10 @@ hides-an-override:
   spares: [PLUGIN-01]
   during: [source-list]
   output: {'(?i)overrides': ""}
+
+calls-only-another-bundle-read-only:
+  breaks: The list of sources marks each bundle that has no `update`.
+  caught-by: [PLUGIN-05]
+  spares: [PLUGIN-01]
+  during: [source-list]
+  output: {'read-only': "", '\Z': "shipped package 1 read-only\n"}

@@ -22,7 +22,7 @@ hides-an-opt-out:
   caught-by: [SANDBOX-04]
   spares: [SURFACE-02]
   during: [doctor]
-  output: {'(?i)\boff\b': "on"}
+  output: {'(?i)\b(off|disabled|unsandboxed|opt-out|opted out)\b': "on"}
 
 calls-every-source-unconfined:
   breaks: Only a source that opted out is flagged.

@@ -10,7 +10,7 @@ always-resumes-afresh:
   caught-by: [SESSION-02]
   spares: [SESSION-01]
   during: [resume]
-  add: {fresh: true}
+  config: {agents: {profiles: {scripted: {resume: "scripted-agent {{prompt}}"}}}}
 
 does-not-count-resumes:
   breaks: The record counts each resume.
