@@ -1,51 +1,42 @@
 """Which command lines the catalog gives a crew, found by rehearsing its steps and scripts."""
 
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from unittest.mock import MagicMock
-
-from pytest_bdd.parser import Step
 
 from .. import operations
 from ..crew.agent_script import compile_script
-from ..gherkin.vocabulary import Definition, packaged_scenarios, vocabulary_for
+from ..gherkin.calls import StepCall
 
 COMMAND_STEPS = "Running crew"
 
 
-def defined(steps: Iterable[Step]) -> Iterator[tuple[Step, Definition]]:
-    vocabulary = vocabulary_for(packaged_scenarios())
-    for step in steps:
-        yield step, vocabulary.matching(step.name)[0]
-
-
-def of_steps(steps: Iterable[Step]) -> list[tuple[str, str]]:
+def of_steps(calls: Iterable[StepCall]) -> list[tuple[str, str]]:
     """A step and its command line, for each form of each command."""
     return _one_of_each_form(
-        (step.name, ["crew", *arguments])
-        for step, definition in defined(steps)
-        if definition.theme == COMMAND_STEPS and (arguments := _rehearsed(step, definition))
+        (call.step.name, ["crew", *arguments])
+        for call in calls
+        if call.definition.theme == COMMAND_STEPS and (arguments := _rehearsed(call))
     )
 
 
-def of_actions(steps: Iterable[Step]) -> list[tuple[str, str]]:
+def of_actions(calls: Iterable[StepCall]) -> list[tuple[str, str]]:
     """Likewise, for the actions in the agent's scripts."""
     return _one_of_each_form(
         (action["name"], action["argv"])
-        for step, definition in defined(steps)
-        if definition.doc == "script" and step.docstring
-        for action in compile_script(step.docstring)
+        for call in calls
+        if call.definition.doc == "script" and call.step.docstring
+        for action in compile_script(call.step.docstring)
         if action.get("argv", [""])[0] == "crew"
     )
 
 
-def _rehearsed(step: Step, definition: Definition) -> list[str]:
+def _rehearsed(call: StepCall) -> list[str]:
     """What the step hands to crew, in a world where nothing happens."""
-    world = MagicMock(operations=operations, expand=str)
-    arguments = definition.context.parser.parse_arguments(step.name) or {}
-    definition.context.step_func(world, **arguments)
-    calls = world.crew.method_calls
-    return list(calls[0].args[0]) if calls else []
+    world, context = MagicMock(operations=operations, expand=str), call.definition.context
+    context.step_func(world, **context.parser.parse_arguments(call.step.name) or {})
+    runs = world.crew.method_calls
+    return list(runs[0].args[0]) if runs else []
 
 
 def _one_of_each_form(lines: Iterable[tuple[str, list[str]]]) -> list[tuple[str, str]]:

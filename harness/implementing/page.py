@@ -8,8 +8,9 @@ from pytest_bdd.parser import ScenarioTemplate
 
 from ..crew import agents, contract, protocol, schemas
 from ..crew.catalog import IDS
+from ..gherkin.calls import StepCall, calls_of
 from ..gherkin.features import FeatureSource, feature_files
-from ..gherkin.vocabulary import packaged_scenarios
+from ..gherkin.vocabulary import packaged_scenarios, vocabulary_for
 from ..world.files import Json
 from . import command_lines, json_schemas
 
@@ -21,8 +22,12 @@ def catalog() -> list[ScenarioTemplate]:
     return [scenario for path in features for scenario in FeatureSource(path).scenarios]
 
 
+def calls_in(scenario: ScenarioTemplate) -> list[StepCall]:
+    return calls_of(scenario.steps, vocabulary_for(packaged_scenarios()))
+
+
 def text() -> str:
-    steps = [step for scenario in catalog() for step in scenario.steps]
+    calls = [call for scenario in catalog() for call in calls_in(scenario)]
     objects = json_schemas.definitions(
         *json_schemas.FILES.values(), schemas.UpdateRequest, protocol.Task
     )
@@ -34,8 +39,8 @@ def text() -> str:
     return environment.from_string(template).render(
         ids=IDS,
         span=_span,
-        commands=command_lines.of_steps(steps),
-        actions=command_lines.of_actions(steps),
+        commands=command_lines.of_steps(calls),
+        actions=command_lines.of_actions(calls),
         contract=contract,
         places=contract.Places(Path("CONFIG"), Path("STATE"), Path("BASE")),
         profile=agents.PROFILE,

@@ -27,8 +27,9 @@ def running(world: CrewWorld, task: str, repos: list[str] | None) -> None:
     alive(world, task)
     record = world.expect.present(f"a record of {task}", lambda: world.state.record(task))
     launch = world.agents.live(task)
-    folders = [os.path.realpath(record["workspaceDirectory"]), launch.cwd]
-    world.expect.now(f"its record and agent in {workspace}", folders, set(folders) == {workspace})
+    recorded = os.path.realpath(record["workspaceDirectory"])
+    world.expect.now(f"the workspaceDirectory {workspace}", recorded, recorded == workspace)
+    world.expect.now(f"its agent to start in {workspace}", launch.cwd, launch.cwd == workspace)
     if repos:
         has_worktrees(world, task, repos)
         _record_includes(world, task, {"repos": repos})

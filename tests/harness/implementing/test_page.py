@@ -7,7 +7,7 @@ import pytest
 import yaml
 from crewspec.crew.catalog import IDS
 from crewspec.gherkin.features import FeatureSource
-from crewspec.implementing import command_lines, page
+from crewspec.implementing import page
 
 ROOT = Path(__file__).parents[3]
 PAGE = page.text()
@@ -28,14 +28,14 @@ def keys_in(value):
 def demands(scenario):
     """The words that an implementation has to know, since the scenario does not hand them over."""
     given, checked, keys = set(), set(), set()
-    for step, definition in command_lines.defined(scenario.steps):
-        arguments = definition.context.parser.parse_arguments(step.name)
+    for call in page.calls_in(scenario):
+        step, arguments = call.step, call.arguments
         table = step.datatable.raw() if step.datatable else [[]]
         keys |= {*table[0], arguments.get("key", "")}
-        if step.docstring and definition.doc not in ("text", "script", "attempts"):
+        if step.docstring and call.definition.doc not in ("text", "script", "attempts"):
             keys |= keys_in(yaml.safe_load(step.docstring))
         values = [value for value in arguments.values() if isinstance(value, str | list)]
-        if definition.kind == "Then":
+        if call.is_check:
             quoted = re.findall(r'"([^"]*)"', step.name)
             checked |= words([*quoted, *re.findall(r"exit code (\d+)", step.name)])
             checked |= words(step.docstring or "") - {"null"}
