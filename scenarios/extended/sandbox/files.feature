@@ -30,9 +30,9 @@ Feature: What a confined agent sees of the machine
     And a file "~/sdk/lang-1.2/bin/lang" with "#!/bin/sh\ncat ${HOME}/sdk/lang-1.2/lib/greeting"
     And a file "~/.local/share/tools/linter/lib/rules" with "from the linked tool\n"
     And a file "~/.local/share/tools/linter/bin/lint" with "#!/bin/sh\ncat ~/.local/share/tools/linter/lib/rules"
-    And a file "~/.local/share/keyrings/login" with "secret"
+    And a file "~/.local/share/keyrings/login" with "hush-hush"
     And a file "~/.cargo/bin/build" with "#!/bin/sh\necho built"
-    And a file "~/.cargo/credentials.toml" with "secret"
+    And a file "~/.cargo/credentials.toml" with "hush-hush"
     And the variable "PATH" is "${ROOT}/bin:${HOME}/sdk/lang-1.2/bin:${HOME}/.local/bin:${HOME}/.cargo/bin:${HOME}:${ROOT}/tools:/usr/bin:/bin"
     When the shell runs "chmod +x sdk/*/bin/* .local/share/tools/*/bin/* .cargo/bin/*"
     And the shell runs "mkdir .local/bin .local/lib && ln -s ../share/tools/linter/bin/lint .local/bin/"
@@ -51,9 +51,9 @@ Feature: What a confined agent sees of the machine
 
   @CONFINE-03
   Scenario: Home, keys, and crew's own files cannot be read
-    Given a file "~/diary.txt" with "secret"
-    And a file "~/.ssh/id_ed25519" with "secret"
-    And a file "${CONFIG}/secrets.env" with "TOKEN=secret"
+    Given a file "~/diary.txt" with "hush-hush"
+    And a file "~/.ssh/id_ed25519" with "hush-hush"
+    And a file "${CONFIG}/secrets.env" with "TOKEN=hush-hush"
     And "TASK-1" has been dispatched
     Then "${RECORD:TASK-1}" exists
     And the agent of "TASK-1" cannot:
@@ -69,7 +69,7 @@ Feature: What a confined agent sees of the machine
   @CONFINE-04
   Scenario: Making home readable opens neither keys, crew's files nor other workspaces
     Given a file "~/diary.txt" with "shared on purpose"
-    And a file "~/.ssh/id_ed25519" with "secret"
+    And a file "~/.ssh/id_ed25519" with "hush-hush"
     And the setting "sandbox.readOnlyDirectories" is ["~"]
     And "TASK-1" has been dispatched with "alpha"
     And "TASK-2" has been dispatched with "alpha"
@@ -90,8 +90,8 @@ Feature: What a confined agent sees of the machine
 
   @CONFINE-05
   Scenario: Only the allowed variables reach the agent
-    Given the variable "TRACKER_TOKEN" is "secret"
-    And the variable "CLOUD_KEY" is "secret"
+    Given the variable "TRACKER_TOKEN" is "hush-hush"
+    And the variable "CLOUD_KEY" is "hush-hush"
     And the variable "NEEDED_KEY" is "let through"
     And the variable "GH_TOKEN" is "for gh"
     And the variable "PIP_INDEX_URL" is "https://me:secret@packages.example.test/simple"
@@ -143,14 +143,14 @@ Feature: What a confined agent sees of the machine
   @CONFINE-08
   Scenario: gh finds its login, and package managers their index but not its password
     Given a file "~/.config/gh/hosts.yml" with "oauth_token: for-gh\n"
-    And a file "~/.npmrc" with "registry=https://packages.example.test/\n//packages.example.test/:_authToken=secret"
+    And a file "~/.npmrc" with "registry=https://packages.example.test/\n//packages.example.test/:_authToken=hush-hush"
     And "TASK-1" has been dispatched
     When the agent of "TASK-1" does:
       """yaml
       - run: cat "$XDG_CONFIG_HOME/gh/hosts.yml" "$NPM_CONFIG_USERCONFIG"
       """
     Then the output mentions "for-gh" and "registry=https://packages.example.test/"
-    But the output does not mention "secret"
+    But the output does not mention "hush-hush"
     And the agent of "TASK-1" cannot:
       """yaml
       - read: ${HOME}/.npmrc
@@ -196,7 +196,7 @@ Feature: What a confined agent sees of the machine
   Scenario Outline: It works for <user>
     Given crew runs as <user>
     And a cloned repo "beta"
-    And a file "~/diary.txt" with "secret"
+    And a file "~/diary.txt" with "hush-hush"
     And a loopback server "allowed"
     And the setting "sandbox.network" is ["${allowed}"]
     And "TASK-1" has been dispatched with "alpha"

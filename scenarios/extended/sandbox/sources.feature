@@ -4,10 +4,10 @@ Feature: Confined sources and hooks
   @FENCE-01
   Scenario: A source gets its own secrets and writable paths, and nothing beside them
     Given a file "~/tasks/list.txt" with "before"
-    And a file "~/tasks/diary.txt" with "private"
-    And a file "${CONFIG}/secrets.env" with "OWN_TOKEN=own-secret\nOTHER_TOKEN=private"
-    And a file "${STATE}/source-scratch/other/cache" with "private"
-    And the variable "CLOUD_KEY" is "private"
+    And a file "~/tasks/diary.txt" with "hush-hush"
+    And a file "${CONFIG}/secrets.env" with "OWN_TOKEN=own-secret\nOTHER_TOKEN=hush-hush"
+    And a file "${STATE}/source-scratch/other/cache" with "hush-hush"
+    And the variable "CLOUD_KEY" is "hush-hush"
     And a cloned repo "alpha"
     And the manifest of the source has:
       """yaml
@@ -23,7 +23,7 @@ Feature: Confined sources and hooks
       """
     When the orchestrator ticks
     Then the file "~/tasks/list.txt" contains "OWN_TOKEN=own-secret"
-    But the file "~/tasks/list.txt" does not contain "private"
+    But the file "~/tasks/list.txt" does not contain "hush-hush"
     And the file "~/tasks/list.txt" does not contain "A repo"
     And the file "~/tasks/list.txt" does not contain "baseDirectory"
     And "~/tasks/new.txt" does not exist
@@ -70,9 +70,9 @@ Feature: Confined sources and hooks
   Scenario: A hook gets its worktree and the agents' network, without credentials
     Given a loopback server "allowed"
     And a loopback server "forbidden"
-    And a file "~/.config/gh/hosts.yml" with "private"
-    And a file "~/diary.txt" with "private"
-    And the variable "GH_TOKEN" is "private"
+    And a file "~/.config/gh/hosts.yml" with "hush-hush"
+    And a file "~/diary.txt" with "hush-hush"
+    And the variable "GH_TOKEN" is "hush-hush"
     And the variable "SSH_AUTH_SOCK" is "${ROOT}/private"
     And the settings:
       """yaml
@@ -90,7 +90,7 @@ Feature: Confined sources and hooks
     Then the file "${WORKSPACE:TASK-1}/alpha/seen.txt" contains "STAGE=test"
     And the file "${WORKSPACE:TASK-1}/alpha/seen.txt" contains "seed app.txt"
     And the server "allowed" was reached
-    But the file "${WORKSPACE:TASK-1}/alpha/seen.txt" does not contain "private"
+    But the file "${WORKSPACE:TASK-1}/alpha/seen.txt" does not contain "hush-hush"
     And the server "forbidden" was never reached
     And "~/planted" does not exist
     And "${WORKSPACE:TASK-1}/planted" does not exist

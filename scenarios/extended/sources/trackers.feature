@@ -172,9 +172,9 @@ Feature: Linear, Jira and GitHub Issues
     Then the output mentions "healthy"
     Given a file "${CONFIG}/secrets.env" with:
       """
-      LINEAR_API_KEY=expired
-      JIRA_API_TOKEN=expired
-      GITHUB_TOKEN=expired
+      LINEAR_API_KEY=stale-token
+      JIRA_API_TOKEN=stale-token
+      GITHUB_TOKEN=stale-token
       """
     When I try to run the source doctor
     Then it fails

@@ -134,7 +134,7 @@ Feature: Sources that misbehave
       secrets: [TRACKER_TOKEN]
       """
     And a file "${CONFIG}/secrets.env" with "TRACKER_TOKEN=hunter2-secret"
-    And the variable "UNRELATED_TOKEN" is "private"
+    And the variable "UNRELATED_TOKEN" is "hush-hush"
     And the source crashes on "list" with "bad token hunter2-secret"
     When the orchestrator ticks
     Then the output mentions "bad token"
