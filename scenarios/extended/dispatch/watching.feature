@@ -155,4 +155,5 @@ Feature: Watching the backlog
     And the setting "workspace.prepareWorktree" is ". ~/hook"
     And a backlog of 1 task for "alpha"
     When I try to start "TASK-1"
-    Then "~/ended" exists
+    Then it fails with exit code 130
+    And "~/ended" exists
