@@ -14,7 +14,7 @@ demo: .venv/installed ## Work a small backlog on throwaway repos, with a scripte
 	@scripts/need git tmux bwrap
 	@$(BIN)/python -m scripts.demo
 
-test: lint test-programs ## Lint, types, import rules, unit tests, self-tests and scenarios
+test: lint test-programs build/cucumber/installed ## Lint, types, import rules, unit tests, self-tests and scenarios
 	$(BIN)/pytest -n auto
 
 lint: .venv/installed-dev ## Only the checks that run nothing
@@ -53,6 +53,12 @@ docs: .venv/installed ## Write the generated files in docs/ again
 
 test-programs:
 	@scripts/need $(TEST_PROGRAMS)
+
+# Cucumber's own formatter and schema, against which the tests hold cucumber.ndjson.
+build/cucumber/installed: Makefile | test-programs
+	npm install --silent --prefix $(@D) --ignore-scripts --no-package-lock --no-audit --no-fund \
+		@cucumber/html-formatter@25.0.0 @cucumber/messages@34.2.0
+	@touch $@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -34,6 +34,8 @@ def report(bench: Bench) -> None:
             )
             for n in range(SCENARIOS)
         ]
+        [source] = run.sources.values()
+        run.sources = {scenario.path: source for scenario in run.scenarios}
         write = partial(folder.write, Path(name), run)
         bench.repeat(f"the reports of {SCENARIOS:,} scenarios", None, write)
         size = (Path(name) / folder.PAGE).stat().st_size

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 BUNDLE = os.path.dirname(os.path.abspath(sys.argv[0]))
 STATE_AFTER = {"delivered": "in-review", "failed": "failed", "stopped": "stopped"}
 FOREVER = 3600
+MOST_LISTED, LONGEST_LISTED = 12, 200
 
 
 def in_scratch(name: str) -> str:
@@ -87,6 +88,12 @@ def answer(store: Json, command: str, request: Json) -> Json:
     return failure(f"no task {request['id']}")
 
 
+def in_brief(tasks: list[Json]) -> Json:
+    texts = [json.dumps(task, ensure_ascii=False) for task in tasks[:MOST_LISTED]]
+    cut = [text if len(text) <= LONGEST_LISTED else text[:LONGEST_LISTED] + "…" for text in texts]
+    return {"count": len(tasks), "first": cut}
+
+
 def attempt(action: Json) -> Json:
     """Try something that a sandbox may forbid, and say how it went."""
     import subprocess
@@ -133,8 +140,9 @@ def main() -> None:
         reply = failure(text)
     elif not kind:
         reply = answer(store, command, call["stdin"])
-    # A listing can be huge, and the scenario knows it already.
-    call["answer"] = {"ok": True} if command == "list" and reply and reply["ok"] else reply
+    call["answer"] = reply
+    if command == "list" and reply and reply["ok"]:  # a listing can be huge
+        call.update(answer={"ok": True}, listed=in_brief(reply["data"]["tasks"]))
     call["finished"] = time.time()
     with open(in_scratch("calls.jsonl"), "ab", buffering=0) as journal:
         journal.write(json.dumps(call).encode() + b"\n")

@@ -11,12 +11,15 @@ from .packs import PACKS
 
 # The packs come after the world, so that one of them can put its own `new_world` in place.
 pytest_plugins = (
+    "crewspec.signals",
     "crewspec.gherkin.collection",
+    "crewspec.gherkin.places",
     "crewspec.gherkin.step_results",
     "crewspec.gherkin.unique",
     "crewspec.world.plugin",
     *(plugin for pack in PACKS.values() for plugin in pack.plugins),
     "crewspec.report.failures",
+    "crewspec.report.secrets",
     "crewspec.report.plugin",
     "crewspec.report.scoreboard",
     "crewspec.implementing.many_failures",

@@ -1,12 +1,18 @@
 """`crewspec run`: pytest with our plugin, on the packaged scenarios unless it is given paths."""
 
+import re
+import sys
+
 import pytest
 
+#: The command line, if it was not pytest's own.
+TYPED = pytest.StashKey[list[str]]()
 USAGE = """\
-usage: crewspec run [PATH ...] [options]
+usage: crewspec run [PATH[:LINE] ...] [options]
 
 Run the scenarios in these files or folders; without any, the packaged ones. A path that is not
 here may be a packaged one: catalog, catalog/dispatch.feature, catalog/crash.feature::CRASH-03.
+With a line, only the scenario or the row of examples that is there is run.
 
   --crew COMMAND       the implementation under test (default: the crew installed with crewspec)
   -m TAGS              select by tag: -m DISPATCH-01, -m "catalog and core"
@@ -42,8 +48,39 @@ def _joined(argv: list[str]) -> list[str]:
     return joined
 
 
+def _with_lines(argv: list[str]) -> list[str]:
+    """pytest takes no FILE:LINE, so it is given the file, and `places.py` the line."""
+    words: list[str] = []
+    for word in argv:
+        place = re.fullmatch(r"(?!-)(.+\.feature):(\d{1,9}):?", word, re.IGNORECASE)
+        words += [place[1], f"--at={place[1]}:{place[2]}"] if place else [word]
+    return words
+
+
+class _Subcommand:
+    """A plugin for what differs when pytest is run by one of crewspec's commands."""
+
+    ctrl_c = False
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.stash[TYPED] = ["crewspec", *sys.argv[1:]]
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self.ctrl_c = excinfo.type is KeyboardInterrupt
+
+
+def run_pytest(arguments: list[str], *plugins: object) -> int:
+    subcommand = _Subcommand()
+    code = pytest.main(arguments, [subcommand, *plugins])
+    # pytest swallows Ctrl-C and exits with 2, as it does for a feature that it cannot read.
+    if subcommand.ctrl_c and code == pytest.ExitCode.INTERRUPTED:
+        raise KeyboardInterrupt
+    return code
+
+
 def main(argv: list[str], usage: str = USAGE) -> int:
     if {"-h", "--help"} & set(argv):
         print(usage, end="")
         return 0
-    return pytest.main(["-p", "crewspec.plugin", "--default-to-packaged", *_joined(argv)])
+    words = _with_lines(_joined(argv))
+    return run_pytest(["-p", "crewspec.plugin", "--default-to-packaged", *words])

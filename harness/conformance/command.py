@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from ..run import run_pytest
 from .bundle import Bundle, locate
 
 _PLUGINS = ("gherkin.collection", "gherkin.step_results", "report.failures")
@@ -59,7 +60,7 @@ def main(argv: list[str]) -> int:
         options += ["-p", plugin]
     with tempfile.TemporaryDirectory(prefix="crewspec-source-") as scratch:
         fixtures = _Fixtures(folder, args, Path(scratch))
-        return pytest.main([*options, str(here / "protocol.feature"), *for_pytest], [fixtures])
+        return run_pytest([*options, str(here / "protocol.feature"), *for_pytest], fixtures)
 
 
 def _assignment(text: str) -> tuple[str, str]:

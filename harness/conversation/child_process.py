@@ -23,6 +23,12 @@ TAIL_CHARACTERS = 2000
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])|\r")
 
 
+def tail(text: str) -> str:
+    """A cut is marked, which is also how half a secret is found there."""
+    text = text.strip()
+    return text if len(text) <= TAIL_CHARACTERS else "…" + text[-TAIL_CHARACTERS:]
+
+
 def plain(text: str) -> str:
     """Terminal output without colours, cursor movements and carriage returns."""
     return _ESCAPES.sub("", text)
@@ -78,7 +84,7 @@ class Child(ABC):
                 raise self.breakdown(f"timed out after {seconds:g} s, waiting for {awaited}")
 
     def breakdown(self, message: str) -> Breakdown:
-        return Breakdown(message, plain(self._tail).strip()[-TAIL_CHARACTERS:])
+        return Breakdown(message, tail(plain(self._tail)))
 
     def exited_early(self, awaited: str) -> Breakdown:
         code = self.exit_code() or 0

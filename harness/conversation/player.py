@@ -1,17 +1,15 @@
 """Playing a script: each run with a fresh session, several side by side if asked."""
 
-import contextlib
 import shlex
-import signal
 import threading
 import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
 from .checks import Finding
-from .child_process import TAIL_CHARACTERS, PipedChild, plain
+from .child_process import PipedChild, plain, tail
 from .config import Agent
 from .crew_task import CrewTask
 from .drivers import CLOSE_SECONDS, Driver, start_driver
@@ -46,7 +44,7 @@ def play(
             events = in_play[number].play()
         return Run.of(number, time.monotonic() - started, events)
 
-    with _ending_as_ctrl_c(), ThreadPoolExecutor(jobs) as pool:
+    with ThreadPoolExecutor(jobs) as pool:
         try:
             runs = list(pool.map(play_once, range(1, demands.repeat + 1)))
         except BaseException as error:
@@ -63,18 +61,6 @@ def play(
                 raise KeyboardInterrupt(harmless("; ".join(failures))) from None
             raise
     return ConversationResult.of(agent.name, demands.min_passes, runs)
-
-
-@contextlib.contextmanager
-def _ending_as_ctrl_c() -> Iterator[None]:
-    """A cancelled CI job or a closed terminal must not skip the clean-ups either."""
-    with contextlib.ExitStack() as restore:
-        for number in (signal.SIGTERM, signal.SIGHUP):
-            on_main_thread = threading.current_thread() is threading.main_thread()
-            if on_main_thread and signal.getsignal(number) == signal.SIG_DFL:
-                signal.signal(number, signal.default_int_handler)
-                restore.callback(signal.signal, number, signal.SIG_DFL)
-        yield
 
 
 class _RunInPlay:
@@ -153,7 +139,7 @@ class _RunInPlay:
         self._events.append(command)
         if action.must_succeed and command.exit_code:
             message = f"exited with {command.exit_code}: {action.command}"
-            raise Breakdown(message, command.output.strip()[-TAIL_CHARACTERS:])
+            raise Breakdown(message, tail(command.output))
 
     def _clean_up(self) -> None:
         self._context.interrupted = threading.Event()  # these run even after Ctrl-C

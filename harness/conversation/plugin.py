@@ -12,7 +12,9 @@ from pytest_bdd.steps import StepFunctionContext, step_function_context_registry
 
 from ..gherkin.collection import SCENARIO
 from ..gherkin.lint.problem import shown
+from ..gherkin.places import ROW
 from ..gherkin.step_results import STEPS, StepResult
+from .config import Agent
 from .errors import Mistake
 from .planning import agent_finder, demands_of, mistakes_in, refuse_other_step
 from .player import play
@@ -22,6 +24,8 @@ from .selection import holds_conversation
 from .tags import NAMES, parse_count
 from .transcript import CheckResult, ConversationResult, RunProblem
 
+#: On an item from when its conversation begins.
+AGENT = pytest.StashKey[Agent]()
 RESULT = pytest.StashKey[ConversationResult]()
 SCRIPT = pytest.StashKey[Script]()
 
@@ -48,7 +52,7 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("filterwarnings", f"ignore:Unknown pytest.mark.({tags})")
     if not hasattr(config, "workerinput"):
         reports = config.invocation_params.dir / Path(config.getoption("report_dir")).expanduser()
-        config.pluginmanager.register(TranscriptWriter(reports))
+        config.pluginmanager.register(TranscriptWriter(config, reports))
 
 
 def pytest_collection_finish(session: pytest.Session) -> None:
@@ -96,6 +100,7 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
         if SCRIPT in item.stash:
             del item.stash[SCRIPT]
     assert script.agent
+    item.stash[AGENT] = script.agent
     crew = item._request.getfixturevalue("crew_command") if script.has(Dispatch) else ()
     result = play(script, script.agent, demands, item.config.getoption("jobs"), crew)
     item.stash[RESULT] = result
@@ -118,10 +123,8 @@ def pytest_runtest_makereport(
 
 def _rendering_of(item: pytest.Item) -> tuple[Scenario, list[str]]:
     """The item's scenario with its row of examples filled in, and that row's tags."""
-    callspec = getattr(item, "callspec", None)
-    row = callspec.params.get("_pytest_bdd_example", {}) if callspec else {}
-    row_tags = [mark.name for mark in callspec.marks] if callspec else []
-    return item.stash[SCENARIO].render(row), row_tags
+    row = item.stash.get(ROW, None)
+    return item.stash[SCENARIO].render(row.values if row else {}), sorted(row.tags) if row else []
 
 
 def _mistakes_with_the_options(item: pytest.Item) -> Iterator[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from ..masking import SECRETS
 from .transcript import CheckResult, ConversationResult, Run, RunProblem
 from .turns import Usage
 
@@ -24,7 +25,8 @@ ATTRIBUTE = "conversation"
 
 
 class TranscriptWriter:
-    def __init__(self, reports: Path) -> None:
+    def __init__(self, config: pytest.Config, reports: Path) -> None:
+        self._config = config
         self._parent = reports / "conversations"
         self._folder: Path | None = None
         self._results: list[tuple[str, ConversationResult]] = []
@@ -32,8 +34,9 @@ class TranscriptWriter:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if data := getattr(report, ATTRIBUTE, None):
             self._results.append((report.nodeid, msgspec.convert(data, ConversationResult)))
-            words = re.sub(r"\W+", "-", report.nodeid.partition("::")[2].lower()).strip("-")
-            stored = msgspec.json.encode({"scenario": report.nodeid, **data})
+            masked = self._config.stash[SECRETS].masked({"scenario": report.nodeid, **data})
+            words = re.sub(r"\W+", "-", masked["scenario"].partition("::")[2].lower()).strip("-")
+            stored = msgspec.json.encode(masked)
             file = self._own_folder() / f"{len(self._results):03}-{words[:50]}.json"
             file.write_bytes(msgspec.json.format(stored) + b"\n")
 

@@ -29,6 +29,8 @@ from .vocabulary import (
 SCENARIO = pytest.StashKey[ScenarioTemplate]()
 VOCABULARY = pytest.StashKey[Vocabulary]()
 LINTER = pytest.StashKey[Linter]()
+#: The text of each feature file as it was collected, since it may be edited during the run.
+TEXTS = pytest.StashKey[dict[Path, str]]()
 
 
 class LintWarning(UserWarning):
@@ -73,6 +75,7 @@ class FeatureFile(pytest.Module):
             raise self.CollectError("\n".join(map(str, problems)))
         for problem in problems:
             self._warn(problem)
+        self.config.stash.setdefault(TEXTS, {})[self.path] = "\n".join(source.lines)
         parsed_features[str(self.path)] = source.feature
         return {id_of(scenario) or scenario.name: scenario for scenario in source.scenarios}
 

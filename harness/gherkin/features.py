@@ -131,16 +131,16 @@ class FeatureSource(FeatureParser):
             first = error.errors[0]
             problem = f"Gherkin syntax: {_plainly(str(first))}"
             raise Unreadable(self.path, first.location["line"], problem) from None
-        self.tags = [(tag["location"]["line"], tag["name"][1:]) for tag in _tags_in(document)]
+        self.tags = [(tag["location"]["line"], tag["name"][1:]) for tag in tags_in(document)]
         return gherkin_parser.GherkinDocument.from_dict(document)
 
 
-def _tags_in(node: object) -> Iterator[dict[str, Any]]:
+def tags_in(node: object) -> Iterator[dict[str, Any]]:
     if isinstance(node, dict):
         yield from node.get("tags", [])
         node = list(node.values())
     for child in node if isinstance(node, list) else []:
-        yield from _tags_in(child)
+        yield from tags_in(child)
 
 
 def _plainly(parser_error: str) -> str:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Generator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Literal
 
 import pytest
@@ -10,6 +10,7 @@ from pytest_bdd.parser import Scenario, Step
 
 from .collection import SCENARIO
 from .features import id_of, tags_of
+from .places import ROW
 
 
 @dataclass
@@ -64,7 +65,8 @@ def pytest_bdd_step_error(
 
 def described(item: pytest.Item) -> dict[str, object]:
     scenario = item.stash[SCENARIO]
-    steps = item.stash.get(STEPS, None) or [StepResult.of(step) for step in scenario.steps]
+    row = item.stash[ROW].values if ROW in item.stash else {}
+    steps = item.stash.get(STEPS, None) or list(map(StepResult.of, scenario.render(row).steps))
     return {
         "id": id_of(scenario),
         "name": scenario.name,
@@ -72,7 +74,7 @@ def described(item: pytest.Item) -> dict[str, object]:
         "path": str(item.path),
         "line": scenario.line_number,
         "tags": sorted(tags_of(scenario)),
-        "steps": [asdict(step) for step in steps],
+        "steps": [dict(vars(step)) for step in steps],
     }
 
 

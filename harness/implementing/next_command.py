@@ -15,6 +15,7 @@ from ..crew.catalog import IDS
 from ..gherkin.vocabulary import packaged_scenarios
 from ..report import results
 from ..report.folder import PAGE
+from ..run import run_pytest
 from ..world.plugin import positive_seconds
 
 MOST_EVENTS = 12
@@ -112,7 +113,7 @@ def main(argv: list[str]) -> int:
     ]
     progress = Progress()
     with contextlib.redirect_stdout(io.StringIO()) as pytests_own:
-        code = pytest.main(arguments, [progress])
+        code = run_pytest(arguments, progress)
     progress.show("")
     if code in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
         print(_verdict(options, progress.kept_world))

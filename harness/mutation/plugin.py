@@ -15,8 +15,8 @@ from ..gherkin.collection import SCENARIO, FeatureFile
 from ..gherkin.features import id_of
 from ..gherkin.spelling import nearest
 from ..gherkin.vocabulary import packaged_scenarios
-from ..report.plugin import MUTATION
 from ..report.timeline import clipped
+from ..report.writer import MUTATION
 from ..world.files import Json
 from ..world.plugin import WORLD, positive_seconds
 from . import wrapping

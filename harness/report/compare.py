@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 from typing import NamedTuple
 
-from .page import duration
 from .results import NotResults, Results, Scenario, load, tally
 
 UNUSABLE_INPUT = 2
@@ -37,6 +36,15 @@ def paired(a: Results, b: Results) -> list[Pair]:
     return [Pair(in_a.get(key), in_b.get(key)) for key in {**in_a, **in_b}]
 
 
+def duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{seconds * 1000:.0f} ms"
+    if seconds < 60:
+        return f"{seconds:.1f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s"
+
+
 def _side(scenario: Scenario | None) -> str:
     if not scenario:
         return f"{'-':<18}"
@@ -47,7 +55,8 @@ def _side(scenario: Scenario | None) -> str:
 def _heading(letter: str, run: Results) -> list[str]:
     counts = ", ".join(f"{count} {status}" for status, count in tally(run.scenarios).most_common())
     problems = [f"   {line}" for problem in run.problems for line in problem.splitlines()]
-    return [f"{letter}  {run.crew}: {counts or 'no scenarios'}", *problems]
+    tested = ", ".join(each.name if each.kind == "agent" else each.command for each in run.tested)
+    return [f"{letter}  {tested or run.crew or run.command}: {counts or 'no scenarios'}", *problems]
 
 
 def _rows(pairs: list[Pair]) -> list[str]:

@@ -6,12 +6,15 @@ from collections.abc import Generator
 import pytest
 
 from ..gherkin.collection import SCENARIO
-from ..gherkin.lint.problem import shown
+from ..gherkin.places import short
 from ..gherkin.step_results import STEPS, StepResult
 from ..world.plugin import WORLD
 
 MARKS = {"passed": "ok", "failed": ">>", "skipped": ""}
 MOST_LINES = 60
+
+#: On an item that failed in a step, so that the reports say what the terminal does.
+LAST_COMMANDS = pytest.StashKey[list[str]]()
 
 
 def _shortened(text: str) -> str:
@@ -39,21 +42,23 @@ def _cause(error: pytest.ExceptionInfo[BaseException]) -> str:
     return f"{error.exconly()}\nraised at {frame.path}:{frame.lineno + 1}; --full-trace shows more"
 
 
-def describe(
-    item: pytest.Item, step: StepResult, error: pytest.ExceptionInfo[BaseException]
-) -> str:
-    scenario, cause = item.stash[SCENARIO], _cause(error)
-    heading = f"{shown(item.path)}:{step.line}: in {scenario.keyword}: {scenario.name}"
+def _last_commands(item: pytest.Item, cause: str) -> list[str]:
+    if WORLD not in item.stash or not (history := item.stash[WORLD].commands.history):
+        return []
+    # The subject of the last check may be an agent's in-session command instead.
+    commands = dict.fromkeys(map(str, (history[-1], item.stash[WORLD].commands.last)))
+    return [command for command in commands if command.partition("\n")[0] not in cause]
+
+
+def describe(item: pytest.Item, step: StepResult, cause: str, commands: list[str]) -> str:
+    scenario = item.stash[SCENARIO]
+    heading = f"{short(item.path)}:{step.line}: in {scenario.keyword}: {scenario.name}"
     parts = [
         f"{step.keyword} {step.text}",  # pytest's short summary shows this line
         "\n".join([heading, *_listing(item.stash[STEPS])]),
         _shortened(cause),
     ]
-    if WORLD in item.stash and (history := item.stash[WORLD].commands.history):
-        # The subject of the last check may be an agent's in-session command instead.
-        for command in dict.fromkeys(map(str, (history[-1], item.stash[WORLD].commands.last))):
-            if command.partition("\n")[0] not in cause:
-                parts.append("last command:\n" + textwrap.indent(_shortened(command), "  "))
+    parts += ["last command:\n" + textwrap.indent(_shortened(each), "  ") for each in commands]
     return "\n\n".join(parts)
 
 
@@ -62,10 +67,12 @@ def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    wanted = SCENARIO in item.stash and not item.config.getoption("fulltrace")
-    if wanted and call.excinfo and report.failed:
+    if SCENARIO in item.stash and call.excinfo and report.failed:
         raised = str(call.excinfo.value) or call.excinfo.typename
         for step in item.stash.get(STEPS, []):
             if step.error == raised:
-                report.longrepr = describe(item, step, call.excinfo)
+                step.error = cause = _cause(call.excinfo)
+                commands = item.stash[LAST_COMMANDS] = _last_commands(item, cause)
+                if not item.config.getoption("fulltrace"):
+                    report.longrepr = describe(item, step, cause, commands)
     return report

@@ -1,28 +1,29 @@
-"""Gathers results wherever scenarios run, and writes the reports once, in the main process."""
+"""Where a scenario runs, in an xdist worker too: putting what its report needs on pytest's."""
 
-import platform
-import shutil
+import shlex
 import time
-from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from pathlib import Path
 
 import msgspec
 import pytest
 
+from ..conversation.plugin import AGENT
 from ..crew.world import CrewWorld
-from ..gherkin.lint.problem import shown
-from ..world.files import Json
+from ..gherkin.places import short
 from ..world.plugin import WORLD
 from ..world.world import World
-from . import folder
-from .evidence import evidence
-from .results import FORMAT, VERSION, Event, Mutation, Results, Scenario, Status
-from .timeline import clipped, timeline
+from . import crew_world, folder
+from .failures import LAST_COMMANDS
+from .plan import is_scenario, plan_of
+from .results import Event, Subject, dumps
+from .timeline import clipped, commands, timeline
+from .writer import Observed, ReportWriter
 
-#: Set by `crewspec mutate` before the reports are written.
-MUTATION = pytest.StashKey[Mutation]()
-LONGEST_MESSAGE = 20_000
+_WRITER = pytest.StashKey[ReportWriter]()
+_LEFT_OUT = pytest.StashKey[set[pytest.Item]]()
+#: A worker's plan, until a report has carried it to the main process, which collects nothing.
+_UNSENT_PLAN = pytest.StashKey[str]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -30,7 +31,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--report-dir",
         metavar="FOLDER",
         default="reports",
-        help="where index.html, results.json, cucumber.json and junit.xml go (default: reports)",
+        help="where index.html and the other reports go (default: reports)",
     )
 
 
@@ -45,7 +46,23 @@ def pytest_configure(config: pytest.Config) -> None:
     except folder.Unusable as error:
         raise pytest.UsageError(f"{error}; name another folder with --report-dir") from None
     config.option.xmlpath = config.option.xmlpath or str(place / folder.JUNIT)
-    config.pluginmanager.register(ReportWriter(config, place))
+    writer = config.stash[_WRITER] = ReportWriter(config, place)
+    config.pluginmanager.register(writer)
+
+
+def pytest_deselected(items: Sequence[pytest.Item]) -> None:
+    for item in filter(is_scenario, items):
+        item.config.stash.setdefault(_LEFT_OUT, set()).add(item)
+
+
+@pytest.hookimpl(tryfirst=True)  # a later one may end the run
+def pytest_collection_finish(session: pytest.Session) -> None:
+    stash = session.config.stash
+    plan = plan_of(session, left_out=len(stash.get(_LEFT_OUT, ())))
+    if _WRITER in stash:
+        stash[_WRITER].plan = plan
+    elif hasattr(session.config, "workerinput"):
+        stash[_UNSENT_PLAN] = dumps(plan)
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -53,106 +70,45 @@ def pytest_runtest_makereport(
     item: pytest.Item,
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    if hasattr(report, "crewspec") and WORLD in item.stash:
-        vars(report)["observed"] = _observed(item.stash[WORLD], report.failed)
+    if _UNSENT_PLAN in item.config.stash:
+        vars(report)["plan"] = item.config.stash[_UNSENT_PLAN]
+        del item.config.stash[_UNSENT_PLAN]
+    if hasattr(report, "crewspec"):
+        vars(report)["observed"] = msgspec.to_builtins(_observed(item, report.failed))
     return report
 
 
-def _observed(world: World, failed: bool) -> Json:
-    found: Json = {"timeline": [], "evidence": []}
-    try:
-        found["timeline"] += timeline(world)
-        if failed and isinstance(world, CrewWorld):
-            found["evidence"] += evidence(world)
-    except Exception as error:  # a world in any state must not cost the run its verdict
-        note = clipped(f"the report could not read the rest: {error!r}")
-        found["timeline"].append(Event(time.time(), "log", note, trouble=True))
-    return dict(msgspec.to_builtins(found))
+def _observed(item: pytest.Item, failed: bool) -> Observed:
+    found = Observed(last_commands=list(map(clipped, item.stash.get(LAST_COMMANDS, []))))
+    if agent := item.stash.get(AGENT, None):
+        found.tested.append(Subject("agent", agent.name, agent.settings.command))
+    if world := item.stash.get(WORLD, None):
+        try:
+            _look_into(world, found, failed)
+        except Exception as error:  # a world in any state must not cost the run its verdict
+            note = clipped(f"the report could not read the rest: {error!r}")
+            found.timeline.append(Event(time.time(), "log", note, trouble=True))
+    found.timeline = timeline(found.timeline)
+    return found
 
 
-def _message(report: pytest.TestReport | pytest.CollectReport) -> str:
-    if isinstance(report.longrepr, tuple):
-        return report.longrepr[2].removeprefix("Skipped: ")
-    return clipped(getattr(report, "wasxfail", "") or report.longreprtext, LONGEST_MESSAGE)
+def _look_into(world: World, found: Observed, failed: bool) -> None:
+    found.home = str(world.home)
+    found.timeline += commands(world)
+    used = {event.channel for event in found.timeline}
+    for name in (name for name in world.programs if name in used):
+        words = world.programs[name].given
+        found.tested.append(Subject("program", name, shlex.join(map(_short_word, words))))
+    if isinstance(world, CrewWorld):
+        since = found.timeline[0].at if found.timeline else 0
+        found.timeline += crew_world.events(world, since)
+        if failed:
+            found.evidence += crew_world.evidence(world)
 
 
-def _scenario(report: pytest.TestReport) -> Scenario:
-    path, _, label = report.nodeid.partition("::")
-    # All that is known of a scenario whose xdist worker died.
-    bare = {"name": label, "feature": Path(path).stem, "path": path, "line": 1}
-    known: Json = getattr(report, "crewspec", bare)
-    facts = {
-        **known,
-        **getattr(report, "observed", {}),
-        "path": shown(Path(known["path"])),
-        "label": label,
-        "status": report.outcome,
-        "seconds": round(report.duration, 4),
-        "message": _message(report),
-        "conversation": getattr(report, "conversation", None),
-    }
-    scenario = msgspec.convert(facts, Scenario)
-    for step in scenario.steps:
-        step.seconds = round(step.seconds, 4)
-        step.error = clipped(step.error, LONGEST_MESSAGE) if step.error else None
-    return scenario
-
-
-class ReportWriter:
-    def __init__(self, config: pytest.Config, place: Path) -> None:
-        self._config = config
-        self._place = place
-        self._started = time.time()
-        self._scenarios: dict[str, Scenario] = {}
-        self._others: dict[str, Status] = {}
-        self._problems: list[str] = []
-
-    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        if report.failed:
-            self._problems.append(_message(report))
-
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.passed and report.when != "call":
-            return
-        if report.when == "teardown" and (scenario := self._scenarios.get(report.nodeid)):
-            scenario.status = "failed"
-            scenario.message = (
-                f"{scenario.message}\n\nWhile clearing up:\n{_message(report)}".strip()
-            )
-        elif hasattr(report, "crewspec") or self._lost_its_worker(report):
-            self._scenarios[report.nodeid] = _scenario(report)
-        elif self._others.get(report.nodeid) != "failed":
-            self._others[report.nodeid] = report.outcome
-
-    @staticmethod
-    def _lost_its_worker(report: pytest.TestReport) -> bool:
-        return ".feature::" in report.nodeid and report.when not in ("setup", "call", "teardown")
-
-    @pytest.hookimpl(trylast=True)
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        missing = session.testscollected - len(self._scenarios) - len(self._others)
-        if missing > 0:
-            self._problems.append(
-                f"The run stopped early: {missing} of {session.testscollected} tests did not run."
-            )
-        results = Results(
-            FORMAT,
-            VERSION,
-            crew=self._config.getoption("crew"),
-            platform=f"{platform.system()} {platform.machine()}",
-            started=self._started,
-            seconds=round(time.time() - self._started, 3),
-            scenarios=sorted(self._scenarios.values(), key=lambda s: (s.path, s.line, s.label)),
-            other_tests=dict(Counter(self._others.values())),
-            problems=list(dict.fromkeys(self._problems)),
-            mutation=self._config.stash.get(MUTATION, None),
-        )
-        folder.write(self._place, results)
-        junit = self._config.invocation_params.dir / Path(self._config.option.xmlpath).expanduser()
-        if junit.is_file() and junit.resolve() != (self._place / folder.JUNIT).resolve():
-            shutil.copyfile(junit, self._place / folder.JUNIT)
-
-    @pytest.hookimpl(trylast=True)
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if self._scenarios:
-            terminalreporter.write_line(f"report: {shown(self._place / folder.PAGE)}")
+def _short_word(word: str) -> str:
+    """With `./` for a file that is here, which would otherwise read as one on the PATH."""
+    if not word.startswith("/"):
+        return word
+    name = short(Path(word))
+    return name if "/" in name else f"./{name}"

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
 from msgspec import Struct
@@ -15,9 +15,9 @@ FORMAT = "crewspec-results"
 VERSION = 1
 FILE_NAME = "results.json"
 
-Status = Literal["passed", "failed", "skipped"]
-Channel = Literal["crew", "source", "agent", "log"]
-TrialVerdict = Literal["caught", "spared", "survived", "broke", "inconclusive", "skipped"]
+Status = Literal["passed", "failed", "skipped", "not run"]
+#: Worst first, which decides how an outline stands whose rows fared differently.
+TrialVerdict = Literal["survived", "broke", "inconclusive", "caught", "spared", "skipped"]
 
 
 class Stored(Struct, omit_defaults=True, rename="camel"):
@@ -38,7 +38,8 @@ class Step(Stored):
 
 class Event(Stored):
     at: float
-    channel: Channel
+    #: The name of a program under test, or else `command`, `source`, `agent` or `log`.
+    channel: str
     title: str
     seconds: float = 0.0
     result: str = ""
@@ -54,6 +55,13 @@ class Exhibit(Stored):
     text: str
 
 
+class Row(Stored):
+    """The row of examples with which an outline was filled in."""
+
+    line: int
+    values: dict[str, str]
+
+
 class Scenario(Stored):
     #: The ID, or else the name; followed by the row of examples, if any.
     label: str
@@ -65,12 +73,22 @@ class Scenario(Stored):
     seconds: float
     id: str | None = None
     tags: list[str] = []
+    row: Row | None = None
     #: Why it failed or was skipped.
     message: str = ""
     steps: list[Step] = []
+    #: What ran last before the step that failed, unless its error says so already.
+    last_commands: list[str] = []
+    #: The home folder of its world, which the page shortens to `~`.
+    home: str = ""
     timeline: list[Event] = []
     evidence: list[Exhibit] = []
     conversation: Json | None = None
+
+    @property
+    def own_line(self) -> int:
+        """The one that selects it and nothing else."""
+        return self.row.line if self.row else self.line
 
     @property
     def failed_step(self) -> Step | None:
@@ -93,7 +111,14 @@ class SaboteurResult(Stored):
     trials: list[Trial]
 
     def ids(self, verdict: TrialVerdict) -> list[str]:
-        return [trial.id for trial in self.trials if trial.verdict == verdict]
+        """The scenarios that stand so. An outline has caught nothing if a row of it let it by."""
+        return [id for id, standing in self.standing().items() if standing == verdict]
+
+    def standing(self) -> dict[str, TrialVerdict]:
+        by_id: dict[str, list[TrialVerdict]] = {}
+        for trial in self.trials:
+            by_id.setdefault(trial.id, []).append(trial.verdict)
+        return {id: min(rows, key=get_args(TrialVerdict).index) for id, rows in by_id.items()}
 
 
 class Mutation(Stored):
@@ -107,19 +132,59 @@ class Mutation(Stored):
         return [saboteur for saboteur in self.saboteurs if saboteur.ids("caught")]
 
 
-class Results(Stored):
+class Subject(Struct, frozen=True):
+    """What a run tested."""
+
+    kind: Literal["program", "agent"]
+    name: str
+    command: str
+
+
+class Results(Stored, kw_only=True):
     format: str
     version: int
-    crew: str
+    #: The value of `--crew`, whether or not a scenario used it.
+    crew: str = ""
     platform: str
     started: float
     seconds: float
+    #: It ended before all that was selected had run.
+    stopped: bool = False
+    #: The run is still going, or was killed. This is how it stood after `seconds`.
+    unfinished: bool = False
+    #: What started the run, and those of its options that a scenario needs to run alike again.
+    command: str = ""
+    options: str = ""
+    tested: list[Subject] = []
     scenarios: list[Scenario]
+    #: Selected, but the run ended before they did.
+    not_run: list[Scenario] = []
+    #: How many scenarios of the files that were read were not selected.
+    left_out: int = 0
     #: How many tests that are not scenarios ended each way. junit.xml names them.
     other_tests: dict[Status, int] = {}
     #: What kept scenarios from running: files that could not be collected, an early stop.
     problems: list[str] = []
     mutation: Mutation | None = None
+    #: The text of each feature file, by its path, in the order in which they were to run.
+    sources: dict[str, str] = {}
+
+    @property
+    def selected(self) -> list[Scenario]:
+        """Whether or not they ran, file by file and line by line."""
+        everything = [*self.scenarios, *self.not_run]
+        paths = dict.fromkeys([*self.sources, *(each.path for each in everything)])
+        order = {path: number for number, path in enumerate(paths)}
+        return sorted(everything, key=lambda each: (order[each.path], each.own_line))
+
+    @property
+    def failed(self) -> bool:
+        return bool(
+            self.problems
+            or self.other_tests.get("failed")
+            or (self.mutation and self.mutation.gaps)
+            or any(scenario.status == "failed" for scenario in self.scenarios)
+        )
 
 
 class NotResults(Exception):
@@ -130,8 +195,9 @@ def tally(scenarios: Iterable[Scenario]) -> Counter[Status]:
     return Counter(scenario.status for scenario in scenarios)
 
 
-def dumps(results: Results) -> str:
-    return json.dumps(msgspec.to_builtins(results), separators=(",", ":"))
+def dumps(value: object) -> str:
+    """Not by msgspec alone, which refuses the half characters of a name that is not UTF-8."""
+    return json.dumps(msgspec.to_builtins(value), separators=(",", ":"), check_circular=False)
 
 
 def load(path: Path) -> Results:

@@ -1,26 +1,19 @@
-"""What happened in a world, from all four channels, in order. Reads files and starts nothing.
+"""What happened in a world, in order.
 
-Files are read as they are, not through the observers: a line that breaks the contract is just
-what the reader of a report wants to see. Environments are left out, since they may hold secrets.
+Environments are left out, since they may hold secrets that nobody has named.
 """
 
-import json
 import shlex
-from collections.abc import Iterator
-from datetime import datetime
+from collections.abc import Iterable
 
-from ..crew.agents import result_of
-from ..crew.world import CrewWorld
 from ..world.commands import Result
-from ..world.files import Json, json_lines, whole_lines
 from ..world.output import ESCAPE_SEQUENCE
 from ..world.world import World
-from .results import Channel, Event
+from .results import Event
 
 MOST_EVENTS = 400
 MOST_CHARACTERS = 4000
 LONGEST_TITLE = 200
-HEADLINE = ("event", "taskId", "repo", "skipReason")
 
 
 def clipped(text: str, limit: int = MOST_CHARACTERS) -> str:
@@ -30,12 +23,15 @@ def clipped(text: str, limit: int = MOST_CHARACTERS) -> str:
     return ESCAPE_SEQUENCE.sub("", text).encode(errors="replace").decode().rstrip()
 
 
-def timeline(world: World) -> list[Event]:
-    events = [_command("crew", shlex.join(each.argv), each) for each in world.commands.history]
-    if isinstance(world, CrewWorld):
-        events += [*_source_calls(world), *_agent_actions(world)]
-        events += _log_lines(world, since=min((event.at for event in events), default=0))
-    events.sort(key=lambda event: event.at)
+def commands(world: World) -> list[Event]:
+    def channel(result: Result) -> str:
+        return result.argv[0] if result.argv[0] in world.programs else "command"
+
+    return [command(channel(each), shlex.join(each.argv), each) for each in world.commands.history]
+
+
+def timeline(unsorted: Iterable[Event]) -> list[Event]:
+    events = sorted(unsorted, key=lambda event: event.at)
     if len(events) > MOST_EVENTS:
         half = MOST_EVENTS // 2
         gap = f"… {len(events) - MOST_EVENTS:,} events left out …"
@@ -46,7 +42,7 @@ def timeline(world: World) -> list[Event]:
     return events
 
 
-def _command(channel: Channel, title: str, result: Result, detail: str = "") -> Event:
+def command(channel: str, title: str, result: Result, detail: str = "") -> Event:
     return Event(
         result.started,
         channel,
@@ -56,61 +52,3 @@ def _command(channel: Channel, title: str, result: Result, detail: str = "") -> 
         trouble=bool(result.exit_code),
         detail=detail + result.output,
     )
-
-
-def _source_calls(world: CrewWorld) -> Iterator[Event]:
-    for name, source in world.sources.items():
-        for call in json_lines(source.journal.path):
-            request, answer = call["stdin"], call["answer"] or {}
-            yield Event(
-                call["timestamp"],
-                "source",
-                " ".join([name, call["command"], *_subject(request)]),
-                seconds=call["finished"] - call["timestamp"],
-                result=answer.get("data", {}).get("result", "ok") if answer.get("ok") else "failed",
-                trouble=not answer.get("ok"),
-                detail=f"asked     {_shown(request)}\nanswered  {_shown(call['answer'])}",
-            )
-
-
-def _subject(request: object) -> list[str]:
-    match request:
-        case {"id": str(task), "event": {"type": str(kind)}}:
-            return [task, kind]
-        case {"id": str(task)}:
-            return [task]
-    return []
-
-
-def _shown(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _agent_actions(world: CrewWorld) -> Iterator[Event]:
-    for launch in world.agents.launches():
-        yield Event(
-            launch.timestamp,
-            "agent",
-            f"{launch.slug} starts" + (f", launch {launch.number}" if launch.number > 1 else ""),
-            detail="\n".join(launch.argv[1:]),
-        )
-        for action in launch.actions:
-            result = result_of(action)
-            title = f"{launch.slug} {action['name']}"
-            yield _command("agent", title, result, f"$ {shlex.join(result.argv)}\n")
-
-
-def _log_lines(world: CrewWorld, since: float) -> Iterator[Event]:
-    at = since
-    for raw in whole_lines(world.places.log):
-        text = raw.decode(errors="replace")
-        try:
-            line: Json = json.loads(text)
-            at = datetime.fromisoformat(line["ts"]).timestamp()
-            title = " ".join(str(line[key]) for key in HEADLINE if key in line)
-            level = str(line["level"])
-        except (ValueError, KeyError, TypeError):
-            yield Event(at, "log", text, result="malformed", trouble=True, detail=text)
-        else:
-            trouble = level in ("warn", "error")
-            yield Event(at, "log", title, result=level, trouble=trouble, detail=text)

@@ -15,6 +15,8 @@ class Program:
     def __init__(self, name: str, command: Sequence[str], commands: Commands) -> None:
         self.name = name
         self.command = list(command)
+        #: Without whatever it is later started through.
+        self.given = tuple(command)
         self._commands = commands
 
     @property

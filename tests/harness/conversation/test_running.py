@@ -37,7 +37,7 @@ def test_every_check_of_every_run_is_shown_and_kept(project):
     [turn] = project.events("turn")
     assert (turn["answer"], turn["calls"][0]["tool"]) == ("The key is CS.", "jiraCommand")
     page = (project.folder / "reports/index.html").read_text()
-    assert ("The key is CS." in page, "<td>2/3</td>" in page) == (True, True)
+    assert ("The key is CS." in page, "2/3 runs passed" in page) == (True, True)
 
 
 def test_the_repeat_option_overrides_the_tag_and_caps_the_minimum(project):

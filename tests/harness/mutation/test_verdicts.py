@@ -44,6 +44,14 @@ def test_catching_a_saboteur_that_breaks_its_control_proves_nothing():
     ]
 
 
+def test_an_outline_has_caught_nothing_if_one_row_let_the_saboteur_by():
+    rows = [ScenarioRun("A-1", "liar", outcome, [0.1]) for outcome in ("failed", "passed")]
+    runs = [ScenarioRun("A-1", None, "passed", [0.1]), *rows]
+    mutation = conclude(runs, {"liar": LIAR}, PATIENCE, whole=False)
+    assert mutation.saboteurs[0].standing() == {"A-1": "survived"}
+    assert mutation.caught == []
+
+
 def test_an_id_that_never_ran_is_a_gap():
     runs = [ScenarioRun("A-1", None, "passed", [0]), ScenarioRun("A-1", "liar", "failed", [0])]
     gaps = conclude(runs, {"liar": LIAR}, PATIENCE, whole=False).gaps

@@ -1,6 +1,7 @@
 """What a run writes, read as other programs would read it."""
 
 import json
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
@@ -28,8 +29,9 @@ def test_results_hold_every_scenario_with_its_true_status(mixed_reports, scenari
         "MIX-02": "failed",
         "MIX-03": "skipped",
         "MIX-04": "failed",
-        "No ID, café[one]": "passed",
-        "No ID, café[two]": "passed",
+        "No ID, café <name>[one]": "passed",
+        "No ID, café <name>[two]": "passed",
+        "No ID, café <name>[three]": "skipped",
     }
     assert "the trap sprang" in scenarios["MIX-04"].message
     raw = json.loads((mixed_reports / "results.json").read_text())
@@ -56,7 +58,22 @@ def test_cucumber_json_has_true_step_statuses(mixed_reports):
     assert statuses(spoilt) == ["passed", "passed", "failed"]
     assert "no record of TASK-1" in failed["steps"][2]["result"]["error_message"]
     assert passed["steps"][2]["rows"][0] == {"cells": ["id", "title", "repos"]}
-    assert len({row["id"] for row in rows}) == 2
+    assert len({row["id"] for row in rows}) == 3
+
+
+def test_cucumber_json_fills_in_rows_and_gives_tags_a_line(mixed_reports):
+    [feature] = json.loads((mixed_reports / "cucumber.json").read_text())
+    lines = ["", *(mixed_reports / "../../mixed.feature").read_text().splitlines()]
+    for row, word in zip(feature["elements"][-3:], ("one", "two", "three"), strict=True):
+        assert (row["name"], row["steps"][1]["name"]) == (
+            f"No ID, café {word}",
+            f'"~/{word}" exists',
+        )
+        assert lines[row["line"]].strip(" |") == word
+    tags = [tag for part in (feature, *feature["elements"]) for tag in part["tags"]]
+    assert [tag for tag in tags if tag["name"] not in lines[tag["line"]].split()] == []
+    assert [tag["name"] for tag in feature["elements"][-1]["tags"]] == ["@mine", "@skip"]
+    assert lines[feature["line"]].startswith("Feature:")
 
 
 def test_the_timeline_merges_four_channels_in_order(scenarios):
@@ -73,8 +90,14 @@ def test_the_timeline_merges_four_channels_in_order(scenarios):
     assert {event.channel for event in timeline} == {"crew", "source", "agent", "log"}
 
 
+def test_a_listing_shows_what_was_listed(scenarios):
+    listing = next(event for event in scenarios["MIX-01"].timeline if event.title == "fixture list")
+    assert listing.result == "1 task"
+    assert '"id": "TASK-1"' in listing.detail
+
+
 def test_environments_stay_out_of_the_timeline(scenarios):
-    assert not [event for event in scenarios["MIX-01"].timeline if "hush-hush" in event.detail]
+    assert not [event for event in scenarios["MIX-01"].timeline if "for nobody" in event.detail]
 
 
 def test_only_a_failure_adds_records_git_state_and_screens(scenarios):
@@ -101,6 +124,9 @@ def test_a_run_that_stops_early_says_so_and_honours_a_junit_path(author):
     assert load(reports).problems == ["The run stopped early: 1 of 2 tests did not run."]
     assert (reports / "junit.xml").read_text() == (author.path / "elsewhere.xml").read_text()
     assert kept.read_text() == "mine"
+    subprocess.run(["git", "init", "--quiet"], cwd=author.path, check=True)
+    status = ["git", "status", "--porcelain", "--untracked-files", "reports"]
+    assert subprocess.check_output(status, cwd=author.path) == b"?? reports/notes.txt\n"
 
 
 def test_a_file_that_cannot_be_collected_is_in_the_report(author):
@@ -115,7 +141,7 @@ def test_a_scenario_that_kills_its_worker_is_reported_as_failed(author):
     author.write("conftest.py", step)
     author.crewspec("run", ".", "-n", "1")
     [scenario] = load(author.path / "reports").scenarios
-    assert (scenario.label, scenario.status) == ("Dies", "failed")
+    assert (scenario.label, scenario.line, scenario.status) == ("Dies", 2, "failed")
 
 
 @pytest.mark.parametrize("name", ["reports/index.html", "reports/results.json", "reports"])

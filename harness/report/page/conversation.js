@@ -1,0 +1,82 @@
+// A conversation: how often each check passed, and the transcript of each run.
+
+const TONES = { passed: "passed", failed: "failed", "not reached": "not-run" };
+const toneOf = (outcome) => TONES[outcome] ?? "skipped";
+const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
+
+function spent({ seconds, usage = {} }) {
+  const { input_tokens: read, output_tokens: written = 0, cost_usd: cost } = usage;
+  return [
+    seconds !== undefined && duration(seconds),
+    read !== undefined && `${NUMBERS.format(read)} tokens in, ${NUMBERS.format(written)} out`,
+    cost !== undefined && `$${cost.toFixed(4)}`,
+  ].filter(Boolean).join(" · ");
+}
+
+function passRate({ label, passes }, total) {
+  const share = make("i");
+  share.style.width = `${(100 * passes) / total}%`;
+  return make(
+    `tr.${passes === total ? "passed" : "failed"}`,
+    make("th", label, { scope: "row" }),
+    make("td", make("span.rate", share)),
+    make("td", `${passes}/${total}`),
+  );
+}
+
+function toolCall(call) {
+  const state = call.pending ? make("b.skipped", "pending") : !call.ok && make("b.failed", "failed");
+  return make(
+    "details.call",
+    make("summary", make("code", call.tool), state, make("small", JSON.stringify(call.input))),
+    make("small", "Input"),
+    make("pre", asText(call.input)),
+    make("small", "Output"),
+    make("pre", call.output === null ? "(none)" : asText(call.output)),
+  );
+}
+
+const TRANSCRIBERS = {
+  turn: (turn, agent) => [
+    make("div.said", make("small", "You"), make("p", turn.said)),
+    turn.calls.map(toolCall),
+    make("div.answer", make("small", `${agent} · ${spent(turn)}`), make("p", turn.answer || "(no answer)")),
+  ],
+  command: (command) =>
+    make(
+      "details.call",
+      make("summary", make("code", `$ ${command.command}`), make("small", `${command.clean_up ? "clean-up · " : ""}exit ${command.exit_code}`)),
+      make("pre", command.output || "(no output)"),
+    ),
+  check: ({ status, label, found }) =>
+    make("p.check", make(`b.${toneOf(status)}`, status), make("span", label, status !== "passed" && found && make("small", `found: ${found}`))),
+  problem: ({ source, message, output }) =>
+    make("div.breakdown.skipped", make("p", make("b.skipped", source), ` ${message}`), output && make("pre", output)),
+};
+
+function conversationPart({ agent, checks, runs, summary, usage }) {
+  const first = runs.find((each) => each.outcome !== "passed") ?? runs[0];
+  const transcript = (each) =>
+    make(
+      "details.transcript",
+      { open: each === first },
+      make("summary", `Run ${each.number} `, make(`b.${toneOf(each.outcome)}`, each.outcome), " ", make("small", spent(each))),
+      each.events.map((event) => TRANSCRIBERS[event.type](event, agent)),
+    );
+  return make(
+    "div.conversation",
+    make("h3", `Conversation with ${agent}`, make("small", [summary, spent({ usage })].filter(Boolean).join(" · "))),
+    make("table.rates", { ariaLabel: "How often each check passed" }, checks.map((check) => passRate(check, runs.length))),
+    runs.map(transcript),
+  );
+}
+
+// All of a conversation's own words that its part shows.
+function conversationTexts({ agent, runs }) {
+  const callTexts = (call) => [call.tool, asText(call.input), call.output !== null && asText(call.output)];
+  const eventTexts = (event) => [
+    [event.said, event.calls?.map(callTexts), event.answer, event.command, event.message, event.output],
+    [event.label, event.status !== "passed" && event.found],
+  ];
+  return [agent, runs.map((each) => each.events.map(eventTexts))];
+}

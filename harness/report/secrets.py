@@ -1,0 +1,84 @@
+"""Finding the run's secrets: in the environment, in crewspec.yaml, in features and in worlds."""
+
+import os
+from collections.abc import Generator, Iterable
+from pathlib import Path
+
+import pytest
+
+from .. import settings
+from ..crew.world import CrewWorld
+from ..gherkin.collection import SCENARIO, TEXTS
+from ..gherkin.features import runs_of
+from ..masking import SECRETS, Secrets
+from ..world.plugin import WORLD
+from . import crew_world
+
+#: Those that an xdist worker has passed on to the main process.
+_SENT = pytest.StashKey[set[str]]()
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.stash[SECRETS] = Secrets()
+    here = config.invocation_params.dir
+    paths = [each.partition("::")[0] for each in getattr(config, "args", [])]  # --help has none
+    _note_settings(config, [here, *(here / path for path in paths)])
+
+
+def _note_settings(config: pytest.Config, folders: Iterable[Path]) -> None:
+    """A file that cannot be read ends the run, since what it names would not be masked."""
+    secrets = config.stash[SECRETS]
+    paths = {settings.find(Path(os.path.abspath(folder))) for folder in folders}
+    try:
+        found = [settings.read(path) for path in paths if path]
+    except settings.BadSettings as error:
+        raise pytest.UsageError(str(error)) from None
+    secrets.names.update(name for each in found for name in each.secrets)
+    secrets.note_config([each.agents for each in found])
+    secrets.note_config(list(map(str, config.invocation_params.args)))
+    secrets.note(os.environ)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    """A report holds the whole text of a feature, also of the scenarios in it that do not run."""
+    secrets = config.stash[SECRETS]
+    features = {item.path: item.stash[SCENARIO].feature for item in items if SCENARIO in item.stash}
+    _note_settings(config, {path.parent for path in features})
+    for path, feature in features.items():
+        if secrets.is_named_in(text := config.stash[TEXTS][path]):
+            secrets.note_written(text)
+            outlines = [scenario for scenario in feature.scenarios.values() if scenario.examples]
+            for steps in (steps for outline in outlines for steps in runs_of(outline)):
+                secrets.note_config([[step.name, step.docstring] for step in steps])
+
+
+def pytest_bdd_after_step(request: pytest.FixtureRequest) -> None:
+    """A later step may unset it."""
+    if world := request.node.stash.get(WORLD, None):
+        request.config.stash[SECRETS].note(world.env)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    secrets = item.config.stash[SECRETS]
+    if call.when == "call" and SCENARIO in item.stash:
+        secrets.note(os.environ)
+        if world := item.stash.get(WORLD, None):
+            secrets.note(world.env)
+        if isinstance(world, CrewWorld):
+            crew_world.note_secrets(world, secrets)
+    if hasattr(item.config, "workerinput"):
+        sent = item.config.stash.setdefault(_SENT, set())
+        if len(sent) < len(secrets.values):
+            vars(report)["secrets"] = list(secrets.values - sent)
+            sent |= secrets.values
+    return report
+
+
+def take_in(config: pytest.Config, report: pytest.TestReport) -> None:
+    """In the main process, before anything of this report is written."""
+    config.stash[SECRETS].values.update(vars(report).pop("secrets", ()))
