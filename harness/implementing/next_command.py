@@ -112,9 +112,11 @@ def main(argv: list[str]) -> int:
         *(["--keep"] if options.keep else []),
     ]
     progress = Progress()
-    with contextlib.redirect_stdout(io.StringIO()) as pytests_own:
-        code = run_pytest(arguments, progress)
-    progress.show("")
+    try:
+        with contextlib.redirect_stdout(io.StringIO()) as pytests_own:
+            code = run_pytest(arguments, progress)
+    finally:
+        progress.show("")
     if code in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
         print(_verdict(options, progress.kept_world))
     else:

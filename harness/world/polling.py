@@ -82,7 +82,10 @@ def differences(wanted: object, seen: object) -> str:
         return ""
     from deepdiff import DeepDiff  # slow to import, and only failures need it
 
-    found = DeepDiff(wanted, seen, verbose_level=2, threshold_to_diff_deeper=0).pretty()
+    any_list = [(list,)]  # a step's list of texts is a subclass
+    found = DeepDiff(
+        wanted, seen, verbose_level=2, threshold_to_diff_deeper=0, ignore_type_in_groups=any_list
+    ).pretty()
     return labelled("differs", found) + "\n" if found else ""
 
 

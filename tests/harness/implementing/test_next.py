@@ -1,7 +1,11 @@
 """`crewspec next`, from an implementer's own folder."""
 
+import os
+import signal
+
 import pytest
 from crewspec.crew.plugin import default_command
+from crewspec.world.polling import Expect
 
 
 def test_an_empty_stub_is_shown_the_first_scenario_and_where_to_read(author):
@@ -22,6 +26,17 @@ def test_it_stops_at_the_first_red_and_shows_what_led_there(author):
     assert "fixture update TASK-1 claimed" in output
     assert "crewspec run catalog -m DISPATCH-02 --crew 'sh crew.sh'\n" in output
     assert "DISPATCH-01" not in output
+
+
+def test_ctrl_c_ends_it_without_a_word(author):
+    author.write("crew.sh", f"touch {author.path}/started; sleep 600")
+    with author.start("next", "--crew", "sh crew.sh") as process:
+        try:
+            Expect(120).eventually("crew to start", (author.path / "started").exists)
+        finally:
+            os.killpg(process.pid, signal.SIGINT)
+        output = process.stdout.read()
+    assert (process.returncode, output) == (130, "")
 
 
 def test_a_missing_crew_is_named(author):

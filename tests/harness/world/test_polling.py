@@ -67,3 +67,10 @@ def test_includes_points_at_the_difference(wanted, difference):
     with pytest.raises(Mismatch) as failure:
         Expect(0).includes("the record", lambda: SEEN, wanted)
     assert difference in str(failure.value).partition("differs:")[2]
+
+
+def test_a_subclass_of_list_differs_only_in_its_items():
+    class Texts(list): ...
+
+    with pytest.raises(Mismatch, match=r'Item root\[0\] \("claimed"\) removed'):
+        Expect(0).equal("the events", list, Texts(["claimed"]))
