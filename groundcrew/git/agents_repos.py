@@ -17,9 +17,9 @@ from groundcrew.git import Git, clone_config
 _TRUSTED_FILTER = re.compile(r"\"?(/\S*/)?git-(lfs|crypt)\"? [\w %-]+")
 
 
-def in_new_worktree(common: Path, private: Path, worktree: Path) -> Git:
+def in_new_worktree(common: Path, admin: Path, worktree: Path) -> Git:
     """With all of the user's filters: only for files that no agent has had a hand in."""
-    folders = {"GIT_COMMON_DIR": common, "GIT_DIR": private, "GIT_WORK_TREE": worktree}
+    folders = {"GIT_COMMON_DIR": common, "GIT_DIR": admin, "GIT_WORK_TREE": worktree}
     return Git(worktree, {name: str(path) for name, path in folders.items()})
 
 
@@ -36,13 +36,13 @@ def without_filters(git: Git, common: Path) -> Git:
 
 
 @contextmanager
-def in_worktree(common: Path, private: Path, worktree: Path) -> Iterator[Git]:
+def in_worktree(common: Path, admin: Path, worktree: Path) -> Iterator[Git]:
     """For looking at a worktree that an agent has had."""
-    git = without_filters(in_new_worktree(common, private, worktree), common)
+    git = without_filters(in_new_worktree(common, admin, worktree), common)
     if "extensions.worktreeconfig" not in clone_config(common):
         yield git
         return
-    with _without_config(private) as stand_in:
+    with _without_config(admin) as stand_in:
         (stand_in / "commondir").write_bytes(os.fsencode(common))
         yield git.with_variables(GIT_DIR=str(stand_in))
 

@@ -10,11 +10,11 @@ from groundcrew.foundation import files, untrusted
 
 
 class TaskWorktree(msgspec.Struct, frozen=True):
-    """A worktree, its clone's git folder, and its own folder inside that."""
+    """A worktree, its clone's git folder, and its own administrative folder inside that."""
 
     worktree: Path
     common: Path
-    private: Path | None  # with its HEAD and index; None if git has none
+    admin: Path | None  # with its HEAD and index; None if git has none
     workspace: Path
     branch: str
 
@@ -34,23 +34,23 @@ def linked_folder(checkout: Path) -> Path | None:
 
 
 def registered_worktrees(common: Path) -> Iterator[tuple[Path, str]]:
-    """Each private folder in a clone, and the path of the worktree that it says it serves."""
+    """Each admin folder in a clone, and the path of the worktree that it says it serves."""
     for name in files.names_in(common / "worktrees"):
-        private = common / "worktrees" / name
-        if path := worktree_of(private):
-            yield private, path
+        admin = common / "worktrees" / name
+        if path := worktree_of(admin):
+            yield admin, path
 
 
-def worktree_of(private: Path) -> str | None:
-    named = untrusted.read_line(f"{private}/gitdir")
-    if not named or os.path.islink(private):
+def worktree_of(admin: Path) -> str | None:
+    named = untrusted.read_line(f"{admin}/gitdir")
+    if not named or os.path.islink(admin):
         return None
-    return os.path.dirname(os.path.normpath(os.path.join(private, named)))
+    return os.path.dirname(os.path.normpath(os.path.join(admin, named)))
 
 
-def names_back(worktree: Path, private: Path) -> bool:
+def names_back(worktree: Path, admin: Path) -> bool:
     linked = linked_folder(worktree)
-    return linked is not None and linked.name == private.name
+    return linked is not None and linked.name == admin.name
 
 
 def has_branch(common: Path, branch: str) -> bool | None:

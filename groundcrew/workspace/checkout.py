@@ -48,19 +48,19 @@ class NewWorktree:
         with clones.turn(self._repo):
             agents_repos.refuse_linked_ref(self._common, f"refs/heads/{self._workspace.branch}")
             if start and _is_ordinary(self._common):
-                private = self._register_directly(start)
+                admin = self._register_directly(start)
             else:
-                private = self._register(start, is_reused)
-            worktree = agents_repos.in_new_worktree(self._common, private, self._staged)
+                admin = self._register(start, is_reused)
+            worktree = agents_repos.in_new_worktree(self._common, admin, self._staged)
             if is_reused:
                 worktree = agents_repos.without_filters(worktree, self._common)
             if start or is_reused:
                 self._write_files(worktree)
             else:
                 worktree.run("symbolic-ref", "HEAD", f"refs/heads/{self._workspace.branch}")
-                untrusted.delete(private / "logs")
+                untrusted.delete(admin / "logs")
         self._add_submodules(worktree, is_reused)
-        self._move_into_place(private)
+        self._move_into_place(admin)
 
     def _register_directly(self, start: str) -> Path:
         """What `git worktree add -b` does, as gitrepository-layout(5) has it, but in one process
@@ -81,10 +81,10 @@ class NewWorktree:
             folders.mkdir(exist_ok=True)
             taken = {name.lower() for name in os.listdir(folders)}
             choices = (f"{stem}{number or ''}" for number in count())
-            private = draft.rename(folders / next(name for name in choices if name not in taken))
+            admin = draft.rename(folders / next(name for name in choices if name not in taken))
         self._staged.mkdir(parents=True)
-        (self._staged / ".git").write_bytes(os.fsencode(f"gitdir: {private}\n"))
-        return private
+        (self._staged / ".git").write_bytes(os.fsencode(f"gitdir: {admin}\n"))
+        return admin
 
     def _register(self, start: str | None, is_reused: bool) -> Path:
         branch = self._workspace.branch
@@ -98,14 +98,14 @@ class NewWorktree:
         options = ("--quiet", "--no-checkout", "--lock", "--reason", repos.PREPARING)
         with git.clone_lock(self._common):
             added = self._clone.attempt("worktree", "add", *options, *target)
-        private = layout.linked_folder(self._staged)
-        if not (added.ok and private):
+        admin = layout.linked_folder(self._staged)
+        if not (added.ok and admin):
             in_use = "is already" in added.complaint
             fix = " Switch that checkout to another branch, then try again." if in_use else ""
             raise CrewError(
                 f"cannot make a worktree of {self._repo}: {git.why_failed(added)}.{fix}"
             )
-        return private
+        return admin
 
     def _empty_commit(self) -> str:
         """Before 2.42, git adds no worktree without a commit. This one ends up on no branch."""
@@ -153,12 +153,12 @@ class NewWorktree:
             config = ("config", "--file", folder / "config")
             self._clone.run(*config, "core.worktree", self._final / path)
 
-    def _move_into_place(self, private: Path) -> None:
-        untrusted.write(private, "gitdir", os.fsencode(f"{self._final}/.git\n"), mode=0o666)
+    def _move_into_place(self, admin: Path) -> None:
+        untrusted.write(admin, "gitdir", os.fsencode(f"{self._final}/.git\n"), mode=0o666)
         try:
             untrusted.move(self._workspace.directory, f"{marker.STAGING}/{self._repo}", self._repo)
         except OSError:
-            untrusted.write(private, "gitdir", os.fsencode(f"{self._staged}/.git\n"), mode=0o666)
+            untrusted.write(admin, "gitdir", os.fsencode(f"{self._staged}/.git\n"), mode=0o666)
             raise self._in_the_way() from None
 
     def _in_the_way(self) -> CrewError:

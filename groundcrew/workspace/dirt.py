@@ -77,7 +77,7 @@ def glance(worktree: git.Git, *, ignored: bool = False) -> Dirt:
 
 
 def search(
-    worktree: git.Git, common: Path, private: Path, *, ignored: bool = False, depth: int = 0
+    worktree: git.Git, common: Path, admin: Path, *, ignored: bool = False, depth: int = 0
 ) -> Dirt:
     """Also looks into submodules, and at files marked assume-unchanged or skip-worktree."""
     listing = Job(lambda: worktree.run("ls-files", "-z", "--stage", "-v"))
@@ -94,7 +94,7 @@ def search(
         if untrusted.is_below(path) and untrusted.is_folder(root, path):
             if depth >= _MAX_NESTING:
                 raise git.GitError(f"submodules are nested too deeply at {root / path}")
-            _add_submodule(dirt, root, path, common, private, ignored=ignored, depth=depth + 1)
+            _add_submodule(dirt, root, path, common, admin, ignored=ignored, depth=depth + 1)
     return dirt
 
 
@@ -140,17 +140,17 @@ def _unhidden(worktree: git.Git, paths: list[str]) -> Iterator[git.Git]:
 
 
 def _add_submodule(
-    dirt: Dirt, root: Path, path: str, common: Path, private: Path, *, ignored: bool, depth: int
+    dirt: Dirt, root: Path, path: str, common: Path, admin: Path, *, ignored: bool, depth: int
 ) -> None:
     checkout = root / path
     if not os.path.lexists(checkout / ".git"):
         dirt.changed += untrusted.files_below(root, path)
         return
     folder = Path(os.path.realpath(layout.linked_folder(checkout) or checkout / ".git"))
-    if not (folder.is_relative_to(private) or folder.is_relative_to(root)):
+    if not (folder.is_relative_to(admin) or folder.is_relative_to(root)):
         raise git.GitError(f"{checkout / '.git'} points outside this worktree")
     with agents_repos.in_nested_repo(common, folder, checkout) as nested:
-        inner = search(nested, common, private, ignored=ignored, depth=depth)
+        inner = search(nested, common, admin, ignored=ignored, depth=depth)
     dirt.changed += [f"{path}/{name}" for name in inner.changed]
     dirt.ignored += [f"{path}/{name}" for name in inner.ignored]
     dirt.nested.append(NestedRepo(path, folder, inner.staged))

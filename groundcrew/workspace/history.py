@@ -31,20 +31,20 @@ class History(msgspec.Struct, frozen=True):
     tips: list[str] = []
 
 
-def trace(clone: git.Git, private: Path | None, branch: str, *, keep_branch: bool) -> History:
+def trace(clone: git.Git, admin: Path | None, branch: str, *, keep_branch: bool) -> History:
     """Asked of the clone, so it works whatever has become of the worktree's folder."""
     ref = f"refs/heads/{branch}"
-    named = [ref, *([f"worktrees/{private.name}/HEAD"] if private else [])]
+    named = [ref, *([f"worktrees/{admin.name}/HEAD"] if admin else [])]
     resolving = Job(lambda: _resolve(clone, named))
     # Another task's branch is no safe place: it may be on its way out at this very moment.
     task_branches = f"--exclude={branch.rpartition('/')[0]}/*"
     elsewhere = ("--not", task_branches, "--branches", "--remotes", "--tags")
-    starts = [*named, *(_visited(private) if private else ())]
+    starts = [*named, *(_visited(admin) if admin else ())]
     if keep_branch:
         starts.append(f"^{ref}")
     unique, tips = _walk(clone, starts, elsewhere)
     resolved = resolving.result()
-    return History(resolved[0], resolved[1] if private else None, unique, tips)
+    return History(resolved[0], resolved[1] if admin else None, unique, tips)
 
 
 def unpushed_tips(nested: git.Git, folder: Path) -> list[str]:
@@ -67,11 +67,11 @@ def _resolve(clone: git.Git, revisions: list[str]) -> list[str | None]:
     return [None if " " in answer else answer for answer in answers]
 
 
-def _visited(private: Path) -> set[str]:
+def _visited(admin: Path) -> set[str]:
     """Every commit that the worktree has been at, such as one left behind on a detached HEAD."""
-    logs = (untrusted.read(private / name, limit=_MAX_REFLOG_BYTES) or b"" for name in _REFLOGS)
+    logs = (untrusted.read(admin / name, limit=_MAX_REFLOG_BYTES) or b"" for name in _REFLOGS)
     texts = [entry for log in logs for entry in _REFLOG_ENTRY.findall(log)]
-    folders = (folder for folder in _OWN_REFS if untrusted.is_folder(private, folder))
-    refs = [ref for folder in folders for ref in untrusted.files_below(private, folder)]
-    texts += [untrusted.read(private / name) or b"" for name in (*_PARKED, *refs)]
+    folders = (folder for folder in _OWN_REFS if untrusted.is_folder(admin, folder))
+    refs = [ref for folder in folders for ref in untrusted.files_below(admin, folder)]
+    texts += [untrusted.read(admin / name) or b"" for name in (*_PARKED, *refs)]
     return {sha.decode() for text in texts for sha in _SHA.findall(text)}

@@ -83,8 +83,8 @@ def require_clean(workspace: Workspace, repos: Sequence[str]) -> None:
         if not os.path.lexists(workspace.worktree(repo)):
             return [], []
         try:
-            with _looking_at(workspace, repo) as (worktree, common, private):
-                changed = dirt.search(worktree, common, private).changed
+            with _looking_at(workspace, repo) as (worktree, common, admin):
+                changed = dirt.search(worktree, common, admin).changed
         except (CrewError, OSError) as error:
             return [], [str(error)]
         return [f"{repo}/{path}" for path in changed], []
@@ -121,12 +121,12 @@ def repos_in(workspace: Workspace) -> list[str]:
 @contextmanager
 def _looking_at(workspace: Workspace, repo: str) -> Iterator[tuple[git.Git, Path, Path]]:
     folders = git_folders(workspace, repo)
-    if folders.private is None or not untrusted.is_folder(workspace.directory, repo):
+    if folders.admin is None or not untrusted.is_folder(workspace.directory, repo):
         raise CrewError(f"{workspace.worktree(repo)} is not a worktree that git knows.")
     with agents_repos.in_worktree(
-        folders.common, folders.private, real_path(workspace, repo)
+        folders.common, folders.admin, real_path(workspace, repo)
     ) as worktree:
-        yield worktree, folders.common, folders.private
+        yield worktree, folders.common, folders.admin
 
 
 def _facts(workspace: Workspace, repo: str, settings: GitSettings) -> Observed:
@@ -137,9 +137,9 @@ def _facts(workspace: Workspace, repo: str, settings: GitSettings) -> Observed:
     if not facts.present:
         return facts
     try:
-        with _looking_at(workspace, repo) as (worktree, common, private):
+        with _looking_at(workspace, repo) as (worktree, common, admin):
             if os.path.lexists(worktree.cwd / ".gitmodules"):
-                found = dirt.search(worktree, common, private)
+                found = dirt.search(worktree, common, admin)
             else:
                 found = dirt.glance(worktree)
             start = _start_point(workspace, repo, common, settings)

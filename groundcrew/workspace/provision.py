@@ -49,17 +49,17 @@ class Provisioner(msgspec.Struct, frozen=True):
 
     def mark_finished(self, repo: str) -> None:
         """Lifts the lock that git has held on the worktree since its first moment."""
-        if private := git_folders(self.workspace, repo).private:
-            (private / "locked").unlink(missing_ok=True)
+        if admin := git_folders(self.workspace, repo).admin:
+            (admin / "locked").unlink(missing_ok=True)
         self._log(repo).info("worktree_created")
 
     def _check_out_one(self, repo: str) -> bool:
         """Says whether it is still to be prepared."""
         folders = git_folders(self.workspace, repo)
         untrusted.refuse_links(self.workspace.directory, repo)
-        if folders.private and folders.worktree.is_dir():
-            return is_unfinished(folders.private)
-        if folders.private:
+        if folders.admin and folders.worktree.is_dir():
+            return is_unfinished(folders.admin)
+        if folders.admin:
             # Its folder was deleted, or a crash came before it was in place.
             from groundcrew.workspace.remove import clear_worktree
 

@@ -49,7 +49,7 @@ def remove(
     summary = _summary(entry, found)
     if entry:
         save.close(entry)
-    return Removal(existed or any(checkout.private for checkout in found.checkouts), summary)
+    return Removal(existed or any(checkout.admin for checkout in found.checkouts), summary)
 
 
 def preview(workspace: Workspace, repos: Sequence[str], *, force: bool) -> RemovalPreview:
@@ -116,8 +116,8 @@ def _unregister(workspace: Workspace, checkout: Checkout) -> None:
     """Not `git worktree prune`, which would also drop the user's own unmounted worktrees."""
     common, tip = checkout.common, checkout.history.branch_tip
     with git.clone_lock(common):
-        if checkout.private:
-            _discard(common, f"worktrees/{checkout.private.name}")
+        if checkout.admin:
+            _discard(common, f"worktrees/{checkout.admin.name}")
         if checkout.delete_branch and tip:
             _delete_branch(workspace, checkout)
         _delete_discarded(common)

@@ -62,8 +62,8 @@ def git_folders(workspace: Workspace, repo: str) -> layout.TaskWorktree:
         raise RepoNotCloned([repo], workspace.base)
 
     common = _resolved.get((workspace.base, repo, homes), vetted)
-    worktree, private = workspace.worktree(repo), _private_folder(common, workspace, repo)
-    return layout.TaskWorktree(worktree, common, private, workspace.directory, workspace.branch)
+    worktree, admin = workspace.worktree(repo), _admin_folder(common, workspace, repo)
+    return layout.TaskWorktree(worktree, common, admin, workspace.directory, workspace.branch)
 
 
 def real_path(workspace: Workspace, relative: str = "") -> Path:
@@ -73,11 +73,11 @@ def real_path(workspace: Workspace, relative: str = "") -> Path:
     return real_home.joinpath(workspace.directory.name, relative)
 
 
-def is_unfinished(private: Path) -> bool:
-    return untrusted.read_line(private / "locked") == PREPARING
+def is_unfinished(admin: Path) -> bool:
+    return untrusted.read_line(admin / "locked") == PREPARING
 
 
-def _private_folder(common: Path, workspace: Workspace, repo: str) -> Path | None:
+def _admin_folder(common: Path, workspace: Workspace, repo: str) -> Path | None:
     worktree = real_path(workspace, repo)
     # The clone's side decides. The `.git` file only says which of its folders to ask first, which
     # spares a scan, and keeps another task's folder from posing as this one's.
@@ -87,7 +87,7 @@ def _private_folder(common: Path, workspace: Workspace, repo: str) -> Path | Non
             return likely
     ours = (str(worktree), str(real_path(workspace, f"{marker.STAGING}/{repo}")))
     return next(
-        (private for private, path in layout.registered_worktrees(common) if path in ours), None
+        (admin for admin, path in layout.registered_worktrees(common) if path in ours), None
     )
 
 

@@ -114,8 +114,8 @@ def _needs_branch(workspace: Workspace, repo: str, entry: Entry, clones: Clones)
 
 def _detach(workspace: Workspace, repo: str, commit: str) -> None:
     folders = git_folders(workspace, repo)
-    assert folders.private is not None
-    worktree = agents_repos.in_new_worktree(folders.common, folders.private, folders.worktree)
+    assert folders.admin is not None
+    worktree = agents_repos.in_new_worktree(folders.common, folders.admin, folders.worktree)
     command = ("checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", commit)
     agents_repos.without_filters(worktree, folders.common).run(*command)
 

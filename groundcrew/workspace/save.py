@@ -25,7 +25,7 @@ def describe(found: Survey) -> str | None:
     for checkout in found.checkouts:
         if checkout.history.unique:
             parts.append(f"{count(checkout.history.unique, 'commit')} in {checkout.path}")
-        if checkout.history_problem and checkout.private:
+        if checkout.history_problem and checkout.admin:
             parts.append(f"the git folder of {checkout.path}")
         for submodule, _ in checkout.unpushed_submodules:
             parts.append(f"commits in {checkout.path}/{submodule.path}")
@@ -134,14 +134,14 @@ def _open_entry(workspace: Workspace, summary: str) -> Entry:
 
 def _note_repo(entry: Entry, checkout: Checkout) -> None:
     history = checkout.history
-    if not (checkout.private or history.branch_tip):
+    if not (checkout.admin or history.branch_tip):
         return
     saved = entry.repos.setdefault(checkout.repo, SavedRepo(str(checkout.clone.cwd)))
     earlier = filter(None, (saved.branch_tip, saved.head))
     tips = dict.fromkeys([*saved.other_tips, *earlier, *history.tips])
     if checkout.path == checkout.repo:
         saved.branch_tip = history.branch_tip or saved.branch_tip
-        if checkout.private:
+        if checkout.admin:
             saved.head = None if history.head == history.branch_tip else history.head
     saved.other_tips = [tip for tip in tips if tip not in (saved.branch_tip, saved.head)]
 
@@ -181,6 +181,6 @@ def _save_extras(extras: Path, checkout: Checkout) -> None:
             # A bundle takes only what has a name.
             _make_refs(submodule, repo.folder, "refs/heads/groundcrew-attic", tips)
             submodule.run("bundle", "create", "--quiet", bundle, "--all")
-    if checkout.private and (checkout.history_problem or checkout.file_problem):
-        for path in untrusted.files_below(checkout.private):
-            copy_file(checkout.private / path, extras, f"git/{checkout.path}/{path}")
+    if checkout.admin and (checkout.history_problem or checkout.file_problem):
+        for path in untrusted.files_below(checkout.admin):
+            copy_file(checkout.admin / path, extras, f"git/{checkout.path}/{path}")

@@ -33,7 +33,7 @@ class Checkout(msgspec.Struct):
     path: str
     clone: git.Git
     common: Path
-    private: Path | None
+    admin: Path | None
     delete_branch: bool
     present: bool = False
     history: History = History()
@@ -77,7 +77,7 @@ def survey(
         delete_branch = ours and (delete_branches is None or repo in delete_branches)
         checkouts = _checkouts(workspace, repo, delete_branch)
         found.checkouts += checkouts
-        known = checkouts and checkouts[0].private
+        known = checkouts and checkouts[0].admin
         if not (known or keep_folder or name_problem(repo)) and _has_files(workspace, repo):
             found.problems.append(f"{workspace.worktree(repo)} is not a worktree that git knows")
 
@@ -100,11 +100,11 @@ def _checkouts(workspace: Workspace, repo: str, delete_branch: bool) -> list[Che
         return []  # With no clone to ask, whatever is at its path is saved as loose files.
     common, inside = folders.common, f"{real_path(workspace)}/"
     clone = git.in_clone(common, workspace.clone(repo))
-    checkouts = [Checkout(repo, repo, clone, common, folders.private, delete_branch)]
-    for private, path in layout.registered_worktrees(common):
-        is_further = path.startswith(inside) and private != folders.private
-        if is_further and layout.names_back(Path(path), private):
-            checkouts.append(Checkout(repo, path[len(inside) :], clone, common, private, False))
+    checkouts = [Checkout(repo, repo, clone, common, folders.admin, delete_branch)]
+    for admin, path in layout.registered_worktrees(common):
+        is_further = path.startswith(inside) and admin != folders.admin
+        if is_further and layout.names_back(Path(path), admin):
+            checkouts.append(Checkout(repo, path[len(inside) :], clone, common, admin, False))
     return checkouts
 
 
@@ -118,12 +118,12 @@ def _is_our_draft(path: str) -> bool:
 
 
 def _examine(workspace: Workspace, checkout: Checkout) -> None:
-    clone, private, keep_branch = checkout.clone, checkout.private, not checkout.delete_branch
-    tracing = Job(lambda: history.trace(clone, private, workspace.branch, keep_branch=keep_branch))
-    if private:
+    clone, admin, keep_branch = checkout.clone, checkout.admin, not checkout.delete_branch
+    tracing = Job(lambda: history.trace(clone, admin, workspace.branch, keep_branch=keep_branch))
+    if admin:
         checkout.present = untrusted.is_folder(workspace.directory, checkout.path)
         try:
-            _examine_files(real_path(workspace, checkout.path), checkout, private)
+            _examine_files(real_path(workspace, checkout.path), checkout, admin)
         except (CrewError, OSError) as error:
             checkout.file_problem = str(error)
     try:
@@ -133,25 +133,25 @@ def _examine(workspace: Workspace, checkout: Checkout) -> None:
         checkout.delete_branch = False
 
 
-def _examine_files(path: Path, checkout: Checkout, private: Path) -> None:
+def _examine_files(path: Path, checkout: Checkout, admin: Path) -> None:
     common = checkout.common
     if checkout.present:
-        with agents_repos.in_worktree(common, private, path) as worktree:
-            checkout.dirt = dirt.search(worktree, common, private, ignored=True)
-    nested = {repo.folder: repo for repo in (*_module_folders(private), *checkout.dirt.nested)}
+        with agents_repos.in_worktree(common, admin, path) as worktree:
+            checkout.dirt = dirt.search(worktree, common, admin, ignored=True)
+    nested = {repo.folder: repo for repo in (*_module_folders(admin), *checkout.dirt.nested)}
     for repo in nested.values():
         with agents_repos.in_nested_repo(common, repo.folder, repo.folder) as submodule:
             if tips := history.unpushed_tips(submodule, repo.folder):
                 checkout.unpushed_submodules.append((repo, tips))
 
 
-def _module_folders(private: Path) -> list[NestedRepo]:
+def _module_folders(admin: Path) -> list[NestedRepo]:
     """Submodules keep their commits here even when they are no longer checked out."""
     found = []
-    if untrusted.is_folder(private, "modules"):
-        for parent, folders, names in os.walk(private / "modules"):
+    if untrusted.is_folder(admin, "modules"):
+        for parent, folders, names in os.walk(admin / "modules"):
             if "HEAD" in names and "objects" in folders:
-                found.append(NestedRepo(os.path.relpath(parent, private / "modules"), Path(parent)))
+                found.append(NestedRepo(os.path.relpath(parent, admin / "modules"), Path(parent)))
                 folders[:] = {"modules"} & set(folders)
     return found
 
@@ -163,7 +163,7 @@ def _sort_files(
     changed = [f"{checkout.path}/{path}".removesuffix("/") for path in checkout.dirt.changed]
     changed = [path for path in dict.fromkeys(changed) if path not in worktrees]
     # No agent has had an unfinished worktree. What its hook left is saved, but refuses nothing.
-    if not (checkout.private and is_unfinished(checkout.private)):
+    if not (checkout.admin and is_unfinished(checkout.admin)):
         found.dirty += changed
         found.problems += filter(None, (checkout.file_problem, checkout.history_problem))
     if checkout.file_problem and checkout.present:

@@ -33,9 +33,9 @@ _OBJECT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 def prepare(checkout: TaskWorktree, remote: str) -> None:
     """Readies the clone. No agent may have been granted this worktree yet."""
-    if checkout.private is None:
+    if checkout.admin is None:
         return
-    common, own = checkout.common.resolve(), _own_folder(checkout, checkout.private)
+    common, own = checkout.common.resolve(), _own_folder(checkout, checkout.admin)
     (own / "config.worktree").touch()
     clone = shared(checkout, remote)
     for ref in clone.refs:
@@ -56,9 +56,9 @@ def prepare(checkout: TaskWorktree, remote: str) -> None:
 
 def shared(checkout: TaskWorktree, remote: str) -> SharedClone:
     common = checkout.common.resolve()
-    if checkout.private is None or not runner.HAS_NAMESPACES:
+    if checkout.admin is None or not runner.HAS_NAMESPACES:
         return SharedClone(str(common), checkout.branch)
-    own = common / "worktrees" / checkout.private.name
+    own = common / "worktrees" / checkout.admin.name
     mirrors = zip(_refs(checkout, remote), _MIRRORS, strict=True)
     refs = [MirroredRef(str(common), ref, str(own / name)) for ref, name in mirrors]
     has_ref_files = not (common / "reftable").is_dir()
@@ -70,10 +70,10 @@ def grants(checkout: TaskWorktree, remote: str, kit: Path) -> list[Grant]:
     worktree = way_to(checkout)[-1]
     require_no_links(worktree / ".git")
     granted = [Grant(str(worktree), "write", source=str(worktree))]
-    if checkout.private is None:
+    if checkout.admin is None:
         return granted
 
-    common, own = checkout.common.resolve(), _own_folder(checkout, checkout.private)
+    common, own = checkout.common.resolve(), _own_folder(checkout, checkout.admin)
     granted.append(_showing(worktree / ".git", f"gitdir: {own}\n", kit))
     granted += read(common, *layout.borrowed_objects(common))
     granted += write(own, common / "reftable") + read(*(own / name for name in _GUARDED))
@@ -117,8 +117,8 @@ def _showing(file: Path, text: str, kit: Path) -> Grant:
     return Grant(str(file), "read", source=str(source))
 
 
-def _own_folder(checkout: TaskWorktree, private: Path) -> Path:
-    own = checkout.common.resolve() / "worktrees" / private.name
+def _own_folder(checkout: TaskWorktree, admin: Path) -> Path:
+    own = checkout.common.resolve() / "worktrees" / admin.name
     require_no_links(*(own / name for name in (*_GUARDED, *_MIRRORS)))
     return own
 

@@ -42,5 +42,5 @@ def _grants_for(checkout: TaskWorktree, remote: str, folder: SandboxFolder) -> l
 
 def _note(folder: SandboxFolder, checkout: TaskWorktree) -> Path:
     """Differs for a worktree that was rolled back and made again."""
-    made = os.lstat(checkout.private / "gitdir").st_mtime_ns if checkout.private else 0
+    made = os.lstat(checkout.admin / "gitdir").st_mtime_ns if checkout.admin else 0
     return folder.clones / f"{names.file_stem(str(checkout.worktree))}-{made}"
