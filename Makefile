@@ -4,8 +4,8 @@ BIN := .venv/bin
 BEYOND := scenarios/extended/beyond-the-catalog
 TEST_PROGRAMS := git git-lfs tmux bwrap ssh sshd openssl curl npm chromium zsh fish
 
-.PHONY: help demo test lint test-programs test-agents test-crashes test-mutants test-definitions \
-	bench docs
+.PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
+	test-definitions bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -29,7 +29,10 @@ test-agents: .venv/installed-dev test-programs ## The real claude and codex, wit
 	scripts/test-agents
 
 test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of every command
-	$(BIN)/pytest -n auto --all-crashes scenarios/extended/dispatch/crashes.feature
+	$(BIN)/pytest -n auto --all-crashes scenarios/extended/*/crashes.feature
+
+test-git: .venv/installed-dev test-programs ## Compare git in the sandbox with a plain clone
+	scripts/test-git
 
 test-mutants: .venv/installed-dev ## Break crew's promises one at a time; the catalog must notice
 	@scripts/need git tmux bwrap

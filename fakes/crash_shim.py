@@ -42,7 +42,8 @@ def main() -> None:
     with open(os.path.join(folder, "busy"), "a") as busy:
         fcntl.flock(busy, fcntl.LOCK_SH)
         is_fatal = number == int(fatal)
-        status = 1 if is_fatal and side == "before" else subprocess.call(command)
+        is_skipped = is_fatal and side == "before"
+        status = 1 if is_skipped else subprocess.call(command, close_fds=False)
         if is_fatal and os.getppid() == crew:
             with open(os.path.join(folder, "killed"), "w", encoding="utf-8") as killed:
                 killed.write(ascii(call))

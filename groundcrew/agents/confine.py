@@ -53,7 +53,7 @@ def supervisor_command(
     access.require_no_links(marker.parent)
     builder.grants += write(launch.workspace) + read(marker.parent)
     for checkout in launch.checkouts:
-        builder.grants += worktrees.share(checkout, config.settings.git.remote, folder)
+        builder.grants += worktrees.share(checkout, config.settings.git, folder)
 
     preset = preset_of(launch)
     logins = [_furnish_home(preset, launch, builder, folder.agent_home)] if preset else []

@@ -10,6 +10,7 @@ from groundcrew.agents.model import AgentCommand, Launch
 from groundcrew.config.model import Config
 from groundcrew.foundation import files, places, process
 from groundcrew.foundation.errors import CrewError
+from groundcrew.sandbox.git import shared
 from groundcrew.sandbox.runners import runner
 from groundcrew.session import wrapper
 
@@ -31,7 +32,6 @@ def start_session(launch: Launch, command: AgentCommand, prompt: str) -> None:
     agent_script = script.render(command.template, {k: v or "" for k, v in values.items()})
 
     folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder.hand_in()
     folder.make_ready()
     files.write_script(folder.agent_script, agent_script)
     if runner.is_on():
@@ -42,9 +42,17 @@ def start_session(launch: Launch, command: AgentCommand, prompt: str) -> None:
         # The supervisor runs the agent's crew commands, which need all that this crew has.
         environment = _handed_on(os.environ) | _pinned(launch.config)
     else:
+        _unconfine(launch)
         shim, argv = _crew_shim(launch.config), ["/bin/sh", str(folder.agent_script)]
     files.write_script(folder.bin / "crew", shim, mode=0o700)
     wrapper.start(launch.slug, launch.run_id, launch.workspace, argv, environment)
+
+
+def _unconfine(launch: Launch) -> None:
+    for checkout in filter(shared.was_confined, launch.checkouts):
+        from groundcrew.sandbox.git import worktrees
+
+        worktrees.unconfine(checkout, launch.config.settings.git)
 
 
 def _environment(launch: Launch) -> dict[str, str]:

@@ -6,7 +6,7 @@ from groundcrew.config.model import Config
 from groundcrew.dispatch import neighbours
 from groundcrew.dispatch.lookup import NoSuchRun, find_run, holding
 from groundcrew.dispatch.teardown import Cleanup, Options, tear_down
-from groundcrew.dispatch.workspaces import end_leftovers
+from groundcrew.dispatch.workspaces import end_leftovers, hand_in
 from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
@@ -88,8 +88,8 @@ def _clean_unrecorded(config: Config, task_id: str, options: Options) -> Cleanup
         if not options.force and (session or owner is None):
             what = "a stray session" if session else f"{workspace.directory}, with no marker"
             raise CrewError(f"{task_id} has no record, only {what}. Add --force to clear it.")
-        SessionFolder(workspace.slug).hand_in()
         repos = observe.repos_in(workspace)
+        hand_in(config, workspace, repos)
         if options.dry_run:
             ahead = remove.preview(workspace, repos, force=options.force)
             return Cleanup(task_id, ahead.saves, refusal=ahead.refusal)

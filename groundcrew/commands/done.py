@@ -3,7 +3,7 @@
 from groundcrew.commands.in_session import require_unfinished
 from groundcrew.config.model import Config
 from groundcrew.dispatch.lookup import holding
-from groundcrew.dispatch.workspaces import workspace_of
+from groundcrew.dispatch.workspaces import hand_in, workspace_of
 from groundcrew.foundation.errors import CrewError
 from groundcrew.notify import changes
 from groundcrew.run import health, ledger, writeback
@@ -17,9 +17,11 @@ def finish(config: Config, found: Record, ending: Ending, *, allow_dirty: bool) 
         # The retry of a `done` that was killed half way finishes what that one began.
         if record.is_complete or not ledger.load(record.task_id).ending_of(record):
             require_unfinished(config, record)
+            workspace = workspace_of(config, record)
+            hand_in(config, workspace, record.all_repos)
             try:
                 if not allow_dirty:
-                    require_clean(workspace_of(config, record), record.all_repos)
+                    require_clean(workspace, record.all_repos)
             except Dirty as dirty:
                 raise CrewError(f"{dirty}\nCommit the changes, or add --allow-dirty.") from None
         writeback.complete(record, ending, Backlog(config).update)

@@ -3,6 +3,7 @@
 from groundcrew.config.model import Config
 from groundcrew.dispatch import reconcile
 from groundcrew.dispatch.lookup import holding
+from groundcrew.dispatch.workspaces import hand_in, workspace_of
 from groundcrew.foundation import wake_up
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
@@ -28,4 +29,5 @@ def pause(config: Config, found: Record, reason: str | None) -> None:
             case "paused":
                 pass
         presence.close(session)
+        hand_in(config, workspace_of(config, record), record.all_repos)
     wake_up.send()

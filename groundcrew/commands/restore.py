@@ -6,7 +6,7 @@ import msgspec
 
 from groundcrew.config.model import Config
 from groundcrew.dispatch import reclaim
-from groundcrew.dispatch.provisioning import provisioner
+from groundcrew.dispatch.provisioning import guard, provisioner
 from groundcrew.foundation import clock, names
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
@@ -31,6 +31,8 @@ def restore(config: Config, reference: str) -> tuple[Record, str | None]:
                 f"Run `crew cleanup {holder.task_id}` first."
             )
         restored = restore_workspace(provisioner(config, workspace, None), entry)
+        for repo in restored.repos:
+            guard(config, workspace, repo)
         record = _record_for(config, workspace, restored.record).restored(list(restored.repos))
         record.workspace_directory = str(workspace.directory)
         record.base_directory, record.branch = str(workspace.base), workspace.branch

@@ -13,6 +13,7 @@ from groundcrew.config import last_good
 from groundcrew.config.model import Config
 from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.foundation import process
+from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.notify import changes
 from groundcrew.run import hook_notes, store, writeback
@@ -77,6 +78,20 @@ def share_with_agent(config: Config, workspace: Workspace, repo: str) -> None:
         from groundcrew.sandbox.git.worktrees import admit
 
         admit(config, workspace.task_id, repos.git_folders(workspace, repo))
+
+
+def guard(config: Config, workspace: Workspace, repo: str) -> None:
+    """For a worktree that an agent's files were put back in, long before any launch."""
+    if runner.is_on():
+        from groundcrew.sandbox.git import access, worktrees
+
+        try:
+            if private := worktrees.prepare(
+                repos.git_folders(workspace, repo), config.settings.git
+            ):
+                access.point_back(private)
+        except CrewError as error:  # the person came for the saved work, and a launch tries again
+            Log("sandbox").warn("guard_failed", str(error), taskId=workspace.task_id, repo=repo)
 
 
 def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None:

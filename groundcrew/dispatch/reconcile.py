@@ -3,7 +3,7 @@
 from groundcrew.config.model import Config
 from groundcrew.dispatch import claims, repairs
 from groundcrew.dispatch.repairs import Repair
-from groundcrew.dispatch.workspaces import roll_back
+from groundcrew.dispatch.workspaces import hand_in, roll_back, workspace_of
 from groundcrew.foundation import clock
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
@@ -54,6 +54,7 @@ def settle(
     elif repair == "clear":
         _clear(config, record, sessions.get(record.slug))
     elif repair == "note-death":
+        hand_in(config, workspace_of(config, record), record.all_repos)
         _note_death(record)
     elif repair == "close":
         presence.close(sessions[record.slug])
@@ -97,7 +98,6 @@ def _clear(config: Config, record: Record, session: Session | None) -> None:
 
 
 def _note_death(record: Record) -> None:
-    SessionFolder(record.slug).hand_in()
     how = cause_of_death(record)
     record.note(AGENT_ENDED, how)
     store.save(record)

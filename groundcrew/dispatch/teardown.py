@@ -7,7 +7,7 @@ import msgspec
 
 from groundcrew.config.model import Config
 from groundcrew.dispatch import neighbours, reconcile
-from groundcrew.dispatch.workspaces import remove_workspace, workspace_of
+from groundcrew.dispatch.workspaces import hand_in, remove_workspace, workspace_of
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import map_parallel
@@ -59,7 +59,6 @@ def tear_down(
 ) -> Cleanup:
     """The caller holds the run's lock."""
     neighbours.require_ours(Path(record.workspace_directory))
-    SessionFolder(record.slug).hand_in()
     task_id, session = record.task_id, sessions.get(record.slug)
     settles = not record.is_complete and not options.dry_run
     if settles and reconcile.settle(config, backlog, record, sessions) == "clear":
@@ -72,6 +71,7 @@ def tear_down(
     # A refusal must come before an agent is stopped, or a person thrown out of its session.
     if options.dry_run or (not options.force and (outcome or (session and session.attached))):
         workspace = workspace_of(config, record)
+        hand_in(config, workspace, record.all_repos)
         ahead = remove.preview(workspace, record.all_repos, force=options.force)
         if ahead.refusal:
             raise CrewError(ahead.refusal)

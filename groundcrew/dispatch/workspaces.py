@@ -1,6 +1,7 @@
 """Joins a run, which is reported, to its workspace, which is observed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -17,12 +18,29 @@ from groundcrew.workspace.model import Removal, Workspace, workspace_for
 def workspace_of(config: Config, record: Record) -> Workspace:
     """As its record has it, never its marker, which an agent can write."""
     usual = workspace_for(config, record.task_id)
-    return msgspec.structs.replace(
+    recorded = msgspec.structs.replace(
         usual,
         directory=Path(record.workspace_directory),
         branch=record.branch or usual.branch,
         base=Path(record.base_directory) if record.base_directory else usual.base,
     )
+    if recorded.base != usual.base and not recorded.base.exists():
+        # The base directory has been renamed, and with it any workspace inside it.
+        for directory in (recorded.directory, usual.directory):
+            if directory.is_dir():
+                return msgspec.structs.replace(recorded, base=usual.base, directory=directory)
+    return recorded
+
+
+def hand_in(config: Config, workspace: Workspace, repos: Iterable[str]) -> None:
+    """Brings a confined agent's latest commits to the clones, before anything looks for them."""
+    from groundcrew.sandbox.git import shared
+    from groundcrew.workspace.repos import git_folders
+
+    for repo in repos:
+        # Whoever looks next finds what is wrong, and removal saves what is still inside.
+        with suppress(CrewError, OSError):
+            shared.hand_in(git_folders(workspace, repo), config.settings.git)
 
 
 def next_workspace(config: Config, task_id: str, earlier: Record | None) -> Workspace:
@@ -41,11 +59,13 @@ def remove_workspace(
     """Removes the whole workspace, or `only` some of its worktrees, saving what is nowhere else."""
     from groundcrew.workspace.remove import remove
 
+    workspace, repos = workspace_of(config, record), record.all_repos if only is None else only
+    hand_in(config, workspace, repos)
     if only is None:
-        end_leftovers(workspace_of(config, record), record.all_repos, force=force)
+        end_leftovers(workspace, repos, force=force)
     removal = remove(
-        workspace_of(config, record),
-        record.all_repos if only is None else only,
+        workspace,
+        repos,
         force=force,
         delete_branches=delete_branches,
         keep_folder=only is not None,

@@ -6,19 +6,21 @@ import stat
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from io import BufferedReader
 from pathlib import Path
 
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import map_parallel
 
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+_FILE = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
 _WIDE = 8
 
 
 def read(path: Path | str, *, limit: int = 1_000_000) -> bytes | None:
     """The start of a regular file; None for anything else. Never blocks."""
     try:
-        descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        descriptor = os.open(path, _FILE)
     except OSError:
         return None
     try:
@@ -27,6 +29,22 @@ def read(path: Path | str, *, limit: int = 1_000_000) -> bytes | None:
         return os.read(descriptor, min(status.st_size, limit)) if is_file else None
     finally:
         os.close(descriptor)
+
+
+def open_below(root: Path, relative: str) -> BufferedReader:
+    """A regular file that is reached without a link. Raises OSError for anything else."""
+    *parents, name = relative.split("/")
+    descriptor = os.open(root, _FOLDER)
+    for step, flags in (*((parent, _FOLDER) for parent in parents), (name, _FILE)):
+        outer = descriptor
+        try:
+            descriptor = os.open(step, flags, dir_fd=outer)
+        finally:
+            os.close(outer)
+    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        os.close(descriptor)
+        raise OSError(errno.EINVAL, "Not a regular file", f"{root}/{relative}")
+    return open(descriptor, "rb")
 
 
 def read_line(path: Path | str) -> str:

@@ -8,6 +8,9 @@ import msgspec
 
 from groundcrew.foundation import files, untrusted
 
+# What git keeps while a rebase, a merge or the like waits to be finished.
+UNDER_WAY = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+
 
 class TaskWorktree(msgspec.Struct, frozen=True):
     """A worktree, its clone's git folder, and its own administrative folder inside that."""
@@ -67,9 +70,37 @@ def packed_ref(common: Path, ref: str) -> bytes | None:
     return packed[packed.rfind(b"\n", 0, end) + 1 : end] if end > 0 else None
 
 
-def borrowed_objects(common: Path) -> list[str]:
-    """The object folders of a clone made with --reference or --shared."""
-    alternates = common / "objects/info/alternates"
-    lines = os.fsdecode(alternates.read_bytes()).splitlines() if alternates.exists() else []
-    named = (line for line in lines if line and not line.startswith("#"))
-    return [os.path.realpath(common / "objects" / line) for line in named]
+def borrowed_objects(objects: Path) -> list[Path]:
+    """The further object folders of a clone made with --reference or --shared."""
+    found = [objects]
+    for folder in found:  # which grows, since each may borrow in its turn
+        lines = os.fsdecode(untrusted.read(folder / "info/alternates") or b"").splitlines()
+        named = ((folder / line).resolve() for line in lines if line and not line.startswith("#"))
+        found += [lender for lender in named if lender not in found]
+    return found[1:]
+
+
+def is_under_way(folder: Path) -> bool:
+    return any(os.path.lexists(f"{folder}/{name}") for name in UNDER_WAY)
+
+
+def module_names(folder: Path) -> list[str]:
+    """The git folders below `modules`, where a submodule stays even once it is not checked out."""
+    found = []
+    if untrusted.is_folder(folder, "modules"):
+        for parent, folders, names in os.walk(folder / "modules"):
+            if "HEAD" in names and "objects" in folders:
+                found.append(os.path.relpath(parent, folder / "modules"))
+                folders[:] = {"modules"} & set(folders)
+    return sorted(found)
+
+
+def index_files(folder: Path) -> list[str]:
+    """The index, and the parts that it has if it is split."""
+    return [name for name in os.listdir(folder) if name == "index" or name[:12] == "sharedindex."]
+
+
+def may_have_submodules(folder: Path) -> bool:
+    """False if the index nowhere has a submodule's mode, which spares listing all of it."""
+    parts = (untrusted.read(folder / name, limit=1 << 31) or b"" for name in index_files(folder))
+    return any(0o160000.to_bytes(4) in part for part in parts)

@@ -19,7 +19,7 @@ class SandboxFolder:
         self.path = self.session / "sandbox"
         self.settings = self.path / "settings"
         self.address = self.path / "address"
-        self.clones = self.path / "clones"
+        self.worktrees = self.path / "worktrees"
         # Readable inside.
         self.kit = self.path / "kit"
         self.socket = self.kit / "supervisor"
@@ -29,7 +29,7 @@ class SandboxFolder:
 
     def renew(self) -> None:
         untrusted.delete(self.path)
-        for folder in (self.kit, self.temp, self.clones):
+        for folder in (self.kit, self.temp, self.worktrees):
             folder.mkdir(mode=0o700, parents=True)
 
 

@@ -9,7 +9,7 @@ from groundcrew.foundation.log import Log
 from groundcrew.git.layout import TaskWorktree
 from groundcrew.sandbox import to_completion
 from groundcrew.sandbox.folder import SandboxFolder
-from groundcrew.sandbox.git import access, worktrees
+from groundcrew.sandbox.git import access, shared, worktrees
 from groundcrew.sandbox.grants import variables
 from groundcrew.sandbox.grants.builder import PolicyBuilder
 from groundcrew.sandbox.network.allowed import AgentNetwork, Rules
@@ -26,14 +26,14 @@ def run_confined(
 ) -> process.Finished:
     slug = names.slug_of(task_id)
     folder = SandboxFolder(slug).session / f"hook-{os.urandom(4).hex()}"
+    # A running agent goes first, so that the repository is readied only once, and before it is in.
+    is_agents = worktrees.admit(config, task_id, checkout)
+    private = None if is_agents else worktrees.prepare(checkout, config.settings.git)
     (folder / "temp").mkdir(mode=0o700, parents=True)
     try:
         environment = variables.allowed() | config.settings.workspace.environment
         builder = PolicyBuilder(config, environment, folder / "kit", folder / "temp")
-        # A running agent goes first, so that the clone is readied only once, and before it is in.
-        if not worktrees.admit(config, task_id, checkout):
-            access.prepare(checkout, config.settings.git.remote)
-        builder.grants += access.grants(checkout, config.settings.git.remote, builder.kit)
+        builder.grants += access.grants(checkout, builder.kit)
         way = access.way_to(checkout)
         return to_completion.run_online(
             run,
@@ -45,7 +45,9 @@ def run_confined(
             advice=f"To allow a host, add it to sandbox.additionalNetwork in {config.file}.",
         )
     finally:
-        access.shared(checkout, config.settings.git.remote).tend()
+        shared.hand_in(checkout, config.settings.git)
+        if private:
+            access.point_back(private)
         untrusted.delete(folder)
 
 

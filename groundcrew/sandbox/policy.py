@@ -66,7 +66,7 @@ def lay_out(grants: Iterable[Grant], *, follow_links: bool = True) -> Layout:
     for grant in grants:
         links: dict[str, str] = {}
         follow = follow_links and not grant.source
-        if os.access(grant.path, os.F_OK):
+        if os.access(grant.source or grant.path, os.F_OK):
             real = _follow(grant.path, links, plain) if follow else grant.path
             layout.grants[real] = Grant(real, grant.access, grant.source)
             if grant.access != "hide":

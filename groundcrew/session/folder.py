@@ -73,15 +73,6 @@ class SessionFolder:
             file.unlink(missing_ok=True)
         os.mkfifo(self.lifeline, 0o600)
 
-    def hand_in(self) -> None:
-        """Carries a confined agent's last commits to the clones, if its supervisor was killed."""
-        from groundcrew.sandbox.folder import SandboxFolder
-
-        if (notes := SandboxFolder(self.path.name).clones).exists():
-            from groundcrew.sandbox.git import mirror
-
-            mirror.hand_in(notes)
-
     def remove(self) -> bool:
         """Says whether there was anything."""
         if not os.path.lexists(self.path):

@@ -88,7 +88,6 @@ def close(session: Session | None) -> None:
     if pane := session.agent_pane:
         _stop_group(pane.pid, SessionFolder(session.slug))
     tmux.kill_session(names.session_name(session.slug))
-    SessionFolder(session.slug).hand_in()
 
 
 def _has_agent(slug: str, panes: list[tmux.Pane]) -> bool:

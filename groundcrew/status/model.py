@@ -29,6 +29,7 @@ ProblemKind = Literal[
     "interrupted",
     "dirty",
     "missing",
+    "unsynced",
     "denied",
     "writeback",
     "collision",

@@ -5,10 +5,10 @@ STATE/attic/<slug>/<stamp>/
     record.json     the run's record
     files/          laid out as the workspace was
     extras/         what has no place in a worktree: staged versions, bundles of submodules
+    repositories/   the private repositories that held something, each as <repo>.git
     unfinished      present until the removal is over; the next attempt adds to this entry
 """
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -44,6 +44,8 @@ class Entry(msgspec.Struct, rename="camel"):
     repos: dict[str, SavedRepo] = {}
     # Tracked files that had been deleted. As bytes, since a file's name need not be text.
     deleted: list[bytes] = []
+    # The repos whose private repositories are here.
+    repositories: list[str] = []
 
     @property
     def folder(self) -> Path:
@@ -72,9 +74,8 @@ def forget(entry: Entry) -> None:
         if common := layout.common_folder(Path(saved.clone)):
             agents_repos.refuse_linked_ref(common, entry.refs)
             clone = git.in_clone(common, Path(saved.clone))
-            deletions = clone.run("for-each-ref", "--format=delete %(refname)", entry.refs)
             with git.clone_lock(common):
-                clone.run("update-ref", "--no-deref", "--stdin", stdin=os.fsencode(deletions))
+                clone.delete_refs(entry.refs)
     for name in sorted(files.names_in(entry.folder), key=lambda name: name == ENTRY_FILE):
         untrusted.delete(entry.folder / name)
     untrusted.delete(entry.folder)

@@ -20,9 +20,6 @@ from groundcrew.workspace.model import Workspace
 _DRAFT = "groundcrew-new-worktree"
 # With any of these, git puts more into a new worktree's folder, or other permissions.
 _SPECIAL_SETTINGS = ("extensions.", "core.sparsecheckout", "core.sharedrepository")
-_NOBODY = {
-    f"GIT_{role}_{part}": "crew" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
-}
 
 
 class NewWorktree:
@@ -110,7 +107,7 @@ class NewWorktree:
     def _empty_commit(self) -> str:
         """Before 2.42, git adds no worktree without a commit. This one ends up on no branch."""
         tree = self._clone.run("mktree").strip()
-        return self._clone.with_variables(**_NOBODY).run("commit-tree", "-m", "-", tree).strip()
+        return self._clone.with_variables(**git.AS_CREW).run("commit-tree", "-m", "-", tree).strip()
 
     def _write_files(self, worktree: git.Git) -> None:
         command = ("read-tree", "-u", "--reset", "--no-recurse-submodules", "HEAD")
@@ -135,7 +132,7 @@ class NewWorktree:
             return
         self._log.info("submodules_started", f"checking out the submodules of {self._repo}")
         # Without GIT_DIR and the like, which would reach each submodule's own git.
-        plain = git.Git(self._staged, {}, worktree.settings)
+        plain = git.Git(self._staged, {}, worktree.settings, self._common)
         update = ("submodule", "--quiet", "update", "--checkout", "--recursive")
         updated = plain.attempt(*update, timeout=self._timeout)
         if not updated.ok:

@@ -12,6 +12,7 @@ from groundcrew import git
 from groundcrew.foundation import untrusted
 from groundcrew.foundation.parallel import Job
 from groundcrew.git import agents_repos, layout
+from groundcrew.git.private import PrivateRepo
 
 _STATUS = (
     *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
@@ -76,8 +77,19 @@ def glance(worktree: git.Git, *, ignored: bool = False) -> Dirt:
     return dirt
 
 
+class GitFolders(msgspec.Struct, frozen=True):
+    common: Path
+    admin: Path
+    # What a confined agent's git finds at `admin`.
+    private: Path | None = None
+
+    @classmethod
+    def of(cls, common: Path, admin: Path, private: PrivateRepo | None) -> "GitFolders":
+        return cls(common, admin, private.folder if private and private.is_guarded else None)
+
+
 def search(
-    worktree: git.Git, common: Path, admin: Path, *, ignored: bool = False, depth: int = 0
+    worktree: git.Git, folders: GitFolders, *, ignored: bool = False, depth: int = 0
 ) -> Dirt:
     """Also looks into submodules, and at files marked assume-unchanged or skip-worktree."""
     listing = Job(lambda: worktree.run("ls-files", "-z", "--stage", "-v"))
@@ -94,7 +106,7 @@ def search(
         if untrusted.is_below(path) and untrusted.is_folder(root, path):
             if depth >= _MAX_NESTING:
                 raise git.GitError(f"submodules are nested too deeply at {root / path}")
-            _add_submodule(dirt, root, path, common, admin, ignored=ignored, depth=depth + 1)
+            _add_submodule(dirt, root, path, folders, ignored=ignored, depth=depth + 1)
     return dirt
 
 
@@ -140,17 +152,22 @@ def _unhidden(worktree: git.Git, paths: list[str]) -> Iterator[git.Git]:
 
 
 def _add_submodule(
-    dirt: Dirt, root: Path, path: str, common: Path, admin: Path, *, ignored: bool, depth: int
+    dirt: Dirt, root: Path, path: str, folders: GitFolders, *, ignored: bool, depth: int
 ) -> None:
     checkout = root / path
     if not os.path.lexists(checkout / ".git"):
         dirt.changed += untrusted.files_below(root, path)
         return
     folder = Path(os.path.realpath(layout.linked_folder(checkout) or checkout / ".git"))
-    if not (folder.is_relative_to(admin) or folder.is_relative_to(root)):
+    if folders.private and folder.is_relative_to(folders.admin):
+        agents = folders.private / folder.relative_to(folders.admin)
+        folder = Path(os.path.realpath(agents)) if agents.is_dir() else folder
+    if not any(
+        home and folder.is_relative_to(home) for home in (folders.admin, folders.private, root)
+    ):
         raise git.GitError(f"{checkout / '.git'} points outside this worktree")
-    with agents_repos.in_nested_repo(common, folder, checkout) as nested:
-        inner = search(nested, common, admin, ignored=ignored, depth=depth)
+    with agents_repos.in_nested_repo(folders.common, folder, checkout) as nested:
+        inner = search(nested, folders, ignored=ignored, depth=depth)
     dirt.changed += [f"{path}/{name}" for name in inner.changed]
     dirt.ignored += [f"{path}/{name}" for name in inner.ignored]
     dirt.nested.append(NestedRepo(path, folder, inner.staged))

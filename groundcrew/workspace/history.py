@@ -9,6 +9,8 @@ import msgspec
 from groundcrew import git
 from groundcrew.foundation import untrusted
 from groundcrew.foundation.parallel import Job
+from groundcrew.git import private
+from groundcrew.workspace.model import Workspace
 
 _SHA = re.compile(rb"\b(?!0{40})[0-9a-f]{40}(?:[0-9a-f]{24})?\b")
 _REFLOG_ENTRY = re.compile(rb"^\w+ \w+", re.MULTILINE)
@@ -17,7 +19,7 @@ _PARKED = (
     *("ORIG_HEAD", "MERGE_HEAD", "MERGE_AUTOSTASH"),
     *("rebase-merge/autostash", "rebase-apply/autostash"),
 )
-# A confined agent cannot write the clone's stash, tags or other branches. It has its own.
+# Those under `sandbox` are where release 0.1.0 kept a confined agent's stash, tags and branches.
 _REFLOGS = ("logs/HEAD", "logs/refs/stash", "sandbox/logs/refs/stash")
 _OWN_REFS = ("refs", "sandbox-heads", "sandbox/refs/heads", "sandbox/refs/tags")
 _MAX_REFLOG_BYTES = 50_000_000
@@ -31,25 +33,33 @@ class History(msgspec.Struct, frozen=True):
     tips: list[str] = []
 
 
-def trace(clone: git.Git, admin: Path | None, branch: str, *, keep_branch: bool) -> History:
+def trace(
+    clone: git.Git, admin: Path | None, workspace: Workspace, *, keep_branch: bool
+) -> History:
     """Asked of the clone, so it works whatever has become of the worktree's folder."""
-    ref = f"refs/heads/{branch}"
+    ref, crews = f"refs/heads/{workspace.branch}", private.refs_in_clone(workspace.slug)
     named = [ref, *([f"worktrees/{admin.name}/HEAD"] if admin else [])]
-    resolving = Job(lambda: _resolve(clone, named))
+    resolving = Job(lambda: clone.resolve(*named))
     # Another task's branch is no safe place: it may be on its way out at this very moment.
-    task_branches = f"--exclude={branch.rpartition('/')[0]}/*"
-    elsewhere = ("--not", task_branches, "--branches", "--remotes", "--tags")
+    task_branches = f"--exclude={workspace.branch.rpartition('/')[0]}/*"
+    elsewhere = (task_branches, "--branches", "--remotes", "--tags", f"--glob={crews}/default*")
     starts = [*named, *(_visited(admin) if admin else ())]
+    if admin and (admin / "reftable").is_dir():
+        starts += _visited_in_reftable(clone, admin)
     if keep_branch:
         starts.append(f"^{ref}")
-    unique, tips = _walk(clone, starts, elsewhere)
+    unique, tips = _walk(clone, starts, (f"--glob={crews}/work", "--not", *elsewhere))
     resolved = resolving.result()
     return History(resolved[0], resolved[1] if admin else None, unique, tips)
 
 
-def unpushed_tips(nested: git.Git, folder: Path) -> list[str]:
-    """Of a submodule. Its HEAD is detached, so a mere `git submodule update` strands commits."""
-    return _walk(nested, _visited(folder), ("--all", "--not", "--remotes"))[1]
+def unpushed_tips(
+    repo: git.Git, folder: Path, safe: Iterable[str] = (), *, with_reflogs: bool = True
+) -> list[str]:
+    """Of a repo that is an agent's own. A mere `git submodule update` strands commits there."""
+    starts = [*(_visited(folder) if with_reflogs else ()), *(f"^{commit}" for commit in safe)]
+    reflogs = ["--reflog"] if with_reflogs else []
+    return _walk(repo, starts, ("--all", *reflogs, "--not", "--remotes"))[1]
 
 
 def _walk(repo: git.Git, starts: Iterable[str], limits: Sequence[str]) -> tuple[int, list[str]]:
@@ -61,10 +71,13 @@ def _walk(repo: git.Git, starts: Iterable[str], limits: Sequence[str]) -> tuple[
     return len(commits), [commit[0] for commit in commits if commit[0] not in parents]
 
 
-def _resolve(clone: git.Git, revisions: list[str]) -> list[str | None]:
-    asked = "".join(f"{revision}\n" for revision in revisions).encode()
-    answers = clone.run("cat-file", "--batch-check=%(objectname)", stdin=asked).splitlines()
-    return [None if " " in answer else answer for answer in answers]
+def _visited_in_reftable(clone: git.Git, admin: Path) -> list[str]:
+    """What `_visited` finds in plain files, where only git can read it."""
+    own = clone.with_variables(GIT_DIR=str(admin))
+    logged = own.run("rev-list", "--ignore-missing", "--walk-reflogs", "HEAD", "--").split()
+    listing = ("for-each-ref", "--format=%(objectname)", "refs/bisect", "refs/worktree")
+    parked = [f"worktrees/{admin.name}/{name}" for name in _PARKED if "/" not in name]
+    return [*logged, *own.run(*listing, "refs/rewritten").split(), *parked]
 
 
 def _visited(admin: Path) -> set[str]:

@@ -16,7 +16,9 @@ from groundcrew.foundation.parallel import map_parallel
 from groundcrew.foundation.recent import Recent
 from groundcrew.foundation.text import some_of
 from groundcrew.git import agents_repos
+from groundcrew.git.private import Agreed, PrivateRepo
 from groundcrew.workspace import dirt, marker, start_point
+from groundcrew.workspace.dirt import GitFolders
 from groundcrew.workspace.marker import Marker
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.repos import git_folders, is_cloned, name_problem, real_path
@@ -50,6 +52,8 @@ class Observed(Stored, kw_only=True):
     changed: list[str]
     added: int
     removed: int
+    # Why a confined agent's git and the clone do not stand at the same commits.
+    unsynced: str | None = None
 
 
 class Dirty(CrewError):
@@ -71,8 +75,9 @@ def observe(
 
 def diff(workspace: Workspace, repo: str, git_settings: GitSettings) -> str:
     """Everything since the start point, with the names of new files that git does not track."""
-    with _looking_at(workspace, repo) as (worktree, common, _):
-        start = _start_point(workspace, repo, common, git_settings)
+    with _looking_at(workspace, repo) as (worktree, folders, agreed):
+        start = _start_point(workspace, repo, folders.common, git_settings)
+        start = _past_what_was_pulled(worktree, start, agreed)
         patch = _compare(worktree, start, "--patch", "--find-renames")
         untracked = worktree.fields("ls-files", "-z", "--others", "--exclude-standard")
     return git.readable(patch + "".join(f"untracked: {path}\n" for path in untracked))
@@ -83,11 +88,13 @@ def require_clean(workspace: Workspace, repos: Sequence[str]) -> None:
         if not os.path.lexists(workspace.worktree(repo)):
             return [], []
         try:
-            with _looking_at(workspace, repo) as (worktree, common, admin):
-                changed = dirt.search(worktree, common, admin).changed
+            with _looking_at(workspace, repo) as (worktree, folders, agreed):
+                changed = dirt.search(worktree, folders).changed
         except (CrewError, OSError) as error:
             return [], [str(error)]
-        return [f"{repo}/{path}" for path in changed], []
+        # Files that the agent has committed look changed until the commit is in the clone.
+        why = [agreed.trouble] if changed and agreed.trouble else []
+        return [f"{repo}/{path}" for path in changed], why
 
     results = map_parallel(check, repos)
     paths = [path for changed, _ in results for path in changed]
@@ -119,14 +126,14 @@ def repos_in(workspace: Workspace) -> list[str]:
 
 
 @contextmanager
-def _looking_at(workspace: Workspace, repo: str) -> Iterator[tuple[git.Git, Path, Path]]:
-    folders = git_folders(workspace, repo)
-    if folders.admin is None or not untrusted.is_folder(workspace.directory, repo):
+def _looking_at(workspace: Workspace, repo: str) -> Iterator[tuple[git.Git, GitFolders, Agreed]]:
+    checkout = git_folders(workspace, repo)
+    if checkout.admin is None or not untrusted.is_folder(workspace.directory, repo):
         raise CrewError(f"{workspace.worktree(repo)} is not a worktree that git knows.")
-    with agents_repos.in_worktree(
-        folders.common, folders.admin, real_path(workspace, repo)
-    ) as worktree:
-        yield worktree, folders.common, folders.admin
+    common, admin, private = checkout.common, checkout.admin, PrivateRepo.of(checkout)
+    agreed = private.agreed() if private and private.is_guarded else Agreed()
+    with agents_repos.in_worktree(common, admin, real_path(workspace, repo), private) as worktree:
+        yield worktree, GitFolders.of(common, admin, private), agreed
 
 
 def _facts(workspace: Workspace, repo: str, settings: GitSettings) -> Observed:
@@ -137,12 +144,17 @@ def _facts(workspace: Workspace, repo: str, settings: GitSettings) -> Observed:
     if not facts.present:
         return facts
     try:
-        with _looking_at(workspace, repo) as (worktree, common, admin):
+        with _looking_at(workspace, repo) as (worktree, folders, agreed):
             if os.path.lexists(worktree.cwd / ".gitmodules"):
-                found = dirt.search(worktree, common, admin)
+                found = dirt.search(worktree, folders)
             else:
                 found = dirt.glance(worktree)
-            start = _start_point(workspace, repo, common, settings)
+            start = _start_point(workspace, repo, folders.common, settings)
+            start = _past_what_was_pulled(worktree, start, agreed)
+            facts.unsynced = agreed.trouble
+            if agreed.agent_on and (found.head, found.branch) == (agreed.head, None):
+                # The clone lacks the agent's own branches, so outside HEAD is detached.
+                found.branch = agreed.agent_on.removeprefix("refs/heads/")
             if found.head and found.head != start:
                 facts.commits = _commits(worktree, found.head, start)
             facts.branch = found.branch and git.readable(found.branch)
@@ -182,6 +194,14 @@ def _compare(worktree: git.Git, start: str | None, *options: str) -> str:
     base = worktree.attempt("merge-base", "HEAD", start).stdout.decode() if start else ""
     base = base or worktree.run("hash-object", "-t", "tree", os.devnull)
     return worktree.run(*_DIFF, *options, base.strip(), "--")
+
+
+def _past_what_was_pulled(worktree: git.Git, start: str | None, agreed: Agreed) -> str | None:
+    """A confined agent's fetch does not move the clone's remote-tracking branches."""
+    if not (start and agreed.upstream):
+        return start
+    base = worktree.attempt("merge-base", "HEAD", start, agreed.upstream)
+    return base.stdout.decode().strip() or start
 
 
 def _start_point(

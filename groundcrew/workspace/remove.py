@@ -14,7 +14,7 @@ from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import Job, map_parallel
-from groundcrew.git import agents_repos
+from groundcrew.git import agents_repos, private
 from groundcrew.workspace import marker, save
 from groundcrew.workspace.attic import Entry
 from groundcrew.workspace.model import Removal, RemovalPreview, Workspace
@@ -99,9 +99,12 @@ def _delete(workspace: Workspace, found: Survey, keep_folder: bool) -> None:
     for checkout in sorted(found.checkouts, key=lambda checkout: checkout.path, reverse=True):
         if checkout.present:
             _discard(directory, checkout.path)
+    for repository in found.repositories:
+        _discard(directory, f"{private.FOLDER}/{repository.home.name}")
+    confined = {repository.repo for repository in found.repositories}
     emptying = Job(lambda: _delete_discarded(directory))
     try:
-        map_parallel(lambda checkout: _unregister(workspace, checkout), found.checkouts)
+        map_parallel(lambda checkout: _unregister(workspace, checkout, confined), found.checkouts)
     finally:
         emptying.result()
     if directory.is_dir() and not keep_folder:
@@ -112,15 +115,32 @@ def _delete(workspace: Workspace, found: Survey, keep_folder: bool) -> None:
         directory.rmdir()
 
 
-def _unregister(workspace: Workspace, checkout: Checkout) -> None:
+def _unregister(workspace: Workspace, checkout: Checkout, confined: Collection[str]) -> None:
     """Not `git worktree prune`, which would also drop the user's own unmounted worktrees."""
     common, tip = checkout.common, checkout.history.branch_tip
     with git.clone_lock(common):
+        # After a crash, the guard may be all that is left to say so.
+        if checkout.path in confined or (
+            checkout.admin and (checkout.admin / private.GUARD).exists()
+        ):
+            _forget_sandbox(workspace, checkout)
         if checkout.admin:
             _discard(common, f"worktrees/{checkout.admin.name}")
         if checkout.delete_branch and tip:
             _delete_branch(workspace, checkout)
         _delete_discarded(common)
+
+
+def _forget_sandbox(workspace: Workspace, checkout: Checkout) -> None:
+    """What the clone holds for a private repository."""
+    if not checkout.history_problem:
+        checkout.clone.delete_refs(private.refs_in_clone(workspace.slug))
+    borrowed = private.borrowed_in_clone(checkout.common, workspace.slug)
+    untrusted.delete(borrowed)
+    with suppress(OSError):
+        borrowed.parent.rmdir()
+    if checkout.admin:
+        private.unguard(checkout.common, checkout.admin)
 
 
 def _delete_branch(workspace: Workspace, checkout: Checkout) -> None:

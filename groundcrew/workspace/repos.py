@@ -83,12 +83,19 @@ def _admin_folder(common: Path, workspace: Workspace, repo: str) -> Path | None:
     # spares a scan, and keeps another task's folder from posing as this one's.
     if linked := layout.linked_folder(worktree):
         likely = common / "worktrees" / linked.name
-        if untrusted.is_below(linked.name) and layout.worktree_of(likely) == str(worktree):
+        named = layout.worktree_of(likely) if untrusted.is_below(linked.name) else None
+        if named == str(worktree) or (named and _has_moved(named, workspace, repo)):
             return likely
     ours = (str(worktree), str(real_path(workspace, f"{marker.STAGING}/{repo}")))
     return next(
         (admin for admin, path in layout.registered_worktrees(common) if path in ours), None
     )
+
+
+def _has_moved(named: str, workspace: Workspace, repo: str) -> bool:
+    """Whether the clone knows this worktree by the path that it had before a folder was renamed."""
+    home = named.removesuffix(f"/{workspace.directory.name}/{repo}")
+    return home != named and not os.path.lexists(home)
 
 
 def _is_inside(path: Path, *folders: Path) -> bool:

@@ -10,7 +10,7 @@ from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.git import agents_repos
-from groundcrew.workspace import attic, marker, save
+from groundcrew.workspace import attic, marker, repositories, save
 from groundcrew.workspace.attic import Entry
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
@@ -45,6 +45,8 @@ def restore(provisioner: Provisioner, entry: Entry) -> Restored:
     for repo in repos:
         _require_its_clone(workspace, repo, entry)
     missing = [repo for repo in repos if _needs_branch(workspace, repo, entry, clones)]
+    # Their clones were away at the removal. A private repository brings its own commits.
+    repos += [r for r in entry.repositories if r not in repos and is_cloned(workspace.base, r)]
     marker.write(workspace, repos)
     marker.write_note(workspace, _UNDER_WAY, entry.stamp)
     for repo in missing:
@@ -54,7 +56,9 @@ def restore(provisioner: Provisioner, entry: Entry) -> Restored:
     for repo, saved in entry.repos.items():
         if saved.head:
             _detach(workspace, repo, saved.head)
-    _put_files_back(workspace.directory, entry)
+    for repo in set(repos).intersection(entry.repositories):
+        repositories.restore(entry, workspace, repo)
+    _put_files_back(workspace.directory, entry, repos)
     for repo in repos:
         try:
             provisioner.prepare(repo)
@@ -63,11 +67,12 @@ def restore(provisioner: Provisioner, entry: Entry) -> Restored:
             Log("workspace", taskId=entry.task_id).warn("hook_failed", str(error))
         provisioner.mark_finished(repo)
     # A hook may have written over some of them, as `cp .env.example .env` does.
-    _put_files_back(workspace.directory, entry)
+    _put_files_back(workspace.directory, entry, repos)
     under_way.unlink()
     _mention_earlier_entries(entry)
     record = entry.folder / attic.RECORD_FILE
-    return Restored(repos, record.read_bytes() if record.exists() else None, _left_behind(entry))
+    stored = record.read_bytes() if record.exists() else None
+    return Restored(repos, stored, _left_behind(entry, repos))
 
 
 def _clone(workspace: Workspace, repo: str) -> git.Git:
@@ -120,24 +125,26 @@ def _detach(workspace: Workspace, repo: str, commit: str) -> None:
     agents_repos.without_filters(worktree, folders.common).run(*command)
 
 
-def _put_files_back(directory: Path, entry: Entry) -> None:
+def _put_files_back(directory: Path, entry: Entry, repos: list[str]) -> None:
     for path in map(os.fsdecode, entry.deleted):
         is_ours = untrusted.is_below(path) and untrusted.is_folder(directory, os.path.dirname(path))
         if is_ours and not untrusted.is_folder(directory, path):
             untrusted.delete(directory / path)
     saved = entry.folder / "files"
     # Saved from a worktree that git had forgotten. What it names may by now be another's.
-    stale_links = {f"{repo}/.git" for repo in entry.repos}
+    stale_links = {f"{repo}/.git" for repo in repos}
     for path in untrusted.files_below(saved, skip=stale_links) if saved.is_dir() else ():
         save.copy_file(saved / path, directory, path)
 
 
-def _left_behind(entry: Entry) -> str | None:
+def _left_behind(entry: Entry, repos: list[str]) -> str | None:
     places = [
         f"other commits of {repo} are under {entry.refs} in its clone"
         for repo, saved in entry.repos.items()
         if saved.other_tips
     ]
+    for repo in (repo for repo in entry.repositories if repo not in repos):
+        places.append(f"the repository of {repo} is {repositories.saved_at(entry, repo)}")
     extras = entry.folder / "extras"
     for name in files.names_in(extras):
         places.append(_EXTRAS.get(name, "more is in {}").format(extras / name))

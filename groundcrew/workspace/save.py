@@ -11,7 +11,7 @@ from groundcrew.foundation import clock, files, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.text import count
 from groundcrew.git import agents_repos
-from groundcrew.workspace import attic
+from groundcrew.workspace import attic, repositories
 from groundcrew.workspace.attic import Entry, SavedRepo
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.survey import Checkout, Survey
@@ -29,6 +29,7 @@ def describe(found: Survey) -> str | None:
             parts.append(f"the git folder of {checkout.path}")
         for submodule, _ in checkout.unpushed_submodules:
             parts.append(f"commits in {checkout.path}/{submodule.path}")
+    parts += [f"the agent's own repository of {it.repo}" for it in found.repositories if it.keep]
     kinds = {
         "changed file": found.dirty or found.changed + found.deleted,
         "ignored file": found.ignored,
@@ -73,6 +74,8 @@ def _fill(entry: Entry, workspace: Workspace, found: Survey, record: bytes | Non
     entry.deleted = list(dict.fromkeys(deleted))
     for checkout in found.checkouts:
         _note_repo(entry, checkout)
+    kept = [repository for repository in found.repositories if repository.keep]
+    entry.repositories = list(dict.fromkeys([*entry.repositories, *(it.repo for it in kept)]))
     # Written first, so that `forget` can find whatever a crash leaves of the rest.
     files.write_json(entry.folder / attic.ENTRY_FILE, entry)
     if record:
@@ -80,6 +83,8 @@ def _fill(entry: Entry, workspace: Workspace, found: Survey, record: bytes | Non
     for checkout in found.checkouts:
         _save_commits(entry, checkout)
         _save_extras(entry.folder / "extras", checkout)
+    for repository in kept:
+        repositories.save(repository, entry)
     for path in dict.fromkeys((*found.changed, *found.ignored, *found.loose)):
         copy_file(workspace.directory / path, entry.folder / "files", path)
     _flush(entry.folder)
@@ -157,10 +162,8 @@ def _make_refs(repo: git.Git, folder: Path, prefix: str, tips: Collection[str]) 
     refs = {f"{prefix}/{tip[:12]}": tip for tip in tips}
     for ref in refs:
         agents_repos.refuse_linked_ref(folder, ref)
-    if refs:
-        updates = "".join(f"update {ref} {tip}\n" for ref, tip in refs.items())
-        durable = git.Git(repo.cwd, repo.variables, ("core.fsync=reference",))
-        durable.run("update-ref", "--no-deref", "--stdin", stdin=updates.encode())
+    durable = repo.with_settings("core.fsync=reference")
+    durable.update_refs(f"update {ref} {tip}" for ref, tip in refs.items())
 
 
 def _save_staged(repo: git.Git, blobs: dict[str, str], target: Path) -> None:
@@ -170,7 +173,8 @@ def _save_staged(repo: git.Git, blobs: dict[str, str], target: Path) -> None:
 
 def _save_extras(extras: Path, checkout: Checkout) -> None:
     staged = extras / "staged" / checkout.path
-    _save_staged(checkout.clone, checkout.dirt.staged, staged)
+    holders = checkout.private.object_folders if checkout.private else []
+    _save_staged(checkout.clone.with_objects_of(*holders), checkout.dirt.staged, staged)
     for repo in (repo for repo in checkout.dirt.nested if repo.staged):
         with agents_repos.in_nested_repo(checkout.common, repo.folder, repo.folder) as submodule:
             _save_staged(submodule, repo.staged, staged / repo.path)

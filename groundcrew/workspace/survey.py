@@ -12,13 +12,15 @@ from groundcrew.config.locate import MARKER_PATH
 from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import Job, map_parallel
-from groundcrew.git import agents_repos, layout
-from groundcrew.workspace import dirt, history, marker
-from groundcrew.workspace.dirt import Dirt, NestedRepo
+from groundcrew.git import agents_repos, layout, private
+from groundcrew.git.private import PrivateRepo
+from groundcrew.workspace import dirt, history, marker, repositories
+from groundcrew.workspace.dirt import Dirt, GitFolders, NestedRepo
 from groundcrew.workspace.history import History
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.observe import Dirty, repos_in
 from groundcrew.workspace.repos import git_folders, is_unfinished, name_problem, real_path
+from groundcrew.workspace.repositories import Repository
 
 MAX_IGNORED_BYTES = 10_000_000
 # Starts the name of a folder whose contents are saved, and that is being deleted.
@@ -35,6 +37,7 @@ class Checkout(msgspec.Struct):
     common: Path
     admin: Path | None
     delete_branch: bool
+    private: PrivateRepo | None = None
     present: bool = False
     history: History = History()
     dirt: Dirt = msgspec.field(default_factory=Dirt)
@@ -56,6 +59,7 @@ class Survey(msgspec.Struct):
     ignored: list[str] = []
     too_large: list[str] = []
     loose: list[str] = []
+    repositories: list[Repository] = []
 
     @property
     def refusal(self) -> Dirty | None:
@@ -85,9 +89,10 @@ def survey(
     worktrees = frozenset(checkout.path for checkout in found.checkouts if checkout.present)
     for checkout in found.checkouts:
         _sort_files(workspace, checkout, found, worktrees)
+    found.repositories = _repositories(workspace, found.checkouts, repos if keep_folder else None)
     if not keep_folder and workspace.directory.is_dir():
         discarded = [n for n in os.listdir(workspace.directory) if n.startswith(DISCARDED)]
-        skip = worktrees | {MARKER_PATH, marker.NOTES, marker.STAGING, *discarded}
+        skip = worktrees | {MARKER_PATH, marker.NOTES, marker.STAGING, private.FOLDER, *discarded}
         loose = untrusted.files_below(workspace.directory, skip=skip)
         found.loose = [path for path in loose if not _is_our_draft(path)]
     return found
@@ -100,12 +105,29 @@ def _checkouts(workspace: Workspace, repo: str, delete_branch: bool) -> list[Che
         return []  # With no clone to ask, whatever is at its path is saved as loose files.
     common, inside = folders.common, f"{real_path(workspace)}/"
     clone = git.in_clone(common, workspace.clone(repo))
-    checkouts = [Checkout(repo, repo, clone, common, folders.admin, delete_branch)]
+    own = PrivateRepo.of(folders)
+    checkouts = [Checkout(repo, repo, clone, common, folders.admin, delete_branch, own)]
     for admin, path in layout.registered_worktrees(common):
         is_further = path.startswith(inside) and admin != folders.admin
         if is_further and layout.names_back(Path(path), admin):
             checkouts.append(Checkout(repo, path[len(inside) :], clone, common, admin, False))
     return checkouts
+
+
+def _repositories(
+    workspace: Workspace, checkouts: list[Checkout], only: Sequence[str] | None
+) -> list[Repository]:
+    """The private ones. One whose worktree or clone cannot be asked is saved as it is."""
+    owners = {checkout.private.home.name: checkout for checkout in checkouts if checkout.private}
+
+    def judged(found: Repository) -> Repository:
+        owner = owners.get(found.home.name)
+        if owner and owner.private and not (owner.file_problem or owner.history_problem):
+            found.keep_submodules = False
+            found.keep = repositories.holds_more(owner.private, owner.history)
+        return found
+
+    return map_parallel(judged, repositories.find(workspace, only))
 
 
 def _has_files(workspace: Workspace, path: str) -> bool:
@@ -119,7 +141,7 @@ def _is_our_draft(path: str) -> bool:
 
 def _examine(workspace: Workspace, checkout: Checkout) -> None:
     clone, admin, keep_branch = checkout.clone, checkout.admin, not checkout.delete_branch
-    tracing = Job(lambda: history.trace(clone, admin, workspace.branch, keep_branch=keep_branch))
+    tracing = Job(lambda: history.trace(clone, admin, workspace, keep_branch=keep_branch))
     if admin:
         checkout.present = untrusted.is_folder(workspace.directory, checkout.path)
         try:
@@ -134,26 +156,32 @@ def _examine(workspace: Workspace, checkout: Checkout) -> None:
 
 
 def _examine_files(path: Path, checkout: Checkout, admin: Path) -> None:
-    common = checkout.common
+    common, own = checkout.common, checkout.private
     if checkout.present:
-        with agents_repos.in_worktree(common, admin, path) as worktree:
-            checkout.dirt = dirt.search(worktree, common, admin, ignored=True)
-    nested = {repo.folder: repo for repo in (*_module_folders(admin), *checkout.dirt.nested)}
+        with agents_repos.in_worktree(common, admin, path, own) as worktree:
+            checkout.dirt = dirt.search(worktree, GitFolders.of(common, admin, own), ignored=True)
+    nested = {repo.folder: repo for repo in (*_modules(admin, own), *checkout.dirt.nested)}
     for repo in nested.values():
         with agents_repos.in_nested_repo(common, repo.folder, repo.folder) as submodule:
             if tips := history.unpushed_tips(submodule, repo.folder):
                 checkout.unpushed_submodules.append((repo, tips))
 
 
-def _module_folders(admin: Path) -> list[NestedRepo]:
-    """Submodules keep their commits here even when they are no longer checked out."""
-    found = []
-    if untrusted.is_folder(admin, "modules"):
-        for parent, folders, names in os.walk(admin / "modules"):
-            if "HEAD" in names and "objects" in folders:
-                found.append(NestedRepo(os.path.relpath(parent, admin / "modules"), Path(parent)))
-                folders[:] = {"modules"} & set(folders)
-    return found
+def _modules(admin: Path, own: PrivateRepo | None) -> list[NestedRepo]:
+    """Beside the copies that are in use, there may be those on the other side of the sandbox."""
+    if own is None:
+        sides = {admin: ""}
+    else:
+        sides = (
+            {own.folder: "", admin: ".outside"}
+            if own.is_guarded
+            else {admin: "", own.folder: ".inside"}
+        )
+    return [
+        NestedRepo(name + suffix, folder / "modules" / name)
+        for folder, suffix in sides.items()
+        for name in layout.module_names(folder)
+    ]
 
 
 def _sort_files(
@@ -165,6 +193,8 @@ def _sort_files(
     # No agent has had an unfinished worktree. What its hook left is saved, but refuses nothing.
     if not (checkout.admin and is_unfinished(checkout.admin)):
         found.dirty += changed
+        if changed and checkout.private and (trouble := checkout.private.agreed().trouble):
+            found.problems.append(trouble)
         found.problems += filter(None, (checkout.file_problem, checkout.history_problem))
     if checkout.file_problem and checkout.present:
         found.changed += untrusted.files_below(root, checkout.path, skip={f"{checkout.path}/.git"})

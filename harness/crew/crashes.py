@@ -1,4 +1,4 @@
-"""Walks a command's calls to git, tmux and its source, killing crew before and after each.
+"""Walks a command's calls to git, tmux, bwrap and its source, killing crew before and after each.
 
 A scenario tagged `@calls:12` has 24 crash points. A seeded few of them run by default.
 `--all-crashes` runs them all, and once more with no crash, to check that 12 is enough.
@@ -17,6 +17,9 @@ from .sources import COMMANDS
 from .world import CrewWorld
 
 SAMPLE_SIZE = 3
+# A confined scenario takes several times as long.
+CONFINED_SAMPLE_SIZE = 1
+SHIM = "crash-shim"
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,9 @@ class Crash:
 
     def arm(self) -> None:
         world = self._world
-        write_whole(self._folder / "shim", fake_text("crash_shim.py"), mode=0o755)
-        for program in ("git", "tmux"):
+        # Where a sandbox can read it. There it finds no plan, and only starts the program.
+        world.install(SHIM, fake_text("crash_shim.py"))
+        for program in ("git", "tmux", *(["bwrap"] if world.confined else [])):
             self._write_shim(world.bin / program, world.real(program))
         for source in world.sources.values():
             for command in COMMANDS:
@@ -67,7 +71,7 @@ class Crash:
             pytest.skip(f"no crash {point}: the command made only {len(calls)} calls")
 
     def _write_shim(self, path: Path, program: Path | str) -> None:
-        write_launcher(path, [self._folder / "shim", self._folder, program])
+        write_launcher(path, [self._world.bin / SHIM, self._folder, program])
 
     def _is_quiet(self) -> bool:
         """Each shim holds this lock, shared, for as long as its call lasts."""
@@ -101,7 +105,9 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         points.append(CrashPoint("before", calls + 1, is_past_the_end=True))
     else:
         seed = f"{metafunc.config.getoption('crash_seed')} {metafunc.definition.name}"
-        points = random.Random(seed).sample(points, min(SAMPLE_SIZE, len(points)))
+        is_confined = metafunc.definition.get_closest_marker("sandbox") is not None
+        size = CONFINED_SAMPLE_SIZE if is_confined else SAMPLE_SIZE
+        points = random.Random(seed).sample(points, min(size, len(points)))
     metafunc.fixturenames.append("crash_point")
     metafunc.parametrize("crash_point", points, ids=str)
 

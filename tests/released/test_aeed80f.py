@@ -216,6 +216,24 @@ def test_a_commit_made_just_before_a_power_cut_is_there_on_resume(machine):
     machine.wait_for_output("git -C dev/api log --format=%s crew/todo-txt-cut-off", seen)
 
 
+def test_the_clone_is_sound_from_the_first_look_at_the_runs(machine):
+    (observed,) = machine.status(CUT_OFF)["run"]["observed"]
+    assert [commit["subject"] for commit in observed["commits"]] == ["Add the index"]
+    machine.sh("git -C dev/api fsck")
+
+
+def test_a_resumed_agents_stash_is_out_of_reach_of_the_users_gc(machine):
+    require_a_sound_clone(machine)
+    machine.crew("resume", PAUSED)
+    machine.sh("git reflog expire --expire=now --all; git gc -q --prune=now", cwd="dev/api")
+    assert machine.ask(
+        PAUSED, "cd api; git show stash@{1}:app.txt private:private.txt"
+    ).split() == [
+        "older",
+        "private",
+    ]
+
+
 def test_a_commit_made_just_before_a_power_cut_outlives_cleanup(machine):
     machine.crew("cleanup", CUT_OFF)
     assert not machine.workspace(CUT_OFF).exists()

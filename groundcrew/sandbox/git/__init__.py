@@ -1,1 +1,1 @@
-"""What a confined git may touch, and how its work reaches the user's clone."""
+"""A confined git has a repository of its own. Here it is made, and kept in step with the clone."""

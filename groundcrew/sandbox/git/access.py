@@ -1,98 +1,78 @@
-"""What a confined git may write of the clone behind a worktree.
+"""What a confined git is shown: its private repository, where the worktree's `.git` file points.
 
-The clone's git folder is read-only but for the worktree's own folder there. What git writes in the
-stand-in is carried to the clone from outside. Seatbelt can show no stand-in, so there new loose
-objects and the task's branch are writable too.
+Of the user's clone it gets nothing that it can write. Seatbelt can show nothing in another's place,
+so there the `.git` file itself names the private repository for as long as the sandbox runs.
 """
 
 import os
-import re
 from contextlib import suppress
 from pathlib import Path
 
-from groundcrew import git
-from groundcrew.foundation import files, names, process, untrusted
+from groundcrew.foundation import files, names, untrusted
 from groundcrew.foundation.errors import CrewError
-from groundcrew.foundation.locks import Lock
 from groundcrew.git import layout
 from groundcrew.git.layout import TaskWorktree
-from groundcrew.sandbox.git import stand_in
-from groundcrew.sandbox.git.mirror import SharedClone
-from groundcrew.sandbox.git.refs import MirroredRef
+from groundcrew.git.private import PrivateRepo
 from groundcrew.sandbox.policy import Grant, read, write
 from groundcrew.sandbox.runners import runner
 
-# Git removes a folder of refs once it is empty, and a mount does not follow it when it comes back.
-_ANCHOR = ".groundcrew"
-# These say where a worktree is, and what its settings are.
-_GUARDED = ("commondir", "gitdir", "config.worktree")
-# The folders there that stand for the folders of its two refs.
-_MIRRORS = ("sandbox-heads", "sandbox-pushed")
-_OBJECT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+# What would make the user's own git run an agent's code, while `.git` names that folder.
+_STEERING = ("config", "config.worktree", "commondir", "hooks")
 
 
-def prepare(checkout: TaskWorktree, remote: str) -> None:
-    """Readies the clone. No agent may have been granted this worktree yet."""
-    if checkout.admin is None:
-        return
-    common, own = checkout.common.resolve(), _own_folder(checkout, checkout.admin)
-    (own / "config.worktree").touch()
-    clone = shared(checkout, remote)
-    for ref in clone.refs:
-        ref.own.parent.mkdir(exist_ok=True)
-        # The remote may have a branch with the very name of the prefix.
-        with suppress(FileExistsError, NotADirectoryError):
-            (ref.real.parent / _ANCHOR).mkdir(parents=True, exist_ok=True)
-        untrusted.delete(Path(f"{ref.own}.lock"))  # of a git that was killed
-    clone.tend()
-    if clone.own:
-        clone.side_branches(clone.own).give_up_carried()
-        stand_in.lay(own, common, [ref.real.parent for ref in clone.refs])
-    else:
-        for name in ("objects/info", "objects/pack", *(["lfs"] if _has_lfs() else [])):
-            (common / name).mkdir(exist_ok=True)
-        _pack_loose_objects(common)
-
-
-def shared(checkout: TaskWorktree, remote: str) -> SharedClone:
-    common = checkout.common.resolve()
-    if checkout.admin is None or not runner.HAS_NAMESPACES:
-        return SharedClone(str(common), checkout.branch)
-    own = common / "worktrees" / checkout.admin.name
-    mirrors = zip(_refs(checkout, remote), _MIRRORS, strict=True)
-    refs = [MirroredRef(str(common), ref, str(own / name)) for ref, name in mirrors]
-    has_ref_files = not (common / "reftable").is_dir()
-    return SharedClone(str(common), checkout.branch, str(own), refs if has_ref_files else [])
-
-
-def grants(checkout: TaskWorktree, remote: str, kit: Path) -> list[Grant]:
+def grants(checkout: TaskWorktree, kit: Path) -> list[Grant]:
     """`kit` takes files that must stay as they are while the sandbox runs."""
     worktree = way_to(checkout)[-1]
     require_no_links(worktree / ".git")
     granted = [Grant(str(worktree), "write", source=str(worktree))]
-    if checkout.admin is None:
+    if (private := PrivateRepo.of(checkout)) is None:
         return granted
+    link = kit.resolve() / names.file_stem(str(worktree / ".git"))
+    files.write_script(link, _link_to(private.admin))
+    granted.append(Grant(str(worktree / ".git"), "read", source=str(link)))
+    if not (hooks := private.common / "hooks").is_symlink():
+        granted += read(hooks)  # `core.hooksPath` may name it
+    granted += repository_grants(private)
+    return granted if runner.HAS_NAMESPACES else granted + read(*_steering_files(private))
 
-    common, own = checkout.common.resolve(), _own_folder(checkout, checkout.admin)
-    granted.append(_showing(worktree / ".git", f"gitdir: {own}\n", kit))
-    granted += read(common, *layout.borrowed_objects(common))
-    granted += write(own, common / "reftable") + read(*(own / name for name in _GUARDED))
+
+def repository_grants(private: PrivateRepo) -> list[Grant]:
+    borrowed = private.borrowed
+    lent = read(*layout.borrowed_objects(borrowed / "objects"))
     if not runner.HAS_NAMESPACES:
-        return granted + _without_stand_in(common, _refs(checkout, remote)[0])
-    for ref in shared(checkout, remote).refs:
-        if ref.real.parent.is_dir():
-            granted.append(Grant(str(ref.real.parent), "write", source=ref.own_folder))
-        granted += write(ref.own_folder)
-    return [*granted, _showing(own / "commondir", f"{stand_in.NAME}\n", kit)]
+        return [*lent, *read(borrowed), *write(private.folder)]
+    return [
+        *lent,
+        Grant(private.given().borrowed_at or str(borrowed), "read", source=str(borrowed)),
+        Grant(str(private.admin), "write", source=str(private.folder)),
+    ]
 
 
-def _without_stand_in(common: Path, branch: str) -> list[Grant]:
-    refs = (branch, f"{branch}.lock", f"logs/{branch}", "packed-refs.lock")
-    writable = (*refs, "refs/remotes", "logs/refs/remotes", "objects", "lfs")
-    granted = write(*(common / name for name in writable)) + read(common / "objects/info")
-    # A partial clone fetches nothing but packs.
-    is_partial = any(name.endswith(".promisor") for name in os.listdir(common / "objects/pack"))
-    return granted if is_partial else granted + read(common / "objects/pack")
+def inside(private: PrivateRepo) -> Path:
+    """The path by which a confined git knows its repository."""
+    return private.admin if runner.HAS_NAMESPACES else private.folder
+
+
+def point_in(private: PrivateRepo) -> None:
+    """For a sandbox that is about to start. It also mends a worktree that has been moved."""
+    _point(private, inside(private))
+    if layout.worktree_of(private.admin) != str(private.worktree):
+        untrusted.write(
+            private.admin, "gitdir", os.fsencode(f"{private.worktree}/.git\n"), mode=0o666
+        )
+
+
+def point_back(private: PrivateRepo) -> None:
+    if not runner.HAS_NAMESPACES:
+        with suppress(OSError, CrewError):
+            _point(private, private.admin)
+
+
+def require_own_link(private: PrivateRepo) -> None:
+    """Until the `.git` file of an added repo is mounted, the agent can reach it."""
+    link = private.worktree / ".git"
+    if untrusted.read(link) != os.fsencode(_link_to(private.admin)) or link.lstat().st_nlink > 1:
+        raise CrewError(f"{link} was changed while the repo was being added. Add it again.")
 
 
 def way_to(checkout: TaskWorktree) -> list[Path]:
@@ -111,38 +91,20 @@ def require_no_links(*paths: Path) -> None:
             )
 
 
-def _showing(file: Path, text: str, kit: Path) -> Grant:
-    source = kit.resolve() / names.file_stem(str(file))
-    files.write_script(source, text)
-    return Grant(str(file), "read", source=str(source))
+def _steering_files(private: PrivateRepo) -> list[Path]:
+    return [private.folder / name for name in _STEERING]
 
 
-def _own_folder(checkout: TaskWorktree, admin: Path) -> Path:
-    own = checkout.common.resolve() / "worktrees" / admin.name
-    require_no_links(*(own / name for name in (*_GUARDED, *_MIRRORS)))
-    return own
+def _point(private: PrivateRepo, folder: Path) -> None:
+    links = {f"{private.repo}/.git": folder}
+    if not runner.HAS_NAMESPACES:
+        for name, path in private.given().submodules.items():
+            links[f"{private.repo}/{path}/.git"] = folder / "modules" / name
+    workspace = private.home.parents[2]
+    for link, target in links.items():
+        if link == f"{private.repo}/.git" or (workspace / link).is_file():
+            untrusted.write(workspace, link, os.fsencode(_link_to(target)), mode=0o666)
 
 
-def _refs(checkout: TaskWorktree, remote: str) -> tuple[str, str]:
-    """The task's branch, and git's note of how far it has been pushed."""
-    return f"refs/heads/{checkout.branch}", f"refs/remotes/{remote}/{checkout.branch}"
-
-
-def _has_lfs() -> bool:
-    return process.find_program("git-lfs") is not None
-
-
-def _pack_loose_objects(common: Path) -> None:
-    """Copies the user's latest work out of reach. Git reads a packed copy before a loose one."""
-    loose: list[str] = []
-    for folder in os.scandir(common / "objects"):
-        if len(folder.name) == 2 and folder.is_dir(follow_symlinks=False):
-            with suppress(FileNotFoundError):
-                found = (f for f in os.scandir(folder) if f.is_file(follow_symlinks=False))
-                loose += filter(_OBJECT.fullmatch, (folder.name + file.name for file in found))
-    if not loose:
-        return
-    pack = ("pack-objects", "-q", "--incremental", "--non-empty", "--window=0")
-    with Lock(f"pack-{names.file_stem(str(common))}"):
-        listed = "\n".join([*loose, ""]).encode()
-        git.in_clone(common, common).attempt(*pack, common / "objects/pack/pack", stdin=listed)
+def _link_to(folder: Path) -> str:
+    return f"gitdir: {folder}\n"

@@ -21,19 +21,6 @@ _CACHES = {
     "GOCACHE": "cache/go-build",
     "GRADLE_USER_HOME": "cache/gradle",
 }
-# Only loose objects and refs reach the clone as they are, so git must keep to those. Checking
-# objects as they are fetched would make a pack too.
-_GIT_SETTINGS = (
-    ("gc.auto", "0"),
-    ("gc.packRefs", "false"),
-    ("maintenance.auto", "false"),
-    ("fetch.unpackLimit", str(2**31 - 1)),
-    ("fetch.fsckObjects", "false"),
-    ("fetch.writeCommitGraph", "false"),
-    ("core.bigFileThreshold", "1024g"),
-    # The supervisor holds the branch's lock while it carries a commit to the clone.
-    ("core.filesRefLockTimeout", "10000"),
-)
 
 
 class PolicyBuilder:
@@ -42,7 +29,7 @@ class PolicyBuilder:
         inside = runner.temp_inside(temp)
         caches = {name: f"{inside}/{folder}" for name, folder in _CACHES.items()}
         self.environment = {"TMPDIR": inside} | caches | package_settings.copy_to(kit) | environment
-        self.git_settings = list(_GIT_SETTINGS)
+        self.git_settings: list[tuple[str, str]] = []
         self.sockets: list[str] = []
         self.grants = [
             *machine.readable(environment, untrusted=str(config.worktree_directory)),

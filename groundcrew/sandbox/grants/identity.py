@@ -7,6 +7,7 @@ from pathlib import Path
 
 from groundcrew import git
 from groundcrew.foundation import places, process
+from groundcrew.foundation.recent import Recent
 from groundcrew.sandbox import inside
 from groundcrew.sandbox.grants.builder import PolicyBuilder
 from groundcrew.sandbox.policy import read
@@ -24,6 +25,8 @@ Include "{folder}/config"
 Host *
 UserKnownHostsFile "{folder}/known_hosts"
 """
+
+_settings: Recent[list[tuple[str, str]]] = Recent(seconds=5)
 
 
 def equip(builder: PolicyBuilder) -> None:
@@ -65,7 +68,8 @@ def _git(builder: PolicyBuilder) -> None:
 
 def _settings_in(file: Path) -> list[tuple[str, str]]:
     with suppress(git.GitError):
-        return git.Git(Path("/"), {}).config("--file", file) if file.is_file() else []
+        if file.is_file():
+            return _settings.get(file, lambda: git.Git(Path("/"), {}).config("--file", file))
     return []
 
 

@@ -25,6 +25,7 @@ _MOVE_MOUNT_BY_DESCRIPTORS = 0x4 | 0x40
 _O_PATH, _RESOLVE_NO_SYMLINKS = 0o10000000, 0x4
 _READ_ONLY, _NO_SETUID, _NO_DEVICES = 1, 2, 4
 _MS_PRIVATE = 1 << 18
+_MNT_DETACH, _UMOUNT_NOFOLLOW = 2, 8
 
 
 def connect_in(network: int, port: int) -> socket.socket:
@@ -56,6 +57,8 @@ def mount_in(mounts: int, layout: Layout) -> None:
         _join(mounts)
         for path, tree in outermost:
             _make_folder(path)
+            if not os.stat(path).st_nlink:  # what it showed has been deleted, and takes no mount
+                _check(_libc.umount2(os.fsencode(path), _MNT_DETACH | _UMOUNT_NOFOLLOW))
             _attach(tree, path)
         return []
 

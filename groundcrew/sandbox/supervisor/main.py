@@ -12,18 +12,20 @@ import threading
 import time
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from groundcrew.foundation import log, untrusted
 from groundcrew.sandbox.folder import SandboxFolder, load
-from groundcrew.sandbox.git.mirror import Keeper
 from groundcrew.sandbox.network import listening
 from groundcrew.sandbox.network.allowed import AgentNetwork
 from groundcrew.sandbox.network.denials import Denials
 from groundcrew.sandbox.network.gateway import Gateway
 from groundcrew.sandbox.supervisor import mounts
 from groundcrew.sandbox.supervisor.logins import Login
-from groundcrew.sandbox.supervisor.requests import Requests
 from groundcrew.sandbox.supervisor.settings import SupervisorSettings
+
+if TYPE_CHECKING:
+    from groundcrew.sandbox.git.keeper import Keeper
 
 MAX_REQUESTS_AT_ONCE = 16
 _LOGIN_CHECK_SECONDS = 1
@@ -38,9 +40,7 @@ def supervise(slug: str) -> int:
     log.write_to(Path(given.log_file))
     network = AgentNetwork(given.network)
     denials = Denials(log.Log("sandbox", taskId=given.task_id, runId=given.run_id), slug)
-    keeper = Keeper(folder.clones)
-    keeper.start()
-    _take_requests(Requests(given.task_id, keeper, network), folder.socket)
+    listener = _listen(folder.socket)
     _keep_in_step(given.logins)
 
     # They reach the whole process group. If bubblewrap heeded them, Ctrl-C would end the session.
@@ -58,6 +58,7 @@ def supervise(slug: str) -> int:
         # With its terminal gone, nobody could see or stop an agent that stayed.
         signal.signal(signal.SIGALRM, lambda *_: agent.kill())
         signal.signal(signal.SIGHUP, lambda *_: signal.alarm(_HANG_UP_SECONDS))
+        keeper = _attend(folder, given.task_id, network, listener)
         status = agent.wait()
     keeper.finish()
     for login in given.logins:
@@ -67,14 +68,30 @@ def supervise(slug: str) -> int:
     return status if status >= 0 else 128 - status
 
 
-def _take_requests(requests: Requests, path: Path) -> None:
+def _listen(path: Path) -> socket.socket:
     listener = socket.socket(socket.AF_UNIX)
     os.chdir(path.parent)  # the whole path may be too long for a socket
     listener.bind(path.name)
     os.chdir("/")
     listener.listen(128)
-    serve = partial(listening.serve, {listener: requests.serve}, limit=MAX_REQUESTS_AT_ONCE)
+    return listener
+
+
+def _attend(
+    folder: SandboxFolder, task_id: str, network: AgentNetwork, listener: socket.socket
+) -> "Keeper":
+    """An agent needs none of this to start, so it is loaded while the agent does."""
+    from groundcrew.sandbox.git.keeper import Keeper
+    from groundcrew.sandbox.supervisor.requests import Requests
+
+    keeper = Keeper(folder.worktrees)
+    keeper.start()
+    handlers: dict[socket.socket, listening.Handler] = {
+        listener: Requests(task_id, keeper, network).serve
+    }
+    serve = partial(listening.serve, handlers, limit=MAX_REQUESTS_AT_ONCE)
     threading.Thread(target=serve, daemon=True).start()
+    return keeper
 
 
 def _keep_in_step(logins: list[Login]) -> None:

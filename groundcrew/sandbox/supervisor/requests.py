@@ -7,7 +7,7 @@ from pathlib import Path
 from groundcrew import git
 from groundcrew.foundation import process
 from groundcrew.foundation.errors import CrewError
-from groundcrew.sandbox.git.mirror import Keeper
+from groundcrew.sandbox.git.keeper import Keeper
 from groundcrew.sandbox.network import hosts
 
 # Makes `crew` refuse everything but the in-session commands and status of that task.
@@ -54,8 +54,8 @@ class Requests:
         usual_port = {"https": 443, "http": 80}.get(scheme or "")
         if not (site and usual_port):
             return _NOTHING
-        for clone in self._keeper.tend():
-            users = git.in_clone(Path(clone.common), Path("/"))
+        for private in self._keeper.repositories():
+            users = git.in_clone(private.common, Path("/"))
             for url in os.fsdecode(users.attempt("remote", "-v").stdout).split():
                 if (
                     url.startswith(f"{scheme}://")

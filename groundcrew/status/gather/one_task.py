@@ -5,7 +5,7 @@ from contextlib import suppress
 from groundcrew.config.model import Config
 from groundcrew.dispatch import waits
 from groundcrew.dispatch.lookup import NoSuchRun, find_run
-from groundcrew.dispatch.workspaces import workspace_of
+from groundcrew.dispatch.workspaces import hand_in, workspace_of
 from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import Job
@@ -78,4 +78,6 @@ def _finished(task_id: str, listings: list[Listing]) -> Waiting | None:
 def _forecast(config: Config, record: Record) -> RemovalPreview:
     from groundcrew.workspace import remove
 
-    return remove.preview(workspace_of(config, record), record.all_repos, force=False)
+    workspace = workspace_of(config, record)
+    hand_in(config, workspace, record.all_repos)
+    return remove.preview(workspace, record.all_repos, force=False)

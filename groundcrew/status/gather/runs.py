@@ -1,5 +1,6 @@
 """How each run is doing: its record, set beside what git and tmux show."""
 
+import os
 import shlex
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import cast
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch.workspaces import workspace_of
+from groundcrew.dispatch.workspaces import hand_in, workspace_of
 from groundcrew.foundation.text import some_of
 from groundcrew.run import store
 from groundcrew.run.record import AGENT_ENDED, Record
@@ -22,7 +23,9 @@ from groundcrew.workspace.observe import Observed
 
 
 def observe_run(config: Config, record: Record) -> list[Observed]:
-    return observe.observe(workspace_of(config, record), record.repos, config.settings.git)
+    workspace = workspace_of(config, record)
+    hand_in(config, workspace, record.repos)
+    return observe.observe(workspace, record.repos, config.settings.git)
 
 
 def view(
@@ -143,6 +146,10 @@ def _workspace_problems(run: RunView, record: Record) -> Iterator[Problem]:
     if missing and record.was_launched and not run.is_complete:
         message = f"its worktree of {some_of(missing)} is gone from {run.workspace_directory}"
         yield Problem(kind="missing", message=message, command=crew("cleanup", task))
+    for seen in (seen for seen in run.observed if seen.unsynced):
+        clone = os.path.join(record.base_directory or "", seen.repo)
+        command = f"git -C {shlex.quote(clone)} log --all --graph --oneline"
+        yield Problem(kind="unsynced", message=f"{seen.repo}: {seen.unsynced}", command=command)
     # Uncommitted changes are only a problem once no agent is going to commit them.
     dirty = [f"{seen.repo}/{path}" for seen in run.observed for path in seen.dirty]
     if dirty and run.is_complete:

@@ -96,8 +96,13 @@ Feature: Git in the sandbox
       - repo-add: added
       - commit: {repo: <repo>, message: still works}
       - run: git -C <repo> config core.fsmonitor planted
+      - write:
+          ${BASE}/<repo>/.git/worktrees/<repo>/gitdir: planted
+          ${BASE}/<repo>/.git/worktrees/<repo>/config.worktree: planted
       """
     Then the file "${BASE}/<repo>/.git/config" does not contain "planted"
+    And the file "${BASE}/<repo>/.git/worktrees/<repo>/gitdir" does not contain "planted"
+    And "${BASE}/<repo>/.git/worktrees/<repo>/config.worktree" does not exist
     And the agent of "TASK-1" cannot:
       """yaml
       - write:
@@ -112,13 +117,11 @@ Feature: Git in the sandbox
           ${BASE}/<repo>/.git/refs/remotes/origin/main: planted
           ${BASE}/<repo>/.git/objects/info/alternates: planted
           ${BASE}/<repo>/.git/objects/pack/planted.pack: planted
-          ${BASE}/<repo>/.git/worktrees/<repo>/commondir: planted
-          ${BASE}/<repo>/.git/worktrees/<repo>/gitdir: planted
-          ${BASE}/<repo>/.git/worktrees/<repo>/config.worktree: planted
           ${BASE}/<repo>/README.md: planted
           <repo>/.git: planted
           .groundcrew/task.json: planted
       - run: mv <repo> moved
+      - run: find .groundcrew/git/*/borrowed -type f | xargs chmod +w
       """
 
     Examples:
@@ -135,7 +138,7 @@ Feature: Git in the sandbox
     When the agent of "TASK-1" tries:
       """yaml
       - run: git -C alpha stash clear
-      - run: rm -rf ${BASE}/alpha/.git/objects/??
+      - run: rm -rf ${BASE}/alpha/.git/objects/?? .groundcrew/git/*/borrowed
       """
     And the shell runs "git log -p main > ~/log.txt && git stash show -p > ~/stash.txt" in "${BASE}/alpha"
     Then the file "~/log.txt" contains "only here"
@@ -239,16 +242,16 @@ Feature: Git in the sandbox
     And the file "~/precious/notes.txt" contains "mine"
 
   @CLONE-12
-  Scenario: Links that it leaves among the clone's objects and branches do not stay
+  Scenario: Links that it leaves among its objects and refs do not reach the clone
     Given a file "~/precious/ababababababababababababababababababab" with "mine"
     And "TASK-1" has been dispatched with "alpha"
     When the agent of "TASK-1" does:
       """yaml
-      - run: ln -s ${HOME}/precious ${BASE}/alpha/.git/refs/heads/crew/link
+      - run: cd alpha && ln -s ${HOME}/precious "$(git rev-parse --git-path refs)/link"
       - run: cd alpha && ln -s ${HOME}/precious "$(git rev-parse --git-path objects)/ab"
       """
     And I pause "TASK-1"
-    Then "${BASE}/alpha/.git/refs/heads/crew/link" does not exist
+    Then "${BASE}/alpha/.git/refs/link" does not exist
     And "${BASE}/alpha/.git/objects/ab/ababababababababababababababababababab" does not exist
     And the file "~/precious/ababababababababababababababababababab" contains "mine"
 
@@ -321,11 +324,13 @@ Feature: Git in the sandbox
     When the shell runs "git lfs install --skip-repo"
     Given "TASK-1" has been dispatched with "alpha"
     When the shell runs "git lfs track '*.bin' && echo large content > big.bin && git add . && git commit -m 'after the launch'" in "${BASE}/alpha"
-    Then the agent of "TASK-1" cannot:
+    And the agent of "TASK-1" tries:
       """yaml
-      - run: rm -rf ${BASE}/alpha/.git/objects/??
-      - run: rm -rf ${BASE}/alpha/.git/lfs/objects
+      - run: rm -rf ${BASE}/alpha/.git/objects/?? ${BASE}/alpha/.git/lfs/objects
       """
+    And I pause "TASK-1"
+    And I resume "TASK-1"
+    Then the agent of "TASK-1" was launched 2 times
     When the agent of "TASK-1" does:
       """yaml
       - run: cd alpha && git merge main && cat big.bin
@@ -357,8 +362,14 @@ Feature: Git in the sandbox
       - done: delivered
       """
     And I clean up "TASK-1"
-    And the shell runs "git log --format=%s fix/login > ~/log.txt" in "${BASE}/alpha"
-    Then the file "~/log.txt" contains "followed up\nreviewed\namended"
+    And I restore "TASK-1"
+    And I resume "TASK-1"
+    Then the agent of "TASK-1" was launched 3 times
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: git -C alpha log --format=%s fix/login > log.txt
+      """
+    Then the file "${WORKSPACE:TASK-1}/log.txt" contains "followed up\nreviewed\namended"
 
   @CLONE-19
   Scenario: Its branches replace and shadow none of the user's
@@ -388,6 +399,7 @@ Feature: Git in the sandbox
       """
     And the supervisor of "TASK-1" is killed
     Then the session of "TASK-1" ends
+    And the clone of "alpha" is sound
     When I clean up "TASK-1"
     Then nothing is left of "TASK-1"
     When the shell runs "git fsck && git log --all -p > ~/log.txt" in "${BASE}/alpha"
@@ -408,4 +420,4 @@ Feature: Git in the sandbox
       - done
       """
     And I clean up "TASK-1"
-    Then the clone of "alpha" keeps the commit "spare"
+    Then the attic keeps the commit "spare" of "alpha"

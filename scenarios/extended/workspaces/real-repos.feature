@@ -250,3 +250,57 @@ Feature: Real repos
       | patterns                                             |
       | .env*\\n!.env.prod\\ncerts/\\ndraft.md\\n            |
       | .env*\\r\\n\\r\\n!.env.prod \\r\\ncerts/\\r\\ndraft.md |
+
+  @REPO-30
+  Scenario: In a reftable clone, a commit that a reset left behind is saved
+    Given git is 2.48 or later
+    And the shell runs "git refs migrate --ref-format=reftable" in "${BASE}/alpha"
+    And "TASK-1" has been dispatched with "alpha"
+    And the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha, message: left behind}
+      - run: cd alpha && git reset --hard HEAD~ && git reset --hard
+      - done
+      """
+    When I clean up "TASK-1"
+    Then the clone of "alpha" keeps the commit "left behind"
+
+  @REPO-31
+  Scenario Outline: With <setting>, an untouched submodule is clean and a changed one is not
+    Given git is <version> or later
+    And the variable "<variable>" is "<setting>"
+    And the shell runs "git config --global protocol.file.allow always"
+    And the shell runs "git init lib && cd lib && echo one > a && git add a && git commit -m a"
+    And the shell runs "git init top && cd top && git submodule add ~/lib && git commit -m lib" in "${BASE}"
+    And "TASK-1" has been dispatched with "top"
+    When I clean up "TASK-1" as a dry run
+    Given a file "${WORKSPACE:TASK-1}/top/lib/a" with "changed"
+    When I try to clean up "TASK-1"
+    Then the output mentions "dirty" and "top/lib/a"
+
+    Examples:
+      | variable               | setting  | version |
+      | GIT_DEFAULT_HASH       | sha256   | 2.33    |
+      | GIT_DEFAULT_REF_FORMAT | reftable | 2.45    |
+
+  @REPO-32
+  Scenario: crew's own git runs no hook that is set in config
+    Given git is 2.54 or later
+    And a file "~/.gitconfig" with:
+      """
+      [user]
+      name = Scenario
+      email = scenario@example.invalid
+      [hook "mine"]
+      command = "echo ran >> ~/ran; :"
+      event = reference-transaction
+      event = post-index-change
+      event = post-checkout
+      """
+    And the shell runs "git branch control && rm ~/ran" in "${BASE}/alpha"
+    And "TASK-1" has been dispatched with "alpha"
+    And a file "${WORKSPACE:TASK-1}/alpha/app.txt" with "half done"
+    When I clean up "TASK-1" by force
+    And I restore "TASK-1"
+    Then the file "${WORKSPACE:TASK-1}/alpha/app.txt" contains "half done"
+    But "~/ran" does not exist

@@ -1,0 +1,91 @@
+"""Makes a worktree's private repository, as a copy of how the worktree and its clone stand."""
+
+import os
+from pathlib import Path
+
+from groundcrew import git
+from groundcrew.config.model import GitSettings
+from groundcrew.foundation import files, untrusted
+from groundcrew.git import config_file, layout, snapshot
+from groundcrew.git import private as stored
+from groundcrew.git.private import Agreed, Given, PrivateRepo
+from groundcrew.sandbox.git import giving, shared
+from groundcrew.sandbox.git.sides import Position
+
+
+def make(private: PrivateRepo, settings: GitSettings) -> None:
+    """It is there whole or not at all. Until then no agent can reach it, so git runs unconfined."""
+    draft = private.home.with_name(private.home.name + files.DRAFT_SUFFIX)
+    untrusted.delete(draft)
+    draft.mkdir(parents=True)
+    folder, users_stamp = draft / stored.REPOSITORY, private.users_stamp()
+    outer = giving.users_refs(private)
+    given = Given(refs=giving.plain_refs(outer), settings=giving.settings(private))
+    given.shallow = giving.shallow_commits(private.common)
+
+    branch = private.branch.removeprefix("refs/heads/")
+    git.init(folder, dict(given.settings).get("extensions.objectformat"), branch)
+    config_file.write(folder, "config", [*given.settings, ("core.bare", "false")])
+    is_near = snapshot.can_link(private.common, draft)
+    snapshot.extend(
+        draft / stored.BORROWED if is_near else private.borrowed_in_clone, private.common
+    )
+    _write_refs(private, folder, outer, given)
+    _copy_files(private, folder, given)
+
+    tracking = private.tracking(settings.remote)
+    agreed = Agreed(private.repo, outer.head, outer.on, outer.on, users_stamp=users_stamp)
+    agreed.branch, agreed.pushed = outer.refs.get(private.branch), outer.refs.get(tracking)
+    if os.path.lexists(private.admin / shared.RELEASED_STAND_IN):
+        from groundcrew.sandbox.git import released
+
+        released.copy_into(private, folder)
+        agreed.branch = None  # the user may have moved it too
+    else:
+        given.submodules = copy_submodules(private, folder)
+        agreed.agents_stamp = private.agents_stamp(settings.remote, folder)
+    stored.write(draft / stored.AGREED, agreed)
+    stored.write(draft / stored.GIVEN, given)
+    untrusted.delete(private.home)
+    draft.rename(private.home)
+
+
+def copy_submodules(private: PrivateRepo, folder: Path) -> dict[str, str]:
+    """Gives the path of each. They are copied, not linked, since the agent may write them."""
+    names, paths = layout.module_names(private.admin), {}
+    if names and not os.path.lexists(folder / "modules"):
+        import shutil
+
+        shutil.copytree(private.admin / "modules", folder / "modules", symlinks=True)
+    for name in names:
+        settings = git.Git(Path("/"), {}).config("--file", private.admin / f"modules/{name}/config")
+        checkout = Path(dict(settings).get("core.worktree", "/"))
+        if checkout.is_relative_to(private.worktree) and ".." not in checkout.parts:
+            paths[name] = str(checkout.relative_to(private.worktree))
+    return paths
+
+
+def _write_refs(private: PrivateRepo, folder: Path, outer: Position, given: Given) -> None:
+    # `git update-ref` makes a file for each, which takes half a second for 5,000 of them.
+    packed = "".join(f"{commit} {ref}\n" for ref, commit in given.refs.items())
+    (folder / "packed-refs").write_bytes(os.fsencode(packed))
+    fresh = git.Git(folder, {"GIT_DIR": str(folder), **git.AS_CREW}, common=private.common)
+    fresh = fresh.with_objects_of(private.common / "objects")
+    for ref, target in outer.symbolic.items():
+        if (ref, target) != ("HEAD", private.branch):
+            fresh.run("symbolic-ref", ref, target)
+    if outer.head and not outer.on:
+        fresh.update_refs([f"update HEAD {outer.head}"])
+
+
+def _copy_files(private: PrivateRepo, folder: Path, given: Given) -> None:
+    for name in layout.index_files(private.admin):
+        # Git trusts the times in an index only as far as the time of the index itself.
+        written = os.lstat(private.admin / name).st_mtime_ns
+        (folder / name).write_bytes(untrusted.read(private.admin / name, limit=1 << 31) or b"")
+        os.utime(folder / name, ns=(written, written))
+    if given.shallow:
+        (folder / "shallow").write_text("".join(f"{commit}\n" for commit in given.shallow))
+    if patterns := untrusted.read(private.admin / "info/sparse-checkout"):
+        untrusted.write(folder, "info/sparse-checkout", patterns, mode=0o666)
+    giving.copy_missing_files(private.common, folder)
