@@ -196,8 +196,10 @@ def tally(scenarios: Iterable[Scenario]) -> Counter[Status]:
 
 
 def dumps(value: object) -> str:
-    """Not by msgspec alone, which refuses the half characters of a name that is not UTF-8."""
-    return json.dumps(msgspec.to_builtins(value), separators=(",", ":"), check_circular=False)
+    try:
+        return msgspec.json.encode(value).decode()
+    except UnicodeEncodeError:  # a path or an argument that is not UTF-8
+        return json.dumps(msgspec.to_builtins(value))
 
 
 def load(path: Path) -> Results:

@@ -1,10 +1,12 @@
 """What a run writes, read as other programs would read it."""
 
 import json
+import os
 import subprocess
 from xml.etree import ElementTree
 
 import pytest
+from crewspec.report import folder
 from crewspec.report.results import load
 
 QUICK = """
@@ -152,6 +154,12 @@ def test_what_is_not_ours_is_never_replaced(author, name):
     assert result.returncode == pytest.ExitCode.USAGE_ERROR
     assert "--report-dir" in result.stdout
     assert theirs.read_text() == "mine"
+
+
+def test_a_name_that_is_not_utf8_is_still_reported(results_of, tmp_path):
+    results = results_of({os.fsdecode(b"CAF\xe9-1"): "failed"})
+    folder.write(tmp_path, results)
+    assert load(tmp_path) == results
 
 
 def test_merely_collecting_writes_nothing(author):
