@@ -14,7 +14,7 @@ from ..run import TYPED
 from .results import Row, Scenario
 
 #: The options that change how a scenario goes. One that no pack has added is passed over.
-TELLING_OPTIONS = ("crew", "agent", "repeat", "wait")
+TELLING_OPTIONS = ("crew", "agent", "repeat", "wait", "crash_seed", "all_crashes")
 
 
 class Plan(Struct):
@@ -64,7 +64,9 @@ def options_of(config: pytest.Config) -> str:
     words = []
     for name in TELLING_OPTIONS:
         if name in defaults and (value := config.getoption(name)) != defaults[name]:
-            words += [f"--{name}", f"{value:g}" if isinstance(value, float) else str(value)]
+            words.append("--" + name.replace("_", "-"))
+            if value is not True:
+                words.append(f"{value:g}" if isinstance(value, float) else str(value))
     if (ini_file := config.getoption("inifilename")) not in (None, os.devnull):
         words += ["-c", ini_file]
     for plugin in config.getoption("plugins"):
