@@ -168,12 +168,12 @@ def write(file: Path, value: Agreed | Given) -> None:
 
 
 def _stamp(own: Path, common: Path, refs: list[str], more: list[str]) -> int:
-    head = untrusted.read_line(f"{own}/HEAD")
-    current = head.removeprefix("ref: ")
-    loose = [untrusted.read_line(f"{common}/{ref}") for ref in (*refs, current) if "\0" not in ref]
+    """Of times too, since a ref may move and move back while crew is reading it."""
+    current = untrusted.read_line(f"{own}/HEAD").removeprefix("ref: ").replace("\0", "")
+    loose = [f"{own}/HEAD", *(f"{common}/{ref}" for ref in (*refs, current))]
     folders = dict.fromkeys([own, common])
-    paths = (f"{folder}/{name}" for folder in folders for name in (*_STAMPED, *more))
-    facts = [head, *loose, layout.is_under_way(own), *map(_version, paths)]
+    paths = [*loose, *(f"{folder}/{name}" for folder in folders for name in (*_STAMPED, *more))]
+    facts = [*map(untrusted.read_line, loose), *map(_version, paths), layout.is_under_way(own)]
     return zlib.crc32(ascii(facts).encode())
 
 

@@ -120,8 +120,8 @@ FIXED = {
         git submodule -q update --init
         cd vendor; save inner
         git commit -qam 'move vendor on'
-        git submodule -q add $(git remote get-url origin) second; git commit -qm 'add second'
-        git -C second switch -q --detach HEAD~; git commit -qam 'move second back'
+        git submodule -q add $(git remote get-url origin) app/sub; git commit -qm 'add another'
+        git -C app/sub switch -q --detach HEAD~; git commit -qam 'move it back'
     """,
 }
 # {name} is a new word, {file} a tracked file, and the others are picked from below.

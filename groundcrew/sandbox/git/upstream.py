@@ -9,7 +9,7 @@ import time
 from groundcrew import git
 from groundcrew.config.model import GitSettings
 from groundcrew.git.private import Agreed, PrivateRepo
-from groundcrew.sandbox.git import carry
+from groundcrew.sandbox.git import carry, giving
 from groundcrew.sandbox.git.sides import AgentsGit, Position
 
 _MOST_COMMITS_ASKED_FOR = 8
@@ -28,20 +28,31 @@ def fetch_foundations(
     private: PrivateRepo, agents: AgentsGit, clone: git.Git, settings: GitSettings, commit: str
 ) -> None:
     """For a commit on top of a shallow or filtered fetch, which cannot come out by itself."""
-    listing = agents.git.run("rev-list", "--parents", "--boundary", commit, "--not", "--remotes")
-    commits = [line.split() for line in listing.splitlines()]
-    # Where its own commits start, or history is cut off. With none of its own, the commit itself.
-    found = [ids[0].lstrip("-") for ids in commits if ids[0][0] == "-" or len(ids) == 1] or [commit]
     keys = (key.split(".") for key in git.clone_config(private.common))
     others = (".".join(key[1:-1]) for key in keys if (key[0], key[-1]) == ("remote", "url"))
     remotes = sorted(others, key=lambda remote: remote != settings.remote)
     deadline = time.monotonic() + settings.fetch_timeout_milliseconds / 1000
-    for wanted in list(filter(git.OBJECT_ID.fullmatch, found))[:_MOST_COMMITS_ASKED_FOR]:
+    for wanted in _foundations(private, agents, settings, commit)[:_MOST_COMMITS_ASKED_FOR]:
         refspec = f"+{wanted}:{private.refs}/remote/{wanted}"
         for remote in remotes:
             fetch = (*carry.FETCH, "--refmap=", remote, refspec)
             if clone.attempt(*fetch, timeout=deadline - time.monotonic()).ok:
                 break
+
+
+def _foundations(
+    private: PrivateRepo, agents: AgentsGit, settings: GitSettings, commit: str
+) -> list[str]:
+    """Where its history is cut off, and where it leaves what the agent has fetched."""
+    cuts = giving.shallow_commits(private.folder)
+    roots = agents.git.run("rev-list", "--max-parents=0", commit).split() if cuts else []
+    found = [root for root in roots if root in cuts]
+    # What it has pushed may be on a fork, from which the clone does not fetch.
+    for ref in default_refs(settings):
+        found += agents.git.attempt("merge-base", commit, ref).stdout.decode().split()
+    own = agents.git.run("rev-list", "--boundary", commit, "--not", "--remotes").split()
+    found += [line[1:] for line in own if line.startswith("-")] if own else [commit]
+    return list(dict.fromkeys(filter(git.OBJECT_ID.fullmatch, found)))
 
 
 def verify(
