@@ -33,6 +33,8 @@ save lib/news; edit lib/news; git commit -qam 'more news'; edit lib/two; git com
 """
 _FORGE = 'git clone -q --bare "$(git remote get-url origin)" ../forge.git'
 _AFTER_EACH_LINE = "git rev-parse -q --verify HEAD; git branch --show-current; git status --short"
+# Between these, the supervisor meets the script wherever it happens to be.
+_LET_CREW_CATCH_UP = 'test -z "$GROUNDCREW_TASK_ID" || crew artifact add note >&2'
 _AT_THE_END = """
 git for-each-ref refs/heads refs/remotes refs/tags refs/notes; git stash list --format='%H %gs'
 git log --graph --format='%H %T %s' --branches --remotes --tags HEAD; git ls-files --stage -t
@@ -109,7 +111,8 @@ def _program(lines):
     """It prints each line with its exit status, and what came of it. Git's words go to stderr."""
     steps = [
         f"LINE={number}; (set -e; {line.removeprefix('? ')}) >&2\n"
-        f'echo "line {number} exits with $?"; {_AFTER_EACH_LINE}'
+        f'echo "line {number} exits with $?"; {_AFTER_EACH_LINE}\n'
+        f"{_LET_CREW_CATCH_UP if number % 4 == 1 else ''}"
         for number, line in enumerate(lines)
     ]
     return "\n".join([PRELUDE, _FORGE, *steps, _AT_THE_END])

@@ -362,3 +362,17 @@ Feature: A confined agent's own repository
     And the worktree of "alpha" for "TASK-1" has the commit "by the agent"
     When the shell runs "git diff --cached --name-only > ~/staged.txt && test $(wc -l < ~/staged.txt) = 1" in "${WORKSPACE:TASK-1}/alpha"
     Then the file "~/staged.txt" contains "yours.md"
+
+  @OWN-18
+  Scenario: The user's push from the worktree takes the agent's large files along
+    Given the shell runs "git lfs install --skip-repo && git lfs track '*.bin' && echo first > a.bin && git add . && git commit -m lfs && git push" in "${BASE}/alpha"
+    And "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - write: {alpha/b.bin: large content}
+      - commit: alpha
+      - done
+      """
+    And the shell runs "git push origin HEAD" in "${WORKSPACE:TASK-1}/alpha"
+    And the shell runs "git clone -b crew/fixture-task-1 file://${ROOT}/remotes/alpha.git theirs"
+    Then the file "~/theirs/b.bin" contains "large content"

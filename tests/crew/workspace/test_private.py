@@ -1,4 +1,4 @@
-"""Private repositories where no scenario can go: on macOS, and where hard links fail.
+"""Private repositories where no scenario can go: on macOS, without hard links, and at random.
 
 Seatbelt cannot run here. So git runs unconfined, by the paths that it would have on macOS.
 """
@@ -6,6 +6,7 @@ Seatbelt cannot run here. So git runs unconfined, by the paths that it would hav
 import errno
 import hashlib
 import os
+import random
 
 import pytest
 
@@ -106,3 +107,28 @@ def test_a_torn_note_costs_no_commit_of_either_side(host, name):
     facts = host.facts()
     assert [commit.subject for commit in facts.commits] == ["second", "reviewed", "first"]
     assert (facts.unsynced, facts.dirty) == (None, [])
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_no_order_of_commits_on_the_two_sides_loses_one(host, seed):
+    host.worktree()
+    private, chance, made = work(host, ":"), random.Random(seed), set()
+    agent = f"export GIT_DIR='{private.folder}'"
+    for name in (f"c{number}" for number in range(20)):
+        commit = f"touch {name}; git add {name}; git commit -qm {name}"
+        moves = [commit, f"{agent}; {commit}"] * 2 + [f"{agent}; git switch -qc {name}"]
+        moves.append(f"{agent}; git switch -qf crew/t-1")
+        host.sh(private.worktree, move := chance.choice(moves))
+        made |= {name} if commit in move else set()
+        if chance.random() < 0.6:
+            shared.keep_in_step(private, host.settings.git)
+    shared.keep_in_step(private, host.settings.git)
+    assert private.agreed().failures == 0
+    head = "git rev-parse HEAD"
+    assert host.sh(private.worktree, head) == host.sh(private.worktree, f"{agent}; {head}")
+    assert host.sh(private.worktree, "git fsck --no-dangling; git diff --cached --stat") == ""
+
+    host.remove(force=True)
+    holders = [private.common, *attic.home().glob("*/*/repositories/alpha.git")]
+    kept = {name for git in holders for name in host.sh(git, "git log --all --format=%s").split()}
+    assert made - kept == set()
