@@ -5,7 +5,7 @@ BEYOND := scenarios/extended/beyond-the-catalog
 TEST_PROGRAMS := git git-lfs tmux bwrap ssh sshd openssl curl npm chromium zsh fish
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
-	test-definitions bench docs
+	test-definitions test-damage bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -33,6 +33,9 @@ test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of ev
 
 test-git: .venv/installed-dev test-programs ## Compare git in the sandbox with a plain clone
 	scripts/test-git
+
+test-damage: .venv/installed-dev test-programs ## Damage every kind of state file in every way
+	ALL_DAMAGE=1 $(BIN)/pytest -n auto tests/crew/test_damaged_state.py
 
 test-mutants: .venv/installed-dev ## Break crew's promises one at a time; the catalog must notice
 	@scripts/need git tmux bwrap

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from groundcrew.foundation import log
+from groundcrew.foundation import log, misfits
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.text import printable
 
@@ -85,6 +85,8 @@ def load_config(*, of: "Record | None" = None, logged: bool = True) -> "Config":
             raise
         config, problem = kept, error
     log.write_to(config.log_file if logged else None)
+    if logged:
+        misfits.set_aside()
     if of and problem:
         message = f"using the last good config: {problem}"
         log.Log("shell").warn("config_rejected", message, **of.log_fields)

@@ -5,9 +5,9 @@ import time
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import reclaim
+from groundcrew.dispatch import damage, reclaim
 from groundcrew.dispatch.provisioning import guard, provisioner
-from groundcrew.foundation import clock, names
+from groundcrew.foundation import clock, files, names
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.run import store
@@ -73,13 +73,15 @@ def _entries_of(reference: str) -> list[attic.Entry]:
     task_ids = {entry.task_id for entry in entries}
     task_id = names.match_task(reference, task_ids)
     if task_id is None:
+        if damaged := [it for it in damage.in_attic() if names.slug_of(reference) in it.parts[-3]]:
+            raise CrewError(f"{damaged[-1]} {damage.ATTIC_ENTRY}")
         near = names.suggest_tasks(reference, task_ids, listed_by="crew restore")
         raise CrewError(f'the attic has nothing of "{reference}".{near}')
     return [entry for entry in entries if entry.task_id == task_id]
 
 
 def _record_for(config: Config, workspace: Workspace, stored: bytes | None) -> Record:
-    if stored:
-        return msgspec.json.decode(stored, type=Record)
+    if stored and (record := files.decode_json(stored, Record)):
+        return record
     profile = config.agents.default or next(iter(config.agents.profiles), "")
     return Record.new(workspace.task_id, profile, str(workspace.directory))

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from groundcrew.foundation import files, names, places
+from groundcrew.foundation import files, misfits, names, places
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 
@@ -57,6 +57,7 @@ def find_v1() -> Path | None:
 
 def accept(local: Path) -> None:
     """Let a local config count from now on. It runs commands, so a clone cannot bring its own."""
+    misfits.set_aside()
     files.write_atomically(_acceptance(local), os.fsencode(local.resolve()))
 
 
@@ -68,8 +69,7 @@ def enclosing_workspace(folder: Path) -> Path | None:
 def _objection_to(local: Path) -> str | None:
     if enclosing_workspace(local.parent):
         return "it is inside a task's workspace, where an agent can write."
-    acceptance = _acceptance(local)
-    if not acceptance.exists() or acceptance.read_bytes() != os.fsencode(local.resolve()):
+    if files.read(_acceptance(local)) != os.fsencode(local.resolve()):
         return "a config runs commands. Read it, then accept it with `crew init --local`."
     return None
 

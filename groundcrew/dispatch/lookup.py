@@ -27,11 +27,15 @@ def find_run(reference: str) -> Record:
 
     from groundcrew.dispatch import verdicts
 
-    records = {record.task_id: record for record in store.load_all().records.values()}
+    runs = store.load_all()
+    records = {record.task_id: record for record in runs.records.values()}
     # Queued tasks are candidates too, so that a queued `t-1` is never taken for a running `T-1`.
     task_id = names.match_task(reference, {*records, *verdicts.load()})
     if task_id in records:
         return records[task_id]
+    ending = f"-{names.slug_of(task_id or reference)}.json"
+    if damaged := [name for name in runs.unrecognized if f"-{name}".endswith(ending)]:
+        raise NoSuchRun(_unreadable(store.folder() / damaged[0]))
     if task_id:
         raise NoSuchRun(f"{task_id} has no run and no workspace. `crew start {task_id}` starts it.")
     raise NoSuchRun(f'no run matches "{reference}".{names.suggest_tasks(reference, records)}')
@@ -52,6 +56,8 @@ def current_run(reference: str | None) -> Record:
         if record and os.path.realpath(record.workspace_directory) == os.path.realpath(folder):
             return record
     if workspace := locate.enclosing_workspace(here):
+        if os.path.lexists(file := store.path(workspace.name)):
+            raise NoSuchRun(_unreadable(file))
         raise NoSuchRun(f"the workspace {workspace} has no run record. See `crew status`.")
     raise NoTaskContext
 
@@ -79,3 +85,7 @@ def holding(found: Record) -> Iterator[Record]:
         yield record
     finally:
         lock.release()
+
+
+def _unreadable(file: Path) -> str:
+    return f"{file} is no run record. Mend it, or move it away; `crew status` shows what is left."

@@ -11,7 +11,7 @@ from groundcrew.config import load
 from groundcrew.config.model import Config
 from groundcrew.dispatch.plan import Request
 from groundcrew.dispatch.tick import Tick, open_backlog, tick
-from groundcrew.foundation import clock, wake_up
+from groundcrew.foundation import clock, misfits, wake_up
 from groundcrew.foundation import log as logs
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.locks import Lock
@@ -58,6 +58,7 @@ def watch(config: Config, request: Request, on_tick: Callable[[Tick], None]) -> 
     while True:
         interval = config.settings.orchestrator.poll_interval_milliseconds / 1000
         try:
+            misfits.set_aside()
             result = tick(config, request, resting=backoff.resting(time.monotonic()))
             for listing in result.listings:
                 backoff.note(listing, interval, time.monotonic())

@@ -1,5 +1,6 @@
 """Whole-file reads and writes that survive the process dying between any two lines."""
 
+import errno
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,8 @@ from groundcrew.foundation import places
 T = TypeVar("T")
 
 DRAFT_SUFFIX = ".draft"
+
+_NO_FILE_THERE = (errno.ENOENT, errno.EISDIR, errno.ENOTDIR, errno.EACCES, errno.ELOOP, errno.ENXIO)
 
 
 class Stored(msgspec.Struct, rename="camel", omit_defaults=True):
@@ -49,11 +52,22 @@ def write_script(path: Path, text: str, mode: int = 0o600) -> None:
 
 def read_json(path: Path | str, shape: type[T]) -> T | None:
     """None if the file is absent, or does not hold a `shape`."""
+    return decode_json(read(path), shape)
+
+
+def read(path: Path | str) -> bytes:
+    """Empty if there is no file there that may be read. A pipe in its place does not block."""
     try:
-        with open(path, "rb", buffering=0) as file:
-            return decode_json(file.read(), shape)
-    except (FileNotFoundError, IsADirectoryError):
-        return None
+        with open(path, "rb", buffering=0, opener=_without_waiting) as file:
+            return file.read() or b""
+    except OSError as error:
+        if error.errno in _NO_FILE_THERE:
+            return b""
+        raise
+
+
+def _without_waiting(path: str, flags: int) -> int:
+    return os.open(path, flags | os.O_NONBLOCK)
 
 
 def decode_json(data: bytes, shape: type[T]) -> T | None:
@@ -68,7 +82,7 @@ def names_in(folder: Path) -> list[str]:
     """The folder's entries in order, without writes that are under way; none if it is absent."""
     try:
         return sorted(name for name in os.listdir(folder) if not name.endswith(DRAFT_SUFFIX))
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return []
 
 

@@ -42,12 +42,15 @@ class Lock:
     def is_held(self) -> bool:
         """Whether anyone holds it now. Writes nothing."""
         try:
-            with open(self._path, "rb") as file:
-                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            descriptor = os.open(self._path, os.O_RDONLY | os.O_NONBLOCK)
+        except (FileNotFoundError, NotADirectoryError):
+            return False
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
         except BlockingIOError:
             return True
-        except FileNotFoundError:
-            pass
+        finally:
+            os.close(descriptor)
         return False
 
     def sign(self, holder: str) -> None:

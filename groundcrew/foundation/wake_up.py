@@ -23,7 +23,9 @@ def send() -> None:
 
 class Listener:
     def __init__(self) -> None:
-        path().unlink(missing_ok=True)
+        from groundcrew.foundation import untrusted
+
+        untrusted.delete(path())
         os.mkfifo(path(), 0o600)
         # Open for writing too, or it would read as ready for ever once a sender had left.
         self._descriptor = os.open(path(), os.O_RDWR | os.O_NONBLOCK)

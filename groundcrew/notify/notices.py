@@ -13,7 +13,7 @@ from typing import Literal
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.foundation import clock, files, places
+from groundcrew.foundation import clock, files, places, untrusted
 from groundcrew.foundation.files import Stored
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.text import one_line, printable
@@ -74,9 +74,9 @@ class Box:
         self._told = set(files.names_in(_folder("told")))
         # Turning `notify` on must not announce every task that was ever completed.
         opened = _folder("opened")
+        self._opened_at = files.read_json(opened, float) or config.file.stat().st_mtime
         if not opened.exists():
-            files.write_json(opened, config.file.stat().st_mtime)
-        self._opened_at = files.read_json(opened, float) or 0
+            files.write_json(opened, self._opened_at)
 
     def put(self, occasion: Occasion) -> None:
         if occasion.name in self._told or clock.epoch(occasion.notice.ts) < self._opened_at:
@@ -91,7 +91,7 @@ class Box:
             with suppress(FileNotFoundError):
                 gone = name.partition("-")[0] not in run_ids
                 if gone and time.time() - file.stat().st_mtime > _KEPT_SECONDS:
-                    file.unlink()
+                    untrusted.delete(file)
 
 
 def waiting() -> list[str]:
@@ -104,7 +104,10 @@ def take(name: str) -> Notice | None:
     told.parent.mkdir(mode=0o700, exist_ok=True)
     with Lock("notices"):
         os.replace(_folder("waiting") / name, told)
-    return files.read_json(told, Notice)
+    notice = files.read_json(told, Notice)
+    if notice is None:  # it is damaged, so the next look makes it again
+        untrusted.delete(told)
+    return notice
 
 
 def _notice(

@@ -4,12 +4,13 @@ Both are in one file for each task, so that a completion is remembered and queue
 write. Change a ledger only while holding its run's lock.
 """
 
+import os
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
-from groundcrew.foundation import files, names, places
+from groundcrew.foundation import clock, files, names, places
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.files import Stored
 from groundcrew.run.record import Ending, Record
@@ -19,6 +20,10 @@ class Unsent(Stored):
     event: dict[str, Any]
     attempts: int = 0
     error: str | None = None
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.event.get("type"), str) and "runId" in self.event):
+            raise ValueError("not an event")
 
     @property
     def is_completion(self) -> bool:
@@ -86,9 +91,9 @@ def damage_report(task_id: str) -> str:
 
 def load(task_id: str) -> Ledger:
     file = folder() / file_name(task_id)
-    if ledger := files.read_json(file, Ledger):
+    if ledger := _read(str(folder()), file.name):
         return ledger
-    if file.exists():
+    if os.path.lexists(file):
         raise CrewError(damage_report(task_id))
     return Ledger(version=1, task_id=task_id)
 
@@ -96,9 +101,9 @@ def load(task_id: str) -> Ledger:
 def load_all() -> Ledgers:
     ledgers, parent = Ledgers({}, set()), str(folder())
     for name in files.names_in(folder()):
-        if ledger := files.read_json(f"{parent}/{name}", Ledger):
+        if ledger := _read(parent, name):
             ledgers.by_task[ledger.task_id] = ledger
-        elif (folder() / name).exists():
+        elif os.path.lexists(folder() / name):
             ledgers.unreadable.add(name)
     return ledgers
 
@@ -123,3 +128,12 @@ def is_repeat(ledger: Ledger, record: Record | None) -> bool:
     """Whether a new run would follow another, with the task listed as ready all the while."""
     last = last_run(ledger, record)
     return last is not None and last.withdrawn_at is None
+
+
+def _read(parent: str, name: str) -> Ledger | None:
+    """A copy under another name, such as a backup, must not stand in for the task's own."""
+    ledger = files.read_json(f"{parent}/{name}", Ledger)
+    if ledger is None or file_name(ledger.task_id) != name:
+        return None
+    withdrawn_at = ledger.last.withdrawn_at if ledger.last else None
+    return ledger if withdrawn_at is None or clock.is_stamp(withdrawn_at) else None

@@ -1,12 +1,13 @@
 """A session's private files: what its launch reads, and what its wrapper leaves behind."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from groundcrew.foundation import places, untrusted
+from groundcrew.foundation import files, places, untrusted
 
 
 class Exit(msgspec.Struct, frozen=True):
@@ -46,8 +47,8 @@ class SessionFolder:
         return _read(self.started).split()[:1] == [run_id]
 
     def wrapper_pid(self) -> int | None:
-        words = _read(self.started).split()
-        return int(words[1]) if len(words) == 2 else None
+        whole = re.fullmatch(r"\S+ ([0-9]{1,9})\n", _read(self.started))
+        return int(whole[1]) if whole else None
 
     def exit(self) -> Exit | None:
         """None while the agent runs, and if the whole session was killed from outside."""
@@ -55,6 +56,9 @@ class SessionFolder:
             lived = self.exit_status.stat().st_mtime - self.started.stat().st_mtime
             return Exit(int(_read(self.exit_status)), lived)
         return None
+
+    def has_exited(self) -> bool:
+        return _read(self.exit_status).strip().isdecimal()
 
     def last_screen(self) -> str:
         return _read(self.screen).rstrip()
@@ -65,12 +69,20 @@ class SessionFolder:
             os.close(os.open(self.lifeline, os.O_WRONLY | os.O_NONBLOCK))
         except OSError:
             return False
-        return not self.exit_status.exists()
+        return self.lifeline.is_fifo() and not self.has_exited()
+
+    def misfits(self) -> list[Path]:
+        """Its files that are of the wrong type."""
+        plain = (self.wrapper, self.environment, self.agent_script, self.bin / "crew")
+        notes = (self.started, self.exit_status, self.screen)
+        is_right = dict.fromkeys((*plain, *notes), Path.is_file)
+        is_right |= {self.bin: Path.is_dir, self.lifeline: Path.is_fifo}
+        return [path for path, test in is_right.items() if os.path.lexists(path) and not test(path)]
 
     def make_ready(self) -> None:
         """For a new launch."""
-        for file in (self.started, self.exit_status, self.screen, self.lifeline):
-            file.unlink(missing_ok=True)
+        for file in (*self.misfits(), self.started, self.exit_status, self.screen, self.lifeline):
+            untrusted.delete(file)
         os.mkfifo(self.lifeline, 0o600)
 
     def remove(self) -> bool:
@@ -82,6 +94,4 @@ class SessionFolder:
 
 
 def _read(file: Path) -> str:
-    with suppress(FileNotFoundError):
-        return file.read_text(errors="replace")
-    return ""
+    return files.read(file).decode(errors="replace")

@@ -96,7 +96,7 @@ def _has_agent(slug: str, panes: list[tmux.Pane]) -> bool:
     wrapper = folder.wrapper_pid()
     if wrapper is None:  # just launched, or not by this crew
         return bool(pids)
-    return wrapper in pids and not folder.exit_status.exists()
+    return wrapper in pids and not folder.has_exited()
 
 
 def _stop_group(leader: int, folder: SessionFolder) -> None:

@@ -10,7 +10,8 @@ from groundcrew.agents import prompts, script
 from groundcrew.agents.profiles import launch_problem
 from groundcrew.config import load
 from groundcrew.config.model import PRESET_NAMES, Config
-from groundcrew.foundation import places, process
+from groundcrew.dispatch import damage
+from groundcrew.foundation import files, places, process
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import Job
 from groundcrew.foundation.text import count, unknown_placeholders
@@ -74,7 +75,10 @@ def _folders(config: Config) -> Iterator[Check]:
         if not (base / repo).exists():
             yield Check("warn", label, f"workspace.repositories names {repo}, which is not in it.")
     yield from _writable("workspaces", config.worktree_directory)
-    yield from _writable("log", config.log_file)
+    if not config.log_file.exists():
+        yield from _writable("log", config.log_file.parent)
+    elif not os.access(config.log_file, os.W_OK):
+        yield Check("fail", "log", f"cannot write to {config.log_file}. Check its permissions.")
 
 
 def _host() -> Iterator[Check]:
@@ -153,23 +157,17 @@ def _unfilled(label: str, template: str, known: tuple[str, ...]) -> Iterator[Che
 def _state() -> Iterator[Check]:
     yield from _writable("state", places.state_home())
     try:
-        runs, ledgers = store.load_all(), ledger.load_all()
+        runs = store.load_all()
+        found = damage.at_a_glance(runs.unrecognized, ledger.load_all()) | damage.on_a_closer_look()
     except OSError as error:
         yield Check("fail", "state", f"cannot read {error.filename}: {error.strerror}.")
         return
     yield Check("ok", "state", f"{places.state_home()} ({count(len(runs.records), 'run')})")
-    for name in runs.unrecognized:
-        yield Check(
-            "warn", "state", f"unrecognized state file, left alone: {store.folder() / name}"
-        )
-    for name in sorted(ledgers.unreadable):
-        detail = (
-            f"{ledger.folder() / name} is damaged, and holds its task back. Check and delete it."
-        )
-        yield Check("warn", "state", detail)
+    for file, consequence in found.items():
+        yield Check("warn", "state", f"{file} {consequence}")
 
 
-def _writable(label: str, path: Path) -> Iterator[Check]:
-    nearest = next(place for place in (path, *path.parents) if os.path.exists(place))
-    if not os.access(nearest, os.W_OK) or not (nearest == path or nearest.is_dir()):
-        yield Check("fail", label, f"cannot write to {path}. Check {nearest} and its permissions.")
+def _writable(label: str, folder: Path) -> Iterator[Check]:
+    if not files.can_write_in(folder):
+        fix = "Check it, the folders above it and their permissions."
+        yield Check("fail", label, f"cannot write in {folder}. {fix}")

@@ -325,3 +325,13 @@ def test_a_file_that_cannot_be_opened_is_named(todo):
 )
 def test_a_bad_request_gets_an_error(request_text, message):
     assert message in call("update", request_text)["error"]["message"]
+
+
+@pytest.mark.parametrize("kept", [0, 3, 30, -9])
+def test_a_torn_journal_is_not_replayed(todo, capsys, kept):
+    before, after = b"Fix @crew id:1\nmilk\neggs\n", b"Fix @crew id:1 crew:running\nmilk\neggs\n"
+    todo.write_bytes(before)
+    whole = b"1 %d %d\n%s%s" % (len(before), len(after), before, after)
+    todo.with_name("scratch").joinpath("journal").write_bytes(whole[:kept])
+    assert (ids(), todo.read_bytes()) == (["1"], before)
+    assert "journal was damaged" in capsys.readouterr().err

@@ -208,3 +208,16 @@ def test_a_huge_report_still_fits(site, bundle):
     (comment,) = site.comments(1)
     assert len(comment) < 32_000
     assert "more in crew status" in comment
+
+
+@pytest.mark.parametrize("damage", [b"", b'{"version": 1, "cla', b"\xff"])
+def test_damaged_claims_stop_no_poll_and_run_nothing_again(site, bundle, tmp_path, capsys, damage):
+    site.states.remove("In Progress")
+    site.states.remove("In Review")
+    site.add()
+    site.add()
+    bundle.claim(1)
+    bundle.complete(1)
+    (tmp_path / "claims.json").write_bytes(damage)
+    assert bundle.ready() == bundle.ready() == [2]
+    assert "claims.json was damaged" in capsys.readouterr().err

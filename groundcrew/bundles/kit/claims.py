@@ -12,7 +12,7 @@ from typing import Literal
 
 import msgspec
 
-from .protocol import SourceError, scratch_path
+from .protocol import scratch_path, set_aside
 
 
 class Claim(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
@@ -41,24 +41,33 @@ class _File(msgspec.Struct):
 class Claims:
     def __init__(self) -> None:
         self._path = Path(scratch_path("claims.json"))
+        # There from when the claims were found damaged, until a poll has made up for it.
+        self._lost = Path(scratch_path("claims.lost"))
+
+    @property
+    def were_lost(self) -> bool:
+        return self._lost.exists()
+
+    def note_made_up_for(self) -> None:
+        self._lost.unlink(missing_ok=True)
 
     def read(self) -> dict[str, Claim]:
         try:
             return msgspec.json.decode(self._path.read_bytes(), type=_File).claims
         except FileNotFoundError:
             return {}
-        except msgspec.DecodeError as error:
-            raise SourceError(
-                f"{self._path} is damaged ({error}); delete it, and clean up older tasks by hand"
-            ) from None
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            self._lost.touch()
+            set_aside(str(self._path))
+            return {}
 
     @contextmanager
     def editing(self) -> Iterator[dict[str, Claim]]:
-        with self._path.with_suffix(".lock").open("w") as lock:
+        with open(scratch_path("claims.lock"), "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             claims = self.read()
             yield claims
-            draft = self._path.with_suffix(".new")
+            draft = Path(scratch_path("claims.new"))
             with draft.open("wb") as file:
                 file.write(msgspec.json.encode(_File(1, claims)))
                 file.flush()

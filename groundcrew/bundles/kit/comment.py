@@ -9,6 +9,8 @@ import msgspec
 
 from .messages import Artifact, Completion
 
+MARK_START = "crew run "
+
 # Jira takes 32,767 characters of JSON for a comment; the others take more.
 _MESSAGE_LIMIT = 8_000
 _ARTIFACTS_LIMIT = 6_000
@@ -37,7 +39,7 @@ class Comment(msgspec.Struct):
 
 
 def completion_mark(run_id: str) -> str:
-    return f"crew run {run_id} ended"
+    return f"{MARK_START}{run_id} ended"
 
 
 def completion_comment(completion: Completion, run_id: str, problem: str) -> Comment:
@@ -60,7 +62,7 @@ def completion_comment(completion: Completion, run_id: str, problem: str) -> Com
 def progress_comment(note: str, run_id: str) -> Comment:
     digest = blake2s(note.encode(errors="replace"), digest_size=4).hexdigest()
     message = _clipped(note.strip(), _MESSAGE_LIMIT)
-    return Comment("crew: progress", message, f"crew run {run_id} note {digest}")
+    return Comment("crew: progress", message, f"{MARK_START}{run_id} note {digest}")
 
 
 def _artifact(artifact: Artifact) -> list[Span]:

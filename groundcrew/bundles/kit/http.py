@@ -189,7 +189,7 @@ class Client:
     def _check_pause(self) -> None:
         try:
             until = msgspec.json.decode(self._pause_file.read_bytes(), type=Pause).until
-        except (FileNotFoundError, msgspec.DecodeError):
+        except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
             return
         if 0 < until - time.time() <= _LONGEST_PAUSE_SECONDS:
             raise self._limited(until)

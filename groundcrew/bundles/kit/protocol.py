@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import json
 import os
+import stat
 import sys
 
 TYPE_CHECKING = False  # every tick runs this module, and importing `typing` would show
@@ -59,11 +60,28 @@ def setting(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
-def scratch_path(name: str) -> str:
-    folder = setting("GROUNDCREW_SOURCE_SCRATCH")
-    if not folder:
+def scratch_path(name: str, *, is_folder: bool = False) -> str:
+    """Anything of another type that is there is set aside."""
+    scratch = setting("GROUNDCREW_SOURCE_SCRATCH")
+    if not scratch:
         raise SourceError("GROUNDCREW_SOURCE_SCRATCH is not set; set it to a private folder")
-    return os.path.join(folder, name)
+    path = os.path.join(scratch, name)
+    try:
+        mode = os.lstat(path).st_mode
+    except FileNotFoundError:
+        return path
+    if not (stat.S_ISDIR(mode) if is_folder else stat.S_ISREG(mode)):
+        set_aside(path)
+    return path
+
+
+def set_aside(damaged: str) -> None:
+    place = f"{damaged}.damaged-{os.urandom(4).hex()}"
+    try:
+        os.rename(damaged, place)
+    except FileNotFoundError:
+        return  # another call got there first
+    warn(f"{damaged} was damaged, so it has been moved to {place}")
 
 
 def _read_request() -> dict[str, Any]:

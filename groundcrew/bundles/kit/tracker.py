@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from .claims import Claim, Claims
-from .comment import Comment, completion_comment, completion_mark, progress_comment
+from .comment import MARK_START, Comment, completion_comment, completion_mark, progress_comment
 from .designation import designated_repos
 from .http import Refused
 from .messages import Completion, Outcome, Task
@@ -69,6 +69,8 @@ class Tracker(ABC):
 
     def list_tasks(self) -> list[Task]:
         claims = self._claims.read()
+        if self._claims.were_lost:
+            claims = self._hold_what_has_run()
         by_ref = {claim.ref: claim for claim in claims.values()}
         found = self.survey(list(claims.values()))
         issues = {issue.ref: _in_light_of(by_ref.get(issue.ref), issue) for issue in found}
@@ -137,6 +139,15 @@ class Tracker(ABC):
             label[size:] for label in labels if label[:size].lower() == self.agent_prefix.lower()
         ]
         return sorted({name.strip() for name in found} - {""})
+
+    def _hold_what_has_run(self) -> dict[str, Claim]:
+        """With the claims lost, only its comments tell that an issue which looks ready has run."""
+        for issue in self.survey([]):
+            offered = issue.phase == "ready" and self.agents(issue.labels)
+            if offered and self.has_comment(issue, MARK_START):
+                self._record(issue.id, issue, "", held_in=issue.state)
+        self._claims.note_made_up_for()
+        return self._claims.read()
 
     def _look_up(self, task_id: str) -> tuple[str, Issue, Claim | None]:
         """An issue keeps the name under which it was claimed, even if it has been moved."""

@@ -22,7 +22,7 @@ class TodoTxt:
     def __init__(self) -> None:
         self._file = storage.TodoFile(_path("TODO_FILE", "~/todo.txt"), scratch_path("journal"))
         self._archive = _path("DONE_FILE", "~/done.txt")
-        self._history = History(scratch_path("finished"))
+        self._history = History(scratch_path("finished", is_folder=True))
 
     def list_tasks(self) -> list[Task]:
         backlog = self._backlog()

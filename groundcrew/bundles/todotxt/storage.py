@@ -11,7 +11,7 @@ import fcntl
 import os
 import time
 
-from ..kit.protocol import SourceError, warn
+from ..kit.protocol import SourceError, set_aside, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,8 +82,11 @@ class TodoFile:
 
     def _write_journal(self, before: bytes, after: bytes) -> None:
         draft = self._journal + ".new"
+        if os.path.lexists(draft) and not os.path.isfile(draft):
+            set_aside(draft)
         with open(draft, "wb", opener=_private) as journal:
-            journal.write(b"%s %d\n%s%s" % (_JOURNAL_VERSION, len(before), before, after))
+            journal.write(b"%s %d %d\n" % (_JOURNAL_VERSION, len(before), len(after)))
+            journal.write(before + after)
             journal.flush()
             os.fsync(journal.fileno())
         os.replace(draft, self._journal)
@@ -91,9 +94,11 @@ class TodoFile:
     def _recover(self, descriptor: int) -> None:
         try:
             with open(self._journal, "rb") as journal:
-                _version, length = journal.readline().split()
-                before, after = journal.read(int(length)), journal.read()
+                before, after = _both_versions(journal.readline(), journal.read())
         except FileNotFoundError:
+            return
+        except ValueError:  # replaying half a journal would cut the file short
+            set_aside(self._journal)
             return
         found = _content(descriptor, self.path)
         size = max(len(before), len(after))
@@ -106,6 +111,15 @@ class TodoFile:
                 copy.write(before)
             warn(f"{self.path} was edited after an interrupted write; its old text is in {backup}")
         os.unlink(self._journal)
+
+
+def _both_versions(heading: bytes, rest: bytes) -> tuple[bytes, bytes]:
+    """The first release noted only the first length."""
+    _version, first, *second = map(int, heading.split())
+    before, after = rest[:first], rest[first:]
+    if not after or second not in ([], [len(after)]):
+        raise ValueError("the journal is torn")
+    return before, after
 
 
 def _content(descriptor: int, path: str) -> bytes:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from groundcrew.config.model import SandboxSettings
+from groundcrew.foundation import files
 from groundcrew.foundation.log import Log
 from groundcrew.sandbox.folder import SandboxFolder
 from groundcrew.sandbox.network import allowed, hosts
@@ -33,9 +34,8 @@ class Denials:
 
 def denied_hosts(slug: str, settings: SandboxSettings) -> list[str]:
     """As entries for `sandbox.additionalNetwork`; without those that `settings` allow by now."""
-    try:
-        denied = dict.fromkeys(SandboxFolder(slug).denied_hosts.read_text().split())
-    except FileNotFoundError:
+    noted = files.read(SandboxFolder(slug).denied_hosts).decode(errors="replace")
+    if not (denied := dict.fromkeys(noted.split())):
         return []
     listed = allowed.listed(settings)
     return [

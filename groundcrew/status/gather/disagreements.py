@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import neighbours
+from groundcrew.dispatch import damage, neighbours
 from groundcrew.foundation import files, names, untrusted
 from groundcrew.foundation.text import count, some_of
-from groundcrew.run import health, ledger, store
+from groundcrew.run import health, store
 from groundcrew.run.snapshot import Snapshot
 from groundcrew.status.model import Problem, RunView, crew
 from groundcrew.workspace import marker
@@ -82,11 +82,9 @@ def in_state(snapshot: Snapshot) -> Iterator[Problem]:
             last = snapshot.records.get(names.slug_of(streak[-1].task_id))
             verb = "resume" if last and not last.is_complete else "start"
             yield Problem(kind="halted", message=report, command=crew(verb, streak[-1].task_id))
-    odd_files = [store.folder() / name for name in snapshot.unrecognized]
-    odd_files += [ledger.folder() / name for name in sorted(snapshot.ledgers.unreadable)]
-    if odd_files:
+    if odd_files := damage.at_a_glance(snapshot.unrecognized, snapshot.ledgers):
         named = some_of([str(file) for file in odd_files])
-        message = f"{count(len(odd_files), 'unrecognized state file')}, left alone: {named}"
+        message = f"{count(len(odd_files), 'unrecognized state file')}: {named}"
         yield Problem(kind="unrecognized", message=message, command=crew("doctor"))
 
 
