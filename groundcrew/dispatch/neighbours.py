@@ -34,8 +34,11 @@ def keeper_of(directory: Path) -> Path | None:
     if "\0" in str(state) or not places.is_another_state_home(state):
         return None
     theirs = store.load_from(state, directory.name)
-    same = theirs and os.path.realpath(theirs.workspace_directory) == os.path.realpath(directory)
-    return state if same else None
+    if theirs is None:
+        return None
+    # The first release's markers name no folder, so there the record has to name this workspace.
+    same = os.path.realpath(theirs.workspace_directory) == os.path.realpath(directory)
+    return state if found.state_directory or same else None
 
 
 def require_ours(directory: Path) -> None:

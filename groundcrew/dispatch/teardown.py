@@ -1,7 +1,6 @@
 """Ends a run's linger: for `crew cleanup`, or as a reap once its source calls it finished."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import msgspec
 
@@ -58,7 +57,7 @@ def tear_down(
     config: Config, backlog: Backlog, record: Record, sessions: dict[str, Session], options: Options
 ) -> Cleanup:
     """The caller holds the run's lock."""
-    neighbours.require_ours(Path(record.workspace_directory))
+    neighbours.require_ours(workspace_of(config, record).directory)
     task_id, session = record.task_id, sessions.get(record.slug)
     settles = not record.is_complete and not options.dry_run
     if settles and reconcile.settle(config, backlog, record, sessions) == "clear":

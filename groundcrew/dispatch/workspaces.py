@@ -94,6 +94,6 @@ def end_leftovers(workspace: Workspace, repos: Sequence[str], *, force: bool) ->
 
 def roll_back(config: Config, record: Record) -> bool:
     """Undo what a run that never started made, and no more. Says whether there was anything."""
-    if record.inherited_workspace or neighbours.keeper_of(Path(record.workspace_directory)):
+    if record.inherited_workspace or neighbours.keeper_of(workspace_of(config, record).directory):
         return False
     return remove_workspace(config, record, force=True, delete_branches=record.new_branches).existed

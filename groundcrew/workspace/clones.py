@@ -127,6 +127,8 @@ class _Fetch:
             if time.monotonic() >= self._deadline:
                 raise
             return self._fetch_around(f"refs/heads/{branch}", ref, error)
+        if os.path.exists(self._common / start_point.FETCHED_AROUND):
+            self._git.attempt("update-ref", "-d", start_point.FETCHED_AROUND)
         return ref
 
     def _fetch_around(self, branch: str, ref: str, obstacle: git.GitError) -> str | None:
@@ -146,7 +148,8 @@ class _Fetch:
                     f"cannot fetch {self._repo}, although {self._remote} answers and has newer "
                     f"commits. Mend the clone: {error}"
                 ) from None
-            lenient.attempt("update-ref", ref, tip)
+            if not lenient.attempt("update-ref", ref, tip).ok:
+                lenient.attempt("update-ref", start_point.FETCHED_AROUND, tip)
         problem = f"{self._repo} is up to date, but an ordinary fetch of it failed: {obstacle}"
         self._log.warn("fetch_obstructed", problem)
         return tip

@@ -6,6 +6,9 @@ from groundcrew.config.model import GitSettings
 from groundcrew.foundation import untrusted
 from groundcrew.git import Git
 
+# Where a fetch that could not move the remote-tracking branch has left its tip.
+FETCHED_AROUND = "refs/groundcrew/fetched"
+
 _USUAL_BRANCHES = ("main", "master", "trunk")
 
 
@@ -28,9 +31,13 @@ def find(clone: Git, settings: GitSettings) -> str | None:
         *(tracking_ref(settings, name) for name in ("HEAD", *_USUAL_BRANCHES)),
         *(f"refs/heads/{name}" for name in _USUAL_BRANCHES),
     ]
-    listing = clone.run("for-each-ref", "--format=%(refname) %(objectname)", *wanted)
+    listing = clone.run(
+        "for-each-ref", "--format=%(refname) %(objectname)", *wanted, FETCHED_AROUND
+    )
     commits = dict(line.split(" ") for line in listing.splitlines())
     if best := next((commits[ref] for ref in wanted if ref in commits), None):
-        return best
+        newer = commits.get(FETCHED_AROUND)
+        is_behind = newer and clone.attempt("merge-base", "--is-ancestor", best, newer).ok
+        return newer if is_behind else best
     current = clone.attempt("rev-parse", "--verify", "--quiet", "HEAD")
     return current.stdout.decode().strip() if current.ok else None

@@ -52,6 +52,10 @@ KINDS = [
     "sessions/*live/exit-status",
     "sessions/*live/last-screen",
     "sessions/*live/lifeline",
+    "sessions/*live/sandbox",
+    "sessions/*live/sandbox/address",
+    "sessions/*live/sandbox/settings",
+    "sessions/*live/sandbox/worktrees",
     "sessions/*live/started",
     "sessions/*live/wrapper.sh",
     "sessions/stranger",
@@ -74,8 +78,11 @@ WAYS = {
     "a folder": lambda path, was: path.mkdir(),
     "a pipe": lambda path, was: os.mkfifo(path),
 }
-SAMPLE = [("sessions/*live/lifeline", "empty"), ("locks", "empty"), ("ledger/*ended*", "torn")]
-CASES = list(product(KINDS, WAYS)) if os.environ.get("ALL_DAMAGE") else SAMPLE
+SAMPLE = [("sessions/*live/exit-status", "empty"), ("locks", "empty"), ("ledger/*ended*", "torn")]
+CASES = [
+    pytest.param(kind, way, marks=[pytest.mark.sandbox] if "sandbox" in kind else [])
+    for kind, way in (product(KINDS, WAYS) if os.environ.get("ALL_DAMAGE") else SAMPLE)
+]
 
 
 class Crew:
@@ -114,6 +121,8 @@ def crew(world):
     crew = Crew(world)
     crew.offer("live", "ended", "saved", "sound")
     crew("start")
+    for name in ("live", "ended", "saved", "sound"):
+        world.agents.live(f"todo-txt:{name}")
     (world.places.workspace("todo-txt:saved") / "notes.md").write_text("findings")
     crew("done --task ended --outcome failed")
     world.expect.eventually("a notice", (world.home / "told").exists, bool)
@@ -138,7 +147,8 @@ def test_damage_costs_its_own_task_only_and_is_named(crew, kind, way):
 
     conditions = {run["taskId"]: run["condition"] for run in status["runs"]}
     assert conditions["todo-txt:sound"] == conditions.get("todo-txt:live", "running") == "running"
-    assert [crew.launches(name) for name in ("live", "ended", "saved", "sound")] == [1] * 4
+    assert [crew.launches(name) for name in ("live", "ended")] == [1, 1]
+    assert not crew.world.places.workspace("todo-txt:saved").exists()
     owners = ("pause live", "resume live", "cleanup live", "cleanup ended", "restore saved")
     failures = [result for line in owners if (result := crew(line, check=False)).exit_code]
     if way != "missing" and failures:

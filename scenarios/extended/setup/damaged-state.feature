@@ -29,3 +29,12 @@ Feature: Damage in the state folder
     Then the output mentions "${RECORD:TASK-1}"
     When I try to restore "TASK-2"
     Then the output mentions "entry.json" and "damaged"
+
+  @DAMAGE-03
+  Scenario: With every record gone, new tasks start and no old one starts again
+    Given the source never moves its tasks
+    And "TASK-1" has been dispatched
+    And I pause "TASK-1"
+    And the shell runs "rm -r runs && touch runs" in "${STATE}"
+    When "TASK-2" has been dispatched
+    Then "TASK-1" is queued as "ineligible" because of "no run record"

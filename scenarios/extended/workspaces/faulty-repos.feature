@@ -47,6 +47,8 @@ Feature: A repo with a fault
     When the orchestrator ticks
     Then the worktree of "alpha" for "TASK-1" has the commit "landed a minute ago"
     And the log has a "fetch_obstructed" warning
+    When I ask for the status
+    Then the output mentions "no commits"
 
     Examples:
       | obstacle                            |
