@@ -1,6 +1,5 @@
 """Looks at this machine on behalf of the plan, which may not. It looks only when it is asked."""
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,6 +24,7 @@ class Machine:
         self.repo_name_problem = cache(lambda repo: repos.name_problem(repo, config))
         self.is_cloned = cache(lambda repo: repos.is_cloned(config.base_directory, repo))
         self.profile_problems = cache(self._profile_problems)
+        self.fault = cache(self._fault)
         self._check_of = cache(self._new_check)
 
     def occupant(self, workspace: Workspace, *, named: bool) -> Wait | None:
@@ -40,7 +40,7 @@ class Machine:
             return waits.slug_clash(workspace.slug, found.task_id)
         return None if named else waits.unrecorded_workspace(workspace.task_id)
 
-    def fault(self, workspace: Workspace, wanted: Sequence[str]) -> str | None:
+    def _fault(self, workspace: Workspace, wanted: tuple[str, ...]) -> str | None:
         """Why its worktrees could not be made."""
         if not files.can_write_in(workspace.directory):
             return f"cannot write in {workspace.directory}; check the folders above it"

@@ -88,7 +88,9 @@ def names_in(folder: Path) -> list[str]:
 
 def can_write_in(folder: Path) -> bool:
     """If it is absent, whether it could be made."""
-    nearest = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
+    nearest = os.path.abspath(folder)
+    while not os.path.lexists(nearest):
+        nearest = os.path.dirname(nearest)
     return os.path.isdir(nearest) and os.access(nearest, os.W_OK | os.X_OK)
 
 

@@ -71,7 +71,7 @@ def restore(provisioner: Provisioner, entry: Entry) -> Restored:
     under_way.unlink()
     _mention_earlier_entries(entry)
     record = entry.folder / attic.RECORD_FILE
-    stored = record.read_bytes() if record.exists() else None
+    stored = files.read(record) or None
     return Restored(repos, stored, _left_behind(entry, repos))
 
 
