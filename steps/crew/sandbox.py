@@ -65,16 +65,17 @@ def model_request(
 
 
 def _latest(model: ModelServer) -> str | None:
+    """Its texts, and then the whole, in which a setting reads `'effort': 'low'`."""
     turns = model.turns()
-    return "\n".join(_texts_in(turns[-1].body)) if turns else None
+    return "\n".join([*_texts_in(turns[-1].body), str(turns[-1].body)]) if turns else None
 
 
 def _texts_in(value: object) -> Iterator[str]:
-    """As they read: JSON's escapes would hide a text with a quote or a line break in it."""
+    """As they read: escapes would hide a text with a quote or a line break in it."""
     if isinstance(value, dict):
-        value = [part for pair in value.items() for part in pair]
+        value = list(value.values())
     if isinstance(value, list):
         for part in value:
             yield from _texts_in(part)
-    else:
-        yield str(value)
+    elif isinstance(value, str):
+        yield value
