@@ -7,7 +7,7 @@ Feature: SIGKILL at every call
   Background:
     Given cloned repos "alpha" and "beta"
 
-  @KILL-01 @calls:13
+  @KILL-01 @calls:15
   Scenario: Dispatch, when a claim takes the task off the source's list
     Given the backlog:
       | id     | repos       |
@@ -22,7 +22,7 @@ Feature: SIGKILL at every call
     Then "TASK-1" is running with worktrees of "alpha" and "beta"
     And the agent of "TASK-1" was launched 1 time
 
-  @KILL-02 @calls:9
+  @KILL-02 @calls:12
   Scenario: Dispatch onto an earlier branch, when the task stays ready
     Given the source never moves its tasks
     And the clone of "alpha" has a commit "earlier work" on "crew/fixture-task-1"
@@ -39,7 +39,7 @@ Feature: SIGKILL at every call
     And the agent of "TASK-1" was launched 1 time
     And the source acknowledged the claim of "TASK-1"
 
-  @KILL-03 @calls:13
+  @KILL-03 @calls:16
   Scenario: A dispatch that is being rolled back
     Given the clone of "alpha" has a commit "earlier work" on "crew/fixture-task-1"
     And the setting "workspace.prepareWorktree" is "false"
