@@ -28,7 +28,10 @@ REPOSITORY, BORROWED, AGREED, GIVEN = "repository", "borrowed", "agreed.json", "
 # In the worktree's admin folder: the settings that keep the user's git from the agent's code.
 GUARD = "groundcrew-guard"
 
-_STAMPED = ("packed-refs", "reftable/tables.list", "info/sparse-checkout", "config.worktree")
+_STAMPED = (
+    *("packed-refs", "reftable/tables.list", "shallow"),
+    *("info/sparse-checkout", "config.worktree"),
+)
 
 
 class Agreed(Stored):
@@ -49,6 +52,8 @@ class Agreed(Stored):
     # The default branch as the remote itself gave it, and the commit that made crew ask.
     upstream: str | None = None
     asked_for: str | None = None
+    # A commit that the agent's git takes for the remote's, which the remote did not answer about.
+    unconfirmed: str | None = None
     # While these hold, there is nothing to do.
     agents_stamp: int = 0
     users_stamp: int = 0
@@ -59,6 +64,7 @@ class Agreed(Stored):
 
 
 class Given(Stored):
+    made_at: int = 0
     refs: dict[str, str] = {}
     settings: list[tuple[str, str]] = []
     shallow: list[str] = []

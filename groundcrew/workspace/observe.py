@@ -27,6 +27,10 @@ MAX_COMMITS = 1000
 
 _FILES_NAMED = 20
 _DIFF = ("diff-index", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
+_UNCONFIRMED = (
+    "crew could not fetch what the agent pulled, so some of these commits may be other people's. "
+    "Run `git fetch {remote}` in your clone"
+)
 
 _start_points: Recent[str | None] = Recent(seconds=2)
 
@@ -157,6 +161,8 @@ def _facts(workspace: Workspace, repo: str, settings: GitSettings) -> Observed:
                 found.branch = agreed.agent_on.removeprefix("refs/heads/")
             if found.head and found.head != start:
                 facts.commits = _commits(worktree, found.head, start)
+            if any(commit.sha == agreed.unconfirmed for commit in facts.commits):
+                facts.unsynced = facts.unsynced or _UNCONFIRMED.format(remote=settings.remote)
             facts.branch = found.branch and git.readable(found.branch)
             facts.dirty = [git.readable(path) for path in found.changed]
             if facts.commits or facts.dirty:

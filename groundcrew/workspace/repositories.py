@@ -15,7 +15,7 @@ from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import Job
 from groundcrew.git import agents_repos, config_file, layout, private, snapshot
-from groundcrew.git.private import AGREED, BORROWED, GIVEN, REPOSITORY, Agreed, PrivateRepo
+from groundcrew.git.private import AGREED, BORROWED, GIVEN, REPOSITORY, Agreed, Given, PrivateRepo
 from groundcrew.workspace import history
 from groundcrew.workspace.attic import Entry
 from groundcrew.workspace.history import History
@@ -55,13 +55,16 @@ def holds_more(own: PrivateRepo, traced: History) -> bool:
     """Than the clone will, once what was `traced` there is saved. If git cannot say, it does."""
     if layout.is_under_way(own.folder) or untrusted.is_folder(own.folder, "worktrees"):
         return True
-    safe = [*own.given().refs.values(), *filter(None, [traced.branch_tip])]
+    given = own.given()
+    safe = [*given.refs.values(), *filter(None, [traced.branch_tip])]
     try:
         with agents_repos.in_nested_repo(own.common, own.folder, own.folder) as repo:
             repo = repo.with_objects_of(own.borrowed / "objects", own.common / "objects")
             staged = Job(lambda: repo.attempt("diff-index", "--cached", "--quiet", "HEAD", "--"))
+            tagged = Job(lambda: _has_new_tag(repo, given))
             tips = history.unpushed_tips(repo, own.folder, safe)
-            if not staged.result().ok and (own.folder / "index").exists():
+            has_staged = not staged.result().ok and (own.folder / "index").exists()
+            if tagged.result() or has_staged:
                 return True
             # A commit that the worktree has been at is saved in the clone, but not its name.
             return bool(tips) and (
@@ -70,6 +73,27 @@ def holds_more(own: PrivateRepo, traced: History) -> bool:
             )
     except (CrewError, OSError):
         return True
+
+
+def _has_new_tag(repo: git.Git, given: Given) -> bool:
+    """Git does not note which tags were fetched, but one that is older than the repository was."""
+    line_format = "--format=%(refname) %(objectname) %(creatordate:unix)"
+    lines = repo.run("for-each-ref", line_format, "refs/tags").split("\n")[:-1]
+    return any(
+        given.refs.get(ref) != target and (not made.isdecimal() or int(made) >= given.made_at)
+        for ref, target, made in (line.split(" ") for line in lines)
+    )
+
+
+def staged_outside(own: PrivateRepo) -> dict[str, str]:
+    """The blob of each file that the user has staged in the worktree's own index, and changed."""
+    users = agents_repos.in_new_worktree(own.common, own.admin, own.worktree)
+    users = agents_repos.without_filters(users, own.common)
+    options = ("-z", "--no-renames", "--ignore-submodules=all")
+    raw = users.fields("diff", "--cached", "--raw", "--no-abbrev", "--diff-filter=AMT", *options)
+    staged = {path: change.split()[3] for change, path in zip(raw[::2], raw[1::2], strict=True)}
+    changed = users.fields("diff-files", "--name-only", *options) if staged else []
+    return {path: staged[path] for path in changed if path in staged}
 
 
 def saved_at(entry: Entry, repo: str) -> Path:

@@ -165,6 +165,10 @@ def _examine_files(path: Path, checkout: Checkout, admin: Path) -> None:
         with agents_repos.in_nested_repo(common, repo.folder, repo.folder) as submodule:
             if tips := history.unpushed_tips(submodule, repo.folder):
                 checkout.unpushed_submodules.append((repo, tips))
+    if own and checkout.present:
+        staged = repositories.staged_outside(own)
+        checkout.dirt.staged |= staged
+        checkout.dirt.changed += staged
 
 
 def _modules(admin: Path, own: PrivateRepo | None) -> list[NestedRepo]:

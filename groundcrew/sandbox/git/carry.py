@@ -36,7 +36,13 @@ def commit(private: PrivateRepo, agents: AgentsGit, clone: git.Git, wanted: str)
             mark.unlink()  # the remote has promised nothing of what an agent made
         # A fetch exits with 0 when it refuses a commit whose history is cut short.
         walk = ("rev-list", "--quiet", "--objects", "--missing=allow-promisor")
-        apart.run(*walk, f"{wanted}^{{commit}}", "--not", "--all")
+        walked = apart.attempt(*walk, f"{wanted}^{{commit}}", "--not", "--all")
+        if not walked.ok:
+            raise git.GitError(
+                f"your clone lacks part of the history of {wanted[:12]}. If that came from a "
+                "shallow fetch, have the agent fetch it again with --unshallow "
+                f"({' '.join(git.why_failed(walked).split())})"
+            )
         _admit(quarantine, clone, objects)
 
 

@@ -8,11 +8,11 @@ from collections import defaultdict
 from pathlib import Path
 
 from groundcrew import git
-from groundcrew.foundation import files, untrusted
+from groundcrew.foundation import untrusted
 from groundcrew.foundation.recent import Recent
 from groundcrew.git import private as stored
 from groundcrew.git import snapshot
-from groundcrew.git.private import GUARD, Given, PrivateRepo
+from groundcrew.git.private import Given, PrivateRepo
 from groundcrew.sandbox.git import sides
 from groundcrew.sandbox.git.sides import AgentsGit, Position
 
@@ -22,6 +22,7 @@ _CLONES_OWN = (
     *("core.bare", "core.worktree", "lfs.storage"),
     *("extensions.refstorage", "extensions.worktreeconfig", "extensions.relativeworktrees"),
 )
+_INCLUDES = ("include.", "includeif.")
 
 _clone_settings: Recent[list[tuple[str, str]]] = Recent(seconds=5)
 
@@ -43,12 +44,12 @@ def plain_refs(position: Position) -> dict[str, str]:
 
 
 def settings(private: PrivateRepo) -> list[tuple[str, str]]:
-    """The clone's own config, and then the worktree's."""
+    """The clone's own config, and then the worktree's. A sandbox cannot read what they include."""
     clone = git.in_clone(private.common, private.common)
-    found = _clone_settings.get(private.common, lambda: clone.config("--local"))
+    found = _clone_settings.get(private.common, lambda: clone.config("--local", "--includes"))
     if untrusted.read(private.admin / "config.worktree"):
-        found = found + clone.config("--file", private.admin / "config.worktree")
-    return [(k, v) for k, v in found if k not in _CLONES_OWN and not v.endswith(f"/{GUARD}")]
+        found = found + clone.config("--includes", "--file", private.admin / "config.worktree")
+    return [(k, v) for k, v in found if k not in _CLONES_OWN and not k.startswith(_INCLUDES)]
 
 
 def shallow_commits(folder: Path) -> list[str]:
@@ -57,8 +58,9 @@ def shallow_commits(folder: Path) -> list[str]:
 
 def copy_missing_files(common: Path, folder: Path) -> None:
     """The clone's hooks, and its own rules for ignoring files and for their attributes."""
-    hooks = [name for name in files.names_in(common / "hooks") if not name.endswith(".sample")]
-    for path in ("info/exclude", "info/attributes", *(f"hooks/{name}" for name in hooks)):
+    found = untrusted.files_below(common, "hooks") if (common / "hooks").is_dir() else []
+    hooks = (path for path in found if not path.endswith(".sample"))
+    for path in ("info/exclude", "info/attributes", *hooks):
         is_free = not (os.path.lexists(folder / path) or untrusted.first_link(folder, path))
         if is_free and (common / path).is_file():
             mode = (common / path).stat().st_mode & 0o777

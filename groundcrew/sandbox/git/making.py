@@ -1,6 +1,7 @@
 """Makes a worktree's private repository, as a copy of how the worktree and its clone stand."""
 
 import os
+import time
 from pathlib import Path
 
 from groundcrew import git
@@ -20,7 +21,7 @@ def make(private: PrivateRepo, settings: GitSettings) -> None:
     draft.mkdir(parents=True)
     folder, users_stamp = draft / stored.REPOSITORY, private.users_stamp()
     outer = giving.users_refs(private)
-    given = Given(refs=giving.plain_refs(outer), settings=giving.settings(private))
+    given = Given(int(time.time()), giving.plain_refs(outer), giving.settings(private))
     given.shallow = giving.shallow_commits(private.common)
 
     branch = private.branch.removeprefix("refs/heads/")
@@ -41,6 +42,7 @@ def make(private: PrivateRepo, settings: GitSettings) -> None:
 
         released.copy_into(private, folder)
         agreed.branch = None  # the user may have moved it too
+        given.made_at = 0  # its tags are older than this repository
     else:
         given.submodules = copy_submodules(private, folder)
         agreed.agents_stamp = private.agents_stamp(settings.remote, folder)

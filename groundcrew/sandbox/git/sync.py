@@ -70,12 +70,12 @@ class _Pass:
         """Says whether the agent's side was changed, after which it takes another pass."""
         agreed, inner, outer = self._agreed, self._inner, self._outer
         was_cut_short = self._recognise_offered()
-        self._land()
+        refusal = self._land()
         if layout.is_under_way(self._private.admin):
             agreed.trouble = "crew waits for the rebase or merge that you began in the worktree"
             return False
         mover = self._who_moved_the_branch()
-        agent_moved = (inner.head, inner.on) != (agreed.head, agreed.agent_on)
+        agent_moved = bool(refusal) or (inner.head, inner.on) != (agreed.head, agreed.agent_on)
         user_moved = (outer.head, outer.on) != (agreed.head, agreed.user_on)
         user_moved = user_moved and not (was_cut_short and outer.head == agreed.head)
         if not layout.is_under_way(self._private.folder) and self._bring_in(
@@ -90,7 +90,7 @@ class _Pass:
             or (was_cut_short and not user_moved)
             or (tip != self._users_tip and outer.on == self._branch)
         )
-        # With HEAD on a branch that has no commit yet, the worktree keeps to the task's.
+        # With no commit at HEAD, or a refused one, the worktree keeps to the task's branch.
         head = inner.head or (tip if outer.on == self._branch and tip != self._users_tip else None)
         agreed.offered_head = head if must_follow else None
         agreed.offered_branch = tip if tip != self._users_tip else None
@@ -110,6 +110,8 @@ class _Pass:
         if agent_moved:
             upstream.verify(self._private, self._agents, self._clone, self._settings, inner, agreed)
         self._report(mover, is_held)
+        if refusal:
+            raise refusal
         return False
 
     def settled_stamp(self) -> int | None:
@@ -128,15 +130,25 @@ class _Pass:
             agreed.head = self._outer.head
         return agreed.offered_head is not None
 
-    def _land(self) -> None:
-        """Puts the agent's commits in the clone, under refs of crew's."""
-        inner, work = self._inner, f"{self._private.refs}/work"
-        wanted = {f"{work}/head": inner.head, f"{work}/branch": self._agents_tip}
+    def _land(self) -> git.GitError | None:
+        """Puts the agent's commits in the clone, under refs of crew's.
+
+        Gives the reason if only its HEAD is refused, which must not hold up the task's branch.
+        """
+        inner, work, refusal = self._inner, f"{self._private.refs}/work", None
         carry.lfs_files(self._private.folder, self._private.common)
         pushed = inner.refs.get(self._tracking)
-        self._fetch([*wanted.values(), pushed if pushed != self._agreed.pushed else None])
+        shared = [self._agents_tip, pushed if pushed != self._agreed.pushed else None]
+        self._fetch(shared)
+        try:
+            self._fetch([] if inner.head in shared else [inner.head])
+        except git.GitError as error:
+            refusal = error
+            del inner.refs["HEAD"]
+        wanted = {f"{work}/head": inner.head, f"{work}/branch": self._agents_tip}
         new = {ref: commit for ref, commit in wanted.items() if commit != self._outer.refs.get(ref)}
         self._clone.update_refs(f"update {ref} {commit}" for ref, commit in new.items() if commit)
+        return refusal
 
     def _fetch(self, commits: Iterable[str | None]) -> None:
         there = set(self._outer.refs.values())

@@ -77,5 +77,9 @@ def verify(
     if not any(clone.contains(tip, base) for tip in known):
         agreed.asked_for, ours = base, f"{private.refs}/default"
         fetch = (*carry.FETCH, "--refmap=", settings.remote, f"+{names[ref]}:{ours}")
-        if clone.attempt(*fetch, timeout=_PATIENCE_SECONDS).ok:
+        fetched = clone.attempt(*fetch, timeout=_PATIENCE_SECONDS)
+        agreed.unconfirmed = None if fetched.ok else base
+        if fetched.ok:
             agreed.upstream = clone.resolve(ours)[0]
+        elif not fetched.cut_off:  # a remote that hangs must not hold up every commit
+            agreed.asked_for = None

@@ -376,3 +376,106 @@ Feature: A confined agent's own repository
     And the shell runs "git push origin HEAD" in "${WORKSPACE:TASK-1}/alpha"
     And the shell runs "git clone -b crew/fixture-task-1 file://${ROOT}/remotes/alpha.git theirs"
     Then the file "~/theirs/b.bin" contains "large content"
+
+  @OWN-19
+  Scenario: If the remote cannot confirm what it pulled, status says so, and crew asks again
+    Given "TASK-1" has been dispatched with "alpha"
+    And the remote of "alpha" has a commit "by a colleague" on "main"
+    And the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha, message: my work}
+      - run: git -C alpha fetch
+      """
+    When the shell runs "mv alpha.git away" in "${ROOT}/remotes"
+    And the agent of "TASK-1" does:
+      """yaml
+      - run: git -C alpha rebase origin/main
+      """
+    And I ask for the status
+    Then the output mentions "unsynced" and "git fetch origin"
+    When the shell runs "mv away alpha.git" in "${ROOT}/remotes"
+    And the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha, message: more work}
+      - status
+      """
+    Then the output mentions "2 commits"
+    But the output does not mention "by a colleague" or "git fetch origin"
+
+  @OWN-20
+  Scenario: It gets the files that the clone's config includes, and those that the hooks need
+    Given a file "~/work.gitconfig" with "[user]\nemail = work@example.invalid\n"
+    And a file "${BASE}/alpha/.git/hooks/lib/check.sh" with "echo checked > $1\n"
+    And a file "${BASE}/alpha/.git/hooks/commit-msg" with "#!/bin/sh\n. $(dirname $0)/lib/check.sh\n"
+    And the shell runs "chmod +x .git/hooks/commit-msg && git config include.path ~/work.gitconfig" in "${BASE}/alpha"
+    And "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - commit: alpha
+      - progress: so that the clone has it
+      - run: git -C alpha config user.email
+      """
+    Then the output mentions "work@example.invalid"
+    And the clone of "alpha" keeps the commit "checked" on "crew/fixture-task-1"
+
+  @OWN-21
+  Scenario: Cleanup saves a tag that it made on a commit which the clone has
+    Given "TASK-1" has been dispatched with "alpha"
+    And the agent of "TASK-1" does:
+      """yaml
+      - run: git -C alpha tag -a v2 -m 'release notes'
+      - done
+      """
+    When I clean up "TASK-1"
+    Then the output mentions "own repository"
+    When the shell runs "git -C ${STATE}/attic/*/*/repositories/alpha.git tag -n > tags.txt"
+    Then the file "~/tags.txt" contains "release notes"
+
+  @OWN-22
+  Scenario: An old tag that it only fetched keeps no repository in the attic
+    Given "TASK-1" has been dispatched with "alpha"
+    And the shell runs "GIT_COMMITTER_DATE='1700000000 +0000' git tag -a v1 -m old main" in "${ROOT}/remotes/alpha.git"
+    And the agent of "TASK-1" does:
+      """yaml
+      - run: cd alpha && git fetch --tags && git show v1
+      - done
+      """
+    When I clean up "TASK-1"
+    Then the output does not mention "repository"
+
+  @OWN-23
+  Scenario: A checkout that the clone cannot take does not hold up the task's branch
+    Given "TASK-1" has been dispatched with "alpha"
+    And the shell runs "git clone alpha.git fork && cd fork && for n in 1 2; do echo $n > news; git add news; git commit -m news-$n; done" in "${ROOT}/remotes"
+    When the supervisor of "TASK-1" is frozen
+    And the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha, message: my work}
+      - run: cd alpha && git fetch --depth=1 file://${ROOT}/remotes/fork && git switch --detach FETCH_HEAD
+      """
+    And I ask for the status
+    Then the output mentions "unsynced", "--unshallow" and "my work"
+    And the clone of "alpha" keeps the commit "my work" on "crew/fixture-task-1"
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: git -C alpha fetch --unshallow file://${ROOT}/remotes/fork
+      """
+    And I ask for the status
+    Then the output does not mention "unsynced"
+    And the worktree of "alpha" for "TASK-1" has the commit "news-1"
+    And the clone of "alpha" is sound
+
+  @OWN-24
+  Scenario: What the user has only staged in the worktree stops cleanup, and is saved
+    Given "TASK-1" has been dispatched with "alpha"
+    And the agent of "TASK-1" does:
+      """yaml
+      - done
+      """
+    And the shell runs "echo 'my idea' > app.txt && git add app.txt && git show HEAD:app.txt > app.txt" in "${WORKSPACE:TASK-1}/alpha"
+    When I try to clean up "TASK-1"
+    Then it fails with exit code 1
+    And the error output mentions "alpha/app.txt"
+    When I clean up "TASK-1" by force
+    And the shell runs "cat ${STATE}/attic/*/*/extras/staged/alpha/app.txt > saved.txt"
+    Then the file "~/saved.txt" contains "my idea"
