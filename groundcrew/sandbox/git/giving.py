@@ -44,11 +44,11 @@ def plain_refs(position: Position) -> dict[str, str]:
 
 
 def settings(private: PrivateRepo) -> list[tuple[str, str]]:
-    """The clone's own config, and then the worktree's. A sandbox cannot read what they include."""
+    """The clone's own config with the files that it includes, and then the worktree's."""
     clone = git.in_clone(private.common, private.common)
     found = _clone_settings.get(private.common, lambda: clone.config("--local", "--includes"))
     if untrusted.read(private.admin / "config.worktree"):
-        found = found + clone.config("--includes", "--file", private.admin / "config.worktree")
+        found = found + clone.config("--file", private.admin / "config.worktree")
     return [(k, v) for k, v in found if k not in _CLONES_OWN and not k.startswith(_INCLUDES)]
 
 

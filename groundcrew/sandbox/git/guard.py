@@ -44,6 +44,8 @@ def put_up(private: PrivateRepo) -> None:
         for name in layout.module_names(admin):
             config = admin / "modules" / name / "config"
             users.run("config", "--file", config, "include.path", admin / GUARD)
+        if (own := admin / "config.worktree").exists():  # git reads it after the clone's
+            users.run("config", "--file", own, "--add", "include.path", GUARD)
     hooks = str(admin / "hooks")
     config_file.write(admin, GUARD, [("core.hooksPath", hooks), *_OFF, *_commands(private)])
     if snapshot.lfs_objects(private.common).is_dir() and not (admin / "hooks/pre-push").exists():

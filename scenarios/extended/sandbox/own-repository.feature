@@ -237,6 +237,7 @@ Feature: A confined agent's own repository
     Examples:
       | setting        | version | config                                                                                                                                               |
       | hooks folder   | 2.33    | git config core.hooksPath tools                                                                                                                      |
+      | own worktree   | 2.36    | git config extensions.worktreeConfig true && git config --worktree core.hooksPath tools                                                              |
       | filter or diff | 2.33    | git config filter.x.clean tools/post-commit && git config diff.x.textconv tools/post-commit && git config core.fsmonitor tools/post-commit           |
       | hook in config | 2.54    | git config hook.x.command tools/post-commit && for e in post-commit post-index-change reference-transaction; do git config --add hook.x.event $e; done |
 
