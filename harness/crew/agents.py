@@ -17,6 +17,7 @@ from .contract import Places, slug
 
 PROGRAM = "scripted-agent"
 MOST_MISHAPS = 3
+SCREEN_STEP = "the screen of ... shows"
 PROFILE = {
     "command": PROGRAM + " {{prompt}}",
     "resume": PROGRAM + " --resume {{sessionId}} {{prompt}}",
@@ -57,7 +58,7 @@ def result_of(action: Json) -> Result:
         exit_code=action["exit"],
         stdout=action.get("stdout", ""),
         stderr=action.get("stderr", ""),
-        checked_by="the screen of ... shows" if action.get("terminal") else "",
+        checked_by=SCREEN_STEP if action.get("terminal") else "",
     )
 
 
@@ -76,6 +77,12 @@ class OrderedAction:
 
 def _up_to_a_wait(script: list[Json]) -> list[Json]:
     return list(takewhile(lambda action: action["name"] != "wait", script))
+
+
+def _only_speaks(actions: list[Json]) -> bool:
+    """Then "the output" would be taken for what it says, and must not be an earlier command's."""
+    runs_a_program = any("argv" in action for action in actions)
+    return not runs_a_program and any(action["name"] == "say" for action in actions)
 
 
 def _all_succeeded(actions: list[Json]) -> None:
@@ -129,6 +136,8 @@ class Agents:
         for position, action in enumerate(actions):
             if "argv" in action:
                 self._commands.add(OrderedAction(action, finished, position))
+        if _only_speaks(actions):
+            self._commands.add(Result(["say"], checked_by=SCREEN_STEP))
         if not wait:
             return []
         self._waited_for[launch.slug, launch.number, number] = len(actions)

@@ -84,9 +84,11 @@ class CrewWorld(World):
         return self.sources[name]
 
     def source_of(self, task: str) -> tuple[FixtureSource, str]:
-        """The task's source, and that source's own id for it."""
+        """The task's source, and that source's own id for it, as the source spells it."""
         name, _, own_id = task_id(task).partition(":")
-        return self.source(name), own_id
+        source = self.source(name)
+        alike = [each for each in source.ids() if slug(f"{name}:{each}") == slug(task)]
+        return source, alike[0] if alike and own_id not in alike else own_id
 
     def begin(self, call: StepCall) -> None:
         super().begin(call)
@@ -113,7 +115,7 @@ class CrewWorld(World):
         if self.places.record(f"{name}:{own_id}").exists():
             return
         if ids:
-            actions = [call for call in actions if not call.arguments.get("trying")]
+            actions = list(filter(_may_give_a_task, actions))
         elif not all(call.definition.pack for call in actions):
             return
         if not (written_in(actions, own_id) or written_in(actions, wanted)):
@@ -160,6 +162,12 @@ class CrewWorld(World):
     def shell_commands(self) -> dict[str, list[str]]:
         tmux = [self.real("tmux"), "-L", self.env["GROUNDCREW_TMUX_SOCKET"]]
         return {**super().shell_commands(), "tmux": tmux}
+
+
+def _may_give_a_task(call: StepCall) -> bool:
+    """Apart from those in the backlog. Not one that may fail, nor a repo's name or a title."""
+    only_names_things = "repos" in call.arguments or call.step.datatable is not None
+    return not (call.arguments.get("trying") or (call.definition.pack and only_names_things))
 
 
 def _tasks_in(call: StepCall) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from pytest_bdd.parser import Step
 
+from .spelling import word_edges
 from .vocabulary import Definition, Vocabulary
 
 #: `${NAME}` or `${NAME:argument}`.
@@ -49,7 +50,6 @@ def calls_of(steps: Iterable[Step], vocabulary: Vocabulary) -> list[StepCall]:
 
 def written_in(calls: Iterable[StepCall], word: str, *, any_case: bool = False) -> bool:
     """Whether any of these steps has the word, as a whole word."""
-    before = r"(?<![^\W_])" if word[:1].isalnum() else ""
-    after = r"(?![^\W_])" if word[-1:].isalnum() else ""
+    before, after = word_edges(word)
     whole = re.compile(before + re.escape(word) + after, re.IGNORECASE if any_case else 0)
     return any(whole.search(call.text.replace("\\n", "\n")) for call in calls)

@@ -7,6 +7,20 @@ from collections.abc import Iterable
 # Below this many letters, one letter more or another letter mostly makes a different word.
 LONG_WORD = 6
 SHORTEST_WORD = 4
+# In these scripts a word may begin or end at any letter: Thai and Lao, Burmese, Khmer, Japanese
+# and Chinese, and Korean, which joins its particles to the word.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+    "\u3005\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f\U00020000-\U0003ffff\uac00-\ud7af"
+)
+_LETTER = rf"[^\W_{_UNSPACED}]"
+
+
+def word_edges(phrase: str) -> tuple[str, str]:
+    """The patterns to put before and after a phrase, so that it is no part of a longer word."""
+    before = f"(?<!{_LETTER})" if re.match(_LETTER, phrase[:1]) else ""
+    after = f"(?!{_LETTER})" if re.match(_LETTER, phrase[-1:]) else ""
+    return before, after
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:

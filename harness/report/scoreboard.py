@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
+from ..crew.catalog import IDS
 from ..gherkin.collection import FeatureFile
 
 #: Worst first, which decides how a scenario with several results stands.
@@ -46,12 +47,16 @@ class Scoreboard:
         self._config = config
         self._outcomes: dict[str, str] = {}
         self._runs: dict[tuple[str, str], list[str]] = defaultdict(list)
+        #: Where each of the catalog's sections comes in the order to build in.
+        self._ranks: dict[str, int] = {}
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if scenario := getattr(report, "crewspec", None):
             label = STRESS_RUN.sub("", report.nodeid.partition("::")[2])
             self._runs[scenario["feature"], label].append(report.nodeid)
             self._outcomes[report.nodeid] = report.outcome
+            if "catalog" in scenario["tags"] and scenario["id"] in IDS:
+                self._ranks[scenario["feature"]] = IDS.index(scenario["id"])
         elif report.failed and report.nodeid in self._outcomes:  # in teardown
             self._outcomes[report.nodeid] = "failed"
 
@@ -61,7 +66,7 @@ class Scoreboard:
         results = {key: [self._outcomes[n] for n in nodes] for key, nodes in self._runs.items()}
         standing = {key: min(outcomes, key=OUTCOMES.index) for key, outcomes in results.items()}
         terminalreporter.write_sep("=", "scoreboard")
-        _write_sections(terminalreporter, standing)
+        _write_sections(terminalreporter, standing, self._ranks)
         for outcome, labels in self._changes(standing).items():
             colour = COLOURS[outcome]
             terminalreporter.write_line(f"turned {colour}: {', '.join(labels)}", **{colour: True})
@@ -87,9 +92,13 @@ class Scoreboard:
         return changes
 
 
-def _write_sections(out: pytest.TerminalReporter, standing: dict[tuple[str, str], str]) -> None:
-    rows: dict[str, Counter[str]] = defaultdict(Counter)
-    for (section, _), outcome in sorted(standing.items()):
+def _write_sections(
+    out: pytest.TerminalReporter, standing: dict[tuple[str, str], str], ranks: dict[str, int]
+) -> None:
+    """The catalog's go first, and the others by name."""
+    names = sorted({name for name, _ in standing}, key=lambda n: (ranks.get(n, len(IDS)), n))
+    rows: dict[str, Counter[str]] = {name: Counter() for name in names}
+    for (section, _), outcome in standing.items():
         rows[section][outcome] += 1
     table = [*rows.items(), ("All", Counter(standing.values()))] if len(rows) > 1 else rows.items()
     width = max(len(section) for section, _ in table)

@@ -1,4 +1,7 @@
-"""Finding the run's secrets: in the environment, in crewspec.yaml, in features and in worlds."""
+"""Finding the run's secrets: in the environment, in crewspec.yaml, in features and in worlds.
+
+They are masked on the terminal here, and in each report where it is written.
+"""
 
 import os
 from collections.abc import Generator, Iterable
@@ -23,6 +26,21 @@ def pytest_configure(config: pytest.Config) -> None:
     here = config.invocation_params.dir
     paths = [each.partition("::")[0] for each in getattr(config, "args", [])]  # --help has none
     _note_settings(config, [here, *(here / path for path in paths)])
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session: pytest.Session) -> None:
+    """CI keeps what a run prints, often for more readers than the reports have."""
+    config = session.config
+    if not config.pluginmanager.has_plugin("terminalreporter"):
+        return
+    terminal = config.get_terminal_writer()
+    write, secrets = terminal.write, config.stash[SECRETS]
+
+    def write_masked(msg: str, **options: bool) -> None:
+        write(secrets.masked(msg), **options)
+
+    vars(terminal)["write"] = write_masked
 
 
 def _note_settings(config: pytest.Config, folders: Iterable[Path]) -> None:

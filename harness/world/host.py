@@ -22,6 +22,7 @@ SYSTEM_PATH = ("/usr/bin", "/bin", "/usr/sbin", "/sbin")
 # All that is taken from the rest of the real PATH, so that a real agent CLI is not found there.
 BORROWED_TOOLS = ("git", "git-lfs", "tmux", "node", "bun", "deno")
 AGENT_CLIS = ("claude", "codex")
+UNBRACED_NAME = re.compile(r"\$([A-Za-z_]\w*)")
 GIT_CONFIG = """\
 [user]
 \tname = Scenario
@@ -147,6 +148,9 @@ class Host:
             if not self.story.introduced(name[0]):
                 hint = f'to look for those very characters, write "{name[0][1:]}"'
                 raise Mismatch(f"a known name, such as {self.EXAMPLE_NAMES}", f"{name[0]}; {hint}")
+        for name in UNBRACED_NAME.finditer(expanded):
+            if self.value_of(name[1], None) is not None and not self.story.introduced(name[0]):
+                raise Mismatch("a name in braces", f'{name[0]}; write "${{{name[1]}}}"')
 
     def _is_meant(self, word: str) -> bool:
         return word in self.env or self.story.introduced(word)
@@ -164,13 +168,9 @@ class Host:
 
     def place(self, expanded: str) -> str:
         """Fill in `~`. Nothing is ever at a path with a name left in it, so that is refused."""
-        unbraced = re.match(r"\$(\w+)", expanded)
-        if "${" in expanded or (unbraced and self._is_a_name(unbraced[1])):
+        if "${" in expanded or UNBRACED_NAME.match(expanded):
             raise Mismatch(f"a known name, such as {self.EXAMPLE_NAMES}", expanded)
         return re.sub(r"^~(?=/|$)", lambda _: str(self.home), expanded)
-
-    def _is_a_name(self, word: str) -> bool:
-        return word in self.env or self.value_of(word, None) is not None
 
     def processes(self) -> list[psutil.Process]:
         return processes.living_in(self.root, self._strangers)

@@ -9,6 +9,8 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
+from ..gherkin.spelling import word_edges
+
 
 def composed(text: str) -> str:
     """An accent may be one character or two, depending on who typed it."""
@@ -26,9 +28,9 @@ def mentions(text: str, phrase: str) -> bool:
 
 def _as_words(phrase: str) -> re.Pattern[str]:
     phrase = composed(phrase).strip()
+    before, after = word_edges(phrase)
     # A terminal echoes Ctrl-C as "^C", right before whatever is printed next.
-    before = r"(?:(?<![^\W_])|(?<=\^[A-Z]))" if phrase[:1].isalnum() else ""
-    after = r"(?![^\W_])" if phrase[-1:].isalnum() else ""
+    before = rf"(?:{before}|(?<=\^[A-Z]))"
     return re.compile(before + r"\s+".join(map(re.escape, phrase.split())) + after, re.IGNORECASE)
 
 

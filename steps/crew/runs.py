@@ -47,9 +47,9 @@ def dispatched(world: CrewWorld, task: str, repos: list[str] | None) -> None:
     for repo in repos or []:
         if not world.places.clone(repo).exists():
             world.repos.clone(repo)
-    source, own_id = world.source_of(task)
+    name, _, own_id = world.contract.task_id(task).partition(":")
     designated = {"repos": repos} if repos else {}
-    source.add([{"id": own_id, "title": f"Work on {own_id}", **designated}])
+    world.source(name).add([{"id": own_id, "title": f"Work on {own_id}", **designated}])
     world.crew.run(world.operations.tick())
     world.agents.latest(task)
 

@@ -37,6 +37,8 @@ def test_the_whole_catalog_is_red_against_a_crew_that_does_nothing(author, crew)
     assert "also failed: DISPATCH-02, DISPATCH-03," in result.stdout
     assert f"crewspec next --crew {crew}\n" in result.stdout
     assert len(result.stdout.splitlines()) < 90
+    sections = re.findall(r"^(\w+).* 0/\d", result.stdout, re.MULTILINE)
+    assert (sections[0], sections[-2:]) == ("Dispatch", ["Sandbox", "All"])
 
 
 def test_a_packaged_scenario_is_run_by_the_name_that_the_summary_gives_it(author):

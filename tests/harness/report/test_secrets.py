@@ -1,4 +1,4 @@
-"""Wherever a secret comes from, it is in no file of the report."""
+"""Wherever a secret comes from, it is in no file of the report, and not on the terminal."""
 
 import json
 import sys
@@ -65,7 +65,8 @@ def test_no_report_holds_a_secret(author, monkeypatch):
     options = ["-k", "not selected", "-n", "1", "--crew", crew, "--junitxml=reports/own.xml"]
     output = author.crewspec("run", "specs/leaks.feature", *options).stdout
     assert "2 failed, 1 skipped" in output
-    assert "hush-vault" in output
+    assert "VAULT_TOKEN ***" in output
+    assert "hush" not in output
 
     files = [path for path in (author.path / "reports").rglob("*") if path.is_file()]
     assert len(files) == 8

@@ -20,6 +20,13 @@ def test_output_is_read_without_colours(world, sh):
         ("axb", "a.b", False),
         ("undead", " dead", False),
         ("cafe\u0301", "CAF\u00c9", True),
+        ("登录失败了", "失败", True),
+        ("发生Traceback错误", "traceback", True),
+        ("ログインエラーです", "エラー", True),
+        ("오류가 났다", "오류", True),
+        ("เกิดข้อผิดพลาดขึ้น", "ผิดพลาด", True),
+        ("任务T-10失败", "T-1", False),
+        ("ошибками", "ошибка", False),
     ],
 )
 def test_mentions_are_whole_words_in_any_case(text, phrase, found):
