@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from groundcrew import git
-from groundcrew.foundation import untrusted
+from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.recent import Recent
 from groundcrew.git import private as stored
 from groundcrew.git import snapshot
@@ -57,10 +57,11 @@ def shallow_commits(folder: Path) -> list[str]:
 
 
 def copy_missing_files(common: Path, folder: Path) -> None:
-    """The clone's hooks, and its own rules for ignoring files and for their attributes."""
+    """The clone's hooks, its rules for ignoring files and for attributes, and git-crypt's keys."""
     found = untrusted.files_below(common, "hooks") if (common / "hooks").is_dir() else []
     hooks = (path for path in found if not path.endswith(".sample"))
-    for path in ("info/exclude", "info/attributes", *hooks):
+    keys = (f"git-crypt/keys/{name}" for name in files.names_in(common / "git-crypt/keys"))
+    for path in ("info/exclude", "info/attributes", *hooks, *keys):
         is_free = not (os.path.lexists(folder / path) or untrusted.first_link(folder, path))
         if is_free and (common / path).is_file():
             mode = (common / path).stat().st_mode & 0o777
