@@ -2,7 +2,7 @@ PYTHON ?= python3
 export PYTHON
 BIN := .venv/bin
 BEYOND := scenarios/extended/beyond-the-catalog
-TEST_PROGRAMS := git git-lfs tmux bwrap ssh sshd openssl curl npm chromium zsh fish
+TEST_PROGRAMS := git git-lfs git-crypt tmux bwrap ssh sshd openssl curl npm chromium zsh fish
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
 	test-definitions test-damage bench docs

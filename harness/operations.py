@@ -80,9 +80,13 @@ def cleanup(
 
 
 def restore(
-    task: str | None = None, *, forget: bool = False, older_than: float | None = None
+    task: str | None = None,
+    *,
+    entry: str | None = None,
+    forget: bool = False,
+    older_than: float | None = None,
 ) -> Arguments:
-    return _command("restore", _task(task), forget=forget, older_than=older_than)
+    return _command("restore", _task(task), entry=entry, forget=forget, older_than=older_than)
 
 
 def attach(task: str | None = None) -> Arguments:

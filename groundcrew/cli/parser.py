@@ -127,6 +127,7 @@ def _cleanup(parser: Parser) -> None:
 
 def _restore(parser: Parser) -> None:
     _task(parser, optional=True)
+    parser.add_argument("--entry", metavar="TIME", type=_text, help="one of TASK's, as listed")
     _flag(parser, "--forget", "delete from the attic for good, by TASK or by age")
     parser.add_argument("--older-than", metavar="DAYS", type=_days, help="with --forget")
 

@@ -6,7 +6,7 @@ from groundcrew.config.model import Config
 from groundcrew.dispatch import neighbours
 from groundcrew.dispatch.lookup import NoSuchRun, find_run, holding
 from groundcrew.dispatch.teardown import Cleanup, Options, tear_down
-from groundcrew.dispatch.workspaces import end_leftovers, hand_in
+from groundcrew.dispatch.workspaces import end_leftovers, hand_in, usual_workspace
 from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
@@ -16,7 +16,7 @@ from groundcrew.run.record import Record
 from groundcrew.session import presence
 from groundcrew.session.folder import SessionFolder
 from groundcrew.sources.backlog import Backlog
-from groundcrew.workspace import marker, observe, remove
+from groundcrew.workspace import marker, observe, remove, room
 from groundcrew.workspace.model import workspace_for
 
 log = Log("dispatch")
@@ -76,8 +76,8 @@ def _unrecorded_task(config: Config, reference: str) -> str | None:
 
 
 def _clean_unrecorded(config: Config, task_id: str, options: Options) -> Cleanup:
-    workspace = workspace_for(config, task_id)
-    with store.lock(workspace.slug):
+    workspace = usual_workspace(config, task_id)
+    with store.lock(workspace.slug), room.to_work_on(workspace, observe.repos_in(workspace)):
         neighbours.require_ours(workspace.directory)
         owner = store.load(workspace.slug) or marker.read(workspace.directory)
         if isinstance(owner, Record) or (owner and _is_namesake(owner.task_id, task_id)):

@@ -10,10 +10,11 @@ from groundcrew.foundation.log import Log
 from groundcrew.run import store
 from groundcrew.run.record import Record
 from groundcrew.session import presence
+from groundcrew.workspace import room
 
 
 def pause(config: Config, found: Record, reason: str | None) -> None:
-    with holding(found) as record:
+    with holding(found) as record, room.to_work_on(workspace_of(config, record), record.all_repos):
         condition, session = reconcile.settle_for_command(config, record)
         match condition:
             case "complete" | "ending":

@@ -7,21 +7,22 @@ import msgspec
 from groundcrew.config.model import Config
 from groundcrew.dispatch import damage, reclaim
 from groundcrew.dispatch.provisioning import guard, provisioner
-from groundcrew.foundation import clock, files, names
+from groundcrew.dispatch.workspaces import usual_workspace
+from groundcrew.foundation import clock, files, names, reserve
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.run import store
 from groundcrew.run.record import Record
 from groundcrew.sources.backlog import Backlog
 from groundcrew.workspace import attic
-from groundcrew.workspace.model import Workspace, workspace_for
+from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.restore import restore as restore_workspace
 
 
-def restore(config: Config, reference: str) -> tuple[Record, str | None]:
-    """Brings back the task's latest entry as a paused run; and says what stays in the attic."""
-    entry = _entries_of(reference)[-1]
-    workspace = msgspec.structs.replace(workspace_for(config, entry.task_id), branch=entry.branch)
+def restore(config: Config, reference: str, stamp: str | None) -> tuple[Record, str | None]:
+    """Brings back that entry, or the latest, as a paused run; and says what stays in the attic."""
+    entry = _entries_of(reference, stamp)[-1]
+    workspace = msgspec.structs.replace(usual_workspace(config, entry.task_id), branch=entry.branch)
     with store.lock(workspace.slug):
         holder = store.load(workspace.slug)
         # The record of a launch that was rolled back has no workspace, and is not in the way.
@@ -44,14 +45,17 @@ def restore(config: Config, reference: str) -> tuple[Record, str | None]:
     return record, restored.left_behind
 
 
-def forget(reference: str | None, older_than_days: float | None) -> list[attic.Entry]:
+def forget(
+    reference: str | None, stamp: str | None, older_than_days: float | None
+) -> list[attic.Entry]:
     if reference is None and older_than_days is None:
         raise CrewError("say what to forget: name a TASK, or give --older-than DAYS (0 for all).")
     cutoff = time.time() - (older_than_days or 0) * 24 * 3600
-    entries = _entries_of(reference) if reference else attic.entries()
+    entries = _entries_of(reference, stamp) if reference else attic.entries()
     doomed = [entry for entry in entries if clock.epoch(entry.saved_at) <= cutoff]
-    for entry in doomed:
-        attic.forget(entry)
+    with reserve.drawing_on():
+        for entry in doomed:
+            attic.forget(entry)
     return doomed
 
 
@@ -68,7 +72,7 @@ def _claim_again(backlog: Backlog, restored: Record) -> None:
         Log("dispatch").warn("claim_failed", problem, **restored.log_fields)
 
 
-def _entries_of(reference: str) -> list[attic.Entry]:
+def _entries_of(reference: str, stamp: str | None) -> list[attic.Entry]:
     entries = attic.entries()
     task_ids = {entry.task_id for entry in entries}
     task_id = names.match_task(reference, task_ids)
@@ -77,7 +81,11 @@ def _entries_of(reference: str) -> list[attic.Entry]:
             raise CrewError(f"{damaged[-1]} {damage.ATTIC_ENTRY}")
         near = names.suggest_tasks(reference, task_ids, listed_by="crew restore")
         raise CrewError(f'the attic has nothing of "{reference}".{near}')
-    return [entry for entry in entries if entry.task_id == task_id]
+    own = [entry for entry in entries if entry.task_id == task_id]
+    if chosen := [entry for entry in own if stamp in (None, entry.stamp)]:
+        return chosen
+    known = ", ".join(entry.stamp for entry in own)
+    raise CrewError(f'{task_id} has no entry "{stamp}" in the attic. It has {known}.')
 
 
 def _record_for(config: Config, workspace: Workspace, stored: bytes | None) -> Record:

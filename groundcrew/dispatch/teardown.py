@@ -7,6 +7,7 @@ import msgspec
 from groundcrew.config.model import Config
 from groundcrew.dispatch import neighbours, reconcile
 from groundcrew.dispatch.workspaces import hand_in, remove_workspace, workspace_of
+from groundcrew.foundation import reserve
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import map_parallel
@@ -17,7 +18,7 @@ from groundcrew.session import presence
 from groundcrew.session.folder import SessionFolder
 from groundcrew.session.presence import Session
 from groundcrew.sources.backlog import Backlog
-from groundcrew.workspace import remove
+from groundcrew.workspace import remove, room
 
 log = Log("dispatch")
 
@@ -57,6 +58,15 @@ def tear_down(
     config: Config, backlog: Backlog, record: Record, sessions: dict[str, Session], options: Options
 ) -> Cleanup:
     """The caller holds the run's lock."""
+    if options.dry_run:
+        return _tear_down(config, backlog, record, sessions, options)
+    with room.to_work_on(workspace_of(config, record), record.all_repos):
+        return _tear_down(config, backlog, record, sessions, options)
+
+
+def _tear_down(
+    config: Config, backlog: Backlog, record: Record, sessions: dict[str, Session], options: Options
+) -> Cleanup:
     neighbours.require_ours(workspace_of(config, record).directory)
     task_id, session = record.task_id, sessions.get(record.slug)
     settles = not record.is_complete and not options.dry_run
@@ -78,6 +88,10 @@ def tear_down(
             return Cleanup(task_id, ahead.saves, ended_as=outcome)
 
     presence.close(session)
+    workspace = workspace_of(config, record)
+    if reserve.is_short_of_room(workspace.directory):
+        hand_in(config, workspace, record.all_repos)
+        remove.drop_generated(workspace, record.all_repos, force=options.force)
     if outcome:
         writeback.complete(record, Ending(outcome=outcome), backlog.update)
         changes.announce(config, record)

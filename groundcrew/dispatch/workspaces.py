@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -15,9 +16,23 @@ from groundcrew.run.record import Record
 from groundcrew.workspace.model import Removal, Workspace, workspace_for
 
 
+def usual_workspace(config: Config, task_id: str) -> Workspace:
+    """Where a new run would work, with the means to look at what an agent has left there."""
+    sandbox = partial(_filter_sandbox, config.worktree_directory)
+    return msgspec.structs.replace(workspace_for(config, task_id), filter_sandbox=sandbox)
+
+
+def _filter_sandbox(
+    workspaces: Path, worktree: Path, readable: Sequence[Path], commands: Sequence[str]
+) -> tuple[str, ...]:
+    from groundcrew.sandbox import filters
+
+    return filters.command(workspaces, worktree, readable, commands)
+
+
 def workspace_of(config: Config, record: Record) -> Workspace:
     """As its record has it, never its marker, which an agent can write."""
-    usual = workspace_for(config, record.task_id)
+    usual = usual_workspace(config, record.task_id)
     recorded = msgspec.structs.replace(
         usual,
         directory=Path(record.workspace_directory),
@@ -45,7 +60,7 @@ def hand_in(config: Config, workspace: Workspace, repos: Iterable[str]) -> None:
 
 def next_workspace(config: Config, task_id: str, earlier: Record | None) -> Workspace:
     """A new run moves into the workspace of the completed one that it replaces."""
-    return workspace_of(config, earlier) if earlier else workspace_for(config, task_id)
+    return workspace_of(config, earlier) if earlier else usual_workspace(config, task_id)
 
 
 def remove_workspace(

@@ -27,6 +27,7 @@ _LAYOUT: Layout = {
     "locks": {"*": None},
     "notices": {"opened": None, "told": {}, "waiting": {"*": None}},
     "package-indexes.json": None,
+    "reserve": None,
     "runs": {},
     "scratch": {},
     "screens.json": None,

@@ -22,6 +22,13 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def in_bytes(size: int) -> str:
+    for unit, name in ((10**9, "GB"), (10**6, "MB")):
+        if size >= unit:
+            return f"{size / unit:,.1f} {name}"
+    return f"{-(-size // 1000)} kB"
+
+
 def abbreviated(path: os.PathLike[str] | str) -> str:
     """With `~` for the home folder."""
     home, text = os.path.expanduser("~"), os.fspath(path)

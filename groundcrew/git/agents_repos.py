@@ -6,13 +6,15 @@ but the user's own and the clone's.
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from groundcrew.foundation import places, untrusted
 from groundcrew.git import Git, clone_config, config_file, layout
 from groundcrew.git.private import PrivateRepo
+
+GIT_CRYPT = "git-crypt"
 
 # Filters that are known not to run anything from the worktree that they work in.
 _TRUSTED_FILTER = re.compile(r"\"?(/\S*/)?git-(lfs|crypt)\"? [\w %-]+")
@@ -24,6 +26,12 @@ def in_new_worktree(common: Path, admin: Path, worktree: Path) -> Git:
     """With all of the user's filters: only for files that no agent has had a hand in."""
     folders = {"GIT_COMMON_DIR": common, "GIT_DIR": admin, "GIT_WORK_TREE": worktree}
     return Git(worktree, {name: str(path) for name, path in folders.items()}, common=common)
+
+
+def lend_keys(common: Path, folder: Path) -> None:
+    """git-crypt looks for them only in the worktree's own git folder."""
+    if os.path.isdir(common / GIT_CRYPT) and not os.path.lexists(folder / GIT_CRYPT):
+        (folder / GIT_CRYPT).symlink_to(os.path.relpath(common / GIT_CRYPT, folder.resolve()))
 
 
 def untrusted_filters(common: Path) -> list[str]:
@@ -59,6 +67,7 @@ def in_worktree(
     indexed = private.folder if private and is_in_step else admin
     with _without_config(admin, indexed) as stand_in:
         (stand_in / "commondir").write_bytes(os.fsencode(common))
+        lend_keys(common, stand_in)
         git = git.with_variables(GIT_DIR=str(stand_in))
         if private and is_in_step:
             git = git.with_objects_of(*private.object_folders)
@@ -71,10 +80,16 @@ def _with_excludes_of(private: PrivateRepo, git: Git, stand_in: Path) -> Git:
     rules = untrusted.read(private.folder / "info/exclude")
     if not rules or rules == untrusted.read(private.common / "info/exclude"):
         return git
-    chosen = clone_config(private.common).get("core.excludesfile")
-    users = Path(chosen).expanduser() if chosen else places.config_home().parent / "git/ignore"
-    (stand_in / "exclude").write_bytes((untrusted.read(users.resolve()) or b"") + b"\n" + rules)
+    users = users_file(clone_config(private.common), "core.excludesfile", "ignore")
+    (stand_in / "exclude").write_bytes(((users and untrusted.read(users)) or b"") + b"\n" + rules)
     return git.with_settings(f"core.excludesFile={stand_in / 'exclude'}")
+
+
+def users_file(config: Mapping[str, str], key: str, usual_name: str) -> Path | None:
+    """The one that `key` names, or else the one that git looks for by itself, if it is there."""
+    chosen = config.get(key)
+    file = Path(chosen).expanduser() if chosen else places.config_home().parent / "git" / usual_name
+    return file.resolve() if os.path.isfile(file) else None
 
 
 @contextmanager

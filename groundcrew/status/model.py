@@ -129,6 +129,8 @@ class Overview(Stored, kw_only=True):
     runs: list[RunView]
     queue: list[Waiting]
     sources: list[SourceView]
+    # Only once it is large.
+    attic_bytes: int | None = None
 
 
 class Story(Stored, kw_only=True):

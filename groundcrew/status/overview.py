@@ -4,6 +4,7 @@ from collections import Counter
 
 from groundcrew.foundation.clock import age
 from groundcrew.foundation.terminal import Page, columns
+from groundcrew.foundation.text import in_bytes
 from groundcrew.status import parts
 from groundcrew.status.model import Overview, Waiting, crew
 from groundcrew.status.sections import Entry, arrange, headline
@@ -43,6 +44,9 @@ def render(page: Page, overview: Overview) -> None:
             older = f"and {len(entries) - most:,} older; `crew status --json` has them all"
             page.paragraph(older, lead="  ", style="dim")
     _add_queue(page, overview)
+    if overview.attic_bytes:
+        page.heading(f"The attic holds {in_bytes(overview.attic_bytes)}.", "yellow")
+        page.paragraph("`crew restore` lists it, and `--forget` deletes from it.", lead="  ")
     _add_sources(page, overview)
     if page.scrolls and (needing := sections.needing):
         page.heading(f"{needing}, at the top. `crew status --watch` fits one screen.", "yellow")

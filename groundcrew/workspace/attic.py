@@ -22,6 +22,7 @@ REFS = "refs/groundcrew/attic"
 ENTRY_FILE = "entry.json"
 RECORD_FILE = "record.json"
 UNFINISHED_FILE = "unfinished"
+LARGE_BYTES = 1_000_000_000
 
 
 class SavedRepo(msgspec.Struct, rename="camel", omit_defaults=True):
@@ -46,6 +47,8 @@ class Entry(msgspec.Struct, rename="camel"):
     deleted: list[bytes] = []
     # The repos whose private repositories are here.
     repositories: list[str] = []
+    # In bytes, noted so that status need not walk the attic. Entries of 0.1.0 have none.
+    size: int = 0
 
     @property
     def folder(self) -> Path:
@@ -62,10 +65,18 @@ def home() -> Path:
 
 def entries(slug: str | None = None) -> list[Entry]:
     """Oldest first."""
-    slugs = [slug] if slug else [n for n in files.names_in(home()) if (home() / n).is_dir()]
-    folders = (home() / slug / stamp for slug in slugs for stamp in files.names_in(home() / slug))
-    found = (files.read_json(folder / ENTRY_FILE, Entry) for folder in folders if folder.is_dir())
+    found = []
+    for name in [slug] if slug else files.names_in(home()):
+        folder = home() / name
+        found += [
+            files.read_json(f"{folder}/{s}/{ENTRY_FILE}", Entry) for s in files.names_in(folder)
+        ]
     return sorted((entry for entry in found if entry), key=lambda entry: entry.saved_at)
+
+
+def size_if_large() -> int | None:
+    size = sum(entry.size for entry in entries())
+    return size if size >= LARGE_BYTES else None
 
 
 def forget(entry: Entry) -> None:

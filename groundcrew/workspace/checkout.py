@@ -13,7 +13,7 @@ from groundcrew.foundation import names, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.git import agents_repos, layout
-from groundcrew.workspace import marker, repos
+from groundcrew.workspace import filtered, marker, repos
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
 
@@ -48,11 +48,15 @@ class NewWorktree:
                 admin = self._register_directly(start)
             else:
                 admin = self._register(start, is_reused)
+            agents_repos.lend_keys(self._common, admin)
             worktree = agents_repos.in_new_worktree(self._common, admin, self._staged)
             if is_reused:
                 worktree = agents_repos.without_filters(worktree, self._common)
             if start or is_reused:
                 self._write_files(worktree)
+                if is_reused:
+                    filtered.smudge(worktree, self._common, self._workspace.filter_sandbox)
+                filtered.vouch_for_checkout(admin)
             else:
                 worktree.run("symbolic-ref", "HEAD", f"refs/heads/{self._workspace.branch}")
                 untrusted.delete(admin / "logs")

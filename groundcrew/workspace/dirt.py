@@ -13,6 +13,8 @@ from groundcrew.foundation import untrusted
 from groundcrew.foundation.parallel import Job
 from groundcrew.git import agents_repos, layout
 from groundcrew.git.private import PrivateRepo
+from groundcrew.workspace import filtered
+from groundcrew.workspace.model import FilterSandbox
 
 _STATUS = (
     *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
@@ -22,15 +24,9 @@ _STATUS = (
 )
 # In `ls-files --stage -v`: a submodule, or a file that git has been told not to look at.
 _NOTABLE_ENTRY = re.compile(r"\0(?:\S (160000)|[a-zS] \d+) \w+ \d\t([^\0]*)")
+_FILE_ENTRY = re.compile(r"\0\S 100\d+ \w+ \d\t([^\0]*)")
 _FOLDER_OF_ENTRY = re.compile(r"\t([^\0]*)/")
 _MAX_NESTING = 8
-# An ignored folder is taken for a tool's output if it has one of these names, or holds a sign.
-_GENERATED = frozenset(
-    {"node_modules", "bower_components", "__pycache__", "Pods", "DerivedData"}
-    | {"build", "_build", ".build", "dist", "target", "obj", "coverage", "htmlcov"}
-    | {".cache", ".gradle", ".next", ".nuxt", ".nx", ".svelte-kit", ".tox", ".turbo"}
-)
-_CACHE_SIGNS = ("CACHEDIR.TAG", "pyvenv.cfg")
 
 
 class NestedRepo(msgspec.Struct, frozen=True):
@@ -47,14 +43,34 @@ class Dirt(msgspec.Struct):
     head: str | None = None
     changed: list[str] = []
     ignored: list[str] = []
+    # Tracked files that may hold more than git has, as a notebook does whose outputs are stripped.
+    filtered: list[str] = []
+    # Those that differ from the index only until their filter is applied.
+    cleared: list[str] = []
+    tracked_folders: set[str] = set()
     # Blobs that are in the index only: staged, and then changed again.
     staged: dict[str, str] = {}
     nested: list[NestedRepo] = []
 
 
-def glance(worktree: git.Git, *, ignored: bool = False) -> Dirt:
-    """What `git status` shows, in one process."""
-    dirt = Dirt()
+class GitFolders(msgspec.Struct, frozen=True):
+    common: Path
+    admin: Path
+    # What a confined agent's git finds at `admin`.
+    private: Path | None = None
+    filter_sandbox: FilterSandbox | None = None
+
+    @classmethod
+    def of(
+        cls, common: Path, admin: Path, private: PrivateRepo | None, sandbox: FilterSandbox | None
+    ) -> "GitFolders":
+        inside = private.folder if private and private.is_guarded else None
+        return cls(common, admin, inside, sandbox)
+
+
+def glance(worktree: git.Git, folders: GitFolders, *, ignored: bool = False) -> Dirt:
+    """What `git status` shows, in one process unless a filter is in play."""
+    dirt, edited, staged = Dirt(), {}, set()
     for line in worktree.fields(*_STATUS, *(["--ignored=matching"] if ignored else [])):
         kind, _, rest = line.partition(" ")
         if kind == "#" and rest.startswith("branch.head ") and rest != "branch.head (detached)":
@@ -68,24 +84,21 @@ def glance(worktree: git.Git, *, ignored: bool = False) -> Dirt:
         elif kind == "u":
             dirt.changed.append(rest.split(" ", 9)[-1])
         elif kind == "1":
-            change, submodule, *_, blob, path = rest.split(" ", 7)
+            change, submodule, _, index_mode, mode, _, blob, path = rest.split(" ", 7)
             dirt.changed.append(path)
+            if change[1] == "M" and mode == index_mode and mode.startswith("100"):
+                edited[path] = blob
+            if change[0] != ".":
+                staged.add(path)
             if change[0] in "AMT" and change[1] != "." and submodule.startswith("N"):
                 dirt.staged[path] = blob
     if not all(untrusted.is_below(path.removesuffix("/")) for path in dirt.changed):
         raise git.GitError(f"the index of {worktree.cwd} names files outside it")
+    readable = [folders.common, *filter(None, [folders.private])]
+    dirt.cleared = filtered.unchanged(worktree, edited, readable, folders.filter_sandbox)
+    clean = set(dirt.cleared) - staged
+    dirt.changed = [path for path in dirt.changed if path not in clean]
     return dirt
-
-
-class GitFolders(msgspec.Struct, frozen=True):
-    common: Path
-    admin: Path
-    # What a confined agent's git finds at `admin`.
-    private: Path | None = None
-
-    @classmethod
-    def of(cls, common: Path, admin: Path, private: PrivateRepo | None) -> "GitFolders":
-        return cls(common, admin, private.folder if private and private.is_guarded else None)
 
 
 def search(
@@ -93,15 +106,19 @@ def search(
 ) -> Dirt:
     """Also looks into submodules, and at files marked assume-unchanged or skip-worktree."""
     listing = Job(lambda: worktree.run("ls-files", "-z", "--stage", "-v"))
-    dirt = glance(worktree, ignored=ignored)
+    dirt = glance(worktree, folders, ignored=ignored)
     notable = _NOTABLE_ENTRY.findall("\0" + listing.result())
     root = worktree.cwd
     if hidden := [path for link, path in notable if not link and os.path.lexists(root / path)]:
         with _unhidden(worktree, hidden) as revealing:
-            dirt = glance(revealing, ignored=ignored)
+            dirt = glance(revealing, folders, ignored=ignored)
     if ignored:
-        dirt.ignored = _without_build_output(root, dirt.ignored)
-        dirt.ignored += _unlisted_repos(root, listing.result())
+        tracked = (entry[1] for entry in _FILE_ENTRY.finditer("\0" + listing.result()))
+        dirt.filtered = [p for p in filtered.among(worktree, tracked) if os.path.isfile(root / p)]
+        dirt.tracked_folders = _folders_in(listing.result())
+        # Git says nothing at all of a repo that was made in a folder with tracked files.
+        repos = (f"{folder}/.git" for folder in dirt.tracked_folders)
+        dirt.ignored += [f"{path}/" for path in repos if untrusted.is_folder(root, path)]
     for path in dict.fromkeys(path for link, path in notable if link):
         if untrusted.is_below(path) and untrusted.is_folder(root, path):
             if depth >= _MAX_NESTING:
@@ -110,29 +127,13 @@ def search(
     return dirt
 
 
-def _without_build_output(root: Path, ignored: list[str]) -> list[str]:
-    """Any other ignored folder stays in the list, since it may well hold notes or secrets."""
-
-    def is_generated(folder: str) -> bool:
-        name = os.path.basename(folder.removesuffix("/"))
-        signs = (os.path.lexists(root / folder / sign) for sign in _CACHE_SIGNS)
-        return name in _GENERATED or name.endswith(".egg-info") or any(signs)
-
-    # Of a cache that ignores itself from within, git lists the contents one by one.
-    names = map(os.path.split, ignored)
-    caches = tuple(f"{folder}/" for folder, name in names if folder and name in _CACHE_SIGNS)
-    ignored = [path for path in ignored if not path.startswith(caches)]
-    return [path for path in ignored if not (path.endswith("/") and is_generated(path))]
-
-
-def _unlisted_repos(root: Path, listing: str) -> list[str]:
-    """Git says nothing at all of a repo that was made in a folder with tracked files."""
+def _folders_in(listing: str) -> set[str]:
     folders = set()
     for folder in set(_FOLDER_OF_ENTRY.findall(listing)):
         while untrusted.is_below(folder) and folder not in folders:
             folders.add(folder)
             folder = os.path.dirname(folder)
-    return [f"{path}/.git/" for path in folders if untrusted.is_folder(root, f"{path}/.git")]
+    return folders
 
 
 @contextmanager
@@ -170,5 +171,7 @@ def _add_submodule(
         inner = search(nested, folders, ignored=ignored, depth=depth)
     dirt.changed += [f"{path}/{name}" for name in inner.changed]
     dirt.ignored += [f"{path}/{name}" for name in inner.ignored]
+    dirt.filtered += [f"{path}/{name}" for name in inner.filtered]
+    dirt.tracked_folders |= {path, *(f"{path}/{name}" for name in inner.tracked_folders)}
     dirt.nested.append(NestedRepo(path, folder, inner.staged))
     dirt.nested += [NestedRepo(f"{path}/{r.path}", r.folder, r.staged) for r in inner.nested]

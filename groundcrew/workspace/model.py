@@ -1,5 +1,6 @@
 """Where a task's work lives, and what comes of removing it."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -7,6 +8,9 @@ import msgspec
 from groundcrew.config.model import Config
 from groundcrew.foundation import names
 from groundcrew.foundation.files import Stored
+
+# Takes a worktree, what else may be read, and the filters' commands. Gives what goes before git.
+FilterSandbox = Callable[[Path, Sequence[Path], Sequence[str]], tuple[str, ...]]
 
 
 class Workspace(msgspec.Struct, frozen=True):
@@ -17,6 +21,8 @@ class Workspace(msgspec.Struct, frozen=True):
     base: Path
     # Where workspaces go today. One that was made under an earlier config may be elsewhere.
     worktree_directory: Path
+    # Without one, no filter of the user's is run to find out whether a file has changed.
+    filter_sandbox: FilterSandbox | None = None
 
     def worktree(self, repo: str) -> Path:
         return self.directory / repo

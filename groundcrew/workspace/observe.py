@@ -82,9 +82,15 @@ def diff(workspace: Workspace, repo: str, git_settings: GitSettings) -> str:
     with _looking_at(workspace, repo) as (worktree, folders, agreed):
         start = _start_point(workspace, repo, folders.common, git_settings)
         start = _past_what_was_pulled(worktree, start, agreed)
-        patch = _compare(worktree, start, "--patch", "--find-renames")
+        cleared = dirt.glance(worktree, folders).cleared
+        patch = _compare(worktree, start, cleared, "--patch", "--find-renames")
         untracked = worktree.fields("ls-files", "-z", "--others", "--exclude-standard")
     return git.readable(patch + "".join(f"untracked: {path}\n" for path in untracked))
+
+
+def with_ignored(workspace: Workspace, repo: str) -> dirt.Dirt:
+    with _looking_at(workspace, repo) as (worktree, folders, _):
+        return dirt.search(worktree, folders, ignored=True)
 
 
 def require_clean(workspace: Workspace, repos: Sequence[str]) -> None:
@@ -137,7 +143,7 @@ def _looking_at(workspace: Workspace, repo: str) -> Iterator[tuple[git.Git, GitF
     common, admin, private = checkout.common, checkout.admin, PrivateRepo.of(checkout)
     agreed = private.agreed() if private and private.is_guarded else Agreed()
     with agents_repos.in_worktree(common, admin, real_path(workspace, repo), private) as worktree:
-        yield worktree, GitFolders.of(common, admin, private), agreed
+        yield worktree, GitFolders.of(common, admin, private, workspace.filter_sandbox), agreed
 
 
 def _facts(workspace: Workspace, repo: str, settings: GitSettings) -> Observed:
@@ -152,7 +158,7 @@ def _facts(workspace: Workspace, repo: str, settings: GitSettings) -> Observed:
             if os.path.lexists(worktree.cwd / ".gitmodules"):
                 found = dirt.search(worktree, folders)
             else:
-                found = dirt.glance(worktree)
+                found = dirt.glance(worktree, folders)
             start = _start_point(workspace, repo, folders.common, settings)
             start = _past_what_was_pulled(worktree, start, agreed)
             facts.unsynced = agreed.trouble
@@ -166,7 +172,7 @@ def _facts(workspace: Workspace, repo: str, settings: GitSettings) -> Observed:
             facts.branch = found.branch and git.readable(found.branch)
             facts.dirty = [git.readable(path) for path in found.changed]
             if facts.commits or facts.dirty:
-                _measure(facts, worktree, start)
+                _measure(facts, worktree, start, found.cleared)
     except (CrewError, OSError) as error:
         facts.unknown = git.readable(str(error))
     return facts
@@ -179,9 +185,9 @@ def _commits(worktree: git.Git, head: str, start: str | None) -> list[Commit]:
     return [Commit(*line.split(" ", 1)) for line in lines.split("\n") if " " in line]
 
 
-def _measure(facts: Observed, worktree: git.Git, start: str | None) -> None:
+def _measure(facts: Observed, worktree: git.Git, start: str | None, cleared: list[str]) -> None:
     paths = set(facts.dirty)
-    for line in _compare(worktree, start, "--numstat", "-z").split("\0")[:-1]:
+    for line in _compare(worktree, start, cleared, "--numstat", "-z").split("\0")[:-1]:
         added, removed, path = line.split("\t", 2)
         paths.add(git.readable(path))
         if added.isdigit():
@@ -190,16 +196,24 @@ def _measure(facts: Observed, worktree: git.Git, start: str | None) -> None:
     facts.changed = sorted(paths)
 
 
-def _compare(worktree: git.Git, start: str | None, *options: str) -> str:
+def _compare(worktree: git.Git, start: str | None, cleared: list[str], *options: str) -> str:
+    """The files that are `cleared` are compared as the index has them, which is filtered."""
+    found = _diff(worktree, start, [f":(exclude,literal){path}" for path in cleared], *options)
+    if cleared:
+        found += _diff(worktree, start, [f":(literal){p}" for p in cleared], "--cached", *options)
+    return found
+
+
+def _diff(worktree: git.Git, start: str | None, paths: list[str], *options: str) -> str:
     """With `diff-index`, since `git diff` rewrites the index even without optional locks."""
     if start:
-        compared = worktree.attempt(*_DIFF, *options, "--merge-base", start, "--")
+        compared = worktree.attempt(*_DIFF, *options, "--merge-base", start, "--", *paths)
         if compared.ok:
             return os.fsdecode(compared.stdout)
     # Histories with nothing in common, or with two merge bases.
     base = worktree.attempt("merge-base", "HEAD", start).stdout.decode() if start else ""
     base = base or worktree.run("hash-object", "-t", "tree", os.devnull)
-    return worktree.run(*_DIFF, *options, base.strip(), "--")
+    return worktree.run(*_DIFF, *options, base.strip(), "--", *paths)
 
 
 def _past_what_was_pulled(worktree: git.Git, start: str | None, agreed: Agreed) -> str | None:

@@ -1,6 +1,8 @@
 """What a new worktree gets besides its tracked files: the user's local files, and a hook."""
 
 import os
+from collections.abc import Container
+from contextlib import suppress
 
 import msgspec
 
@@ -9,6 +11,7 @@ from groundcrew.config.model import WorkspaceSettings
 from groundcrew.foundation import jsonc, process, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.repos import git_folders
 
 INCLUDE_FILE = ".worktreeinclude"
 REPO_CONFIG = ".groundcrew/config.json"
@@ -24,16 +27,16 @@ class RepoConfig(msgspec.Struct):
     hooks: _Hooks = msgspec.field(default_factory=_Hooks)
 
 
-def copy_included_files(workspace: Workspace, repo: str) -> None:
-    """The clone's git-ignored files that its `.worktreeinclude` matches. Nothing is replaced."""
+def copy_included_files(workspace: Workspace, repo: str) -> bool:
+    """The clone's git-ignored files that its `.worktreeinclude` matches, if any, replacing none."""
     source, worktree = workspace.clone(repo), workspace.worktree(repo)
     if not (source / INCLUDE_FILE).is_file():
-        return
+        return False
     clone = git.Git(source, {})
     matching = ("ls-files", "-z", "--others", "--ignored", f"--exclude-from={INCLUDE_FILE}")
     candidates = git.joined(clone.fields(*matching))
     if not candidates:
-        return
+        return False
     ignored = clone.attempt("check-ignore", "-z", "--stdin", stdin=candidates)
     if ignored.exit_code not in (0, 1):
         raise CrewError(f"cannot apply {source / INCLUDE_FILE}: {git.why_failed(ignored)}")
@@ -42,6 +45,17 @@ def copy_included_files(workspace: Workspace, repo: str) -> None:
         if file.is_file() and not os.path.lexists(worktree / path):
             mode = file.stat().st_mode & 0o777
             untrusted.write(workspace.directory, f"{repo}/{path}", file.read_bytes(), mode=mode)
+    return True
+
+
+def note_what_was_made(workspace: Workspace, repo: str, restored: Container[str]) -> None:
+    """So that removal can drop what is still like this. If it fails, removal only saves more."""
+    from groundcrew.workspace import generated, observe
+
+    with suppress(CrewError, OSError):
+        if admin := git_folders(workspace, repo).admin:
+            seen = observe.with_ignored(workspace, repo)
+            generated.note_prepared(workspace.worktree(repo), admin, seen, restored)
 
 
 def hook_for(workspace: Workspace, repo: str, settings: WorkspaceSettings) -> str | None:

@@ -1,16 +1,17 @@
 """Makes a task's worktrees, or finishes making them after a crash."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import compress
 
 import msgspec
 
 from groundcrew.config.model import WorkspaceSettings
-from groundcrew.foundation import process, untrusted
+from groundcrew.foundation import process, reserve, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import map_parallel
-from groundcrew.workspace import prepare
+from groundcrew.git import agents_repos
+from groundcrew.workspace import prepare, room
 from groundcrew.workspace.checkout import NewWorktree
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
@@ -34,23 +35,30 @@ class Provisioner(msgspec.Struct, frozen=True):
         if problem := nesting_problem(repos):
             raise CrewError(f"{problem}.")
         self.workspace.directory.mkdir(parents=True, exist_ok=True)
+        reserve.keep(reserve.in_state())
         wanted = list(dict.fromkeys(repos))
         unprepared = map_parallel(self._check_out_one, wanted)
         return list(compress(wanted, unprepared))
 
-    def prepare(self, repo: str) -> None:
-        prepare.copy_included_files(self.workspace, repo)
+    def prepare(self, repo: str, restored: Container[str] = ()) -> None:
+        """The files that were `restored` to the worktree are work, and not of its making."""
+        has_copies = prepare.copy_included_files(self.workspace, repo)
+        finished = None
         if command := prepare.hook_for(self.workspace, repo, self.settings):
             message = f"{self.workspace.task_id}: preparing {repo}: {command}"
             self._log(repo).info("hook_started", message)
             finished = self.run_hook(repo, command)
-            if not finished.ok:
-                raise prepare.hook_failure(repo, command, finished)
+        common = git_folders(self.workspace, repo).common
+        if command or has_copies or agents_repos.untrusted_filters(common):
+            prepare.note_what_was_made(self.workspace, repo, restored)
+        if command and finished and not finished.ok:
+            raise prepare.hook_failure(repo, command, finished)
 
     def mark_finished(self, repo: str) -> None:
         """Lifts the lock that git has held on the worktree since its first moment."""
         if admin := git_folders(self.workspace, repo).admin:
             (admin / "locked").unlink(missing_ok=True)
+            room.keep_for(admin)
         self._log(repo).info("worktree_created")
 
     def _check_out_one(self, repo: str) -> bool:

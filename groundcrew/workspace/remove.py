@@ -4,6 +4,7 @@ Each thing is renamed before it is deleted. A crash therefore leaves it whole or
 never half there and looking like an agent's deletions, and the removal can simply be run again.
 """
 
+import errno
 import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -14,11 +15,18 @@ from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import Job, map_parallel
+from groundcrew.foundation.text import in_bytes
 from groundcrew.git import agents_repos, private
 from groundcrew.workspace import marker, save
 from groundcrew.workspace.attic import Entry
 from groundcrew.workspace.model import Removal, RemovalPreview, Workspace
 from groundcrew.workspace.survey import DISCARDED, Checkout, Survey, survey
+
+_SIZE_WORTH_SAYING = 1_000_000
+_NO_ROOM = (
+    " Nothing is lost. Make room with `crew restore --forget`, or move large files out of the "
+    "workspace, and try again."
+)
 
 
 def remove(
@@ -45,8 +53,10 @@ def remove(
         _delete(workspace, found, keep_folder)
     except OSError as error:
         where = git.readable(f" ({error.filename})") if error.filename else ""
-        raise CrewError(f"cannot remove {workspace.directory}: {error.strerror}{where}.") from None
-    summary = _summary(entry, found)
+        advice = _NO_ROOM if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
+        problem = f"cannot remove {workspace.directory}: {error.strerror}{where}."
+        raise CrewError(problem + advice) from None
+    summary = _summary(entry) if entry else None
     if entry:
         save.close(entry)
     return Removal(existed or any(checkout.admin for checkout in found.checkouts), summary)
@@ -62,6 +72,20 @@ def preview(workspace: Workspace, repos: Sequence[str], *, force: bool) -> Remov
     saved = save.describe(found)
     refusal = None if force or not found.refusal else str(found.refusal)
     return RemovalPreview(refusal, saved and f"would save {saved} to the attic")
+
+
+def drop_generated(workspace: Workspace, repos: Sequence[str], *, force: bool) -> None:
+    """For a disk too full to save the rest on: what removal would drop goes ahead of it."""
+    with suppress(CrewError, OSError):  # the removal itself says what is wrong
+        _require_own_folder(workspace)
+        found = survey(workspace, repos)
+        worktrees = [f"{checkout.path}/" for checkout in found.checkouts]
+        for path in found.generated if force or not found.refusal else ():
+            holds_worktree = any(worktree.startswith(f"{path}/") for worktree in worktrees)
+            # Without its `.gitignore`, what is kept beside it would make the worktree dirty.
+            if not (holds_worktree or path.endswith("/.gitignore")):
+                _discard(workspace.directory, path)
+                _delete_discarded(workspace.directory)
 
 
 def clear_worktree(workspace: Workspace, repo: str) -> None:
@@ -164,15 +188,11 @@ def _delete_discarded(folder: Path) -> None:
                 untrusted.delete(folder / name)
 
 
-def _summary(entry: Entry | None, found: Survey) -> str | None:
-    sentences = []
-    if entry:
-        from shlex import quote
+def _summary(entry: Entry) -> str:
+    from shlex import quote
 
-        sentences.append(
-            f"saved {entry.summary} to the attic ({entry.folder}); "
-            f"`crew restore {quote(entry.task_id)}` brings it back"
-        )
-    if found.too_large:
-        sentences.append(f"large ignored files were not saved ({save.some(found.too_large)})")
-    return git.readable("; ".join(sentences)) or None
+    size = f"{in_bytes(entry.size)}, " if entry.size >= _SIZE_WORTH_SAYING else ""
+    return git.readable(
+        f"saved {entry.summary} to the attic ({size}{entry.folder}); "
+        f"`crew restore {quote(entry.task_id)}` brings it back"
+    )

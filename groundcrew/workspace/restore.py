@@ -1,6 +1,7 @@
 """Brings a workspace back from the attic."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -10,15 +11,18 @@ from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.git import agents_repos
-from groundcrew.workspace import attic, marker, repositories, save
+from groundcrew.workspace import attic, filtered, marker, repositories, save
 from groundcrew.workspace.attic import Entry
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.provision import Provisioner
-from groundcrew.workspace.repos import git_folders, is_cloned
+from groundcrew.workspace.repos import git_folders, is_cloned, real_path
 
 _UNDER_WAY = "restoring"
+# A larger file comes back as a hard link, and so only after the hook, which might write to it.
+_MAX_COPIED_BYTES = 10_000_000
 _EXTRAS = {
+    "earlier": "earlier versions of ignored folders are in {}",
     "staged": "versions that were only staged are in {}",
     "submodules": "commits of submodules are in {} (run `git fetch BUNDLE` in each)",
 }
@@ -58,16 +62,19 @@ def restore(provisioner: Provisioner, entry: Entry) -> Restored:
             _detach(workspace, repo, saved.head)
     for repo in set(repos).intersection(entry.repositories):
         repositories.restore(entry, workspace, repo)
-    _put_files_back(workspace.directory, entry, repos)
+    saved_files = _saved_files(entry, repos)
+    small = [path for path, size in saved_files.items() if size <= _MAX_COPIED_BYTES]
+    _put_files_back(workspace.directory, entry, {path: saved_files[path] for path in small})
     for repo in repos:
         try:
-            provisioner.prepare(repo)
+            provisioner.prepare(repo, {path.removeprefix(f"{repo}/") for path in small})
         except CrewError as error:
             # The person came for the saved work, and a broken hook must not keep it from them.
             Log("workspace", taskId=entry.task_id).warn("hook_failed", str(error))
         provisioner.mark_finished(repo)
     # A hook may have written over some of them, as `cp .env.example .env` does.
-    _put_files_back(workspace.directory, entry, repos)
+    _put_files_back(workspace.directory, entry, saved_files)
+    _put_empty_folders_back(workspace.directory, entry)
     under_way.unlink()
     _mention_earlier_entries(entry)
     record = entry.folder / attic.RECORD_FILE
@@ -101,7 +108,8 @@ def _mention_earlier_entries(entry: Entry) -> None:
             Log("workspace", taskId=entry.task_id).warn(
                 "earlier_entry",
                 f"an earlier removal saved {earlier.summary}, which this does not bring back. "
-                f"See {earlier.folder}, and {earlier.refs} in the clone.",
+                f"See {earlier.folder}, and {earlier.refs} in the clone; or clean up, and restore "
+                f"with `--entry {earlier.stamp}`.",
             )
 
 
@@ -120,21 +128,42 @@ def _needs_branch(workspace: Workspace, repo: str, entry: Entry, clones: Clones)
 def _detach(workspace: Workspace, repo: str, commit: str) -> None:
     folders = git_folders(workspace, repo)
     assert folders.admin is not None
-    worktree = agents_repos.in_new_worktree(folders.common, folders.admin, folders.worktree)
+    worktree = agents_repos.in_new_worktree(
+        folders.common, folders.admin, real_path(workspace, repo)
+    )
     command = ("checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", commit)
-    agents_repos.without_filters(worktree, folders.common).run(*command)
+    worktree = agents_repos.without_filters(worktree, folders.common)
+    worktree.run(*command)
+    filtered.smudge(worktree, folders.common, workspace.filter_sandbox)
 
 
-def _put_files_back(directory: Path, entry: Entry, repos: list[str]) -> None:
+def _saved_files(entry: Entry, repos: list[str]) -> dict[str, int]:
+    """With their sizes."""
+    saved = entry.folder / "files"
+    # Saved from a worktree that git had forgotten. What it names may by now be another's.
+    stale_links = {f"{repo}/.git" for repo in repos}
+    paths = untrusted.files_below(saved, skip=stale_links) if saved.is_dir() else ()
+    return {path: os.lstat(saved / path).st_size for path in paths}
+
+
+def _put_files_back(directory: Path, entry: Entry, sizes: dict[str, int]) -> None:
     for path in map(os.fsdecode, entry.deleted):
         is_ours = untrusted.is_below(path) and untrusted.is_folder(directory, os.path.dirname(path))
         if is_ours and not untrusted.is_folder(directory, path):
             untrusted.delete(directory / path)
+    for path, size in sizes.items():
+        saved = entry.folder / "files" / path
+        save.copy_file(saved, directory, path, may_link=size > _MAX_COPIED_BYTES)
+
+
+def _put_empty_folders_back(directory: Path, entry: Entry) -> None:
+    """A database, for one, does not start without its own."""
     saved = entry.folder / "files"
-    # Saved from a worktree that git had forgotten. What it names may by now be another's.
-    stale_links = {f"{repo}/.git" for repo in repos}
-    for path in untrusted.files_below(saved, skip=stale_links) if saved.is_dir() else ():
-        save.copy_file(saved / path, directory, path)
+    for folder, folders, names in os.walk(saved):
+        path = os.path.relpath(folder, saved)
+        if not (folders or names or untrusted.first_link(directory, path)):
+            with suppress(FileExistsError, NotADirectoryError):
+                (directory / path).mkdir(parents=True)
 
 
 def _left_behind(entry: Entry, repos: list[str]) -> str | None:

@@ -1,16 +1,17 @@
 """Puts what a survey found into the attic."""
 
+import errno
 import os
 import stat
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from groundcrew import git
 from groundcrew.foundation import clock, files, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.text import count
-from groundcrew.git import agents_repos
+from groundcrew.git import agents_repos, private
 from groundcrew.workspace import attic, repositories
 from groundcrew.workspace.attic import Entry, SavedRepo
 from groundcrew.workspace.model import Workspace
@@ -33,15 +34,16 @@ def describe(found: Survey) -> str | None:
     kinds = {
         "changed file": found.dirty or found.changed + found.deleted,
         "ignored file": found.ignored,
+        "filtered file": found.filtered,
         "loose file": found.loose,
     }
     parts += [
-        f"{count(len(paths), kind)} ({some(paths)})" for kind, paths in kinds.items() if paths
+        f"{count(len(paths), kind)} ({_some(paths)})" for kind, paths in kinds.items() if paths
     ]
     return git.readable(", ".join(parts)) or None
 
 
-def some(paths: list[str]) -> str:
+def _some(paths: list[str]) -> str:
     return ", ".join(paths[:_FILES_NAMED]) + (", ..." if len(paths) > _FILES_NAMED else "")
 
 
@@ -63,9 +65,11 @@ def save(workspace: Workspace, found: Survey, record: bytes | None) -> Entry | N
     try:
         return _fill(entry, workspace, found, record)
     except (CrewError, OSError):
-        # Nothing is deleted yet. Work may go on, and these copies must not be restored over it.
-        with suppress(CrewError, OSError):
-            attic.forget(entry)
+        # Work may go on, and these copies must not be restored over it. But a folder that could
+        # not be moved back is now only here.
+        if all(os.path.lexists(workspace.directory / path) for path in found.whole_folders):
+            with suppress(CrewError, OSError):
+                attic.forget(entry)
         raise
 
 
@@ -76,6 +80,9 @@ def _fill(entry: Entry, workspace: Workspace, found: Survey, record: bytes | Non
         _note_repo(entry, checkout)
     kept = [repository for repository in found.repositories if repository.keep]
     entry.repositories = list(dict.fromkeys([*entry.repositories, *(it.repo for it in kept)]))
+    root, target = workspace.directory, entry.folder / "files"
+    paths = list(dict.fromkeys((*found.changed, *found.ignored, *found.filtered, *found.loose)))
+    entry.size = max(entry.size, _size(root, paths) + sum(_size_of(it) for it in kept))
     # Written first, so that `forget` can find whatever a crash leaves of the rest.
     files.write_json(entry.folder / attic.ENTRY_FILE, entry)
     if record:
@@ -85,23 +92,90 @@ def _fill(entry: Entry, workspace: Workspace, found: Survey, record: bytes | Non
         _save_extras(entry.folder / "extras", checkout)
     for repository in kept:
         repositories.save(repository, entry)
-    for path in dict.fromkeys((*found.changed, *found.ignored, *found.loose)):
-        copy_file(workspace.directory / path, entry.folder / "files", path)
+    movable = {path for path in found.whole_folders if _can_move(root / path, entry.folder)}
+    for path in paths:
+        if not _is_in(path, movable):
+            copy_file(root / path, target, path, may_link=True)
     _flush(entry.folder)
+    _move_folders(root, sorted(movable), entry)
     return entry
+
+
+def _size(root: Path, paths: list[str]) -> int:
+    return sum(os.lstat(f"{root}/{path}").st_size for path in paths)
+
+
+def _size_of(repository: repositories.Repository) -> int:
+    """Without what it borrows."""
+    folder = repository.home / private.REPOSITORY
+    return _size(folder, untrusted.files_below(folder))
+
+
+def _is_in(path: str, folders: Collection[str]) -> bool:
+    while path and path not in folders:
+        path = path.rpartition("/")[0]
+    return bool(path)
+
+
+def _can_move(folder: Path, entry: Path) -> bool:
+    return folder.lstat().st_dev == entry.stat().st_dev and os.access(folder, os.W_OK)
+
+
+def _move_folders(root: Path, folders: list[str], entry: Entry) -> None:
+    """All of them or none. It comes last, since only this takes anything from the workspace."""
+    target = entry.folder / "files"
+    with ExitStack() as undoing:
+        for path in folders:
+            untrusted.refuse_links(root, path)
+            place = _cleared_way_to(target, path)
+            if os.path.lexists(place):
+                # An attempt that was cut short moved it here, and work has gone on since.
+                earlier = f"extras/earlier/{os.urandom(4).hex()}/{path}"
+                untrusted.move(entry.folder, f"files/{path}", earlier)
+            try:
+                os.rename(root / path, place)
+                undoing.callback(os.rename, place, root / path)
+            except OSError as error:
+                if error.errno != errno.EXDEV:  # two mounts of one file system
+                    raise
+                for file in untrusted.files_below(root, path):
+                    copy_file(root / file, target, file)
+                _flush(place)
+        undoing.pop_all()
 
 
 def close(entry: Entry) -> None:
     (entry.folder / attic.UNFINISHED_FILE).unlink(missing_ok=True)
 
 
-def copy_file(source: Path, root: Path, relative: str) -> None:
-    """A link stays a link. Whatever is in the way below `root` is replaced, never followed."""
+def copy_file(source: Path, root: Path, relative: str, *, may_link: bool = False) -> None:
+    """A link stays a link. Whatever is in the way below `root` is replaced, never followed.
+
+    `may_link` is for an original that is about to go: a hard link then takes no room and no time.
+    """
     import shutil
 
     mode = os.lstat(source).st_mode
     if not (stat.S_ISREG(mode) or stat.S_ISLNK(mode)):
         return
+    place = _cleared_way_to(root, relative)
+    untrusted.delete(place)
+    # Through a name that it has elsewhere, it could still be changed.
+    if may_link and stat.S_ISREG(mode) and source.lstat().st_nlink == 1:
+        with suppress(OSError):
+            os.link(source, place)
+    if not os.path.lexists(place):
+        shutil.copyfile(source, place, follow_symlinks=False)
+        if stat.S_ISREG(mode):
+            os.chmod(place, mode & 0o700 | 0o600)
+    if relative.endswith("/.git/HEAD"):
+        # Git knows a repo by these folders, even when they are empty.
+        for folder in ("objects", "refs"):
+            with suppress(FileExistsError):
+                (place.parent / folder).mkdir()
+
+
+def _cleared_way_to(root: Path, relative: str) -> Path:
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
     *parents, name = relative.split("/")
     for parent in parents:
@@ -109,15 +183,7 @@ def copy_file(source: Path, root: Path, relative: str) -> None:
             untrusted.delete(root / parent)
             (root / parent).mkdir()
         root /= parent
-    untrusted.delete(root / name)
-    shutil.copyfile(source, root / name, follow_symlinks=False)
-    if stat.S_ISREG(mode):
-        os.chmod(root / name, mode & 0o700 | 0o600)
-    if relative.endswith("/.git/HEAD"):
-        # Git knows a repo by these folders, even when they are empty.
-        for folder in ("objects", "refs"):
-            with suppress(FileExistsError):
-                (root / folder).mkdir()
+    return root / name
 
 
 def _flush(folder: Path) -> None:

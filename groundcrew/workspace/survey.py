@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Sequence
-from itertools import accumulate, chain
 from pathlib import Path
 
 import msgspec
@@ -14,7 +13,7 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import Job, map_parallel
 from groundcrew.git import agents_repos, layout, private
 from groundcrew.git.private import PrivateRepo
-from groundcrew.workspace import dirt, history, marker, repositories
+from groundcrew.workspace import dirt, generated, history, marker, repositories
 from groundcrew.workspace.dirt import Dirt, GitFolders, NestedRepo
 from groundcrew.workspace.history import History
 from groundcrew.workspace.model import Workspace
@@ -22,7 +21,6 @@ from groundcrew.workspace.observe import Dirty, repos_in
 from groundcrew.workspace.repos import git_folders, is_unfinished, name_problem, real_path
 from groundcrew.workspace.repositories import Repository
 
-MAX_IGNORED_BYTES = 10_000_000
 # Starts the name of a folder whose contents are saved, and that is being deleted.
 DISCARDED = f"{marker.FOLDER}-discarded-"
 
@@ -57,7 +55,11 @@ class Survey(msgspec.Struct):
     changed: list[str] = []
     deleted: list[str] = []
     ignored: list[str] = []
-    too_large: list[str] = []
+    # Folders of nothing but `ignored` files, which can be moved as they are.
+    whole_folders: list[str] = []
+    filtered: list[str] = []
+    # All that is lost, since a tool made it.
+    generated: list[str] = []
     loose: list[str] = []
     repositories: list[Repository] = []
 
@@ -145,7 +147,7 @@ def _examine(workspace: Workspace, checkout: Checkout) -> None:
     if admin:
         checkout.present = untrusted.is_folder(workspace.directory, checkout.path)
         try:
-            _examine_files(real_path(workspace, checkout.path), checkout, admin)
+            _examine_files(workspace, checkout, admin)
         except (CrewError, OSError) as error:
             checkout.file_problem = str(error)
     try:
@@ -155,11 +157,13 @@ def _examine(workspace: Workspace, checkout: Checkout) -> None:
         checkout.delete_branch = False
 
 
-def _examine_files(path: Path, checkout: Checkout, admin: Path) -> None:
+def _examine_files(workspace: Workspace, checkout: Checkout, admin: Path) -> None:
     common, own = checkout.common, checkout.private
     if checkout.present:
+        path = real_path(workspace, checkout.path)
+        folders = GitFolders.of(common, admin, own, workspace.filter_sandbox)
         with agents_repos.in_worktree(common, admin, path, own) as worktree:
-            checkout.dirt = dirt.search(worktree, GitFolders.of(common, admin, own), ignored=True)
+            checkout.dirt = dirt.search(worktree, folders, ignored=True)
     nested = {repo.folder: repo for repo in (*_modules(admin, own), *checkout.dirt.nested)}
     for repo in nested.values():
         with agents_repos.in_nested_repo(common, repo.folder, repo.folder) as submodule:
@@ -212,33 +216,18 @@ def _sort_files(
             found.changed += untrusted.files_below(root, path, skip=worktrees)
         else:
             found.changed.append(path)
-    for name in checkout.dirt.ignored:
-        path = f"{checkout.path}/{name}".removesuffix("/")
-        if path in worktrees:
-            continue
-        if _is_large(root / path):
-            found.too_large.append(path)
-            continue
-        is_folder = name.endswith("/")
-        for file in untrusted.files_below(root, path, skip=worktrees) if is_folder else [path]:
-            users = workspace.clone(checkout.repo) / file.removeprefix(f"{checkout.path}/")
-            # A repo is of use only whole, however much of it the clone's copy has too.
-            if "/.git/" in file or not _same_file(root / file, users):
-                found.ignored.append(file)
+    _sort_unversioned(root, checkout, found, worktrees)
 
 
-def _is_large(path: Path) -> bool:
-    inside = (f"{parent}/{name}" for parent, _, names in os.walk(path) for name in names)
-    paths = chain([str(path)], () if path.is_symlink() else inside)
-    return any(total > MAX_IGNORED_BYTES for total in accumulate(map(_size, paths)))
-
-
-def _size(path: str) -> int:
-    """Never less than a block, so that a folder of countless tiny files is large too."""
-    return max(os.lstat(path).st_size, 4096)
-
-
-def _same_file(ours: Path, users: Path) -> bool:
-    """As a file that `.worktreeinclude` copied is, until somebody edits it."""
-    content = untrusted.read(ours, limit=MAX_IGNORED_BYTES + 1)
-    return content is not None and content == untrusted.read(users, limit=len(content) + 1)
+def _sort_unversioned(
+    root: Path, checkout: Checkout, found: Survey, worktrees: frozenset[str]
+) -> None:
+    top, seen = f"{checkout.path}/", checkout.dirt
+    further = {path.removeprefix(top) for path in worktrees if path.startswith(top)}
+    filtered = set(seen.filtered)
+    parts = generated.sort(root / top, checkout.admin, seen, further)
+    found.ignored += [top + path for path in parts.kept if path not in filtered]
+    unchanged = filtered.difference(seen.changed)
+    found.filtered += [top + path for path in parts.kept if path in unchanged]
+    found.whole_folders += [top + path for path in parts.whole_folders]
+    found.generated += [top + path for path in parts.generated if path not in filtered]

@@ -38,6 +38,7 @@ KINDS = [
     "notices/told/*",
     "notices/waiting",
     "package-indexes.json",
+    "reserve",
     "runs/*ended*",
     "runs/*live*",
     "scratch",

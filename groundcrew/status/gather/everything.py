@@ -18,6 +18,7 @@ from groundcrew.sources.source import Listing
 from groundcrew.status.gather import disagreements, queue, runs
 from groundcrew.status.gather.polling import PATIENCE_SECONDS
 from groundcrew.status.model import Overview, Problem, ProblemKind, Slots, crew
+from groundcrew.workspace import attic
 
 _URGENCY = get_args(ProblemKind)
 
@@ -57,6 +58,7 @@ def overview(
     problems += disagreements.in_state(snapshot)
     problems += disagreements.collisions(views)
 
+    attic_bytes = None if around else attic.size_if_large()
     backlog = Backlog(config)
     polled = {listing.source: listing for listing in as_known(listings(), snapshot)}
     waiting = queue.waiting(config, snapshot, [*polled.values()])
@@ -81,6 +83,7 @@ def overview(
         runs=views,
         queue=waiting,
         sources=[queue.source_view(s, polled.get(name)) for name, s in backlog.sources.items()],
+        attic_bytes=attic_bytes,
     )
 
 
