@@ -18,9 +18,11 @@ def command(
     """What goes before git. A name in `workspaces` may be a link, and so grants nothing."""
     access.require_no_links(worktree)
     agents = os.path.realpath(workspaces)
-    named = (path for path in _files_named(filters) if not is_within(_place_of(path), agents))
+    named = [path for path in _files_named(filters) if not is_within(_place_of(path), agents)]
+    # As if they were on PATH, so that a Python brings its virtual environment.
+    folders = [os.environ.get("PATH", os.defpath), *map(os.path.dirname, named)]
     grants = [
-        *machine.readable({"PATH": os.environ.get("PATH", os.defpath)}, untrusted=agents),
+        *machine.readable({"PATH": ":".join(folders)}, untrusted=agents),
         *(grant for path in named for grant in machine.program(path)),
         *machine.crews_own_files(),
         *read(*readable),

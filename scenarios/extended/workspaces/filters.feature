@@ -62,8 +62,10 @@ Feature: Files under a git filter
     And "~/ran" does not exist
 
   @FILTER-03 @sandbox
-  Scenario: What a filter strips is not dirt, but is saved
-    Given the shell runs "git config filter.x.clean 'sed /^output/d' && echo cell | tee a.dat b.dat && git add . && git commit -m filtered && git push" in "${BASE}/alpha"
+  Scenario: What a filter from a virtual environment strips is not dirt, but is saved
+    Given a file "~/venv/lib/strip.sed" with "/^output/d\n"
+    And the shell runs "mkdir ~/venv/bin && ln -s $(command -v sed) ~/venv/bin"
+    And the shell runs "git config filter.x.clean '${HOME}/venv/bin/sed --file=${HOME}/venv/lib/strip.sed' && echo cell | tee a.dat b.dat && git add . && git commit -m filtered && git push" in "${BASE}/alpha"
     And "TASK-1" has been dispatched with "alpha"
     When the agent of "TASK-1" does:
       """yaml
