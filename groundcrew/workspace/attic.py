@@ -4,7 +4,7 @@ STATE/attic/<slug>/<stamp>/
     entry.json      what is here, and what the workspace was like
     record.json     the run's record
     files/          laid out as the workspace was
-    extras/         what has no place in a worktree: staged versions, bundles of submodules
+    extras/         what has no place in a worktree: staged or earlier versions, submodules' bundles
     repositories/   the private repositories that held something, each as <repo>.git
     unfinished      present until the removal is over; the next attempt adds to this entry
 """

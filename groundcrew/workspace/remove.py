@@ -20,7 +20,7 @@ from groundcrew.git import agents_repos, private
 from groundcrew.workspace import marker, save
 from groundcrew.workspace.attic import Entry
 from groundcrew.workspace.model import Removal, RemovalPreview, Workspace
-from groundcrew.workspace.survey import DISCARDED, Checkout, Survey, survey
+from groundcrew.workspace.survey import DISCARDED, Checkout, Survey, generated_from_outside, survey
 
 _SIZE_WORTH_SAYING = 1_000_000
 _NO_ROOM = (
@@ -80,7 +80,9 @@ def drop_generated(workspace: Workspace, repos: Sequence[str], *, force: bool) -
         _require_own_folder(workspace)
         found = survey(workspace, repos)
         worktrees = [f"{checkout.path}/" for checkout in found.checkouts]
-        for path in found.generated if force or not found.refusal else ():
+        if found.refusal and not force:
+            return
+        for path in (*found.generated, *generated_from_outside(workspace, found)):
             holds_worktree = any(worktree.startswith(f"{path}/") for worktree in worktrees)
             # Without its `.gitignore`, what is kept beside it would make the worktree dirty.
             if not (holds_worktree or path.endswith("/.gitignore")):

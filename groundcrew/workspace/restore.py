@@ -22,7 +22,7 @@ _UNDER_WAY = "restoring"
 # A larger file comes back as a hard link, and so only after the hook, which might write to it.
 _MAX_COPIED_BYTES = 10_000_000
 _EXTRAS = {
-    "earlier": "earlier versions of ignored folders are in {}",
+    "earlier": "what an interrupted removal had saved of the same files is in {}",
     "staged": "versions that were only staged are in {}",
     "submodules": "commits of submodules are in {} (run `git fetch BUNDLE` in each)",
 }

@@ -95,6 +95,7 @@ def _fill(entry: Entry, workspace: Workspace, found: Survey, record: bytes | Non
     movable = {path for path in found.whole_folders if _can_move(root / path, entry.folder)}
     for path in paths:
         if not _is_in(path, movable):
+            _keep_earlier(root, path, entry)
             copy_file(root / path, target, path, may_link=True)
     _flush(entry.folder)
     _move_folders(root, sorted(movable), entry)
@@ -121,17 +122,27 @@ def _can_move(folder: Path, entry: Path) -> bool:
     return folder.lstat().st_dev == entry.stat().st_dev and os.access(folder, os.W_OK)
 
 
+def _keep_earlier(root: Path, path: str, entry: Entry) -> None:
+    """What a removal that was cut short saved there may be the only copy, if work has gone on."""
+    import filecmp
+
+    saved = entry.folder / "files" / path
+    if not os.path.exists(saved) or untrusted.first_link(entry.folder / "files", path):
+        return
+    if not filecmp.cmp(saved, root / path):
+        earlier = f"extras/earlier/{os.urandom(4).hex()}/{path}"
+        untrusted.move(entry.folder, f"files/{path}", earlier)
+
+
 def _move_folders(root: Path, folders: list[str], entry: Entry) -> None:
     """All of them or none. It comes last, since only this takes anything from the workspace."""
     target = entry.folder / "files"
     with ExitStack() as undoing:
         for path in folders:
             untrusted.refuse_links(root, path)
+            _keep_earlier(root, path, entry)
             place = _cleared_way_to(target, path)
-            if os.path.lexists(place):
-                # An attempt that was cut short moved it here, and work has gone on since.
-                earlier = f"extras/earlier/{os.urandom(4).hex()}/{path}"
-                untrusted.move(entry.folder, f"files/{path}", earlier)
+            untrusted.delete(place)
             try:
                 os.rename(root / path, place)
                 undoing.callback(os.rename, place, root / path)

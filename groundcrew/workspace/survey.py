@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -98,6 +99,19 @@ def survey(
         loose = untrusted.files_below(workspace.directory, skip=skip)
         found.loose = [path for path in loose if not _is_our_draft(path)]
     return found
+
+
+def generated_from_outside(workspace: Workspace, found: Survey) -> list[str]:
+    """Where a confined agent's index could not be asked, which takes room, the clone's is."""
+    seen = Survey([])
+    worktrees = frozenset(checkout.path for checkout in found.checkouts if checkout.present)
+    for checkout in found.checkouts:
+        if checkout.file_problem and checkout.private and checkout.admin:
+            outside = msgspec.structs.replace(checkout, private=None, unpushed_submodules=[])
+            with suppress(CrewError, OSError):
+                _examine_files(workspace, outside, checkout.admin)
+                _sort_unversioned(workspace.directory, outside, seen, worktrees)
+    return seen.generated
 
 
 def _checkouts(workspace: Workspace, repo: str, delete_branch: bool) -> list[Checkout]:

@@ -36,15 +36,22 @@ Feature: A full disk
       | that of the repos | ${BASE} |
 
   @FULL-02 @sandbox
-  Scenario: A confined agent that filled the disk is cleaned up, and its files need no room
+  Scenario: A confined agent that filled the disk can end its run, and its files need no room
     Given "${HOME}" is a disk of 40 MB
     And "TASK-1" has been dispatched with "alpha"
     And the agent of "TASK-1" does:
       """yaml
       - commit: {repo: alpha, message: never pushed}
+      - progress: committed
       - run: cd alpha && echo idea > app.txt && git stash && echo logged > run.log && head -c 20000000 /dev/zero >> run.log
       """
     And the disk "${HOME}" fills up
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: crew done --allow-dirty
+      """
+    Then "TASK-1" is complete as "delivered"
+    Given the disk "${HOME}" fills up
     When I clean up "TASK-1" by force
     Then nothing is left of "TASK-1"
     And the clone of "alpha" keeps the commit "never pushed"
@@ -64,3 +71,22 @@ Feature: A full disk
     And the output mentions "No space left" and "Nothing is lost"
     And "${WORKSPACE:TASK-1}/alpha/results/run.csv" exists
     And the attic has no file "run.csv"
+
+  @FULL-04 @sandbox
+  Scenario: With no reserve, cleanup makes its room by deleting what tools made
+    Given "${HOME}" is a disk of 30 MB
+    And "TASK-1" has been dispatched with "alpha"
+    And the agent of "TASK-1" does:
+      """yaml
+      - write: {alpha/.gitignore: "node_modules\nresults\n", alpha/results/run.csv: measured}
+      - commit: {repo: alpha, message: never pushed}
+      - progress: committed
+      - run: mkdir alpha/node_modules && head -c 8000000 /dev/zero > alpha/node_modules/big
+      """
+    And "~/.state/groundcrew/reserve" is deleted
+    And the disk "${HOME}" fills up
+    When I clean up "TASK-1" by force
+    Then nothing is left of "TASK-1"
+    And the clone of "alpha" keeps the commit "never pushed"
+    And the attic has a file "alpha/results/run.csv" with "measured"
+    And the attic has no file "big"

@@ -140,12 +140,13 @@ def test_folders_are_moved_back_if_one_cannot_be_moved(host, monkeypatch):
     assert (contents(worktree.parent), attic.entries()) == (before, [])
 
 
-def test_a_folder_that_is_made_again_after_a_failed_removal_replaces_nothing(host):
+@pytest.mark.parametrize("beside", ["data", "data/node_modules"])
+def test_a_folder_that_is_made_again_after_a_failed_removal_replaces_nothing(host, beside):
     worktree = host.worktree(setup="echo data >> .gitignore")
     host.sh(worktree, "mkdir data; echo early > data/table")
     with denied(remove, "_delete"):
         host.remove()
-    host.sh(worktree, "mkdir data; echo late > data/table")
+    host.sh(worktree, f"mkdir -p {beside}; echo late > data/table")
     host.remove()
     assert {path.read_text() for path in attic.home().rglob("table")} == {"early\n", "late\n"}
 
