@@ -2,6 +2,7 @@
 
 "{name}"          text in double quotes, in which \\" \\\\ \\n \\r \\t and \\e are escapes
 {name:d}          a whole number
+{name:f}          a number, such as 2 or 0.5
 {name:list}       "a", "b" and "c": one or more texts
 {name:rest}       the rest of the line
 {name:this|that}  one of these phrases
@@ -55,6 +56,7 @@ def _longest_fixed_words(pattern: str) -> str:
 #: For each type of argument: what it matches, how that is converted, and how it is shown.
 TYPES: dict[str, tuple[str, Callable[[str], Any], str]] = {
     "d": (r"-?\d+", int, "<{}>"),
+    "f": (r"\d+(?:\.\d+)?", float, "<{}>"),
     "list": (rf"{QUOTED}(?:(?:, |,? and |,? or ){QUOTED})*", Texts, '"<{}>", ...'),
     "rest": (r".+", str, "<{}>"),
 }

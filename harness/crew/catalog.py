@@ -68,5 +68,6 @@ def unused_steps(sources: Iterable[FeatureSource], vocabulary: Vocabulary) -> It
     }
     used = {definition for text in texts for definition in vocabulary.matching(text)}
     for definition in vocabulary.definitions:
-        if definition not in used:
+        # The general packs are for other programs too, so tests/steps has their scenarios.
+        if definition.pack in ("crew", "conversation") and definition not in used:
             yield Problem(*definition.place, f"no scenario uses this step: {definition.wording}")

@@ -15,7 +15,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..world.commands import Result, time_limit
+from ..world.commands import Result
 from ..world.files import Json, write_launcher
 from ..world.polling import Mismatch, labelled
 from ..world.processes import end_all_in
@@ -109,7 +109,7 @@ class Control:
                 capture_output=True,
                 encoding="utf-8",
                 errors="replace",
-                timeout=time_limit(world),
+                timeout=world.commands.seconds,
                 start_new_session=True,
             )
         except subprocess.TimeoutExpired:

@@ -28,6 +28,7 @@ class CrewWorld(World):
     """It starts configured: the source "fixture", with no tasks, and the agent "scripted"."""
 
     EXAMPLE_NAMES = "${HOME} or ${WORKSPACE:TASK-1}"
+    SEALED = True
 
     contract = contract
     operations = operations
@@ -46,7 +47,7 @@ class CrewWorld(World):
         self.borrow("bwrap")
         self.env["GROUNDCREW_TMUX_SOCKET"] = "scenario"
 
-        self.crew = self.add_program("crew", crew)
+        self.crew = self.add_program("crew", crew, on_path=False)
         self.config = ConfigFile(self, places)
         self.repos = Repos(self, places, shared=root.parent / "repo-template")
         self.agents = agents.Agents(self, places, self.commands)
@@ -97,6 +98,16 @@ class CrewWorld(World):
                 self.story.at_the_end(partial(self.check_task, task))
             elif call.is_check:
                 self.check_task(task)
+
+    def require_a_run(self, claim: str) -> None:
+        """For a claim about crew, a line that ran some other program is not enough."""
+        calls = self.story.calls
+        if calls and calls[-1].definition.pack == "crew":
+            ran = [result.command for result in self.commands.history if result.line]
+            if not (self.crew.history or any(mentions(line, "crew") for line in ran)):
+                expected = f"crew to have run before the claim of {claim}"
+                raise Mismatch(expected, "no such run so far")
+        super().require_a_run(claim)
 
     def check_task(self, task: str) -> None:
         """Nothing ever happens to a misspelt task, so any claim of absence about it would hold."""

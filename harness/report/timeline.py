@@ -3,7 +3,6 @@
 Environments are left out, since they may hold secrets that nobody has named.
 """
 
-import shlex
 from collections.abc import Iterable
 
 from ..world.commands import Result
@@ -27,7 +26,7 @@ def commands(world: World) -> list[Event]:
     def channel(result: Result) -> str:
         return result.argv[0] if result.argv[0] in world.programs else "command"
 
-    return [command(channel(each), shlex.join(each.argv), each) for each in world.commands.history]
+    return [command(channel(each), each.command, each) for each in world.commands.history]
 
 
 def timeline(unsorted: Iterable[Event]) -> list[Event]:

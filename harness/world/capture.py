@@ -1,46 +1,93 @@
-"""Keeping what a command prints, without ever making it or the scenario wait."""
+"""The two ends of a command's streams, neither of which ever makes the scenario wait."""
 
+import contextlib
 import os
+import queue
 import select
 import threading
-from pathlib import Path
 from typing import IO
 
-# More than a pipe holds, so that one read takes all that is there.
+# As much as a pipe can be made to hold, so that one read takes all that is there.
 CHUNK = 1 << 20
+MOST_KEPT_MB = 16
+MOST_KEPT = MOST_KEPT_MB << 20
 
 
 class Capture:
-    """Copies a pipe to a file for as long as anything holds it, such as a background child.
+    """Keeps what comes through a pipe, for as long as anything holds it.
 
-    The command is not given the file itself, since `echo > /dev/stderr` would empty it.
+    The command is not given a file, since `echo > /dev/stderr` would empty it.
     """
 
-    def __init__(self, pipe: IO[bytes], path: Path) -> None:
+    def __init__(self, pipe: IO[bytes]) -> None:
         os.set_blocking(pipe.fileno(), False)
-        self._pipe, self._path = pipe, path
-        self._file = path.open("wb", buffering=0)
+        self.pipe = pipe
+        #: In bytes, with those that were not kept.
+        self.size = 0
+        self._kept = bytearray()
+        self._text: str | None = ""
         self._lock = threading.Lock()
-        threading.Thread(target=self._follow, daemon=True).start()
+        self._followed = False
+
+    @property
+    def is_cut(self) -> bool:
+        return self.size > MOST_KEPT
 
     def text(self) -> str:
-        """All that has been printed up to now."""
-        self._copy()
-        return self._path.read_bytes().decode(errors="replace").replace("\r\n", "\n")
+        """What has been printed up to now, or the start of it if it `is_cut`."""
+        self.read()
+        with self._lock:
+            if self._text is None:
+                self._text = self._kept.decode(errors="replace")
+            return self._text
 
-    def _follow(self) -> None:
+    def read(self) -> bool:
+        """Take what is there. False once nothing more can come."""
+        with self._lock:
+            if self.pipe.closed:
+                return False
+            chunk = self.pipe.read(CHUNK)
+            if chunk and len(self._kept) < MOST_KEPT:
+                self._kept += chunk[: MOST_KEPT - len(self._kept)]
+                self._text = None
+            self.size += len(chunk or b"")
+            if chunk == b"" and not self._followed:
+                self.pipe.close()
+            return chunk != b""
+
+    def follow(self) -> None:
+        """Go on reading in a thread, so that no writer is blocked while other steps run."""
+        if not (self._followed or self.pipe.closed):
+            self._followed = True
+            threading.Thread(target=self._read_to_the_end, daemon=True).start()
+
+    def _read_to_the_end(self) -> None:
         readable = select.poll()
-        readable.register(self._pipe, select.POLLIN)
-        while readable.poll() and self._copy():
+        readable.register(self.pipe, select.POLLIN)
+        while readable.poll() and self.read():
             pass
         with self._lock:
-            self._pipe.close()
-            self._file.close()
+            self.pipe.close()
 
-    def _copy(self) -> bool:
-        """False once nothing more can come."""
-        with self._lock:
-            chunk = b"" if self._pipe.closed else self._pipe.read(CHUNK)
-            if chunk:
-                self._file.write(chunk)
-            return chunk != b""
+
+class Feed:
+    """Writes to a command's input as fast as it reads, which may be never."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        self._pipe = pipe
+        self._waiting: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        threading.Thread(target=self._write_all, daemon=True).start()
+
+    def write(self, data: bytes) -> None:
+        self._waiting.put(data)
+
+    def close(self) -> None:
+        """After all that was written before."""
+        self._waiting.put(None)
+
+    def _write_all(self) -> None:
+        with contextlib.suppress(OSError), self._pipe:
+            while (data := self._waiting.get()) is not None:
+                rest = memoryview(data)
+                while rest:
+                    rest = rest[os.write(self._pipe.fileno(), rest) :]

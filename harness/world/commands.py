@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
 import io
-import os
-import shlex
 import signal
-import subprocess
-import threading
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from .capture import Capture
 from .host import Host
 from .polling import Mismatch
+from .result import Result
+from .running import Running
+
+__all__ = ["Command", "Commands", "Result", "Running"]
 
 if TYPE_CHECKING:
     import pexpect
@@ -29,102 +26,10 @@ QUIET_SECONDS = 0.1
 ENTER = "\r"
 
 
-def time_limit(host: Host) -> float:
-    return max(60, host.expect.seconds * PATIENCE)
-
-
-@dataclass
-class Result:
-    """One command and what came of it. Times are seconds since the epoch."""
-
-    argv: list[str]
-    started: float = field(default_factory=time.time)
-    finished: float | None = None
-    exit_code: int | None = None
-    stdout: str = ""
-    stderr: str = ""
-    #: If it printed on a screen, where nothing is recorded: the step that can look there.
-    checked_by: str = ""
-
-    @property
-    def output(self) -> str:
-        # The last word of one must not run into the first word of the other.
-        apart = self.stdout and self.stderr and not self.stdout.endswith("\n")
-        return self.stdout + ("\n" if apart else "") + self.stderr
-
-    def so_far(self) -> Result:
-        return self
-
-    def __str__(self) -> str:
-        ending = "still running" if self.exit_code is None else f"exit {self.exit_code}"
-        return f"$ {shlex.join(self.argv)}  ({ending})\n{self.output}".rstrip()
-
-    def succeeded(self) -> Result:
-        if self.exit_code != 0:
-            raise Mismatch("the command to succeed", str(self))
-        return self
-
-
 class Command(Protocol):
     """A command of any kind, which may still be running."""
 
     def so_far(self) -> Result: ...
-
-
-class Running:
-    """A command in its own process group. It has ended when it exits, whatever it left running."""
-
-    def __init__(self, host: Host, argv: list[str], result: Result, cwd: Path, number: int) -> None:
-        self._result = result
-        self._limit = time_limit(host)
-        self.process = subprocess.Popen(
-            argv,
-            bufsize=0,
-            cwd=cwd,
-            env={**host.env, "PWD": str(cwd)},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-        )
-        assert self.process.stdout
-        assert self.process.stderr
-        folder = host.root / "output"
-        folder.mkdir(exist_ok=True)
-        self._stdout = Capture(self.process.stdout, folder / f"{number}.out")
-        self._stderr = Capture(self.process.stderr, folder / f"{number}.err")
-
-    def so_far(self) -> Result:
-        result = self._result
-        if result.finished is None:
-            result.exit_code = self.process.poll()
-            result.finished = None if result.exit_code is None else time.time()
-            result.stdout, result.stderr = self._stdout.text(), self._stderr.text()
-        return result
-
-    def send(self, number: signal.Signals) -> None:
-        """Signal the whole group, as a terminal does: the command may be a mere wrapper."""
-        if self.process.returncode is None:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.process.pid, number)
-
-    def wait(self) -> Result:
-        # Popen.wait(timeout) naps between looks, which would slow every command down.
-        timer = threading.Timer(self._limit, self.send, [signal.SIGKILL])
-        deadline = time.monotonic() + self._limit
-        timer.start()
-        try:
-            self.process.wait()
-        finally:
-            timer.cancel()
-        if time.monotonic() >= deadline:
-            raise Mismatch(f"the command to end within {self._limit:g} s", str(self.so_far()))
-        return self.so_far()
-
-    def kill(self) -> Result:
-        self.send(signal.SIGKILL)
-        self.process.wait()
-        return self.so_far()
 
 
 class RunningOnTerminal:
@@ -197,6 +102,10 @@ class Commands:
     def __init__(self, host: Host) -> None:
         #: What was left running, oldest first.
         self.background: list[Running] = []
+        #: What a scenario has put in the background, by the name that it goes by there.
+        self.named: dict[str, Running] = {}
+        #: How long a command may take, unless it is given a limit of its own.
+        self.seconds = max(60, host.expect.seconds * PATIENCE)
         self._host = host
         self._started: list[Running | RunningOnTerminal] = []
         self._of_any_kind: list[Command] = []
@@ -237,6 +146,7 @@ class Commands:
             exit_code=next((result.exit_code for result in results if result.exit_code), 0),
             stdout="\n".join(result.stdout.rstrip("\n") for result in results),
             stderr="\n".join(result.stderr.rstrip("\n") for result in results),
+            cut=tuple(stream for result in results for stream in result.cut),
         )
 
     def look_at(self, result: Result) -> None:
@@ -244,9 +154,45 @@ class Commands:
         self._of_any_kind = [each for each in self._of_any_kind if each.so_far() != result]
         self.add(result)
 
-    def start(self, argv: list[str], shown: list[str], cwd: Path | None = None) -> Running:
-        folder = cwd or self._host.cwd
-        running = Running(self._host, argv, Result(shown), folder, len(self._started))
+    def turn_to(self, name: str) -> Running:
+        """Make the background command of that name the latest."""
+        if name not in self.named:
+            step = f'When I run "..." in the background as "{name}"'
+            raise Mismatch(f"an earlier step: {step}", list(self.named))
+        running = self.named[name]
+        self._of_any_kind = [each for each in self._of_any_kind if each is not running]
+        self.add(running)
+        return running
+
+    def require_free(self, name: str) -> None:
+        if name in self.named and not (result := self.named[name].so_far()).finished:
+            raise Mismatch(f'a name of its own, since "{name}" is still running', str(result))
+
+    def start(
+        self,
+        argv: list[str],
+        shown: list[str],
+        cwd: Path | None = None,
+        *,
+        takes_input: bool = False,
+    ) -> Running:
+        """It may be left running while other steps go on."""
+        running = self.spawn(argv, Result(shown), cwd, takes_input=takes_input)
+        running.follow()
+        return running
+
+    def spawn(
+        self, argv: list[str], result: Result, cwd: Path | None = None, *, takes_input: bool = False
+    ) -> Running:
+        """Cheaper than `start`, but the caller has to `wait` for it or `follow` it at once."""
+        running = Running(
+            argv,
+            result,
+            cwd=cwd or self._host.cwd,
+            env=self._host.env,
+            seconds=self.seconds,
+            takes_input=takes_input,
+        )
         self._remember(running)
         return running
 

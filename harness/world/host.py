@@ -60,21 +60,27 @@ def _system_path(tools: Path) -> tuple[str, ...]:
     return ()
 
 
+@functools.cache
+def _users_path(path: str) -> tuple[str, ...]:
+    """A relative folder would mean another one in a world."""
+    folders = [os.path.abspath(folder) for folder in path.split(os.pathsep) if folder]
+    return tuple(dict.fromkeys([*folders, *SYSTEM_PATH]))
+
+
 class Host:
     EXAMPLE_NAMES = "${HOME}"
+    #: Whether its PATH has only the system's programs and what it borrows, and not the user's.
+    SEALED = False
 
     def __init__(self, root: Path, wait: float) -> None:
         self.root = root
         self.home = self.cwd = root / "home"
         self.bin = root / "bin"
         self._tools = root / "tools"
-        for folder in (self.home, self.bin, self._tools, root / "tmp"):
+        for folder in (self.home, root / "tmp"):
             folder.mkdir(parents=True)
-        (self.home / ".gitconfig").write_text(GIT_CONFIG)
-        self.borrow(*BORROWED_TOOLS)
         self.env = {
             "HOME": str(self.home),
-            "PATH": os.pathsep.join([str(self.bin), str(self._tools), *_system_path(self._tools)]),
             "TMPDIR": str(root / "tmp"),
             "XDG_CONFIG_HOME": str(self.home / ".config"),
             "XDG_STATE_HOME": str(self.home / ".state"),
@@ -83,9 +89,10 @@ class Host:
             "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
             "SHELL": "/bin/sh",
             "TERM": "xterm-256color",
-            "GIT_CONFIG_NOSYSTEM": "1",
             "TMUX_TMPDIR": str(root / "tmp"),
         }
+        self._folders = self._seal() if self.SEALED else self._open_up()
+        self.env["PATH"] = os.pathsep.join([str(self.bin), *self._folders])
         #: Values for `${NAME}` in a scenario's text, beside the built-in ones.
         self.names: dict[str, str] = {}
         #: Unwound when the scenario ends, before its processes are killed.
@@ -96,9 +103,32 @@ class Host:
         self.kept = False
         self._strangers = frozenset(psutil.pids())
 
+    def _seal(self) -> tuple[str, ...]:
+        """Returns the folders in which it finds real programs."""
+        self.bin.mkdir()
+        self._tools.mkdir()
+        self.borrow(*BORROWED_TOOLS)
+        (self.home / ".gitconfig").write_text(GIT_CONFIG)
+        self.env["GIT_CONFIG_NOSYSTEM"] = "1"
+        return str(self._tools), *_system_path(self._tools)
+
+    def _open_up(self) -> tuple[str, ...]:
+        """As `_seal`. The home stays empty, since a program may list it or commit it."""
+        config = self.env["GIT_CONFIG_SYSTEM"] = f"{self.root}/gitconfig"
+        with open(config, "wb", buffering=0) as file:
+            file.write(GIT_CONFIG.encode())
+        return _users_path(os.environ.get("PATH", ""))
+
+    def put_first_on_path(self, name: str) -> Path:
+        """A folder of the world."""
+        folder = self.root / name
+        others = [each for each in self.env.get("PATH", "").split(os.pathsep) if each]
+        self.env["PATH"] = os.pathsep.join(dict.fromkeys([str(folder), *others]))
+        return folder
+
     def borrow(self, *tools: str) -> None:
         """Put these on the PATH, from wherever the real one has them."""
-        for tool in tools:
+        for tool in tools if self.SEALED else ():
             if found := _outside_system_path(tool):
                 (self._tools / tool).unlink(missing_ok=True)
                 (self._tools / tool).symlink_to(found)
@@ -109,7 +139,7 @@ class Host:
 
     def real(self, program: str) -> str:
         """Where a program is, whatever the scenario has put in front of it."""
-        found = shutil.which(program, path=os.pathsep.join([str(self._tools), *SYSTEM_PATH]))
+        found = shutil.which(program, path=os.pathsep.join([*self._folders, *SYSTEM_PATH]))
         if not found:
             raise FileNotFoundError(f"the scenarios need {program}; install it and run them again")
         return found

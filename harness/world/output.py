@@ -5,6 +5,7 @@ import re
 import unicodedata
 from typing import Any
 
+from .capture import MOST_KEPT_MB
 from .commands import Commands, Result
 from .host import Host
 from .matchers import mentions
@@ -63,7 +64,7 @@ class Output:
 
     def look(self) -> str | None:
         """None for no output, and for output with control characters that are not colours."""
-        raw = self._readable().output
+        raw = self._readable().output.replace("\r\n", "\n")
         uncoloured = COLOUR.sub("", raw)
         if not raw or CONTROL_CHARACTER.search(uncoloured):
             return None
@@ -81,5 +82,10 @@ class Output:
             raise Mismatch(
                 "the latest command to be one whose output is recorded",
                 f"it ran on a screen; check it with `{last.checked_by}`",
+            )
+        if last.cut:
+            raise Mismatch(
+                f"at most {MOST_KEPT_MB} MB on {last.cut[0]}, since more is not kept for checks",
+                "more; pass it through a program such as tail, grep or cksum, and check that",
             )
         return last

@@ -7,17 +7,32 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .commands import Commands, Result, Running, RunningOnTerminal
+from .files import write_launcher
 
 
 class Program:
     """It is started as `command`, and shown under its name."""
 
-    def __init__(self, name: str, command: Sequence[str], commands: Commands) -> None:
+    def __init__(
+        self, name: str, command: Sequence[str], commands: Commands, launcher: Path | None
+    ) -> None:
         self.name = name
+        #: The file on the PATH by which other programs start it, if they can.
+        self.launcher = launcher
         self.command = list(command)
         #: Without whatever it is later started through.
         self.given = tuple(command)
         self._commands = commands
+
+    @property
+    def command(self) -> list[str]:
+        return self._command
+
+    @command.setter
+    def command(self, words: list[str]) -> None:
+        self._command = words
+        if self.launcher:
+            write_launcher(self.launcher, words)
 
     @property
     def history(self) -> list[Result]:

@@ -8,6 +8,7 @@ from ..gherkin.calls import StepCall
 from ..strict_yaml import parse_yaml
 from .commands import Commands, Result
 from .host import Host
+from .lines import Lines
 from .output import Output
 from .polling import Mismatch
 from .programs import Program, interpreters_of
@@ -27,18 +28,21 @@ class World(Host):
         self.servers: dict[str, LoopbackServer] = {}
         self.commands = Commands(self)
         self.output = Output(self, self.commands)
+        self.lines = Lines(self, self.programs, self.commands)
         self.terminal = Terminal(self, self.programs, self.commands)
 
-    def add_program(self, name: str, command: Sequence[str]) -> Program:
-        """`command` starts with an absolute path, as `programs.resolve` gives it."""
+    def add_program(self, name: str, command: Sequence[str], *, on_path: bool = True) -> Program:
+        """`command` starts with an absolute path, as `programs.resolve` gives it. The scenario's
+        own lines can always call it by name; `on_path` lets any process in the world do so."""
+        launcher = self.put_first_on_path("programs") / name if on_path else None
         self.borrow(*interpreters_of(command))
-        self.programs[name] = Program(name, command, self.commands)
+        self.programs[name] = Program(name, command, self.commands, launcher)
         return self.programs[name]
 
     def shell(self, command: str, cwd: Path) -> Result:
         self.expect.now(f"a folder {cwd} to run it in", None, cwd.is_dir())
-        arguments = ["-c", command]
-        return self.commands.start([self.real("sh"), *arguments], ["sh", *arguments], cwd).wait()
+        argv = self.lines.through_a_shell(command, on_path_only=True)
+        return self.commands.spawn(argv, Result(["sh", "-c", command]), cwd).wait()
 
     def shell_commands(self) -> dict[str, list[str]]:
         """What a person who opens a shell in a kept world can call by name."""
@@ -69,7 +73,9 @@ class World(Host):
         self.expect.now(expected, seen, not seen)
 
     def require_a_run(self, claim: str) -> None:
-        """Of a program under test, if there is one: a command that sets the scene is not that."""
+        """Of a line, or of a program under test: `the shell runs` only sets the scene for one."""
+        if self.lines.count:
+            return
         tested = [program.history for program in self.programs.values()]
         if not any(tested or [self.commands.history]):
             names = " or ".join(self.programs) or "a command"

@@ -23,6 +23,7 @@ def test_an_agent_cli_among_the_systems_programs_is_out_of_reach(tmp_path, monke
     for name in ("claude", "codex", "harmless"):
         (tmp_path / name).symlink_to(shutil.which("true"))
     monkeypatch.setattr(host, "SYSTEM_PATH", (str(tmp_path), *host.SYSTEM_PATH))
+    monkeypatch.setattr(host.Host, "SEALED", True)
     sh = request.getfixturevalue("sh")
     look = "for name in claude codex harmless git; do command -v $name; done"
     found = sh.run(["-c", look]).stdout.split()
@@ -30,8 +31,7 @@ def test_an_agent_cli_among_the_systems_programs_is_out_of_reach(tmp_path, monke
 
 
 def test_it_holds_nothing_of_crew(world):
-    assert [path.name for path in world.home.iterdir()] == [".gitconfig"]
-    assert list(world.bin.iterdir()) == []
+    assert sorted(path.name for path in world.root.rglob("*")) == ["gitconfig", "home", "tmp"]
     assert [name for name in world.env if "CREW" in name] == []
     assert world.expand("${HOME} ${STATE}") == f"{world.home} ${{STATE}}"
 

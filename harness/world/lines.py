@@ -1,0 +1,122 @@
+"""Running what a scenario writes for a shell: a line, or a script."""
+
+import contextlib
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+
+from .commands import Commands
+from .files import write_whole
+from .host import Host
+from .polling import Mismatch
+from .programs import Program
+from .result import NOT_FOUND, Result
+from .running import Running
+from .shell_syntax import BUILT_INS, filled, simple_words
+
+SH = "/bin/sh"
+# Without it the shell would die of a signal at once, and hide how its program then ended.
+OUTLIVE_THE_PROGRAM = "trap 'exit $?' HUP INT QUIT TERM USR1 USR2; "
+
+
+class Lines:
+    """Each is given as the scenario wrote it, with its `${NAME}`s."""
+
+    def __init__(self, host: Host, programs: Mapping[str, Program], commands: Commands) -> None:
+        self._host = host
+        self._programs = programs
+        self._commands = commands
+        #: How many have been started.
+        self.count = 0
+
+    def run(
+        self,
+        line: str,
+        *,
+        cwd: Path | None = None,
+        stdin: bytes | None = None,
+        seconds: float | None = None,
+        check: bool = True,
+    ) -> Result:
+        running = self._start(self.filled(line), cwd, takes_input=stdin is not None)
+        if running.input:
+            running.input.write(stdin or b"")
+            running.input.close()
+        return self._judged(running.wait(seconds), check)
+
+    def run_script(
+        self,
+        script: str,
+        *,
+        cwd: Path | None = None,
+        seconds: float | None = None,
+        check: bool = True,
+    ) -> Result:
+        """For `sh -e`, unless its first line names an interpreter."""
+        if script.startswith("#!"):
+            script = self._host.expand(script)
+            file = write_whole(self._host.root / f"script-{self.count}", script + "\n", 0o755)
+            running = self._start_shell(shlex.quote(str(file)), script, cwd)
+        else:
+            script = self.filled(script)
+            running = self._start_shell(f"set -e; {script}", script, cwd)
+        return self._judged(running.wait(seconds), check)
+
+    def start(
+        self,
+        line: str,
+        *,
+        name: str | None = None,
+        cwd: Path | None = None,
+        takes_input: bool = False,
+    ) -> Running:
+        """Leave it running. Without a name, it is known by its line."""
+        self._commands.require_free(name or line)
+        running = self._start(self.filled(line), cwd, takes_input, OUTLIVE_THE_PROGRAM)
+        running.follow()
+        self._commands.named[name or line] = running
+        return running
+
+    def filled(self, line: str) -> str:
+        if not line.strip() or "\0" in (line := filled(line, self._host.expand)):
+            raise Mismatch("a command, with no NUL character in it", repr(line))
+        return line
+
+    def through_a_shell(self, line: str, *, on_path_only: bool = False) -> list[str]:
+        """A function stands for each program under test that the PATH would not lead to."""
+        functions = [
+            f'{name}() {{ {shlex.join(program.command)} "$@"; }}; '
+            for name, program in self._programs.items()
+            if (name in BUILT_INS if program.launcher else not on_path_only)
+        ]
+        return [SH, "-c", "".join(functions) + line, "sh"]
+
+    def _start(self, line: str, cwd: Path | None, takes_input: bool, preamble: str = "") -> Running:
+        if words := simple_words(line):
+            program = self._programs.get(words[0])
+            argv = [*program.command, *words[1:]] if program else words
+            # A shell knows best what to do about a program that cannot be started.
+            with contextlib.suppress(OSError):
+                return self._spawn(argv, Result(words, line=line), cwd, takes_input)
+        return self._start_shell(preamble + line, line, cwd, takes_input)
+
+    def _start_shell(
+        self, code: str, shown: str, cwd: Path | None, takes_input: bool = False
+    ) -> Running:
+        if not (folder := cwd or self._host.cwd).is_dir():
+            raise Mismatch(f"a folder {folder} to run it in", None)
+        result = Result(["sh", "-c", shown], line=shown)
+        return self._spawn(self.through_a_shell(code), result, cwd, takes_input)
+
+    def _spawn(
+        self, argv: list[str], result: Result, cwd: Path | None, takes_input: bool
+    ) -> Running:
+        running = self._commands.spawn(argv, result, cwd, takes_input=takes_input)
+        self.count += 1
+        return running
+
+    def _judged(self, result: Result, check: bool) -> Result:
+        if check and result.exit_code == NOT_FOUND:
+            hint = "hint:     name a program of your own under `programs:` in crewspec.yaml"
+            raise Mismatch("the command to succeed", str(result), hint)
+        return result.succeeded() if check else result

@@ -1,0 +1,58 @@
+"""One command and what came of it."""
+
+from __future__ import annotations
+
+import shlex
+import time
+from dataclasses import dataclass, field
+
+from .polling import Mismatch
+
+MOST_SHOWN = 100_000
+# How a shell exits when there is no such program.
+NOT_FOUND = 127
+
+
+@dataclass
+class Result:
+    """Times are seconds since the epoch."""
+
+    argv: list[str]
+    started: float = field(default_factory=time.time)
+    finished: float | None = None
+    exit_code: int | None = None
+    stdout: str = ""
+    stderr: str = ""
+    #: If it printed on a screen, where nothing is recorded: the step that can look there.
+    checked_by: str = ""
+    #: As the scenario wrote it, if it is a line for a shell.
+    line: str = ""
+    #: "stdout" or "stderr", if that was too long and only its start was kept.
+    cut: tuple[str, ...] = ()
+
+    @property
+    def command(self) -> str:
+        return self.line or shlex.join(self.argv)
+
+    @property
+    def output(self) -> str:
+        # The last word of one must not run into the first word of the other.
+        apart = self.stdout and self.stderr and not self.stdout.endswith("\n")
+        return self.stdout + ("\n" if apart else "") + self.stderr
+
+    def so_far(self) -> Result:
+        return self
+
+    def __str__(self) -> str:
+        ending = "still running" if self.exit_code is None else f"exit {self.exit_code}"
+        output, half = self.output, MOST_SHOWN // 2
+        if self.cut:
+            output = f"{output[:half]}\n... and much more ..."
+        elif len(output) > MOST_SHOWN:
+            output = f"{output[:half]}\n... much left out ...\n{output[-half:]}"
+        return f"$ {self.command}  ({ending})\n{output}".rstrip()
+
+    def succeeded(self) -> Result:
+        if self.exit_code != 0:
+            raise Mismatch("the command to succeed", str(self))
+        return self

@@ -1,0 +1,96 @@
+"""Running commands"""
+
+import signal as signals
+
+from .. import when
+from . import World, matchers
+
+# A command has to succeed, unless the scenario only tries it.
+RUN = "I {trying?try to }run "
+WHERE = '[ in "{path}"]'
+LIMIT = "[ within {seconds:f} second[s]]"
+SIGNALS = "SIGINT|SIGTERM|SIGKILL|SIGHUP|SIGQUIT|SIGUSR1|SIGUSR2|SIGSTOP|SIGCONT"
+
+
+@when(
+    RUN + '"{command}"' + WHERE + LIMIT + '[ with the input "{stdin}"]',
+    example='I run "wc -l" with the input "one\\ntwo\\n"',
+)
+def run(
+    world: World,
+    trying: bool,
+    command: str,
+    path: str | None,
+    seconds: float | None,
+    stdin: str | None,
+) -> None:
+    """A line for sh. It has to exit 0, unless it is only tried, and to end within its limit."""
+    world.lines.run(
+        command,
+        cwd=world.path(path) if path else None,
+        stdin=None if stdin is None else world.expand(stdin).encode(),
+        seconds=seconds,
+        check=not trying,
+    )
+
+
+@when(
+    RUN + '"{command}"' + WHERE + LIMIT + " with the input:",
+    doc="text",
+    example='I run "sort" with the input:\npear\napple',
+)
+def run_with_lines(
+    world: World,
+    trying: bool,
+    command: str,
+    path: str | None,
+    seconds: float | None,
+    docstring: str,
+) -> None:
+    run(world, trying, command, path, seconds, docstring + "\n")
+
+
+@when(
+    RUN + "the script" + WHERE + LIMIT + ":",
+    doc="text",
+    example="I run the script:\nmkdir build\ncd build",
+)
+def run_script(
+    world: World, trying: bool, path: str | None, seconds: float | None, docstring: str
+) -> None:
+    """sh runs it, and stops at the first line that fails. A `#!` line names another interpreter."""
+    cwd = world.path(path) if path else None
+    world.lines.run_script(docstring, cwd=cwd, seconds=seconds, check=not trying)
+
+
+@when(
+    'I run "{command}"' + WHERE + ' in the background[ as "{process}"]',
+    example='I run "tail -f app.log" in the background as "tail"',
+)
+def in_background(world: World, command: str, path: str | None, process: str | None) -> None:
+    """Without a name, later steps call it by its command. It is killed when the scenario ends."""
+    world.lines.start(command, name=process, cwd=world.path(path) if path else None)
+
+
+@when(
+    'I wait for "{process}" to print "{text}"', example='I wait for "server" to print "listening"'
+)
+def wait_for_output(world: World, process: str, text: str) -> None:
+    """On stdout or stderr. "It" and "the output" then mean that process."""
+    world.commands.turn_to(process)
+    world.output.subject().has(matchers.CONTAINS_ALL, [text])
+
+
+@when('I wait for "{process}" to end' + LIMIT, example='I wait for "server" to end')
+def wait_for_end(world: World, process: str, seconds: float | None) -> None:
+    """However it ends. "It" and "the output" then mean that process."""
+    world.commands.turn_to(process).wait(seconds)
+
+
+@when("I send {signal:" + SIGNALS + '} to "{process}"', example='I send SIGTERM to "server"')
+def send(world: World, signal: str, process: str) -> None:
+    """To it and its children. It has to be running. "It" and "the output" then mean it."""
+    running = world.commands.turn_to(process)
+    before = running.so_far()
+    world.expect.now(f'"{process}" to be running', str(before), before.exit_code is None)
+    running.send(signals.Signals[signal])

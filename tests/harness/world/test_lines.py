@@ -1,0 +1,63 @@
+import pytest
+from crewspec.world.capture import MOST_KEPT
+from crewspec.world.matchers import CONTAINS_ANY
+from crewspec.world.polling import Mismatch
+
+AWKWARD = """it's "$(touch harm)" `touch harm` \\ * ${HOME}"""
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "printf '%s\\n' ${value}",
+        "printf '%s\\n' '${value}'",
+        'printf "%s\\n" "${value}"',
+        ": \\' # it's\nprintf '%s\\n' ${value}",
+        "cat <<END\n${value}\nEND",
+        "cat <<'END'\n${value}\nEND",
+        "cat >/dev/null <<END\nit's\nEND\nprintf '%s\\n' ${value}",
+    ],
+)
+def test_a_value_stays_text_wherever_it_is_put(world, script):
+    world.names["value"] = AWKWARD
+    assert world.lines.run(script).stdout == AWKWARD + "\n"
+    assert not world.path("harm").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("wc", "wc x"),
+        ("wc", "true && wc x | cat"),
+        ("wc", "env wc x"),
+        ("echo", "echo x"),
+        ("echo", "true && echo x"),
+    ],
+)
+def test_a_program_under_test_is_what_its_name_runs(world, name, line):
+    world.add_program(name, [world.real("printf"), "mine %s"]).start_through(world.real("env"))
+    assert world.lines.run(line).stdout == "mine x"
+    assert world.shell(line, world.home).stdout == "mine x"
+
+
+def test_a_command_past_its_limit_is_killed(world):
+    with pytest.raises(Mismatch, match=r"(?s)to end within 0.05 s.*sleep 600"):
+        world.lines.run("sleep 600", seconds=0.05)
+    assert world.commands.last.exit_code == 137
+
+
+def test_endless_output_ends_at_the_limit(world):
+    with pytest.raises(Mismatch, match="to end within") as failure:
+        world.lines.run("yes", seconds=0.1)
+    assert len(str(failure.value)) < 1_000_000
+
+
+def test_what_was_not_kept_is_never_taken_to_be_absent(world):
+    result = world.lines.run(f"head -c {MOST_KEPT} /dev/zero; echo needle")
+    assert len(result.stdout) == MOST_KEPT
+    with pytest.raises(Mismatch, match="16 MB"):
+        world.output.subject().lacks(CONTAINS_ANY, ["needle"])
+
+
+def test_line_ends_are_kept_as_they_were_printed(world):
+    assert world.lines.run(r"printf 'a\r\n'").stdout == "a\r\n"
