@@ -8,7 +8,7 @@ from importlib import import_module
 #: Subcommand: (module, summary). The module's `main(argv: list[str]) -> int` parses its own
 #: arguments, and is imported only when it is asked for.
 SUBCOMMANDS = {
-    "run": ("crewspec.run", "run scenarios against a crew; takes pytest's arguments"),
+    "run": ("crewspec.run", "run scenarios; takes pytest's arguments"),
     "next": ("crewspec.implementing.next_command", "show the first scenario that your crew fails"),
     "contract": ("crewspec.implementing.contract_command", "print what a crew has to do"),
     "agent": ("crewspec.conversation.command", "see how your own agent does with crew's prompt"),
@@ -27,7 +27,7 @@ def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(
         prog="crewspec",
-        description="Gherkin acceptance scenarios for any crew, and for conversational agents.",
+        description="Gherkin acceptance scenarios for command-line programs and agents.",
         epilog="`crewspec COMMAND --help` says more about each.",
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")

@@ -3,10 +3,17 @@
 Code is named as text, so that `gherkin` can load a pack without knowing what it is about.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
 class Pack(NamedTuple):
+    #: Whether it is in use where crewspec.yaml has no `packs:`.
+    by_default: bool = True
+    #: The packs that come with it, since it builds on their sentences.
+    needs: tuple[str, ...] = ()
+    #: Those of its modules of steps that are there only beside another pack, with that pack.
+    only_beside: dict[str, str] = {}
     #: Modules with pytest hooks or fixtures.
     plugins: tuple[str, ...] = ()
     #: For each kind of `doc=` that it adds, a function that reads the text or raises `BadYaml`.
@@ -21,13 +28,21 @@ class Pack(NamedTuple):
     scenario_checks: tuple[str, ...] = ()
     #: Each takes the `FeatureSource`s of a whole `crewspec lint`, by path, and yields `Problem`s.
     suite_checks: tuple[str, ...] = ()
+    #: A module that tells reports of its part of a world: `events`, `evidence`, `note_secrets`.
+    witness: str | None = None
 
 
 PACKS = {
     "cli": Pack(parameter_types="crewspec.world.parameters:TYPES", names=("ROOT", "HOME")),
     "http": Pack(),
     "crew": Pack(
-        plugins=("crewspec.crew.plugin", "crewspec.crew.crashes", "crewspec.crew.catalog"),
+        needs=("cli",),
+        plugins=(
+            "crewspec.crew.plugin",
+            "crewspec.crew.crashes",
+            "crewspec.crew.catalog",
+            "crewspec.implementing.many_failures",
+        ),
         doc_readers={
             "script": "crewspec.crew.agent_script:compile_script",
             "attempts": "crewspec.crew.agent_script:compile_attempts",
@@ -39,9 +54,22 @@ PACKS = {
         names=("BASE", "CONFIG", "STATE", "WORKSPACE", "WORKSPACES", "RECORD", "TOKEN", "model"),
         scenario_checks=("crewspec.crew.script_checks:lint",),
         suite_checks=("crewspec.crew.catalog:lint",),
+        witness="crewspec.report.crew_world",
     ),
     "conversation": Pack(
+        only_beside={"crew_task": "crew"},
         plugins=("crewspec.conversation.plugin", "crewspec.conversation.selection"),
         scenario_checks=("crewspec.conversation.planning:lint",),
     ),
 }
+DEFAULT_PACKS = tuple(name for name, pack in PACKS.items() if pack.by_default)
+
+
+def with_needs(names: Iterable[str]) -> tuple[str, ...]:
+    """These packs and those that they build on, in the order of the table."""
+    wanted = {each for name in names for each in (name, *PACKS[name].needs)}
+    return tuple(name for name in PACKS if name in wanted)
+
+
+def plugins_of(names: Iterable[str]) -> list[str]:
+    return [plugin for name in names for plugin in PACKS[name].plugins]

@@ -6,49 +6,65 @@ from pathlib import Path
 
 import pytest
 
-from .gherkin.vocabulary import packaged_scenarios
-from .packs import PACKS
+from .gherkin.collection import load_plugins
+from .gherkin.finding import default_paths, is_packaged, packs_in, paths_in
+from .gherkin.project import packaged_scenarios
+from .packs import plugins_of
 
-# The packs come after the world, so that one of them can put its own `new_world` in place.
-pytest_plugins = (
+# The packs' own come after these, so that one of them can put its `new_world` in place.
+PLUGINS = (
     "crewspec.signals",
     "crewspec.gherkin.collection",
     "crewspec.gherkin.places",
     "crewspec.gherkin.step_results",
     "crewspec.gherkin.unique",
     "crewspec.world.plugin",
-    *(plugin for pack in PACKS.values() for plugin in pack.plugins),
+    "crewspec.world.under_test",
     "crewspec.report.failures",
     "crewspec.report.secrets",
     "crewspec.report.plugin",
     "crewspec.report.scoreboard",
-    "crewspec.implementing.many_failures",
 )
-# Some of these import each other before pytest gets to them.
-pytest.register_assert_rewrite(*pytest_plugins)
+#: Whether the run's paths were found for it, and not typed.
+_FOUND = pytest.StashKey[bool]()
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
+def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
+    """Only the packs in use are loaded, and that has to be now, since they add options."""
     group = parser.getgroup("crewspec")
-    group.addoption("--default-to-packaged", action="store_true", help=argparse.SUPPRESS)
-
-
-def _is_packaged(argument: str) -> bool:
-    """As a summary names them: `catalog/crash.feature::CRASH-03`. The user's own files go first."""
-    path = Path(argument.partition("::")[0])
-    return not path.exists() and (packaged_scenarios() / path).exists()
+    group.addoption("--find-features", action="store_true", help=argparse.SUPPRESS)
+    load_plugins(pluginmanager, PLUGINS)
+    config = pluginmanager.get_plugin("pytestconfig")
+    assert isinstance(config, pytest.Config)
+    known = parser.parse_known_args(config.invocation_params.args)
+    paths = paths_in(known.file_or_dir)
+    if not paths and known.find_features:
+        paths = default_paths(Path.cwd(), known.markexpr)
+    load_plugins(pluginmanager, plugins_of(packs_in(paths or [Path.cwd()])))
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
     known = early_config.known_args_namespace
-    if known.default_to_packaged and all(map(_is_packaged, known.file_or_dir)):
+    named = known.file_or_dir
+    if not (known.find_features and all(map(is_packaged, named))):
+        return
+    packaged = packaged_scenarios()
+    paths = [packaged / name for name in named] or default_paths(Path.cwd(), known.markexpr)
+    if not paths:
+        raise pytest.UsageError("there is no .feature file here; name one, or see `crewspec new`")
+    if paths[0].is_relative_to(packaged):
         # No conftest.py, in this folder or above the installed package, has a say in these.
-        known.confcutdir = str(packaged_scenarios())
-        named = known.file_or_dir
-        known.file_or_dir = [f"{known.confcutdir}/{name}" for name in named] or [known.confcutdir]
-        args[:] = [
-            word
-            for before, word in itertools.pairwise(["", *args])
-            if word not in named or before in ("-m", "-k")  # `catalog` is a tag as well
-        ] + known.file_or_dir
+        known.confcutdir = str(packaged)
+    early_config.stash[_FOUND] = not named
+    known.file_or_dir = list(map(str, paths))
+    args[:] = [
+        word
+        for before, word in itertools.pairwise(["", *args])
+        if word not in named or before in ("-m", "-k")  # `catalog` is a tag as well
+    ] + known.file_or_dir
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.stash.get(_FOUND, False):  # a conversation runs only if the user has named it
+        config.args_source = pytest.Config.ArgsSource.INVOCATION_DIR

@@ -1,7 +1,9 @@
-"""`crewspec run`: pytest with our plugin, on the packaged scenarios unless it is given paths."""
+"""`crewspec run`: pytest with our plugin, which finds features if it is given no path."""
 
 import re
 import sys
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 
@@ -10,12 +12,11 @@ TYPED = pytest.StashKey[list[str]]()
 USAGE = """\
 usage: crewspec run [PATH[:LINE] ...] [options]
 
-Run the scenarios in these files or folders; without any, the packaged ones. A path that is not
-here may be a packaged one: catalog, catalog/dispatch.feature, catalog/crash.feature::CRASH-03.
-With a line, only the scenario or the row of examples that is there is run.
+Run the scenarios in these files or folders; without any, those in and below this folder. With a
+line, only the scenario or the row of examples that is there is run.
 
-  --crew COMMAND       the implementation under test (default: the crew installed with crewspec)
-  -m TAGS              select by tag: -m DISPATCH-01, -m "catalog and core"
+  --program NAME=COMMAND   run another implementation of a program that crewspec.yaml names
+  -m TAGS              select by tag: -m MINE-01, -m "smoke and not slow"
   -k WORD              select by name
   -n N                 run N side by side, or `auto`
   -x, --lf             stop at the first failure; run only what failed last time
@@ -25,15 +26,24 @@ With a line, only the scenario or the row of examples that is there is run.
   --full-trace         show Python's traceback in place of the scenario
   --report-dir FOLDER  where the reports go (default: reports)
 
+Any other option of pytest works too; `pytest -p crewspec.plugin --help` lists them all.
+"""
+#: What each pack adds to that.
+PACK_USAGE = {
+    "crew": """
+For crew, whose packaged scenarios run if there are none here, or if -m asks for them. They can
+also be named: catalog, catalog/dispatch.feature, catalog/crash.feature::CRASH-03.
+  --crew COMMAND       the implementation under test (default: the crew installed with crewspec)
+
+example: crewspec run -m catalog --crew "node dist/crew.js" -n auto
+""",
+    "conversation": """
 For conversations:
   --agent NAME         "the agent under test"
   --repeat N           runs of each conversation, instead of @repeat
   --jobs N             runs of a conversation side by side
-
-Any other option of pytest works too; `pytest -p crewspec.plugin --help` lists them all.
-
-example: crewspec run -m catalog --crew "node dist/crew.js" -n auto
-"""
+""",
+}
 
 
 def _joined(argv: list[str]) -> list[str]:
@@ -41,7 +51,7 @@ def _joined(argv: list[str]) -> list[str]:
     in `--crew /bin/true` for a path to test. `--crew=/bin/true` is safe."""
     joined: list[str] = []
     for word in argv:
-        if joined and joined[-1] in ("--crew", "--report-dir"):
+        if joined and joined[-1] in ("--crew", "--program", "--report-dir"):
             joined[-1] += f"={word}"
         else:
             joined.append(word)
@@ -78,9 +88,14 @@ def run_pytest(arguments: list[str], *plugins: object) -> int:
     return code
 
 
-def main(argv: list[str], usage: str = USAGE) -> int:
+def _usage() -> str:
+    packs = import_module("crewspec.gherkin.finding").packs_in([Path.cwd()])
+    return USAGE + "".join(PACK_USAGE.get(name, "") for name in packs)
+
+
+def main(argv: list[str], usage: str = "") -> int:
     if {"-h", "--help"} & set(argv):
-        print(usage, end="")
+        print(usage or _usage(), end="")
         return 0
     words = _with_lines(_joined(argv))
-    return run_pytest(["-p", "crewspec.plugin", "--default-to-packaged", *words])
+    return run_pytest(["-p", "crewspec.plugin", "--find-features", *words])

@@ -1,6 +1,7 @@
 """`crewspec.yaml`: where it is found, and what it may hold. A new key is a field of `Settings`."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,10 +9,12 @@ from typing import Any, TypeVar
 import msgspec
 import yaml
 
+from .packs import DEFAULT_PACKS, PACKS, with_needs
 from .pasted import respaced_yaml
 from .strict_yaml import NoRepeatsLoader
 
 FILE_NAME = "crewspec.yaml"
+PROGRAM_NAME = re.compile(r"\w[\w.+-]*")
 
 Shape = TypeVar("Shape", bound=msgspec.Struct)
 
@@ -21,10 +24,22 @@ class BadSettings(Exception):
 
 
 class Settings(msgspec.Struct, rename="kebab"):
+    packs: list[str] = []
+    #: The command for each name. A name with no command is looked for on the user's own PATH.
+    programs: dict[str, str | None] | list[str] = {}
     #: By name. Each entry is left for the conversation pack to read.
     agents: dict[Any, Any] = {}
     #: The names of variables whose values are masked in the reports.
     secrets: list[str] = []
+
+    @property
+    def packs_in_use(self) -> tuple[str, ...]:
+        return with_needs(self.packs or DEFAULT_PACKS)
+
+    @property
+    def commands(self) -> dict[str, str]:
+        given = dict.fromkeys(self.programs) if isinstance(self.programs, list) else self.programs
+        return {name: command or name for name, command in given.items()}
 
 
 def find(*folders: Path) -> Path | None:
@@ -55,6 +70,13 @@ def read(path: Path) -> Settings:
     for name in settings.secrets:
         if not name.isidentifier():  # it may be a value, so it is not repeated here
             raise BadSettings(f"{path}: `secrets:` takes names of variables, such as DATABASE_URL")
+    for name in settings.packs:
+        if name not in PACKS:
+            raise BadSettings(f'{path}: unknown pack "{name}"; {choices(name, PACKS)}')
+    for name in settings.programs:
+        if not PROGRAM_NAME.fullmatch(name):
+            example = "such as `mytool: ./build/mytool`"
+            raise BadSettings(f'{path}: "{name}" under `programs:` has to be a name, {example}')
     return settings
 
 

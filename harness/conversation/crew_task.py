@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..crew.world import CrewWorld
 from ..world.clean_up import folder_for_worlds
 from ..world.files import Json, write_whole
 from .run_context import RunContext
@@ -36,6 +35,8 @@ class Assignment(NamedTuple):
 
 class CrewTask:
     def __init__(self, context: RunContext, crew: Sequence[str], assignment: Assignment) -> None:
+        from ..crew.world import CrewWorld  # a conversation may be held without that pack
+
         folder = context.enter_context(folder_for_worlds())
         self._world = world = CrewWorld(folder / "world", LAUNCH_SECONDS, crew)
         context.callback(world.close)

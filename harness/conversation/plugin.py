@@ -14,7 +14,7 @@ from ..gherkin.collection import SCENARIO
 from ..gherkin.lint.problem import shown
 from ..gherkin.places import ROW
 from ..gherkin.step_results import STEPS, StepResult
-from .config import Agent
+from ..world.plugin import AGENT
 from .errors import Mistake
 from .planning import agent_finder, demands_of, mistakes_in, refuse_other_step
 from .player import play
@@ -25,7 +25,6 @@ from .tags import NAMES, parse_count
 from .transcript import CheckResult, ConversationResult, RunProblem
 
 #: On an item from when its conversation begins.
-AGENT = pytest.StashKey[Agent]()
 RESULT = pytest.StashKey[ConversationResult]()
 SCRIPT = pytest.StashKey[Script]()
 
@@ -100,7 +99,7 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
         if SCRIPT in item.stash:
             del item.stash[SCRIPT]
     assert script.agent
-    item.stash[AGENT] = script.agent
+    item.stash[AGENT] = (script.agent.name, script.agent.settings.command)
     crew = item._request.getfixturevalue("crew_command") if script.has(Dispatch) else ()
     result = play(script, script.agent, demands, item.config.getoption("jobs"), crew)
     item.stash[RESULT] = result

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from ..gherkin.collection import packs_of
 from ..world.plugin import NewWorld
 from ..world.programs import resolve
 from .trackers import Tracker
@@ -62,7 +63,8 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_runtest_setup(item: pytest.Item) -> None:
-    if item.get_closest_marker("sandbox") and (reason := why_no_sandbox()):
+    confined = item.get_closest_marker("sandbox") and "crew" in packs_of(item)
+    if confined and (reason := why_no_sandbox()):
         pytest.skip(f"no sandbox runner: {reason}")
 
 
@@ -72,9 +74,11 @@ def crew_command(pytestconfig: pytest.Config) -> list[str]:
 
 
 @pytest.fixture
-def new_world(request: pytest.FixtureRequest, crew_command: list[str]) -> NewWorld:
+def new_world(request: pytest.FixtureRequest, new_world: NewWorld) -> NewWorld:
+    if "crew" not in packs_of(request.node):  # a run may hold suites with and without it
+        return new_world
     confined = request.node.get_closest_marker("sandbox") is not None
-    return partial(CrewWorld, crew=crew_command, confined=confined)
+    return partial(CrewWorld, crew=request.getfixturevalue("crew_command"), confined=confined)
 
 
 @pytest.fixture

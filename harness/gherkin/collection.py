@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -12,9 +13,11 @@ import pytest_bdd
 from pytest_bdd.feature import features as parsed_features
 from pytest_bdd.parser import ScenarioTemplate
 
+from ..packs import PACKS, Pack, plugins_of
 from .features import Unreadable, id_of, is_feature, runs_of, tags_of
 from .lint.linter import Linter
 from .lint.problem import Problem
+from .project import Project, project_of
 from .reading import read_feature
 from .vocabulary import (
     Vocabulary,
@@ -28,6 +31,7 @@ from .vocabulary import (
 #: On every item that comes from a .feature file.
 SCENARIO = pytest.StashKey[ScenarioTemplate]()
 VOCABULARY = pytest.StashKey[Vocabulary]()
+PROJECT = pytest.StashKey[Project]()
 LINTER = pytest.StashKey[Linter]()
 #: The text of each feature file as it was collected, since it may be edited during the run.
 TEXTS = pytest.StashKey[dict[Path, str]]()
@@ -46,6 +50,7 @@ class FeatureFile(pytest.Module):
             assert isinstance(item, pytest.Function)
             scenario = item.stash[SCENARIO] = scenarios[item.originalname]
             item.stash[VOCABULARY] = self._vocabulary
+            item.stash[PROJECT] = self._project
             item.extra_keyword_matches.add(scenario.name)
             item.location = (self.nodeid, scenario.line_number - 1, item.name)
             yield item
@@ -90,11 +95,19 @@ class FeatureFile(pytest.Module):
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        return vocabulary_of((*self._step_modules, *self._plugins()))
+        packs = self._project.settings.packs_in_use
+        if self.config.pluginmanager.has_plugin("crewspec.plugin"):  # it may not have foreseen this
+            load_plugins(self.config.pluginmanager, plugins_of(packs))
+        return vocabulary_of((*self._step_modules, *self._plugins()), packs)
+
+    @cached_property
+    def _project(self) -> Project:
+        return project_of(self.path.parent)
 
     @cached_property
     def _step_modules(self) -> list[ModuleType]:
-        return [*packaged_step_modules(), *own_step_modules(self.path.parent)]
+        packaged = packaged_step_modules(self._project.settings.packs_in_use)
+        return [*packaged, *own_step_modules(self.path.parent)]
 
     def _fixtures(self) -> dict[str, object]:
         """The steps that this file uses, and any ordinary fixtures that are defined beside them.
@@ -131,6 +144,20 @@ class FeatureFile(pytest.Module):
             line = f"{tag.partition(':')[0]}: a Gherkin tag"
             if line not in self.config.getini("markers"):
                 self.config.addinivalue_line("markers", line)
+
+
+def load_plugins(manager: pytest.PytestPluginManager, plugins: Iterable[str]) -> None:
+    """Past `import_plugin`, which would have their asserts rewritten, and warn if it cannot."""
+    for name in plugins:
+        if not (manager.has_plugin(name) or manager.is_blocked(name)):
+            manager.register(import_module(name), name)
+
+
+def packs_of(item: pytest.Item) -> dict[str, Pack]:
+    """Those of its feature, or for a test in Python those of its folder."""
+    if VOCABULARY in item.stash:
+        return item.stash[VOCABULARY].packs
+    return {name: PACKS[name] for name in project_of(item.path.parent).settings.packs_in_use}
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> FeatureFile | None:

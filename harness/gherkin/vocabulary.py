@@ -17,9 +17,11 @@ import pytest
 from _pytest.fixtures import FixtureFunctionDefinition
 from pytest_bdd.steps import StepFunctionContext, step_function_context_registry
 
-from ..packs import PACKS
+from ..packs import PACKS, Pack
 from .features import Unreadable
 from .parameters import OneOf, ParameterType
+from .project import folders_above, project_of
+from .project import packaged_scenarios as packaged_scenarios
 
 # A folder called steps/ may be anything, so only the modules in it that define steps are imported.
 DEFINES_STEPS = re.compile(rb"^\s*(from|import) (crewspec|pytest_bdd)\b", re.MULTILINE)
@@ -95,7 +97,9 @@ class Definition:
 
 
 class Vocabulary:
-    def __init__(self, modules: Iterable[ModuleType]) -> None:
+    def __init__(self, modules: Iterable[ModuleType], packs: tuple[str, ...]) -> None:
+        #: Those in use, by name.
+        self.packs: dict[str, Pack] = {name: PACKS[name] for name in packs}
         # One module may be loaded twice: as part of steps/, and by a conftest.py that imports it.
         unique = {
             (found.place, found.context.type, found.context.parser.name): found
@@ -106,14 +110,16 @@ class Vocabulary:
         self._matches: dict[str, list[Definition]] = {}
 
     def matching(self, text: str, keyword_type: str | None = None) -> list[Definition]:
+        """An author's own step wins over a packaged one."""
         if text not in self._matches:
             found = [each for each in self.definitions if each.context.parser.is_matching(text)]
             self._matches[text] = found
-        return [
+        fitting = [
             each
             for each in self._matches[text]
             if keyword_type is None or each.context.type in (None, keyword_type)
         ]
+        return [each for each in fitting if not each.pack] or fitting
 
 
 def _fixtures_in(module: ModuleType) -> dict[str, FixtureFunctionDefinition]:
@@ -135,35 +141,13 @@ def _definitions_in(module: ModuleType) -> Iterator[Definition]:
 
 
 @functools.cache
-def packaged_step_modules() -> list[ModuleType]:
-    """Every module of every pack."""
-    packs = [import_module(f"crewspec.steps.{name}") for name in PACKS]
+def packaged_step_modules(packs: tuple[str, ...]) -> list[ModuleType]:
     return [
-        import_module(f"{pack.__name__}.{module.name}")
-        for pack in packs
-        for module in pkgutil.iter_modules(pack.__path__)
+        import_module(f"crewspec.steps.{name}.{module.name}")
+        for name in packs
+        for module in pkgutil.iter_modules(import_module(f"crewspec.steps.{name}").__path__)
+        if PACKS[name].only_beside.get(module.name, name) in packs
     ]
-
-
-@functools.cache
-def packaged_scenarios() -> Path:
-    return Path(import_module("crewspec.scenarios").__path__[0])
-
-
-def folders_above(folder: Path) -> list[Path]:
-    """Outermost first: up to the root of the repository, but never into someone else's folder."""
-    if folder.is_relative_to(packaged_scenarios()):
-        return []
-    owner = folder.stat().st_uid
-    found: list[Path] = []
-    for each in (folder, *folder.parents):
-        status = each.stat()
-        if found and (status.st_uid != owner or status.st_mode & 0o002):
-            break
-        found.append(each)
-        if (each / ".git").exists():
-            break
-    return found[::-1]
 
 
 def own_step_modules(folder: Path) -> list[ModuleType]:
@@ -178,14 +162,15 @@ def own_step_modules(folder: Path) -> list[ModuleType]:
 
 def vocabulary_for(folder: Path) -> Vocabulary:
     """What pytest would offer the features in `folder`, found without starting pytest."""
-    modules = [*packaged_step_modules(), *own_step_modules(folder)]
+    packs = project_of(folder).settings.packs_in_use
+    modules = [*packaged_step_modules(packs), *own_step_modules(folder)]
     for above in folders_above(folder):
         if (above / "conftest.py").is_file():
             conftest = _import_file(above / "conftest.py")
             named = getattr(conftest, "pytest_plugins", [])
             names = named.split(",") if isinstance(named, str) else named
             modules += [conftest, *(import_module(n) for n in names if n != "pytester")]
-    return vocabulary_of(tuple(modules))
+    return vocabulary_of(tuple(modules), packs)
 
 
 vocabulary_of = functools.cache(Vocabulary)

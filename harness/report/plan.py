@@ -67,6 +67,8 @@ def options_of(config: pytest.Config) -> str:
             words.append("--" + name.replace("_", "-"))
             if value is not True:
                 words.append(f"{value:g}" if isinstance(value, float) else str(value))
+    for replacement in config.getoption("program"):
+        words += ["--program", replacement]
     if (ini_file := config.getoption("inifilename")) not in (None, os.devnull):
         words += ["-c", ini_file]
     for plugin in config.getoption("plugins"):

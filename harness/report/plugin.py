@@ -8,16 +8,16 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from ..conversation.plugin import AGENT
-from ..crew.world import CrewWorld
 from ..gherkin.places import short
-from ..world.plugin import WORLD
+from ..world.plugin import AGENT, WORLD
+from ..world.under_test import programs_of
 from ..world.world import World
-from . import crew_world, folder
+from . import folder
 from .failures import LAST_COMMANDS
 from .plan import is_scenario, plan_of
 from .results import Event, Subject, dumps
 from .timeline import clipped, commands, timeline
+from .witnesses import witnesses_of
 from .writer import Observed, ReportWriter
 
 _WRITER = pytest.StashKey[ReportWriter]()
@@ -81,10 +81,10 @@ def pytest_runtest_makereport(
 def _observed(item: pytest.Item, failed: bool) -> Observed:
     found = Observed(last_commands=list(map(clipped, item.stash.get(LAST_COMMANDS, []))))
     if agent := item.stash.get(AGENT, None):
-        found.tested.append(Subject("agent", agent.name, agent.settings.command))
+        found.tested.append(Subject("agent", *agent))
     if world := item.stash.get(WORLD, None):
         try:
-            _look_into(world, found, failed)
+            _look_into(item, world, found, failed)
         except Exception as error:  # a world in any state must not cost the run its verdict
             note = clipped(f"the report could not read the rest: {error!r}")
             found.timeline.append(Event(time.time(), "log", note, trouble=True))
@@ -92,18 +92,18 @@ def _observed(item: pytest.Item, failed: bool) -> Observed:
     return found
 
 
-def _look_into(world: World, found: Observed, failed: bool) -> None:
+def _look_into(item: pytest.Item, world: World, found: Observed, failed: bool) -> None:
     found.home = str(world.home)
     found.timeline += commands(world)
     used = {event.channel for event in found.timeline}
-    for name in (name for name in world.programs if name in used):
-        words = world.programs[name].given
+    started = {name: list(each.given) for name, each in world.programs.items() if name in used}
+    for name, words in (started | programs_of(item)).items():
         found.tested.append(Subject("program", name, shlex.join(map(_short_word, words))))
-    if isinstance(world, CrewWorld):
+    for witness in witnesses_of(item):
         since = found.timeline[0].at if found.timeline else 0
-        found.timeline += crew_world.events(world, since)
+        found.timeline += witness.events(world, since)
         if failed:
-            found.evidence += crew_world.evidence(world)
+            found.evidence += witness.evidence(world)
 
 
 def _short_word(word: str) -> str:

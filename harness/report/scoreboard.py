@@ -1,12 +1,13 @@
 """The summary at the end of a run: a row for each section, what changed, and what is flaky."""
 
 import hashlib
+import math
+import os
 import re
 from collections import Counter, defaultdict
 
 import pytest
 
-from ..crew.catalog import IDS
 from ..gherkin.collection import FeatureFile
 
 #: Worst first, which decides how a scenario with several results stands.
@@ -55,8 +56,11 @@ class Scoreboard:
             label = STRESS_RUN.sub("", report.nodeid.partition("::")[2])
             self._runs[scenario["feature"], label].append(report.nodeid)
             self._outcomes[report.nodeid] = report.outcome
-            if "catalog" in scenario["tags"] and scenario["id"] in IDS:
-                self._ranks[scenario["feature"]] = IDS.index(scenario["id"])
+            if "catalog" in scenario["tags"]:
+                from ..crew.catalog import IDS  # most runs have no need of that pack
+
+                if scenario["id"] in IDS:
+                    self._ranks[scenario["feature"]] = IDS.index(scenario["id"])
         elif report.failed and report.nodeid in self._outcomes:  # in teardown
             self._outcomes[report.nodeid] = "failed"
 
@@ -76,19 +80,20 @@ class Scoreboard:
                 terminalreporter.write_line(f"flaky: {label} failed {count} runs", red=True)
 
     def _changes(self, standing: dict[tuple[str, str], str]) -> dict[str, list[str]]:
-        """Against each scenario's last result with the same `--crew`, which this run replaces."""
+        """Against each scenario's last result with the same programs, which this run replaces."""
         cache = getattr(self._config, "cache", None)
         if cache is None:
             return {}
-        crew = hashlib.sha256(self._config.getoption("crew").encode()).hexdigest()[:12]
-        last = cache.get(f"crewspec/{crew}", {})
+        tested = [self._config.getoption("crew", ""), *sorted(self._config.getoption("program"))]
+        key = "crewspec/" + hashlib.sha256(os.fsencode("\n".join(tested))).hexdigest()[:12]
+        last = cache.get(key, {})
         changes = defaultdict(list)
         for (section, label), outcome in sorted(standing.items()):
             if outcome != "skipped":
                 if last.get(f"{section}: {label}", outcome) != outcome:
                     changes[outcome].append(label)
                 last[f"{section}: {label}"] = outcome
-        cache.set(f"crewspec/{crew}", last)
+        cache.set(key, last)
         return changes
 
 
@@ -96,7 +101,7 @@ def _write_sections(
     out: pytest.TerminalReporter, standing: dict[tuple[str, str], str], ranks: dict[str, int]
 ) -> None:
     """The catalog's go first, and the others by name."""
-    names = sorted({name for name, _ in standing}, key=lambda n: (ranks.get(n, len(IDS)), n))
+    names = sorted({name for name, _ in standing}, key=lambda n: (ranks.get(n, math.inf), n))
     rows: dict[str, Counter[str]] = {name: Counter() for name in names}
     for (section, _), outcome in standing.items():
         rows[section][outcome] += 1

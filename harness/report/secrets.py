@@ -10,12 +10,11 @@ from pathlib import Path
 import pytest
 
 from .. import settings
-from ..crew.world import CrewWorld
 from ..gherkin.collection import SCENARIO, TEXTS
 from ..gherkin.features import runs_of
 from ..masking import SECRETS, Secrets
 from ..world.plugin import WORLD
-from . import crew_world
+from .witnesses import witnesses_of
 
 #: Those that an xdist worker has passed on to the main process.
 _SENT = pytest.StashKey[set[str]]()
@@ -87,8 +86,8 @@ def pytest_runtest_makereport(
         secrets.note(os.environ)
         if world := item.stash.get(WORLD, None):
             secrets.note(world.env)
-        if isinstance(world, CrewWorld):
-            crew_world.note_secrets(world, secrets)
+            for witness in witnesses_of(item):
+                witness.note_secrets(world, secrets)
     if hasattr(item.config, "workerinput"):
         sent = item.config.stash.setdefault(_SENT, set())
         if len(sent) < len(secrets.values):

@@ -16,10 +16,14 @@ from ..gherkin.collection import VOCABULARY
 from . import clean_up
 from .files import write_launcher, write_whole
 from .polling import Mismatch, labelled
+from .under_test import programs_of
 from .world import World
 
 #: On a test item from its first use of `world` until its teardown, so reports can look inside.
 WORLD = pytest.StashKey[World]()
+
+#: The name and the command of the agent that an item talks to, for the reports.
+AGENT = pytest.StashKey[tuple[str, str]]()
 
 #: Takes the world's folder, and how long its checks may poll.
 NewWorld = Callable[[Path, float], World]
@@ -65,6 +69,8 @@ def world(
 ) -> Iterator[World]:
     root = Path(tempfile.mkdtemp(prefix="", dir=worlds_folder))
     world = request.node.stash[WORLD] = new_world(root, request.config.getoption("wait"))
+    for name, command in programs_of(request.node).items():
+        world.add_program(name, command)
     yield world
     del request.node.stash[WORLD]
     world.close()

@@ -10,7 +10,7 @@ def terminal(world: World, shell: str) -> None:
     world.terminal.open(shell)
 
 
-@when('I type "{text}"', example='I type "crew sta\\t"')
+@when('I type "{text}"', example='I type "git sta\\t"')
 def type_text(world: World, text: str) -> None:
     """`\\n` is Enter and `\\t` is Tab."""
     world.terminal.type(world.expand(text))

@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 from pkgutil import resolve_name
 
-from ...packs import PACKS
 from ..features import Unreadable, feature_files
 from ..reading import read_feature
 from ..vocabulary import vocabulary_for
@@ -15,16 +14,18 @@ from .problem import Problem
 
 def lint(files: list[Path]) -> list[Problem]:
     linter, sources, problems = Linter(), {}, []
+    suite_checks: dict[str, None] = {}
     for path in files:
         try:
             vocabulary = vocabulary_for(path.parent)
+            for pack in vocabulary.packs.values():
+                suite_checks |= dict.fromkeys(pack.suite_checks)
             source = sources[path] = read_feature(path, vocabulary)
             problems += linter.check(source, vocabulary)
         except Unreadable as error:
             problems.append(Problem(error.path, error.line, str(error)))
-    for pack in PACKS.values():
-        for check in pack.suite_checks:
-            problems += resolve_name(check)(sources)
+    for check in suite_checks:
+        problems += resolve_name(check)(sources)
     return list(dict.fromkeys(problems))
 
 

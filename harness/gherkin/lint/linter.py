@@ -7,7 +7,6 @@ from pkgutil import resolve_name
 
 from pytest_bdd.parser import ScenarioTemplate, Step
 
-from ...packs import PACKS
 from .. import unique
 from ..calls import calls_of, text_of
 from ..features import ID_TAG, FeatureSource, runs_of
@@ -30,7 +29,7 @@ class Linter:
 
     def check(self, source: FeatureSource, vocabulary: Vocabulary) -> list[Problem]:
         findings = {*_swallowed_keywords(source, vocabulary), *self._repeats(source)}
-        findings.update(check_tags(source))
+        findings.update(check_tags(source, vocabulary))
         for line in source.open_rows():
             findings.add((line, 'this row does not end with "|", so its last cell would be lost'))
         if not source.scenarios:
@@ -70,9 +69,9 @@ def _check_scenario(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> Itera
         for step in steps:
             yield from check_step(step, vocabulary)
         calls = calls_of(steps, vocabulary)
-        yield from misspelt_names(calls)
+        yield from misspelt_names(calls, vocabulary)
         yield from redundant_checks(calls)
-    for pack in PACKS.values():
+    for pack in vocabulary.packs.values():
         for check in pack.scenario_checks:
             yield from resolve_name(check)(scenario, vocabulary)
 

@@ -4,21 +4,20 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ...packs import PACKS
 from ..calls import NAME, StepCall, written_in
 from ..spelling import slip_for
+from ..vocabulary import Vocabulary
 from .problem import Advice, LineProblem
 
-BUILT_IN_NAMES = [name for pack in PACKS.values() for name in pack.names]
 
-
-def misspelt_names(calls: list[StepCall]) -> Iterator[LineProblem]:
+def misspelt_names(calls: list[StepCall], vocabulary: Vocabulary) -> Iterator[LineProblem]:
     """An unknown `${NAME}` is left for a shell, so only a near miss of a known one is reported."""
+    built_in = [name for pack in vocabulary.packs.values() for name in pack.names]
     actions = [call for call in calls if not call.is_check]
     given = [str(call.arguments["name"]) for call in actions if "name" in call.arguments]
     for call in calls:
         for name, _ in NAME.findall(call.text) if "world" in call.definition.parameters else []:
-            meant = slip_for(name, [*BUILT_IN_NAMES, *given])
+            meant = slip_for(name, [*built_in, *given])
             if not meant or _is_a_variable(name, actions):
                 continue
             problem = f"${{{name}}} stands for nothing; did you mean ${{{meant}}}?"

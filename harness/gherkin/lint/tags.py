@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from ...packs import PACKS
 from ..features import FeatureSource
 from ..spelling import slip_for
+from ..vocabulary import Vocabulary
 from .problem import Advice, LineProblem
 
-OURS = [tag for pack in PACKS.values() for tag in pack.tags]
 ENDINGS = ("ed", "es", "ue")
 
 
-def check_tags(source: FeatureSource) -> Iterator[LineProblem]:
+def check_tags(source: FeatureSource, vocabulary: Vocabulary) -> Iterator[LineProblem]:
+    ours = [tag for pack in vocabulary.packs.values() for tag in pack.tags]
     for line, tag in source.tags:
         name = tag.partition(":")[0]
-        if meant := slip_for(name, OURS):
+        if meant := slip_for(name, ours):
             yield line, f"unknown tag @{tag}; did you mean @{meant}? If not, give it another name"
-        elif name.endswith(ENDINGS) and name[:-2] in OURS:
+        elif name.endswith(ENDINGS) and name[:-2] in ours:
             yield (
                 line,
                 Advice(f"@{tag} is a tag of your own, and does not do what @{name[:-2]} does"),

@@ -1,0 +1,2 @@
+# So that no file of the user's, above the installed package, has a say.
+packs: [cli]
