@@ -33,7 +33,11 @@ class Pack(NamedTuple):
 
 
 PACKS = {
-    "cli": Pack(parameter_types="crewspec.world.parameters:TYPES", names=("ROOT", "HOME")),
+    "cli": Pack(
+        doc_readers={"data": "crewspec.world.data:written"},
+        parameter_types="crewspec.world.parameters:TYPES",
+        names=("ROOT", "HOME"),
+    ),
     "http": Pack(),
     "crew": Pack(
         needs=("cli",),

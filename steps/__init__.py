@@ -24,8 +24,9 @@ import pytest_bdd
 
 from ._check import check
 from ._sentence import DocKind, Kind, MustSucceed, Sentence, Texts
+from ._subjects import Text
 
-__all__ = ["Texts", "check", "given", "rows", "then", "when"]
+__all__ = ["Text", "Texts", "check", "given", "rows", "then", "when"]
 
 P = ParamSpec("P")
 T = TypeVar("T")

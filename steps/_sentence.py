@@ -4,6 +4,7 @@
 {name:d}          a whole number
 {name:f}          a number, such as 2 or 0.5
 {name:list}       "a", "b" and "c": one or more texts
+{name:text}       a text to check, such as the output or the file "a.txt"
 {name:rest}       the rest of the line
 {name:this|that}  one of these phrases
 {name?phrase}     a phrase that may be there; the argument says whether it is
@@ -17,25 +18,22 @@ from typing import Any, Literal
 
 from pytest_bdd.parsers import StepParser
 
+from ._quoting import QUOTED, unquote
+from ._subjects import SUBJECT, Text
+
 Kind = Literal["Given", "When", "Then"]
-DocKind = Literal["text", "yaml", "script", "attempts", "record", "event"]
+DocKind = Literal["text", "exact", "yaml", "data", "script", "attempts", "record", "event"]
 #: Whether a step fails unless its command exits 0; or a function of its arguments that says so.
 MustSucceed = bool | Callable[[Mapping[str, Any]], bool]
 
 TOKEN = re.compile(r'"\{(?P<text>\w+)\}"|\{(?P<name>\w+)(?P<mark>[:?])(?P<spec>[^}]+)\}|[\w ]+|.')
-QUOTED = r'"(?:[^"\\]|\\.)*"'
-ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "e": "\x1b", '"': '"', "\\": "\\"}
-
-
-def _unquote(quoted: str) -> str:
-    return re.sub(r"\\(.)", lambda match: ESCAPES.get(match[1], match[0]), quoted[1:-1])
 
 
 class Texts(list[str]):
     """The argument for `{name:list}`."""
 
     def __init__(self, listed: str) -> None:
-        super().__init__(_unquote(quoted) for quoted in re.findall(QUOTED, listed))
+        super().__init__(unquote(quoted) for quoted in re.findall(QUOTED, listed))
         #: Whether they were joined by "or".
         self.are_alternatives = " or " in re.sub(QUOTED, "", listed)
 
@@ -58,6 +56,7 @@ TYPES: dict[str, tuple[str, Callable[[str], Any], str]] = {
     "d": (r"-?\d+", int, "<{}>"),
     "f": (r"\d+(?:\.\d+)?", float, "<{}>"),
     "list": (rf"{QUOTED}(?:(?:, |,? and |,? or ){QUOTED})*", Texts, '"<{}>", ...'),
+    "text": (SUBJECT, Text, "<{}>"),
     "rest": (r".+", str, "<{}>"),
 }
 
@@ -89,7 +88,7 @@ class Sentence(StepParser):
     def _translate(self, token: re.Match[str]) -> tuple[str, str]:
         name, spec = token["text"] or token["name"], token["spec"]
         if token["text"]:
-            self._converters[name] = _unquote
+            self._converters[name] = unquote
             return f"(?P<{name}>{QUOTED})", f'"<{name}>"'
         if not name:
             return {"[": "(?:", "]": ")?"}.get(token[0], re.escape(token[0])), token[0]

@@ -68,6 +68,8 @@ class FeatureSource(FeatureParser):
         self._rows: list[int] = []
         #: Every tag, without its "@", and its line.
         self.tags: list[tuple[int, str]] = []
+        #: By their step's line, with the indentation that pytest-bdd takes from them.
+        self.doc_strings: dict[int, str] = {}
         self.lines = respaced_gherkin(self._read())
         self.feature = self.parse()
         self._descriptions.append((self.feature.line_number, self.feature.description))
@@ -132,6 +134,7 @@ class FeatureSource(FeatureParser):
             problem = f"Gherkin syntax: {_plainly(str(first))}"
             raise Unreadable(self.path, first.location["line"], problem) from None
         self.tags = [(tag["location"]["line"], tag["name"][1:]) for tag in tags_in(document)]
+        self.doc_strings = dict(_doc_strings_in(document.get("feature") or {}))
         return gherkin_parser.GherkinDocument.from_dict(document)
 
 
@@ -141,6 +144,15 @@ def tags_in(node: object) -> Iterator[dict[str, Any]]:
         node = list(node.values())
     for child in node if isinstance(node, list) else []:
         yield from tags_in(child)
+
+
+def _doc_strings_in(node: Any) -> Iterator[tuple[int, str]]:
+    for step in node.get("steps", []):
+        if "docString" in step:
+            yield step["location"]["line"], step["docString"]["content"]
+    for child in node.get("children", []):
+        for part in child.values():
+            yield from _doc_strings_in(part)
 
 
 def _plainly(parser_error: str) -> str:

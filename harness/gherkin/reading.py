@@ -15,11 +15,13 @@ def read_feature(path: Path, vocabulary: Vocabulary) -> FeatureSource:
     """Raises `Unreadable` for a file that is not Gherkin."""
     source = FeatureSource(path)
     for scenario in source.scenarios:
-        _settle_steps(scenario, vocabulary)
+        _settle_steps(scenario, vocabulary, source)
     return source
 
 
-def _settle_steps(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> None:
+def _settle_steps(
+    scenario: ScenarioTemplate, vocabulary: Vocabulary, source: FeatureSource
+) -> None:
     """What Gherkin leaves open: whether a `*` acts or checks, and what a doc string holds."""
     first_run = next(iter(runs_of(scenario)), scenario.steps)
     current = "given"
@@ -31,5 +33,7 @@ def _settle_steps(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> None:
         elif step.keyword.strip() in ("And", "But"):
             step.type = current
         current = step.type
-        if step.docstring and definition and definition.doc not in (None, "text"):
+        if step.docstring is not None and definition and definition.doc == "exact":
+            step.docstring = source.doc_strings[step.line_number]
+        elif step.docstring and definition and definition.doc not in (None, "text"):
             step.docstring = respaced_yaml(step.docstring)

@@ -29,7 +29,11 @@ def example_of(definition: Definition) -> list[str]:
         return []
     text, *attached = definition.example.rstrip("\n").split("\n")
     if definition.doc:
-        attached = ['"""' + ("" if definition.doc == "text" else "yaml"), *attached, '"""']
+        attached = [
+            '"""' + ("" if definition.doc in ("text", "exact") else "yaml"),
+            *attached,
+            '"""',
+        ]
     return [f"{definition.kind} {text}", *(f"  {line}".rstrip() for line in attached)]
 
 

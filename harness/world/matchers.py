@@ -7,8 +7,9 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from ..gherkin.calls import NAME
 from ..gherkin.spelling import word_edges
 
 
@@ -19,6 +20,10 @@ def composed(text: str) -> str:
 
 def contains(text: str, part: str) -> bool:
     return composed(part) in composed(text)
+
+
+def count_lines(text: str) -> int:
+    return text.count("\n") + (text[-1:] not in ("", "\n"))
 
 
 def mentions(text: str, phrase: str) -> bool:
@@ -49,6 +54,9 @@ class Matcher(ABC):
 
     def is_empty(self, phrase: str) -> bool:
         return not phrase.strip()
+
+    def filled(self, phrase: str, expand: Callable[[str], str]) -> str:
+        return expand(phrase)
 
 
 class _MentionsAll(Matcher):
@@ -111,6 +119,26 @@ class _ContainsAny(_ContainsAll):
         return [phrase for phrase in phrases if contains(text, phrase)] or list(phrases)
 
 
+class _Matches(Matcher):
+    wording = "match for"
+
+    def holds(self, text: str, phrases: Sequence[str]) -> bool:
+        return all(self._is_in(composed(text), composed(phrase)) for phrase in phrases)
+
+    def _is_in(self, text: str, regex: str) -> bool:
+        found = re.search(regex, text, re.MULTILINE)
+        # To Python, one more line starts after the last line break, and `^$` would find it.
+        return found is not None and not (text.endswith("\n") and found.start() == len(text))
+
+    def is_empty(self, phrase: str) -> bool:
+        """Such as `warning|` or `x*`, which find nothing at all in any text."""
+        return all(re.search(phrase, text) for text in ("", "\0", "a 1\nB"))
+
+    def filled(self, phrase: str, expand: Callable[[str], str]) -> str:
+        return NAME.sub(lambda name: re.escape(expand(name[0])), phrase)
+
+
+MATCHES = _Matches()
 MENTIONS_ALL, MENTIONS_ANY = _MentionsAll(), _MentionsAny()
 MENTIONS_IN_ORDER, MENTIONS_ON_ONE_LINE = _MentionsInOrder(), _MentionsOnOneLine()
 CONTAINS_ALL, CONTAINS_ANY = _ContainsAll(), _ContainsAny()

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from typing import Any
+from typing import Any, Literal
 
 from .capture import MOST_KEPT_MB
 from .commands import Commands, Result
@@ -16,6 +16,13 @@ from .subject import Subject
 ESCAPE_SEQUENCE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[()][0-~])")
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+Stream = Literal["output", "stdout", "stderr"]
+STREAMS = {"output": "the output", "stdout": "the standard output", "stderr": "the error output"}
+
+
+def _plain(text: str) -> str:
+    return ESCAPE_SEQUENCE.sub("", text) if "\x1b" in text else text
 
 
 class Output:
@@ -43,19 +50,18 @@ class Output:
 
     def text(self, stderr_only: bool = False) -> str:
         last = self._readable()
-        return ESCAPE_SEQUENCE.sub("", last.stderr if stderr_only else last.output)
+        return _plain(last.stderr if stderr_only else last.output)
 
-    def subject(self, stderr_only: bool = False) -> Subject:
-        def is_final() -> bool:
-            return self.exit_code is not None
-
+    def subject(self, stream: Stream = "output") -> Subject:
         def read() -> str | None:
             # A command that has only just been started has not yet printed what it should not.
-            ended, text = is_final(), self.text(stderr_only)
-            return text if ended or text else None
+            result = self._readable()
+            has_begun = result.exit_code is not None or result.stdout or result.stderr
+            return _plain(getattr(result, stream)) if has_begun else None
 
-        name = "the error output" if stderr_only else ""
-        return Subject(self._host, name, read, is_final)
+        data = self.subject("stdout") if stream == "output" else None
+        name = "" if stream == "output" else STREAMS[stream]
+        return Subject(self._host, name, read, lambda: self.exit_code is not None, data=data)
 
     @staticmethod
     def width(line: str) -> int:

@@ -2,6 +2,7 @@
 
 import re
 
+from ..gherkin.calls import NAME
 from ..gherkin.parameters import AtLeast, OneOf, ParameterType
 from .terminal import SHELLS
 
@@ -22,8 +23,21 @@ class Key:
         return None if self.NAME.fullmatch(value) else f'"{value}" is not {self}'
 
 
+class Regex:
+    def __str__(self) -> str:
+        return "a regular expression"
+
+    def mistake(self, value: str) -> str | None:
+        try:
+            re.compile(NAME.sub("name", value))
+        except re.error as error:
+            return f'"{value}" is not {self}: {error}'
+        return None
+
+
 TYPES: dict[str, ParameterType] = {
     "shell": OneOf(SHELLS),
+    "regex": Regex(),
     "keys": Key(),
     **dict.fromkeys(("count", "size"), AtLeast(0)),
     **dict.fromkeys(("total", "columns", "lines"), AtLeast(1)),

@@ -108,6 +108,7 @@ class Expect:
         observe: Callable[[], T],
         holds: Callable[[T], object] = bool,
         explain: Callable[[T], str] = lambda seen: "",
+        show: Callable[[T], object] = lambda seen: seen,
     ) -> T:
         """Return what `observe` gives as soon as it `holds`."""
         started = time.monotonic()
@@ -118,7 +119,7 @@ class Expect:
                 why = "; nothing is running that could change this" if settled else ""
                 waited = labelled("waited", f"{now - started:.1f} s{why}")
                 claim = expected if isinstance(expected, str) else expected(seen)
-                raise Mismatch(claim, seen, explain(seen) + waited)
+                raise Mismatch(claim, show(seen), explain(seen) + waited)
             if now >= ask_at:
                 found_idle = 0 if self._anything_running() else found_idle + 1
                 ask_at = now + (ASK_AFTER if found_idle else ASK_AGAIN_AFTER)

@@ -71,6 +71,9 @@ class Terminal:
         self._screens_seen.add(screen)
         return screen
 
+    def subject(self) -> Subject:
+        return Subject(self._host, "the screen", self.screen, can_lose=True)
+
     def shows(self, phrases: Sequence[str]) -> None:
         Subject(self._host, "the terminal", self.screen).has(MENTIONS_ALL, phrases)
 

@@ -7,6 +7,8 @@ from typing import Any
 from ..gherkin.calls import StepCall
 from ..strict_yaml import parse_yaml
 from .commands import Commands, Result
+from .data import value_in
+from .files import read_if_there
 from .host import Host
 from .lines import Lines
 from .output import Output
@@ -66,6 +68,19 @@ class World(Host):
     def subject(self, name: str, read: Callable[[], str | None]) -> Subject:
         """A text to check, such as a file's. `read` gives None while there is none."""
         return Subject(self, name, read)
+
+    def file_subject(self, path: str) -> Subject:
+        file = self.path(path)
+
+        def read() -> str | None:
+            # Bytes that are not UTF-8 stay apart from each other.
+            found = read_if_there(file)
+            return None if found is None else found.decode(errors="surrogateescape")
+
+        return Subject(self, str(file), read, can_lose=True, instead=lambda: self.nearest_to(file))
+
+    def value_in(self, subject: Subject, language: str, path: str) -> Subject:
+        return value_in(subject, language, self.expand(path))
 
     def absent(self, expected: str, seen: object) -> None:
         """Claim that there is none of something, which is worth nothing before anything ran."""

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-__all__ = ["World", "matchers"]
+__all__ = ["World", "data", "matchers"]
 
 if TYPE_CHECKING:
-    from harness.world import matchers
+    from harness.world import data, matchers
     from harness.world.world import World
 else:
-    from crewspec.world import matchers
+    from crewspec.world import data, matchers
 
     World = object

@@ -6,7 +6,7 @@ import os
 import shutil
 
 from .. import given, then, when
-from . import World, matchers
+from . import World
 
 
 def _write(world: World, path: str, text: str) -> None:
@@ -46,22 +46,6 @@ def does_not_exist(world: World, path: str) -> None:
     """Not even as a link that leads nowhere."""
     target = world.path(path)
     world.absent(f"no {target}", "it exists" if os.path.lexists(target) else None)
-
-
-@then(
-    'the file "{path}" {verb:contains|does not contain} "{text}"',
-    example='the file "~/notes.md" contains "hello"',
-)
-def file_contains(world: World, path: str, verb: str, text: str) -> None:
-    """Exactly that text, somewhere in a file that exists."""
-    file = world.path(path)
-    subject = world.subject(
-        str(file), lambda: file.read_bytes().decode(errors="replace") if file.is_file() else None
-    )
-    if verb == "contains":
-        subject.has(matchers.CONTAINS_ALL, [text])
-    else:
-        subject.lacks(matchers.CONTAINS_ANY, [text], wait=True)
 
 
 @given(

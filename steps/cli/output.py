@@ -1,7 +1,7 @@
 """Exit codes and output"""
 
-from .. import Texts, then
-from . import World, matchers
+from .. import then
+from . import World
 
 # How a shell exits when there is no such program.
 NOT_FOUND = 127
@@ -22,53 +22,6 @@ def fails(world: World, code: int | None) -> None:
         str(result),
         result.exit_code != 0 and as_wanted,
     )
-
-
-@then(
-    "the {errors?error }output mentions {some?one of }{phrases:list}",
-    example='the output mentions "dirty" and "notes.md"',
-)
-def mentions(world: World, errors: bool, some: bool, phrases: list[str]) -> None:
-    """As whole words, in any letter case. The error output is stderr alone."""
-    matcher = matchers.MENTIONS_ANY if some else matchers.MENTIONS_ALL
-    world.output.subject(errors).has(matcher, phrases)
-
-
-@then(
-    "the output does not mention {phrases:list}",
-    example='the output does not mention "Traceback"',
-)
-def does_not_mention(world: World, phrases: list[str]) -> None:
-    world.output.subject().lacks(matchers.MENTIONS_ANY, phrases)
-
-
-@then(
-    "{which:a|no} line of the output mentions {phrases:list}",
-    example='a line of the output mentions "fixture" and "read-only"',
-)
-def line_mentions(world: World, which: str, phrases: Texts) -> None:
-    """All of them, on the same line. With `no line`, phrases joined by "or" count one by one."""
-    output = world.output.subject()
-    if which == "a":
-        output.has(matchers.MENTIONS_ON_ONE_LINE, phrases)
-    elif phrases.are_alternatives:
-        output.lacks(matchers.MENTIONS_ANY, phrases)
-    else:
-        output.lacks(matchers.MENTIONS_ON_ONE_LINE, phrases)
-
-
-@then("the JSON output includes:", doc="yaml", example="the JSON output includes:\nversion: 1")
-def json_includes(world: World, docstring: str) -> None:
-    world.expect.includes("the JSON output", world.output.json, world.yaml(docstring), wait=False)
-
-
-@then(
-    "the output mentions, in this order, {phrases:list}",
-    example='the output mentions, in this order, "dead" and "running"',
-)
-def in_order(world: World, phrases: list[str]) -> None:
-    """All of stdout counts as coming before stderr."""
-    world.output.subject().has(matchers.MENTIONS_IN_ORDER, phrases)
 
 
 @then(

@@ -22,19 +22,19 @@ def failures_of(author, text):
     return found
 
 
-@needs_sandbox
-def test_each_wrong_scenario_fails_for_its_reason(author):
-    text = (HERE / "wrong.gherkin").read_text()
+@pytest.mark.parametrize("table", [pytest.param("", marks=needs_sandbox), "texts-"])
+def test_each_wrong_scenario_fails_for_its_reason(author, table):
+    text = (HERE / f"{table}wrong.gherkin").read_text()
     reasons = {name: why for why, name in re.findall(r"# (.*)\n(?:.*@.*\n)? *Scenario: (.*)", text)}
     failures = failures_of(author, text)
     assert failures.keys() == reasons.keys()
     assert {name: seen for name, seen in failures.items() if reasons[name] not in str(seen)} == {}
 
 
-@needs_sandbox
-def test_each_right_scenario_passes(author):
-    failures = failures_of(author, (HERE / "right.gherkin").read_text())
-    assert list(failures.values()) == [None] * 5
+@pytest.mark.parametrize("table", [pytest.param("", marks=needs_sandbox), "texts-"])
+def test_each_right_scenario_passes(author, table):
+    text = (HERE / f"{table}right.gherkin").read_text()
+    assert list(failures_of(author, text).values()) == [None] * text.count("Scenario:")
 
 
 @needs_sandbox

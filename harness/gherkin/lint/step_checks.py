@@ -111,8 +111,8 @@ def _types(call: StepCall) -> Iterator[LineProblem]:
 
 def _empty_texts(call: StepCall) -> Iterator[LineProblem]:
     if call.is_check and call.definition.pack and "world" in call.definition.parameters:
-        for line, _, value in _values(call):
-            if value == "":
+        for line, name, value in _values(call):
+            if value == "" and name != "whole":
                 yield line, 'the empty text "" is part of everything, so it would check nothing'
 
 
