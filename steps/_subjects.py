@@ -17,6 +17,9 @@ FORMS: dict[str, Callable[..., Subject]] = {
     "the output": lambda world: world.output.subject(),
     "the standard output": lambda world: world.output.subject("stdout"),
     "the error output": lambda world: world.output.subject("stderr"),
+    'the output of ""': lambda world, name: world.output.subject("output", name),
+    'the standard output of ""': lambda world, name: world.output.subject("stdout", name),
+    'the error output of ""': lambda world, name: world.output.subject("stderr", name),
     'the file ""': lambda world, path: world.file_subject(path),
     "the screen": lambda world: world.terminal.subject(),
 }

@@ -154,12 +154,15 @@ class Commands:
         self._of_any_kind = [each for each in self._of_any_kind if each.so_far() != result]
         self.add(result)
 
-    def turn_to(self, name: str) -> Running:
-        """Make the background command of that name the latest."""
+    def called(self, name: str) -> Running:
         if name not in self.named:
             step = f'When I run "..." in the background as "{name}"'
             raise Mismatch(f"an earlier step: {step}", list(self.named))
-        running = self.named[name]
+        return self.named[name]
+
+    def turn_to(self, name: str) -> Running:
+        """Make the background command of that name the latest."""
+        running = self.called(name)
         self._of_any_kind = [each for each in self._of_any_kind if each is not running]
         self.add(running)
         return running

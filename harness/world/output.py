@@ -52,16 +52,26 @@ class Output:
         last = self._readable()
         return _plain(last.stderr if stderr_only else last.output)
 
-    def subject(self, stream: Stream = "output") -> Subject:
+    def subject(self, stream: Stream = "output", process: str | None = None) -> Subject:
+        """Of the background command of that name, or else of the latest command."""
+
+        def so_far() -> Result:
+            return self._commands.called(process).so_far() if process else self._commands.last
+
         def read() -> str | None:
             # A command that has only just been started has not yet printed what it should not.
-            result = self._readable()
+            result = self._readable(so_far())
             has_begun = result.exit_code is not None or result.stdout or result.stderr
             return _plain(getattr(result, stream)) if has_begun else None
 
-        data = self.subject("stdout") if stream == "output" else None
-        name = "" if stream == "output" else STREAMS[stream]
-        return Subject(self._host, name, read, lambda: self.exit_code is not None, data=data)
+        name = STREAMS[stream] + (f' of "{process}"' if process else "")
+        return Subject(
+            self._host,
+            "" if name == STREAMS["output"] else name,
+            read,
+            lambda: so_far().exit_code is not None,
+            data=self.subject("stdout", process) if stream == "output" else None,
+        )
 
     @staticmethod
     def width(line: str) -> int:
@@ -82,8 +92,8 @@ class Output:
         except ValueError as error:
             raise Mismatch(f"JSON on stdout ({error})", str(self._commands.last)) from None
 
-    def _readable(self) -> Result:
-        last = self._commands.last
+    def _readable(self, result: Result | None = None) -> Result:
+        last = result or self._commands.last
         if last.checked_by:
             raise Mismatch(
                 "the latest command to be one whose output is recorded",

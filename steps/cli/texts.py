@@ -10,8 +10,8 @@ from . import World, data, matchers
 @then('{text:text} is {negated?not }"{whole}"', example='the output is "2 a.txt"')
 def is_quoted(world: World, text: Text, negated: bool, whole: str) -> None:
     """All of it, but for a last line break. `[..]` stands for any part of a line. A `<text>` is
-    `the output`, `the standard output`, `the error output`, `the file "<path>"` or `the screen`.
-    """
+    `the output`, `the standard output`, `the error output` (each perhaps `of "<process>"`),
+    `the file "<path>"` or `the screen`."""
     if negated:
         text.of(world).differs_from(whole)
     else:

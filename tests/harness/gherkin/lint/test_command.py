@@ -167,7 +167,7 @@ def test_the_catalog_is_whole_and_a_gap_would_be_found():
 def test_an_unused_step_is_found(author):
     source = FeatureSource(author.write("my.feature", GOOD))
     unused = [each.text for each in unused_steps([source], vocabulary_for(author.path))]
-    assert "no scenario uses this step: it succeeds" in unused
+    assert any("the scripted agent is installed" in text for text in unused)
     assert not any("the orchestrator ticks" in text for text in unused)
 
 
