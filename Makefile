@@ -14,7 +14,7 @@ demo: .venv/installed ## Work a small backlog on throwaway repos, with a scripte
 	@scripts/need git tmux bwrap
 	@$(BIN)/python -m scripts.demo
 
-test: lint test-programs build/cucumber/installed ## Lint, types, import rules, unit tests, self-tests and scenarios
+test: lint test-programs build/cucumber/installed build/lsp-client/installed ## Lint, types, import rules, unit tests, self-tests and scenarios
 	$(BIN)/pytest -n auto
 
 lint: .venv/installed-dev ## Only the checks that run nothing
@@ -64,6 +64,11 @@ test-programs:
 build/cucumber/installed: Makefile | test-programs
 	npm install --silent --prefix $(@D) --ignore-scripts --no-package-lock --no-audit --no-fund \
 		@cucumber/html-formatter@25.0.0 @cucumber/messages@34.2.0
+	@touch $@
+
+# A real LSP client. In .venv, pytest would load it at every start, which takes most of a second.
+build/lsp-client/installed: Makefile | $(BIN)/python
+	$(BIN)/pip install -qq --no-deps --upgrade --target $(@D) pytest-lsp pytest-asyncio
 	@touch $@
 
 $(BIN)/python:

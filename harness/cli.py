@@ -14,6 +14,7 @@ SUBCOMMANDS = {
     "agent": ("crewspec.conversation.command", "see how your own agent does with crew's prompt"),
     "lint": ("crewspec.gherkin.lint.command", "check feature files without running them"),
     "steps": ("crewspec.gherkin.reference", "list the steps, each with an example"),
+    "lsp": ("crewspec.authoring.lsp.command", "serve an editor with lint and completion"),
     "source": ("crewspec.conformance.command", "check a source bundle against protocol 1"),
     "new": ("crewspec.new", "write a first feature file"),
     "local-packages": ("crewspec.local_packages.command", "install an app from unreleased builds"),

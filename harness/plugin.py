@@ -20,6 +20,7 @@ PLUGINS = (
     "crewspec.gherkin.unique",
     "crewspec.world.plugin",
     "crewspec.world.under_test",
+    "crewspec.authoring.options",
     "crewspec.report.failures",
     "crewspec.report.secrets",
     "crewspec.report.plugin",

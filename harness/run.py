@@ -9,6 +9,8 @@ import pytest
 
 #: The command line, if it was not pytest's own.
 TYPED = pytest.StashKey[list[str]]()
+#: `-f` is xdist's name for it, whose own loop would never rest.
+WATCH_OPTIONS = ("--watch", "-f", "--looponfail")
 USAGE = """\
 usage: crewspec run [PATH[:LINE] ...] [options]
 
@@ -22,6 +24,8 @@ line, only the scenario or the row of examples that is there is run.
   -x, --lf             stop at the first failure; run only what failed last time
   --wait SECONDS       how long a check polls before it fails (default: 20)
   --keep               leave a failed scenario's world, and print how to open a shell there
+  --pause [FILE:]LINE  stop before the step on that line, and open a shell in its world
+  --watch, -f          run again whenever a feature, a step or the program changes
   --stress N           run each scenario N times, and name those that are flaky
   --full-trace         show Python's traceback in place of the scenario
   --report-dir FOLDER  where the reports go (default: reports)
@@ -51,7 +55,7 @@ def _joined(argv: list[str]) -> list[str]:
     in `--crew /bin/true` for a path to test. `--crew=/bin/true` is safe."""
     joined: list[str] = []
     for word in argv:
-        if joined and joined[-1] in ("--crew", "--program", "--report-dir"):
+        if joined and joined[-1] in ("--crew", "--pause", "--program", "--report-dir"):
             joined[-1] += f"={word}"
         else:
             joined.append(word)
@@ -81,7 +85,8 @@ class _Subcommand:
 
 def run_pytest(arguments: list[str], *plugins: object) -> int:
     subcommand = _Subcommand()
-    code = pytest.main(arguments, [subcommand, *plugins])
+    # anyio comes with watchfiles, and its plugin would slow every start.
+    code = pytest.main(["-pno:anyio", *arguments], [subcommand, *plugins])
     # pytest swallows Ctrl-C and exits with 2, as it does for a feature that it cannot read.
     if subcommand.ctrl_c and code == pytest.ExitCode.INTERRUPTED:
         raise KeyboardInterrupt
@@ -97,5 +102,7 @@ def main(argv: list[str], usage: str = "") -> int:
     if {"-h", "--help"} & set(argv):
         print(usage or _usage(), end="")
         return 0
+    if any(word.partition("=")[0] in WATCH_OPTIONS for word in argv):
+        return int(import_module("crewspec.authoring.watch").main(argv))
     words = _with_lines(_joined(argv))
     return run_pytest(["-p", "crewspec.plugin", "--find-features", *words])

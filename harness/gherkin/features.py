@@ -16,6 +16,8 @@ from ..pasted import respaced_gherkin
 ENCODING = "utf-8-sig"
 ID_TAG = re.compile(r"[A-Z][A-Z0-9]*(-[A-Z0-9]+)*-\d+")
 NEVER_SEARCHED = ("build", "dist", "node_modules", "site-packages", "venv")
+#: What an editor holds of a file, which is read in its place. Only `crewspec lsp` fills it.
+UNSAVED: dict[Path, str] = {}
 
 
 class Unreadable(Exception):
@@ -116,7 +118,8 @@ class FeatureSource(FeatureParser):
 
     def _read(self) -> list[str]:
         try:
-            lines = self.path.read_text(ENCODING).split("\n")
+            text = UNSAVED[self.path] if self.path in UNSAVED else self.path.read_text(ENCODING)
+            lines = text.split("\n")
         except UnicodeDecodeError as error:
             line = error.object[: error.start].count(b"\n") + 1
             raise Unreadable(self.path, line, "this is not UTF-8; save the file as UTF-8") from None

@@ -37,7 +37,7 @@ def example_of(definition: Definition) -> list[str]:
     return [f"{definition.kind} {text}", *(f"  {line}".rstrip() for line in attached)]
 
 
-def _notes(definition: Definition) -> str:
+def notes_on(definition: Definition) -> str:
     columns = f"Columns: {', '.join(definition.columns)}." if definition.columns else ""
     types = [
         f"`{name}` is {kind}." for name, kind in definition.types.items() if isinstance(kind, OneOf)
@@ -58,7 +58,7 @@ def as_text(definitions: Iterable[Definition]) -> str:
         lines += [theme, "=" * len(theme)]
         for definition in members:
             lines.append(f"{definition.kind} {definition.wording}")
-            lines += [f"    {line}" for line in textwrap.wrap(_notes(definition), 76)]
+            lines += [f"    {line}" for line in textwrap.wrap(notes_on(definition), 76)]
             lines += [f"    | {line}" for line in example_of(definition)]
             lines.append("")
     return "\n".join(lines)
@@ -70,14 +70,14 @@ def as_markdown(definitions: Iterable[Definition]) -> str:
         blocks.append(f"## {theme}")
         for definition in members:
             blocks.append(f"**{definition.kind}** `{definition.wording}`")
-            if notes := _notes(definition):
+            if notes := notes_on(definition):
                 blocks.append(textwrap.fill(notes, 100, break_on_hyphens=False))
             blocks.append("\n".join(["```gherkin", *example_of(definition), "```"]))
     return PAGE_HEAD + "\n" + "\n\n".join(blocks) + "\n"
 
 
 def _matches(definition: Definition, words: list[str]) -> bool:
-    text = f"{definition.theme} {definition.wording} {definition.example} {_notes(definition)}"
+    text = f"{definition.theme} {definition.wording} {definition.example} {notes_on(definition)}"
     return all(word.casefold() in text.casefold() for word in words)
 
 

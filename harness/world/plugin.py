@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import shlex
 import shutil
 import tempfile
 from collections.abc import Callable, Generator, Iterator
@@ -14,8 +13,9 @@ from pytest_bdd.parser import Feature, Scenario, Step
 from ..gherkin.calls import calls_of
 from ..gherkin.collection import VOCABULARY
 from . import clean_up
-from .files import write_launcher, write_whole
+from .files import write_whole
 from .polling import Mismatch, labelled
+from .shell import shell_script
 from .under_test import programs_of
 from .world import World
 
@@ -129,13 +129,7 @@ def pytest_bdd_step_error(
 
 def _keep(world: World) -> str:
     """Leave it as it is, and say how to get in and how to be rid of it."""
-    conveniences = world.root / "shell-bin"
-    for name, command in world.shell_commands().items():
-        write_launcher(conveniences / name, command)
-    variables = {**world.env, "PATH": f"{conveniences}:{world.env['PATH']}", "PS1": "(world) $ "}
-    enter = ["env", "-i", *(f"{name}={value}" for name, value in variables.items()), "/bin/sh"]
-    script = f'#!/bin/sh\ncd {shlex.quote(str(world.cwd))}\nexec {shlex.join(enter)} "$@"\n'
-    shell = write_whole(world.root / clean_up.SHELL, script, 0o700)
+    shell = write_whole(world.root / clean_up.SHELL, shell_script(world), 0o700)
     discard = write_whole(world.root / "discard", clean_up.discard_script(world.root), 0o700)
     world.kept = True
     return f"open a shell in it:  {shell}\nend and remove it:   {discard}"

@@ -1,0 +1,1 @@
+"""The author's loop: an editor's help, watching, pausing and recording."""
