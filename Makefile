@@ -5,7 +5,7 @@ BEYOND := scenarios/extended/beyond-the-catalog
 TEST_PROGRAMS := git git-lfs git-crypt tmux bwrap ssh sshd openssl curl npm chromium zsh fish
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
-	test-definitions test-damage bench docs
+	test-definitions test-damage test-aruba bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -33,6 +33,9 @@ test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of ev
 
 test-git: .venv/installed-dev test-programs ## Compare git in the sandbox with a plain clone
 	scripts/test-git
+
+test-aruba: .venv/installed-dev ## Compare the aruba pack with Cucumber and aruba themselves
+	scripts/test-aruba -n auto
 
 test-damage: .venv/installed-dev test-programs ## Damage every kind of state file in every way
 	ALL_DAMAGE=1 $(BIN)/pytest -n auto tests/crew/test_damaged_state.py

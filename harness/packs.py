@@ -10,6 +10,8 @@ from typing import NamedTuple
 class Pack(NamedTuple):
     #: Whether it is in use where crewspec.yaml has no `packs:`.
     by_default: bool = True
+    #: Whether its suites were written for Cucumber, and so are read and linted by its rules.
+    follows_cucumber: bool = False
     #: The packs that come with it, since it builds on their sentences.
     needs: tuple[str, ...] = ()
     #: Those of its modules of steps that are there only beside another pack, with that pack.
@@ -65,6 +67,7 @@ PACKS = {
         plugins=("crewspec.conversation.plugin", "crewspec.conversation.selection"),
         scenario_checks=("crewspec.conversation.planning:lint",),
     ),
+    "aruba": Pack(by_default=False, follows_cucumber=True, plugins=("crewspec.aruba.plugin",)),
 }
 DEFAULT_PACKS = tuple(name for name, pack in PACKS.items() if pack.by_default)
 

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 import yaml
@@ -16,11 +16,37 @@ from .strict_yaml import NoRepeatsLoader
 FILE_NAME = "crewspec.yaml"
 PROGRAM_NAME = re.compile(r"\w[\w.+-]*")
 
+Seconds = Annotated[float, msgspec.Meta(ge=0)]
 Shape = TypeVar("Shape", bound=msgspec.Struct)
 
 
 class BadSettings(Exception):
     """The message names the file, and says what to change."""
+
+
+class ArubaOptions(msgspec.Struct, rename="kebab"):
+    """What a suite sets with `Aruba.configure`, by the same names and with the same defaults."""
+
+    exit_timeout: Seconds = 15
+    io_wait_timeout: Seconds = 0.1
+    startup_wait_time: Seconds = 0
+    stop_signal: str | None = None
+    working_directory: str = "tmp/aruba"
+    fixtures_directories: tuple[str, ...] = (
+        "features/fixtures",
+        "spec/fixtures",
+        "test/fixtures",
+        "fixtures",
+    )
+    command_search_paths: tuple[str, ...] = ("bin", "exe")
+    command_runtime_environment: dict[str, str] = {}
+    remove_ansi_escape_sequences: bool = True
+    allow_absolute_paths: bool = False
+
+    def __post_init__(self) -> None:
+        path = Path(self.working_directory)
+        if path.is_absolute() or ".." in path.parts or not path.parts:
+            raise ValueError("`working-directory` has to be a folder inside the project")
 
 
 class Settings(msgspec.Struct, rename="kebab"):
@@ -31,6 +57,7 @@ class Settings(msgspec.Struct, rename="kebab"):
     agents: dict[Any, Any] = {}
     #: The names of variables whose values are masked in the reports.
     secrets: list[str] = []
+    aruba: ArubaOptions = msgspec.field(default_factory=ArubaOptions)
 
     @property
     def packs_in_use(self) -> tuple[str, ...]:
@@ -66,6 +93,8 @@ def read(path: Path) -> Settings:
         raise BadSettings(f"{path}: expected keys with a colon after each: {', '.join(known)}")
     # A key with nothing under it is as good as left out, unless it is misspelt.
     given = {key: value for key, value in document.items() if value or key not in known}
+    if isinstance(given.get("aruba"), dict):
+        section(given["aruba"], ArubaOptions, f"{path}: aruba")
     settings = section(given, Settings, str(path))
     for name in settings.secrets:
         if not name.isidentifier():  # it may be a value, so it is not repeated here

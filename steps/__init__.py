@@ -32,9 +32,10 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class _Keyword:
-    def __init__(self, kind: Kind) -> None:
+class Keyword:
+    def __init__(self, kind: Kind, language: type[Sentence] = Sentence) -> None:
         self._kind: Kind = kind
+        self._language = language
 
     def __call__(
         self,
@@ -46,7 +47,7 @@ class _Keyword:
         choices: Mapping[str, Sequence[str]] | None = None,
         must_succeed: MustSucceed = False,
     ) -> Callable[[Callable[P, T]], Callable[P, T]]:
-        sentence = Sentence(pattern, self._kind, example, doc, columns, choices, must_succeed)
+        sentence = self._language(pattern, self._kind, example, doc, columns, choices, must_succeed)
 
         def define(function: Callable[P, T]) -> Callable[P, T]:
             # Any keyword matches, so that an action can set a scene and a check can wait for one.
@@ -74,9 +75,9 @@ def _failing_on_false(function: Callable[P, T]) -> Callable[P, T]:
     return judged
 
 
-given = _Keyword("Given")
-when = _Keyword("When")
-then = _Keyword("Then")
+given = Keyword("Given")
+when = Keyword("When")
+then = Keyword("Then")
 
 
 def rows(datatable: Sequence[Sequence[str]]) -> list[dict[str, str]]:

@@ -64,6 +64,8 @@ TYPES: dict[str, tuple[str, Callable[[str], Any], str]] = {
 class Sentence(StepParser):
     """A step's wording, with what `crewspec steps` and `crewspec lint` need to know about it."""
 
+    types = TYPES
+
     def __init__(
         self,
         pattern: str,
@@ -95,8 +97,8 @@ class Sentence(StepParser):
         if token["mark"] == "?":
             self._flags.append(name)
             return f"(?P<{name}>{re.escape(spec)})?", f"[{spec}]"
-        if spec in TYPES:
-            regex, self._converters[name], shown = TYPES[spec]
+        if spec in self.types:
+            regex, self._converters[name], shown = self.types[spec]
             return f"(?P<{name}>{regex})", shown.format(name)
         return f"(?P<{name}>{'|'.join(map(re.escape, spec.split('|')))})", f"({spec})"
 

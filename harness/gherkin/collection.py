@@ -1,6 +1,7 @@
 """Collecting .feature files as they are, with no Python file to bind them, and linting them."""
 
 import warnings
+from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from importlib import import_module
@@ -14,7 +15,7 @@ from pytest_bdd.feature import features as parsed_features
 from pytest_bdd.parser import ScenarioTemplate
 
 from ..packs import PACKS, Pack, plugins_of
-from .features import Unreadable, id_of, is_feature, runs_of, tags_of
+from .features import Unreadable, is_feature, runs_of, tags_of
 from .lint.linter import Linter
 from .lint.problem import Problem
 from .project import Project, project_of
@@ -61,7 +62,7 @@ class FeatureFile(pytest.Module):
         vars(module).update(self._fixtures())
         for name, scenario in self._scenarios.items():
             self._register_tags(scenario)
-            bind = pytest_bdd.scenario(str(self.path), scenario.name, features_base_dir="")
+            bind = pytest_bdd.scenario(str(self.path), name, features_base_dir="")
             test: Any = bind(lambda: None)
             test.__test__ = True
             setattr(module, name, test)
@@ -69,7 +70,7 @@ class FeatureFile(pytest.Module):
 
     @cached_property
     def _scenarios(self) -> dict[str, ScenarioTemplate]:
-        """By test name: the ID, if there is one."""
+        """By test name."""
         try:
             source = read_feature(self.path, self._vocabulary)
             linter = self.config.stash.setdefault(LINTER, Linter())
@@ -82,7 +83,8 @@ class FeatureFile(pytest.Module):
             self._warn(problem)
         self.config.stash.setdefault(TEXTS, {})[self.path] = "\n".join(source.lines)
         parsed_features[str(self.path)] = source.feature
-        return {id_of(scenario) or scenario.name: scenario for scenario in source.scenarios}
+        source.feature.scenarios = OrderedDict(source.by_test_name())
+        return source.feature.scenarios
 
     def _warn(self, problem: Problem) -> None:
         """Past Python's filters, by which a project may turn every warning into an error."""

@@ -72,9 +72,13 @@ class FeatureSource(FeatureParser):
         self.tags: list[tuple[int, str]] = []
         #: By their step's line, with the indentation that pytest-bdd takes from them.
         self.doc_strings: dict[int, str] = {}
-        self.lines = respaced_gherkin(self._read())
+        self.lines = self._tidied(self._read())
         self.feature = self.parse()
         self._descriptions.append((self.feature.line_number, self.feature.description))
+
+    def by_test_name(self) -> dict[str, ScenarioTemplate]:
+        """That is the ID, if there is one."""
+        return {id_of(scenario) or scenario.name: scenario for scenario in self.scenarios}
 
     def free_text(self) -> dict[int, str]:
         """The lines that Gherkin took as description, by number."""
@@ -119,15 +123,17 @@ class FeatureSource(FeatureParser):
     def _read(self) -> list[str]:
         try:
             text = UNSAVED[self.path] if self.path in UNSAVED else self.path.read_text(ENCODING)
-            lines = text.split("\n")
+            return text.split("\n")
         except UnicodeDecodeError as error:
             line = error.object[: error.start].count(b"\n") + 1
             raise Unreadable(self.path, line, "this is not UTF-8; save the file as UTF-8") from None
         except OSError as error:
             raise Unreadable(self.path, 1, f"cannot be read: {error.strerror}") from None
-        if all(not line.strip() or line.lstrip().startswith("#") for line in lines):
+
+    def _tidied(self, lines: list[str]) -> list[str]:
+        if is_blank(lines):
             raise Unreadable(self.path, 1, 'the file is empty; it should start with "Feature:"')
-        return lines
+        return respaced_gherkin(lines)
 
     def _parse_feature_file(self) -> gherkin_parser.GherkinDocument:
         try:
@@ -139,6 +145,10 @@ class FeatureSource(FeatureParser):
         self.tags = [(tag["location"]["line"], tag["name"][1:]) for tag in tags_in(document)]
         self.doc_strings = dict(_doc_strings_in(document.get("feature") or {}))
         return gherkin_parser.GherkinDocument.from_dict(document)
+
+
+def is_blank(lines: list[str]) -> bool:
+    return all(not line.strip() or line.lstrip().startswith("#") for line in lines)
 
 
 def tags_in(node: object) -> Iterator[dict[str, Any]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from pytest_bdd.parser import ScenarioTemplate
 
 from ..pasted import respaced_yaml
+from .cucumber import CucumberSource
 from .features import FeatureSource, runs_of
 from .vocabulary import Vocabulary
 
@@ -13,7 +14,7 @@ TYPES = {"Given": "given", "When": "when", "Then": "then"}
 
 def read_feature(path: Path, vocabulary: Vocabulary) -> FeatureSource:
     """Raises `Unreadable` for a file that is not Gherkin."""
-    source = FeatureSource(path)
+    source = CucumberSource(path) if vocabulary.follows_cucumber else FeatureSource(path)
     for scenario in source.scenarios:
         _settle_steps(scenario, vocabulary, source)
     return source

@@ -5,11 +5,15 @@ import secrets
 import pytest
 from pytest_bdd.parser import Scenario, Step, render_string
 
+from .cucumber import CucumberScenario
+
 PLACEHOLDER = "unique"
 
 
 @pytest.hookimpl(tryfirst=True)  # so that failures and reports show the word
 def pytest_bdd_before_scenario(scenario: Scenario) -> None:
+    if isinstance(scenario, CucumberScenario):
+        return
     word = {PLACEHOLDER: "x" + secrets.token_hex(4)}
     for step in scenario.steps:  # this run's own copies
         step.name = render_string(step.name, word)

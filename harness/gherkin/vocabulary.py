@@ -100,6 +100,7 @@ class Vocabulary:
     def __init__(self, modules: Iterable[ModuleType], packs: tuple[str, ...]) -> None:
         #: Those in use, by name.
         self.packs: dict[str, Pack] = {name: PACKS[name] for name in packs}
+        self.follows_cucumber = any(pack.follows_cucumber for pack in self.packs.values())
         # One module may be loaded twice: as part of steps/, and by a conftest.py that imports it.
         unique = {
             (found.place, found.context.type, found.context.parser.name): found
@@ -110,7 +111,7 @@ class Vocabulary:
         self._matches: dict[str, list[Definition]] = {}
 
     def matching(self, text: str, keyword_type: str | None = None) -> list[Definition]:
-        """An author's own step wins over a packaged one."""
+        """An author's own step wins over a packaged one, and Cucumber's meaning over ours."""
         if text not in self._matches:
             found = [each for each in self.definitions if each.context.parser.is_matching(text)]
             self._matches[text] = found
@@ -119,7 +120,9 @@ class Vocabulary:
             for each in self._matches[text]
             if keyword_type is None or each.context.type in (None, keyword_type)
         ]
-        return [each for each in fitting if not each.pack] or fitting
+        own = [each for each in fitting if not each.pack]
+        cucumbers = [each for each in fitting if each.pack and PACKS[each.pack].follows_cucumber]
+        return own or cucumbers or fitting
 
 
 def _fixtures_in(module: ModuleType) -> dict[str, FixtureFunctionDefinition]:

@@ -49,7 +49,7 @@ class Running:
         assert self.process.stderr
         #: To `write` to and `close`, if it takes input.
         self.input = Feed(self.process.stdin) if self.process.stdin else None
-        self._captures = {
+        self.captures = {
             "stdout": Capture(self.process.stdout),
             "stderr": Capture(self.process.stderr),
         }
@@ -58,15 +58,15 @@ class Running:
     def follow(self) -> None:
         """Read its output from now on, though nothing waits for it."""
         self._followed = True
-        for capture in self._captures.values():
+        for capture in self.captures.values():
             capture.follow()
 
     def so_far(self) -> Result:
         result = self._result
         if result.finished is None:
             code = self.process.poll()
-            result.stdout, result.stderr = (each.text() for each in self._captures.values())
-            result.cut = tuple(name for name, each in self._captures.items() if each.is_cut)
+            result.stdout, result.stderr = (each.text() for each in self.captures.values())
+            result.cut = tuple(name for name, each in self.captures.items() if each.is_cut)
             if code is not None:
                 result.exit_code = SIGNALLED - code if result.line and code < 0 else code
                 result.finished = time.time()
@@ -81,7 +81,7 @@ class Running:
     def wait(self, seconds: float | None = None) -> Result:
         """If it has not ended within its time limit, or this one, kill it and fail."""
         seconds = self._seconds if seconds is None else seconds
-        if not self._ends_within(seconds):
+        if not self.ends_within(seconds):
             raise Mismatch(f"the command to end within {seconds:g} s", str(self.kill()))
         return self._settle()
 
@@ -95,17 +95,17 @@ class Running:
         if self.input:
             self.input.close()
         # A child that it left behind may still hold a pipe.
-        for capture in self._captures.values():
+        for capture in self.captures.values():
             if capture.read():
                 capture.follow()
         return result
 
-    def _ends_within(self, seconds: float) -> bool:
+    def ends_within(self, seconds: float) -> bool:
         """Reads its output meanwhile, which spares a quick command the cost of any thread."""
         if self.process.returncode is not None:
             return True
         deadline = time.monotonic() + seconds
-        unread = () if self._followed else self._captures.values()
+        unread = () if self._followed else self.captures.values()
         captures = {capture.pipe.fileno(): capture for capture in unread}
         events = select.poll()
         with _notice_of_end(self.process.pid) as notice:

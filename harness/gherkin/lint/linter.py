@@ -12,7 +12,8 @@ from ..calls import calls_of, text_of
 from ..features import ID_TAG, FeatureSource, runs_of
 from ..spelling import nearest
 from ..vocabulary import Vocabulary
-from .problem import LineProblem, Problem, nearest_step, shown
+from .cucumber import doubts_about
+from .problem import Advice, LineProblem, Problem, nearest_step, shown
 from .sequence_checks import misspelt_names, redundant_checks
 from .step_checks import check_step
 from .tags import check_tags
@@ -28,10 +29,13 @@ class Linter:
         self.ids: dict[str, tuple[Path, int]] = {}
 
     def check(self, source: FeatureSource, vocabulary: Vocabulary) -> list[Problem]:
-        findings = {*_swallowed_keywords(source, vocabulary), *self._repeats(source)}
-        findings.update(check_tags(source, vocabulary))
+        findings = set(_swallowed_keywords(source, vocabulary))
         for line in source.open_rows():
             findings.add((line, 'this row does not end with "|", so its last cell would be lost'))
+        if vocabulary.follows_cucumber:
+            findings.update(doubts_about(source, vocabulary))
+            return [Problem(source.path, line, Advice(text)) for line, text in sorted(findings)]
+        findings.update(self._repeats(source), check_tags(source, vocabulary))
         if not source.scenarios:
             findings.add((source.feature.line_number, "this feature has no scenario"))
         for scenario in source.scenarios:

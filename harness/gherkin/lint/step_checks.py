@@ -20,7 +20,8 @@ READERS = {"yaml": "crewspec.strict_yaml:parse_yaml"} | {
 }
 
 
-def check_step(step: Step, vocabulary: Vocabulary) -> Iterator[LineProblem]:
+def check_fit(step: Step, vocabulary: Vocabulary) -> Iterator[LineProblem]:
+    """What would keep the step from being run at all."""
     matches = vocabulary.matching(step.name, step.type)
     if not matches:
         yield step.line_number, _undefined(step, vocabulary)
@@ -28,7 +29,15 @@ def check_step(step: Step, vocabulary: Vocabulary) -> Iterator[LineProblem]:
         places = " and ".join(f"{shown(m.place[0])}:{m.place[1]}" for m in matches)
         yield step.line_number, f"ambiguous step: {step.name}; it is defined at {places}"
     else:
-        for check in (_kind, _attachments, _columns, _doc_string):
+        if inspect.iscoroutinefunction(matches[0].context.step_func):
+            yield step.line_number, "this step is defined with `async def`, so it would never run"
+        yield from _attachments(step, matches[0])
+
+
+def check_step(step: Step, vocabulary: Vocabulary) -> Iterator[LineProblem]:
+    yield from check_fit(step, vocabulary)
+    if len(matches := vocabulary.matching(step.name, step.type)) == 1:
+        for check in (_kind, _columns, _doc_string):
             yield from check(step, matches[0])
         for check_call in (_types, _empty_texts, _no_break_spaces):
             yield from check_call(StepCall(step, matches[0]))
@@ -54,8 +63,6 @@ def _retyped(text: str) -> tuple[str, str]:
 
 
 def _kind(step: Step, definition: Definition) -> Iterator[LineProblem]:
-    if inspect.iscoroutinefunction(definition.context.step_func):
-        yield step.line_number, "this step is defined with `async def`, so it would never run"
     if step.keyword.strip() == "Then" and definition.kind in ("Given", "When"):
         yield (
             step.line_number,

@@ -1,0 +1,1 @@
+"""What aruba's steps mean, in terms of a `World`."""

@@ -1,0 +1,96 @@
+"""The `aruba` fixture, and the tags that change it."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from pytest_bdd.parser import Feature, Scenario, Step
+
+from ..gherkin.collection import PROJECT, SCENARIO, VOCABULARY, packs_of
+from ..gherkin.features import tags_of
+from ..gherkin.lint.step_checks import check_fit
+from ..gherkin.places import ROW
+from ..world.world import World
+from .folder import copy_tree
+from .session import Aruba
+
+NO_CLOBBER = "no-clobber"
+ANNOUNCED = {
+    "announce": {"command", "directory", "stdout", "stderr"},
+    "announce-output": {"stdout", "stderr"},
+    **{f"announce-{topic}": {topic} for topic in ("command", "directory", "stdout", "stderr")},
+}
+
+
+def _tags(item: pytest.Item) -> set[str]:
+    if SCENARIO not in item.stash:
+        return set()
+    return tags_of(item.stash[SCENARIO]) | (item.stash[ROW].tags if ROW in item.stash else set())
+
+
+@pytest.fixture(scope="session")
+def aruba_leftovers(
+    request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
+) -> Path | None:
+    """Where a scenario's working folder waits for the next, if any scenario wants one."""
+    wanted = any(NO_CLOBBER in _tags(item) for item in request.session.items)
+    return tmp_path_factory.mktemp("aruba") / "last" if wanted else None
+
+
+@pytest.fixture
+def aruba(
+    request: pytest.FixtureRequest, world: World, aruba_leftovers: Path | None
+) -> Iterator[Aruba]:
+    project, tags = request.node.stash[PROJECT], _tags(request.node)
+    root = project.folder.parent if project.folder.name == "features" else project.folder
+    aruba = Aruba(world, root, project.settings.aruba)
+    aruba.commands.announced.update(*(ANNOUNCED.get(tag, ()) for tag in tags))
+    if "keep-ansi-escape-sequences" in tags:
+        aruba.options.remove_ansi_escape_sequences = False
+    if "disable-bundler" in tags:
+        aruba.leave_bundler()
+    if aruba_leftovers and NO_CLOBBER in tags:
+        earlier = [aruba_leftovers, root / aruba.options.working_directory]
+        if found := next(filter(Path.is_dir, earlier), None):
+            copy_tree(found, aruba.folder.top)
+    yield aruba
+    if aruba_leftovers and not world.kept:
+        world.close()
+        shutil.rmtree(aruba_leftovers, ignore_errors=True)
+        aruba.folder.top.mkdir(parents=True, exist_ok=True)
+        shutil.move(aruba.folder.top, aruba_leftovers)
+
+
+def pytest_bdd_before_scenario(request: pytest.FixtureRequest) -> None:
+    """So that a step of another pack, or of the author's, finds the same folder and variables."""
+    if "aruba" in packs_of(request.node):
+        request.getfixturevalue("aruba")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_bdd_before_step(
+    request: pytest.FixtureRequest, feature: Feature, scenario: Scenario, step: Step
+) -> None:
+    """Lint only warned of a step that cannot be run, so it fails now that its turn has come."""
+    vocabulary = request.node.stash.get(VOCABULARY, None)
+    if not (vocabulary and vocabulary.follows_cucumber):
+        return
+    for _, problem in check_fit(step, vocabulary):
+        error = AssertionError(problem)
+        request.config.hook.pytest_bdd_step_error(
+            request=request,
+            feature=feature,
+            scenario=scenario,
+            step=step,
+            step_func=None,
+            step_func_args={},
+            exception=error,
+        )
+        raise error
+
+
+def pytest_bdd_step_func_lookup_error(
+    request: pytest.FixtureRequest, feature: Feature, scenario: Scenario, step: Step
+) -> None:
+    pytest_bdd_before_step(request, feature, scenario, step)

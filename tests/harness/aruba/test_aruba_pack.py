@@ -1,0 +1,128 @@
+"""What the aruba pack does beyond the cases that Cucumber can run too."""
+
+import re
+import textwrap
+from pathlib import Path
+
+import pytest
+from crewspec.gherkin.lint.command import lint
+from crewspec.gherkin.reference import example_of
+from crewspec.gherkin.vocabulary import vocabulary_for
+
+PAGE = (Path(__file__).parents[3] / "docs/aruba.md").read_text("utf-8")
+
+
+def block(language):
+    return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
+
+
+@pytest.fixture
+def project(author):
+    author.write("crewspec.yaml", "packs: [aruba]")
+    return author
+
+
+def test_every_step_has_an_example_that_means_that_step(project):
+    vocabulary = vocabulary_for(project.path)
+    for definition in vocabulary.definitions:
+        assert vocabulary.matching(definition.example.partition("\n")[0]) == [definition]
+    lines = [line for each in vocabulary.definitions for line in example_of(each)]
+    assert lint([project.write("a.feature", "Feature: f\nScenario: s\n" + "\n".join(lines))]) == []
+
+
+def test_lint_only_warns_and_only_of_what_will_not_run(project):
+    feature = """
+        @xfail @sandbx
+        Feature: f
+          Scenario:
+            Then I run `true`
+            And the output should contain exactly ""
+          Scenario:
+            When I ran `true`
+            And a file named "a" with:
+          Scenario Outline: o
+            When I run `<a>`
+            Examples:
+        """
+    problems = lint([project.write("a.feature", feature), project.write("empty.feature", "")])
+    assert [(each.line, each.is_warning) for each in problems] == [(n, True) for n in (1, 7, 8, 9)]
+
+
+def test_the_pages_examples_and_what_differs_from_aruba(project, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", "/real")
+    monkeypatch.setenv("BUNDLE_GEMFILE", "Gemfile")
+    project.write("crewspec.yaml", block("yaml").replace("[aruba]", "[aruba, cli]"))
+    project.write("steps/own.py", block("python"))
+    project.write("features/sort.feature", block("gherkin"))
+    feature = r'''
+        Feature: f
+          Background:
+            Given a 0 byte file "empty"
+
+          Scenario:
+            When I run `git rev-parse --git-dir`
+            Then it should not fail with exactly:
+              """
+              .git
+              """
+            Given a repository "app"
+            Then a directory ".git" should exist
+
+          @disable-bundler
+          Scenario:
+            When I run `sh -c 'printf "$XDG_CONFIG_HOME$BUNDLE_GEMFILE\377"'`
+            Then the output should match /\A.\z/
+
+          Rule: r
+            Background:
+              Given a file "a" with "${HOME}"
+
+            Scenario Outline: No examples at all, and both packs
+              When I run "cat a"
+              Then the output contains "{HOME}"
+        '''
+    project.write("features/a.feature", textwrap.dedent(feature))
+    result = project.crewspec("run")
+    assert " 4 passed in " in result.stdout, result.stdout
+    assert not (project.path / "tmp").exists()
+
+
+def test_settings_change_the_run_and_a_failure_shows_the_difference(project):
+    settings = """
+        packs: [aruba]
+        programs: {greet: echo hello}
+        aruba:
+          exit-timeout: 0.1
+          working-directory: work
+          allow-absolute-paths: true
+          fixtures-directories: [data]
+          command-runtime-environment: {WHO: you}
+        """
+    project.write("crewspec.yaml", settings)
+    project.write("data/a", "")
+    feature = """
+        Feature: f
+          Scenario: s
+            When I run `cat`
+            And I successfully run `sh -c 'greet $WHO; test -f ../data/a'`
+            Then the file "/bin/sh" should exist
+            And the file "%/a" should exist
+            And the output should contain exactly "hello me"
+        """
+    project.write("features/a.feature", feature)
+    result = project.crewspec("run")
+    assert re.search(r"- hello me\s+\+ hello you", result.stdout), result.stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("exit_timeout: 3", 'did you mean "exit-timeout"?'),
+        ("exit-timeout: soon", "exit-timeout"),
+        ("working-directory: ../out", "has to be a folder inside the project"),
+    ],
+)
+def test_a_bad_setting_is_named(project, line, message):
+    project.write("crewspec.yaml", f"packs: [aruba]\naruba:\n  {line}")
+    [problem] = lint([project.write("a.feature", "Feature: f")])
+    assert message in problem.text
