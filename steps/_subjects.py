@@ -21,6 +21,7 @@ FORMS: dict[str, Callable[..., Subject]] = {
     'the standard output of ""': lambda world, name: world.output.subject("stdout", name),
     'the error output of ""': lambda world, name: world.output.subject("stderr", name),
     'the file ""': lambda world, path: world.file_subject(path),
+    'the log of the program ""': lambda world, name: world.stand_ins.log(name),
     "the screen": lambda world: world.terminal.subject(),
 }
 _VALUE = rf"the (JSON|YAML) value ({QUOTED}) in "

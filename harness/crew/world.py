@@ -61,7 +61,9 @@ class CrewWorld(World):
         self.log = Log(places)
         self.forge = Forge(self)
 
-        if not confined:
+        if confined:
+            self.stand_ins.blind_spot = "no record, since a sandbox may keep it from being written"
+        else:
             self.env[SANDBOX_VARIABLE] = "off"
             self.forge.watch_network()
         self.config.change(

@@ -6,7 +6,7 @@ Environments are left out, since they may hold secrets that nobody has named.
 from collections.abc import Iterable
 
 from ..world.commands import Result
-from ..world.output import ESCAPE_SEQUENCE
+from ..world.escapes import ESCAPE_SEQUENCE
 from ..world.world import World
 from .results import Event
 

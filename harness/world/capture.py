@@ -1,14 +1,17 @@
 """The two ends of a command's streams, neither of which ever makes the scenario wait."""
 
 import contextlib
+import errno
 import os
 import queue
 import select
 import threading
+from collections.abc import Callable
 from typing import IO
 
-# As much as a pipe can be made to hold, so that one read takes all that is there.
-CHUNK = 1 << 20
+# As much as a pipe can be made to hold, so that one look takes all that was there.
+MOST_AT_ONCE = 1 << 20
+CHUNK = 1 << 16
 MOST_KEPT_MB = 16
 MOST_KEPT = MOST_KEPT_MB << 20
 
@@ -19,8 +22,9 @@ class Capture:
     The command is not given a file, since `echo > /dev/stderr` would empty it.
     """
 
-    def __init__(self, pipe: IO[bytes]) -> None:
+    def __init__(self, pipe: IO[bytes], listener: Callable[[bytes], None] | None = None) -> None:
         os.set_blocking(pipe.fileno(), False)
+        self._listener = listener
         self.pipe = pipe
         #: In bytes, with those that were not kept.
         self.size = 0
@@ -44,16 +48,31 @@ class Capture:
     def read(self) -> bool:
         """Take what is there. False once nothing more can come."""
         with self._lock:
-            if self.pipe.closed:
-                return False
-            chunk = self.pipe.read(CHUNK)
-            if chunk and len(self._kept) < MOST_KEPT:
-                self._kept += chunk[: MOST_KEPT - len(self._kept)]
-                self._text = None
-            self.size += len(chunk or b"")
+            until = self.size + MOST_AT_ONCE
+            while chunk := self._next_chunk():
+                self._keep(chunk)
+                if self.size >= until:
+                    break
             if chunk == b"" and not self._followed:
                 self.pipe.close()
             return chunk != b""
+
+    def _next_chunk(self) -> bytes | None:
+        """None if there is nothing now, and empty at the end."""
+        try:
+            return b"" if self.pipe.closed else self.pipe.read(CHUNK)
+        except OSError as error:
+            if error.errno != errno.EIO:  # how a terminal ends
+                raise
+            return b""
+
+    def _keep(self, chunk: bytes) -> None:
+        self.size += len(chunk)
+        if len(self._kept) < MOST_KEPT:
+            self._kept += chunk[: MOST_KEPT - len(self._kept)]
+            self._text = None
+        if self._listener:
+            self._listener(chunk)
 
     def follow(self) -> None:
         """Go on reading in a thread, so that no writer is blocked while other steps run."""
@@ -86,8 +105,11 @@ class Feed:
         self._waiting.put(None)
 
     def _write_all(self) -> None:
+        # A terminal's input never blocks, since it is the same file as its output.
+        writable = select.poll()
+        writable.register(self._pipe, select.POLLOUT)
         with contextlib.suppress(OSError), self._pipe:
             while (data := self._waiting.get()) is not None:
                 rest = memoryview(data)
-                while rest:
+                while rest and writable.poll():
                     rest = rest[os.write(self._pipe.fileno(), rest) :]

@@ -1,6 +1,7 @@
 """Removing worlds with whatever still runs in them, even if pytest itself is killed."""
 
 import contextlib
+import os
 import shlex
 import shutil
 import subprocess
@@ -17,7 +18,15 @@ SHELL = "shell"
 
 def discard(root: Path) -> None:
     end_all_in(root)
+    remove(root)
+
+
+def remove(root: Path) -> None:
+    """Even a folder that has been made read-only."""
     shutil.rmtree(root, ignore_errors=True)
+    if os.path.lexists(root):
+        subprocess.run(["/bin/chmod", "-R", "u+rwX", root], stderr=subprocess.DEVNULL)
+        shutil.rmtree(root, ignore_errors=True)
 
 
 def sweep(folder: Path) -> None:

@@ -2,98 +2,27 @@
 
 from __future__ import annotations
 
-import io
-import signal
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from .host import Host
+from .on_terminal import RunningOnTerminal
 from .polling import Mismatch
 from .result import Result
 from .running import Running
 
-__all__ = ["Command", "Commands", "Result", "Running"]
-
-if TYPE_CHECKING:
-    import pexpect
+__all__ = ["Command", "Commands", "Result", "Running", "RunningOnTerminal"]
 
 # A command is given this many times what a step may poll for, and never less than a minute.
 PATIENCE = 6
-QUIET_SECONDS = 0.1
-# What the key sends. A prompt that reads raw keys does not take a line feed for it.
-ENTER = "\r"
 
 
 class Command(Protocol):
     """A command of any kind, which may still be running."""
 
     def so_far(self) -> Result: ...
-
-
-class RunningOnTerminal:
-    """A command on a pseudo-terminal. `child` is the pexpect process, for anything else."""
-
-    def __init__(self, host: Host, argv: list[str], result: Result, size: tuple[int, int]) -> None:
-        import pexpect
-
-        self._result = result
-        self._expect = host.expect
-        self._screen = io.StringIO()
-        self.child: pexpect.spawn[str] = pexpect.spawn(
-            argv[0],
-            argv[1:],
-            cwd=str(host.cwd),
-            env={**host.env, "PWD": str(host.cwd)},
-            dimensions=size,
-            encoding="utf-8",
-            codec_errors="replace",
-            timeout=host.expect.seconds,
-        )
-        self.child.logfile_read = self._screen
-        self.child.delaybeforesend = None
-
-    def so_far(self) -> Result:
-        import pexpect
-
-        result = self._result
-        if result.finished is None and not self.child.isalive():
-            result.finished = time.time()
-            killed_by = self.child.signalstatus
-            result.exit_code = -killed_by if killed_by else self.child.exitstatus
-            if not self.child.closed:  # its last words may be unread
-                self.child.expect([pexpect.EOF, pexpect.TIMEOUT], timeout=1)
-        result.stdout = self._screen.getvalue().replace("\r\n", "\n")
-        return result
-
-    def answer(self, prompt: str, reply: str) -> None:
-        import pexpect
-
-        if self.child.expect_exact([prompt, pexpect.EOF, pexpect.TIMEOUT]) != 0:
-            raise Mismatch(f"the prompt {prompt!r}", str(self.so_far()))
-        self.child.send(reply + ENTER)
-
-    def wait(self, accept_defaults: bool = False) -> Result:
-        """Read to the end, pressing Enter at every pause if asked to."""
-        import pexpect
-
-        def ended() -> Result:
-            paused = self.child.expect([pexpect.EOF, pexpect.TIMEOUT], timeout=QUIET_SECONDS)
-            if not paused:
-                self.child.wait()
-            elif accept_defaults:
-                self.child.send(ENTER)
-            return self.so_far()
-
-        return self._expect.eventually("the command to end", ended, lambda seen: seen.finished)
-
-    def kill(self) -> Result:
-        if self.child.isalive():
-            self.child.kill(signal.SIGKILL)
-            self.child.wait()
-        self.child.close()
-        return self.so_far()
 
 
 class Commands:
@@ -107,7 +36,7 @@ class Commands:
         #: How long a command may take, unless it is given a limit of its own.
         self.seconds = max(60, host.expect.seconds * PATIENCE)
         self._host = host
-        self._started: list[Running | RunningOnTerminal] = []
+        self._started: list[Running] = []
         self._of_any_kind: list[Command] = []
         #: The latest commands as one, if they ran at the same moment.
         self._together: Result | None = None
@@ -162,10 +91,12 @@ class Commands:
 
     def turn_to(self, name: str) -> Running:
         """Make the background command of that name the latest."""
-        running = self.called(name)
+        self.return_to(running := self.called(name))
+        return running
+
+    def return_to(self, running: Running) -> None:
         self._of_any_kind = [each for each in self._of_any_kind if each is not running]
         self.add(running)
-        return running
 
     def require_free(self, name: str) -> None:
         if name in self.named and not (result := self.named[name].so_far()).finished:
@@ -200,13 +131,33 @@ class Commands:
         return running
 
     def start_on_terminal(
-        self, argv: list[str], shown: list[str], size: tuple[int, int]
+        self,
+        argv: list[str],
+        result: Result,
+        size: tuple[int, int],
+        *,
+        cwd: Path | None = None,
+        env: Mapping[str, str] | None = None,
+        recorded: bool = True,
     ) -> RunningOnTerminal:
-        running = RunningOnTerminal(self._host, argv, Result(shown), size)
-        self._remember(running)
+        """`size` is in lines and columns."""
+        host = self._host
+        running = RunningOnTerminal(
+            argv,
+            result,
+            cwd=cwd or host.cwd,
+            env=env or host.env,
+            seconds=self.seconds,
+            size=size,
+            expect=host.expect,
+        )
+        if recorded:
+            self._remember(running)
+        else:
+            host.cleanup.callback(running.kill)
         return running
 
-    def _remember(self, command: Running | RunningOnTerminal) -> None:
+    def _remember(self, command: Running) -> None:
         self._started.append(command)
         self.add(command)
         self._host.cleanup.callback(command.kill)

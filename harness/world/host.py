@@ -133,6 +133,28 @@ class Host:
                 (self._tools / tool).unlink(missing_ok=True)
                 (self._tools / tool).symlink_to(found)
 
+    def offer(self, program: str) -> bool:
+        """Let scenarios call a program of the user's by its name. False if there is none."""
+        if self.SEALED and program not in AGENT_CLIS and os.sep not in program:
+            self.borrow(program)
+        return bool(shutil.which(program, path=self.env.get("PATH", "")))
+
+    def set_variable(self, name: str, value: str) -> None:
+        """The value may build on the old one, as in `${HOME}/bin:${PATH}`."""
+        if not name or re.search("[=\0]", name):
+            raise Mismatch("the name of a variable", repr(name))
+        old = f"${{{name}}}"
+        self.env[name] = self.expand(value).replace(old, self.env.get(name, old))
+        if name == "PATH" and (self.root / "programs").exists():
+            self.put_first_on_path("programs")
+
+    def remember(self, name: str, value: str) -> None:
+        """Later steps write it as `${name}`."""
+        is_built_in = name not in self.names and self.value_of(name, None) is not None
+        if is_built_in or not re.fullmatch(r"[\w-]+", name):
+            raise Mismatch("a name of its own, made of letters, digits, - and _", repr(name))
+        self.names[name] = value
+
     def install(self, name: str, text: str) -> Path:
         """Put an executable first on the PATH."""
         return write_whole(self.bin / name, text, mode=0o755)
@@ -194,6 +216,16 @@ class Host:
         path = Path(os.path.normpath(self.cwd / self.place(self.expand(text))))
         if not path.is_relative_to(self.root):
             raise Mismatch("a path inside the scenario's world, such as ${HOME}/notes", str(path))
+        return path
+
+    def path_to_change(self, text: str, *, follow: bool = True) -> Path:
+        """As `path`, and no link on the way leads out of the world either."""
+        path = self.path(text)
+        for each in (path, *path.parents)[0 if follow else 1 :]:
+            if each == self.root:
+                break
+            if each.is_symlink() and not each.resolve().is_relative_to(self.root.resolve()):
+                raise Mismatch("a path inside the scenario's world", f"{each} leads out of it")
         return path
 
     def place(self, expanded: str) -> str:

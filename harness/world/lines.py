@@ -2,17 +2,23 @@
 
 import contextlib
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from .commands import Commands
 from .files import write_whole
 from .host import Host
+from .on_terminal import RunningOnTerminal
 from .polling import Mismatch
 from .programs import Program
 from .result import NOT_FOUND, Result
 from .running import Running
 from .shell_syntax import BUILT_INS, filled, simple_words
+
+R = TypeVar("R", bound=Running)
+Launch = Callable[[list[str], Result], R]
 
 SH = "/bin/sh"
 # Without it the shell would die of a signal at once, and hide how its program then ended.
@@ -38,7 +44,7 @@ class Lines:
         seconds: float | None = None,
         check: bool = True,
     ) -> Result:
-        running = self._start(self.filled(line), cwd, takes_input=stdin is not None)
+        running = self._start(line, cwd, self._piped(cwd, stdin is not None))
         if running.input:
             running.input.write(stdin or b"")
             running.input.close()
@@ -56,10 +62,11 @@ class Lines:
         if script.startswith("#!"):
             script = self._host.expand(script)
             file = write_whole(self._host.root / f"script-{self.count}", script + "\n", 0o755)
-            running = self._start_shell(shlex.quote(str(file)), script, cwd)
+            code = shlex.quote(str(file))
         else:
             script = self.filled(script)
-            running = self._start_shell(f"set -e; {script}", script, cwd)
+            code = f"set -e; {script}"
+        running = self._start_shell(code, script, cwd, self._piped(cwd))
         return self._judged(running.wait(seconds), check)
 
     def start(
@@ -72,15 +79,21 @@ class Lines:
     ) -> Running:
         """Leave it running. Without a name, it is known by its line."""
         self._commands.require_free(name or line)
-        running = self._start(self.filled(line), cwd, takes_input, OUTLIVE_THE_PROGRAM)
+        running = self._start(line, cwd, self._piped(cwd, takes_input), OUTLIVE_THE_PROGRAM)
         running.follow()
         self._commands.named[name or line] = running
         return running
 
+    def start_on_terminal(
+        self, line: str, size: tuple[int, int], cwd: Path | None = None
+    ) -> RunningOnTerminal:
+        def launch(argv: list[str], result: Result) -> RunningOnTerminal:
+            return self._commands.start_on_terminal(argv, result, size, cwd=cwd)
+
+        return self._start(line, cwd, launch, OUTLIVE_THE_PROGRAM)
+
     def filled(self, line: str) -> str:
-        if not line.strip() or "\0" in (line := filled(line, self._host.expand)):
-            raise Mismatch("a command, with no NUL character in it", repr(line))
-        return line
+        return filled(line, self._host.expand)
 
     def through_a_shell(self, line: str, *, on_path_only: bool = False) -> list[str]:
         """A function stands for each program under test that the PATH would not lead to."""
@@ -91,27 +104,28 @@ class Lines:
         ]
         return [SH, "-c", "".join(functions) + line, "sh"]
 
-    def _start(self, line: str, cwd: Path | None, takes_input: bool, preamble: str = "") -> Running:
+    def _piped(self, cwd: Path | None, takes_input: bool = False) -> Launch[Running]:
+        return partial(self._commands.spawn, cwd=cwd, takes_input=takes_input)
+
+    def _start(self, written: str, cwd: Path | None, launch: Launch[R], preamble: str = "") -> R:
+        line = self.filled(written)
         if words := simple_words(line):
             program = self._programs.get(words[0])
             argv = [*program.command, *words[1:]] if program else words
             # A shell knows best what to do about a program that cannot be started.
             with contextlib.suppress(OSError):
-                return self._spawn(argv, Result(words, line=line), cwd, takes_input)
-        return self._start_shell(preamble + line, line, cwd, takes_input)
+                return self._counted(launch(argv, Result(words, line=line)))
+        return self._start_shell(preamble + line, line, cwd, launch)
 
-    def _start_shell(
-        self, code: str, shown: str, cwd: Path | None, takes_input: bool = False
-    ) -> Running:
+    def _start_shell(self, code: str, shown: str, cwd: Path | None, launch: Launch[R]) -> R:
+        if not shown.strip() or "\0" in code:
+            raise Mismatch("a command, with no NUL character in it", repr(shown))
         if not (folder := cwd or self._host.cwd).is_dir():
             raise Mismatch(f"a folder {folder} to run it in", None)
         result = Result(["sh", "-c", shown], line=shown)
-        return self._spawn(self.through_a_shell(code), result, cwd, takes_input)
+        return self._counted(launch(self.through_a_shell(code), result))
 
-    def _spawn(
-        self, argv: list[str], result: Result, cwd: Path | None, takes_input: bool
-    ) -> Running:
-        running = self._commands.spawn(argv, result, cwd, takes_input=takes_input)
+    def _counted(self, running: R) -> R:
         self.count += 1
         return running
 

@@ -7,22 +7,17 @@ from typing import Any, Literal
 
 from .capture import MOST_KEPT_MB
 from .commands import Commands, Result
+from .escapes import plain
 from .host import Host
 from .matchers import mentions
 from .polling import Mismatch
 from .subject import Subject
 
-# A control sequence, a title or link, or a change of character set.
-ESCAPE_SEQUENCE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[()][0-~])")
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 Stream = Literal["output", "stdout", "stderr"]
 STREAMS = {"output": "the output", "stdout": "the standard output", "stderr": "the error output"}
-
-
-def _plain(text: str) -> str:
-    return ESCAPE_SEQUENCE.sub("", text) if "\x1b" in text else text
 
 
 class Output:
@@ -34,7 +29,7 @@ class Output:
 
     @staticmethod
     def lines_mentioning(text: str, phrase: str) -> int:
-        return sum(mentions(line, phrase) for line in ESCAPE_SEQUENCE.sub("", text).splitlines())
+        return sum(mentions(line, phrase) for line in plain(text).splitlines())
 
     @property
     def exit_code(self) -> int | None:
@@ -50,7 +45,7 @@ class Output:
 
     def text(self, stderr_only: bool = False) -> str:
         last = self._readable()
-        return _plain(last.stderr if stderr_only else last.output)
+        return plain(last.stderr if stderr_only else last.output)
 
     def subject(self, stream: Stream = "output", process: str | None = None) -> Subject:
         """Of the background command of that name, or else of the latest command."""
@@ -61,8 +56,10 @@ class Output:
         def read() -> str | None:
             # A command that has only just been started has not yet printed what it should not.
             result = self._readable(so_far())
+            if result.screen and stream == "stderr":
+                raise Mismatch("an error output", "it ran on a terminal, where all is one output")
             has_begun = result.exit_code is not None or result.stdout or result.stderr
-            return _plain(getattr(result, stream)) if has_begun else None
+            return plain(getattr(result, stream)) if has_begun else None
 
         name = STREAMS[stream] + (f' of "{process}"' if process else "")
         return Subject(

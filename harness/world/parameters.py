@@ -4,23 +4,16 @@ import re
 
 from ..gherkin.calls import NAME
 from ..gherkin.parameters import AtLeast, OneOf, ParameterType
+from .keys import sent_by
 from .terminal import SHELLS
 
 
 class Key:
-    """tmux types any other name letter by letter."""
-
-    NAME = re.compile(
-        r"([CMS]-|\^)*(.|F\d\d?|Up|Down|Left|Right|Home|End|Enter|Escape|Space|B?Tab|BSpace"
-        r"|IC|Insert|DC|Delete|[NP]Page|Page(Up|Down)|Pg(Up|Dn)|KP(.|Enter))",
-        re.IGNORECASE,
-    )
-
     def __str__(self) -> str:
         return "a key as tmux names it, such as a, Down, Enter, Escape or C-c"
 
     def mistake(self, value: str) -> str | None:
-        return None if self.NAME.fullmatch(value) else f'"{value}" is not {self}'
+        return None if sent_by(value) else f'"{value}" is not {self}'
 
 
 class Regex:
@@ -35,9 +28,18 @@ class Regex:
         return None
 
 
+class Mode:
+    def __str__(self) -> str:
+        return "a mode in octal, such as 644 or 755"
+
+    def mistake(self, value: int) -> str | None:
+        return None if re.fullmatch("[0-7]{1,4}", str(value)) else f"{value} is not {self}"
+
+
 TYPES: dict[str, ParameterType] = {
     "shell": OneOf(SHELLS),
     "regex": Regex(),
+    "octal": Mode(),
     "keys": Key(),
     **dict.fromkeys(("count", "size"), AtLeast(0)),
     **dict.fromkeys(("total", "columns", "lines"), AtLeast(1)),

@@ -2,7 +2,7 @@
 
 import argparse
 import contextlib
-import shutil
+import signal
 import tempfile
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
@@ -53,6 +53,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.fixture(scope="session")
 def worlds_folder() -> Iterator[Path]:
+    # A job that a script put in the background ignores these, and so would all that it starts.
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        if signal.getsignal(number) is signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
     with clean_up.folder_for_worlds() as folder:
         yield folder
 
@@ -75,7 +79,7 @@ def world(
     del request.node.stash[WORLD]
     world.close()
     if not world.kept:
-        shutil.rmtree(root, ignore_errors=True)
+        clean_up.remove(root)
 
 
 def pytest_bdd_before_step_call(request: pytest.FixtureRequest, step: Step) -> None:

@@ -58,7 +58,8 @@ class Program:
     def on_terminal(
         self, args: Sequence[str], size: tuple[int, int] = (24, 80)
     ) -> RunningOnTerminal:
-        return self._commands.start_on_terminal([*self.command, *args], [self.name, *args], size)
+        result = Result([self.name, *args])
+        return self._commands.start_on_terminal([*self.command, *args], result, size)
 
     def _start(self, args: Sequence[str]) -> Running:
         return self._commands.start([*self.command, *args], [self.name, *args])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from .polling import Mismatch
@@ -29,6 +30,8 @@ class Result:
     line: str = ""
     #: "stdout" or "stderr", if that was too long and only its start was kept.
     cut: tuple[str, ...] = ()
+    #: If it has a terminal of its own: what that shows.
+    screen: Callable[[], str] | None = field(default=None, compare=False)
 
     @property
     def command(self) -> str:
@@ -45,8 +48,8 @@ class Result:
 
     def __str__(self) -> str:
         ending = "still running" if self.exit_code is None else f"exit {self.exit_code}"
-        output, half = self.output, MOST_SHOWN // 2
-        if self.cut:
+        output, half = self.screen() if self.screen else self.output, MOST_SHOWN // 2
+        if self.cut and not self.screen:
             output = f"{output[:half]}\n... and much more ..."
         elif len(output) > MOST_SHOWN:
             output = f"{output[:half]}\n... much left out ...\n{output[-half:]}"

@@ -35,11 +35,17 @@ class Running:
     ) -> None:
         self._result = result
         self._seconds = seconds
+        self._followed = False
+        self.captures = self._start(argv, cwd, {**env, "PWD": str(cwd)}, takes_input)
+
+    def _start(
+        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], takes_input: bool
+    ) -> dict[str, Capture]:
         self.process = subprocess.Popen(
             argv,
             bufsize=0,
             cwd=cwd,
-            env={**env, "PWD": str(cwd)},
+            env=env,
             stdin=subprocess.PIPE if takes_input else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -49,11 +55,10 @@ class Running:
         assert self.process.stderr
         #: To `write` to and `close`, if it takes input.
         self.input = Feed(self.process.stdin) if self.process.stdin else None
-        self.captures = {
-            "stdout": Capture(self.process.stdout),
-            "stderr": Capture(self.process.stderr),
-        }
-        self._followed = False
+        return {"stdout": Capture(self.process.stdout), "stderr": Capture(self.process.stderr)}
+
+    def _printed(self) -> tuple[str, str]:
+        return self.captures["stdout"].text(), self.captures["stderr"].text()
 
     def follow(self) -> None:
         """Read its output from now on, though nothing waits for it."""
@@ -65,7 +70,7 @@ class Running:
         result = self._result
         if result.finished is None:
             code = self.process.poll()
-            result.stdout, result.stderr = (each.text() for each in self.captures.values())
+            result.stdout, result.stderr = self._printed()
             result.cut = tuple(name for name, each in self.captures.items() if each.is_cut)
             if code is not None:
                 result.exit_code = SIGNALLED - code if result.line and code < 0 else code

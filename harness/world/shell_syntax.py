@@ -15,7 +15,7 @@ BUILT_INS = frozenset(
     )
 )
 # Words that mean the same to a shell as to `shlex`, of which the first is not an assignment.
-SIMPLE = re.compile(r"""[\w./+-]+(?: +(?:[\w./+,:=@%-]|'[^']*'|"[^"$`\\]*")+)*""")
+SIMPLE = re.compile(r"""[\w./+-]+(?: +(?:[\w./+,:=@%-]|'[^'\0]*'|"[^"$`\\\0]*")+)*""")
 QUOTING = re.compile(
     r"""(?P<escape>\\[^$])
     | (?P<comment>(?<!\S)\#[^\n]*)

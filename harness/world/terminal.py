@@ -1,21 +1,31 @@
-"""A person's terminal: a shell in a tmux server of its own, to type into and to look at."""
+"""A person's terminal, to type into and to look at. It runs one program, or else a shell."""
 
 import os
 import shlex
 import shutil
+import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import pytest
 
+from . import keys
 from .commands import Commands, Result
 from .files import write_launcher
 from .host import Host
+from .lines import Lines
 from .matchers import MENTIONS_ALL, MENTIONS_ANY
+from .on_terminal import RunningOnTerminal
+from .polling import Mismatch
 from .programs import Program
+from .shell_syntax import BUILT_INS
 from .subject import Subject
 
 PROMPT = "ready>"
-COLUMNS, ROWS = 80, 30
+SIZE = (30, 80)
+CLEAR = r"printf '\033[H\033[2J'"
+# Keys that come at once are taken for a paste, and what follows Escape for a part of that key.
+AFTER_A_KEY, AFTER_ESCAPE = 0.005, 0.12
 
 #: How each shell starts without anyone's start-up files, and what it is told first.
 SHELLS = {
@@ -30,49 +40,81 @@ SHELLS = {
 
 
 class Terminal:
-    """Its shell has the programs under test on its PATH, by their names."""
-
-    def __init__(self, host: Host, programs: Mapping[str, Program], commands: Commands) -> None:
+    def __init__(
+        self, host: Host, programs: Mapping[str, Program], commands: Commands, lines: Lines
+    ) -> None:
         self._host = host
         self._programs = programs
         self._commands = commands
-        self._open = False
+        self._lines = lines
+        self._running: RunningOnTerminal | None = None
+        self._is_a_shell = False
         self._screens_seen: set[str] = set()
+        #: Whether anything has been typed at a shell.
+        self.was_used = False
 
-    def open(self, shell: str = "sh") -> None:
+    def start(
+        self, line: str, size: tuple[int, int] | None = None, cwd: Path | None = None
+    ) -> None:
+        self._running = self._lines.start_on_terminal(line, size or SIZE, cwd)
+        self._is_a_shell = False
+        self._screens_seen = set()
+
+    def open(self, shell: str = "sh") -> RunningOnTerminal:
+        """The shell has the programs under test by their names."""
         host = self._host
         if not shutil.which(shell, path=host.env["PATH"]):
             pytest.skip(f"{shell} is not installed")
         launchers = host.root / "terminal-bin"
         for name, program in self._programs.items():
             write_launcher(launchers / name, program.command)
-        path = shlex.quote(os.pathsep.join([str(launchers), host.env["PATH"]]))
+        env = {**host.env, "PATH": os.pathsep.join([str(launchers), host.env["PATH"]])}
         command, preamble = SHELLS[shell]
-        start = f"cd {shlex.quote(str(host.cwd))}; exec env -u TMUX PATH={path} {command}"
-        self._tmux("-u", "new-session", "-d", "-x", str(COLUMNS), "-y", str(ROWS), start)
-        self._open = True
-        self._send(f"{preamble}; clear\n")
-        host.expect.equal("the terminal", self.screen, PROMPT)
-        self._screens_seen = {PROMPT}
+        aliases = [f"alias {n}={launchers / n}" for n in BUILT_INS.intersection(self._programs)]
+        running = self._running = self._commands.start_on_terminal(
+            command.split(), Result([shell]), SIZE, env=env, recorded=False
+        )
+        running.type("; ".join([preamble, CLEAR, *aliases]) + keys.ENTER)
+        host.expect.equal("the terminal", running.screen, PROMPT)
+        self._is_a_shell, self._screens_seen = True, {PROMPT}
+        return running
 
     def run(self, program: Program, arguments: Sequence[str]) -> None:
+        if not self._is_a_shell:
+            self.open()
         self.type(f"{shlex.join([program.name, *arguments])}\n")
 
     def type(self, text: str) -> None:
-        self._before_input(text.strip())
-        self._send(text)
+        self._ready_for(text.strip()).type(text.replace("\n", keys.ENTER))
+
+    def answer(self, prompt: str, reply: str) -> None:
+        if not prompt:
+            raise Mismatch("a prompt to wait for, since an empty text is part of everything", "")
+        self._ready_for(reply).answer(prompt, reply.replace("\n", keys.ENTER))
 
     def press(self, key: str) -> None:
-        self._before_input(key)
-        self._tmux("send-keys", key)
+        running = self._ready_for(key)
+        if (sent := keys.sent_by(key, running.display.wants_application_keys)) is None:
+            raise Mismatch("a key, such as a, Down, Enter, Escape or C-c", key)
+        running.type(sent)
+        time.sleep(AFTER_ESCAPE if sent == keys.ESCAPE else AFTER_A_KEY)
 
     def screen(self) -> str:
-        screen = self._tmux("capture-pane", "-p", "-J").strip()
+        if not self._running:
+            raise Mismatch('an earlier step such as: When I run "..." on a terminal', "no terminal")
+        screen = self._running.screen()
         self._screens_seen.add(screen)
         return screen
 
     def subject(self) -> Subject:
-        return Subject(self._host, "the screen", self.screen, can_lose=True)
+        def read() -> str | None:
+            # A program that has only just been started has not yet shown what it should not.
+            screen = self.screen()
+            assert self._running
+            has_begun = any(self._screens_seen) or self._running.so_far().finished
+            return (screen or self.screen()) if has_begun else None
+
+        return Subject(self._host, "the screen", read, can_lose=True)
 
     def shows(self, phrases: Sequence[str]) -> None:
         Subject(self._host, "the terminal", self.screen).has(MENTIONS_ALL, phrases)
@@ -85,14 +127,14 @@ class Terminal:
         name = "what the terminal showed at an earlier step"
         Subject(host, name, lambda: earlier, lambda: True).has(MENTIONS_ALL, phrases)
 
-    def _before_input(self, typed: str) -> None:
-        if not self._open:
-            self.open()
+    def _ready_for(self, typed: str) -> RunningOnTerminal:
+        running = self._running or self.open()
+        if (result := running.so_far()).finished:
+            raise Mismatch("a program on the terminal that is still running", str(result))
         self.screen()
-        self._commands.add(Result([typed], checked_by="the terminal shows"))
-
-    def _send(self, text: str) -> None:
-        self._tmux("send-keys", "-H", *text.replace("\n", "\r").encode().hex(" ").split())
-
-    def _tmux(self, *arguments: str) -> str:
-        return self._host.run("tmux", "-L", "terminal", "-f", "/dev/null", *arguments).stdout
+        if self._is_a_shell:
+            self.was_used = True
+            self._commands.add(Result([typed], checked_by="the terminal shows"))
+        else:
+            self._commands.return_to(running)
+        return running

@@ -15,6 +15,7 @@ from .output import Output
 from .polling import Mismatch
 from .programs import Program, interpreters_of
 from .servers import LoopbackServer
+from .stand_ins import StandIns
 from .subject import Subject
 from .terminal import Terminal
 
@@ -31,7 +32,8 @@ class World(Host):
         self.commands = Commands(self)
         self.output = Output(self, self.commands)
         self.lines = Lines(self, self.programs, self.commands)
-        self.terminal = Terminal(self, self.programs, self.commands)
+        self.terminal = Terminal(self, self.programs, self.commands, self.lines)
+        self.stand_ins = StandIns(self, self.programs)
 
     def add_program(self, name: str, command: Sequence[str], *, on_path: bool = True) -> Program:
         """`command` starts with an absolute path, as `programs.resolve` gives it. The scenario's
@@ -89,7 +91,7 @@ class World(Host):
 
     def require_a_run(self, claim: str) -> None:
         """Of a line, or of a program under test: `the shell runs` only sets the scene for one."""
-        if self.lines.count:
+        if self.lines.count or self.terminal.was_used:
             return
         tested = [program.history for program in self.programs.values()]
         if not any(tested or [self.commands.history]):

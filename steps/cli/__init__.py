@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-__all__ = ["World", "data", "matchers"]
+__all__ = ["World", "data", "matchers", "ports"]
 
 if TYPE_CHECKING:
-    from harness.world import data, matchers
+    from harness.world import data, matchers, ports
     from harness.world.world import World
 else:
-    from crewspec.world import data, matchers
+    from crewspec.world import data, matchers, ports
 
     World = object

@@ -1,10 +1,17 @@
-"""Programs and their environment"""
+"""Folders, variables and names"""
 
-from .. import given, when
-from . import World
+import re
+import sys
+
+import pytest
+
+from .. import Text, Texts, given, when
+from . import World, matchers, ports
+
+PLATFORMS = {"Linux": "linux", "macOS": "darwin"}
 
 
-@given('I am in the folder "{path}"', example='I am in the folder "${BASE}"')
+@given('I am in the folder "{path}"', example='I am in the folder "project"')
 def change_folder(world: World, path: str) -> None:
     """Later commands run there. At first they run in the home folder."""
     world.cwd = world.path(path)
@@ -12,34 +19,63 @@ def change_folder(world: World, path: str) -> None:
 
 
 @given('the variable "{name}" is "{value}"', example='the variable "NO_COLOR" is "1"')
-@given('the variable "{name}" is unset', example='the variable "GROUNDCREW_SANDBOX" is unset')
+@given('the variable "{name}" is unset', example='the variable "TERM" is unset')
 def set_variable(world: World, name: str, value: str | None = None) -> None:
     if value is None:
         world.env.pop(name, None)
     else:
-        world.env[name] = world.expand(value)
-
-
-@given(
-    'a program "{name}" that runs "{command}"',
-    example='a program "tmux" that runs "echo out of order >&2; exit 1"',
-)
-def program(world: World, name: str, command: str) -> None:
-    """A shell script, first on the PATH as `${ROOT}/bin/<name>`. Observers use the real one."""
-    world.install(name, f"#!/bin/sh\n{world.expand(command)}\n")
-
-
-@when(
-    'the shell runs "{command}"[ in "{path}"]',
-    example='the shell runs "git worktree prune" in "${BASE}/alpha"',
-    must_succeed=True,
-)
-def shell(world: World, command: str, path: str | None) -> None:
-    """For what a person would do by hand. It has to succeed; what it leaves running goes on."""
-    world.shell(world.expand(command), world.path(path or ".")).succeeded()
+        world.set_variable(name, value)
 
 
 @given('a text "{name}" of {size:d} KB', example='a text "long" of 60 KB')
 def long_text(world: World, name: str, size: int) -> None:
     """Numbered words on one line, which later steps write as `${<name>}`."""
     world.names[name] = " ".join(f"word{number:05}" for number in range(size * 100))
+
+
+@given('a free port "{name}"', example='a free port "web"')
+def free_port(world: World, name: str) -> None:
+    """Later steps write its number as `${<name>}`."""
+    world.remember(name, ports.free_port(taken=world.names.values()))
+
+
+@when('I wait for the port "{port}" to open', example='I wait for the port "${web}" to open')
+def wait_for_port(world: World, port: str) -> None:
+    """Until something on this machine takes a connection there."""
+    number = world.names.get(port) or world.expand(port)
+    is_a_port = number.isdecimal() and 0 < int(number) < 1 << 16
+    world.expect.now("a port, such as 8080 or ${web}", number, is_a_port)
+    world.expect.eventually(f"something to listen on {number}", lambda: ports.is_open(int(number)))
+
+
+@when(
+    'I remember ["{regex}" from ]{text:text} as "{name}"',
+    example=r'I remember "id (\d+)" from the output as "id"',
+)
+def remember(world: World, regex: str | None, text: Text, name: str) -> None:
+    """Later steps write it as `${<name>}`. It is the pattern's first group, or else its match, or
+    else the whole text without its last line break. It must not be empty."""
+    subject = text.of(world)
+    pattern = matchers.MATCHES.filled(regex, world.expand) if regex else None
+
+    def value_in(seen: str) -> str:
+        if pattern is None:
+            return seen.rstrip("\r\n")
+        match = re.search(pattern, seen, re.MULTILINE)
+        return (match[1 if match.re.groups else 0] or "") if match else ""
+
+    wanted = f"a match of {pattern!r}" if pattern else "something"
+    seen = subject.check(f"{wanted} to remember in {subject}", lambda seen: bool(value_in(seen)))
+    world.remember(name, value_in(seen))
+
+
+@given("this scenario needs {programs:list}", example='this scenario needs "jq" and "curl"')
+@given("this scenario needs {platform:Linux|macOS}", example="this scenario needs Linux")
+def needs(world: World, programs: Texts | None = None, platform: str | None = None) -> None:
+    """It is skipped if a program is not on your PATH, or on another platform."""
+    if platform and sys.platform != PLATFORMS[platform]:
+        pytest.skip(f"it needs {platform}")
+    missing = [name for name in programs or [] if not world.offer(name)]
+    has_another = programs and programs.are_alternatives and missing != programs
+    if missing and not has_another:
+        pytest.skip(f"not installed: {', '.join(missing)}")

@@ -61,3 +61,15 @@ def test_what_was_not_kept_is_never_taken_to_be_absent(world):
 
 def test_line_ends_are_kept_as_they_were_printed(world):
     assert world.lines.run(r"printf 'a\r\n'").stdout == "a\r\n"
+
+
+def test_a_program_under_test_comes_before_a_built_in_at_the_terminal(world):
+    world.add_program("echo", [world.real("printf"), "mine %s\n"])
+    world.terminal.type("echo x\n")
+    world.expect.eventually("its output", world.terminal.screen, lambda seen: "mine x" in seen)
+
+
+def test_a_program_under_test_stays_first_on_a_path_that_is_set(world):
+    world.add_program("wc", [world.real("printf"), "mine"])
+    world.set_variable("PATH", "/usr/bin:/bin")
+    assert world.lines.run("env wc").stdout == "mine"

@@ -57,7 +57,7 @@ def test_a_program_in_another_language_is_found_from_anywhere(tmp_path):
 
 def test_what_a_command_printed_just_before_it_ended_is_not_lost(sh):
     terminal = sh.on_terminal(["-c", "echo last words"])
-    terminal.child.wait()
+    terminal.process.wait()
     assert terminal.so_far().stdout == "last words\n"
 
 
