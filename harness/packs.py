@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 
 class Pack(NamedTuple):
+    #: For the reference: what it is for, and lines that use the few steps that most people need.
+    purpose: str = ""
+    first_steps: tuple[str, ...] = ()
     #: Whether it is in use where crewspec.yaml has no `packs:`.
     by_default: bool = True
     #: Whether its suites were written for Cucumber, and so are read and linted by its rules.
@@ -36,12 +39,36 @@ class Pack(NamedTuple):
 
 PACKS = {
     "cli": Pack(
+        purpose="any command-line program",
+        first_steps=(
+            'Given a file "a.txt" with "one\\ntwo\\n"',
+            'When I run "wc -l a.txt"',
+            'Then the output is "2 a.txt"',
+            'And the file "a.txt" contains "two"',
+            'When I try to run "wc missing"',
+            "Then it fails with exit code 1",
+            'And the error output contains "missing"',
+        ),
         doc_readers={"data": "crewspec.world.data:written"},
         parameter_types="crewspec.world.parameters:TYPES",
         names=("ROOT", "HOME"),
     ),
-    "http": Pack(),
+    "http": Pack(
+        purpose="stand-in servers, and requests to a local service",
+    ),
     "crew": Pack(
+        purpose="an implementation of crew",
+        first_steps=(
+            'Given a cloned repo "alpha"',
+            'And a backlog of 2 tasks for "alpha"',
+            'And the setting "orchestrator.maximumInProgress" is 1',
+            "When the orchestrator ticks",
+            'Then "TASK-1" is running with a worktree of "alpha"',
+            'And "TASK-2" is queued as "slots-full"',
+            'And the source heard "claimed" for "TASK-1"',
+            'When I clean up "TASK-1" by force',
+            'Then "TASK-1" has no workspace',
+        ),
         needs=("cli",),
         plugins=(
             "crewspec.crew.plugin",
@@ -63,6 +90,13 @@ PACKS = {
         witness="crewspec.report.crew_world",
     ),
     "conversation": Pack(
+        purpose="an agent, turn by turn",
+        first_steps=(
+            "Given a conversation with the agent under test",
+            'When I say "Where is order 7?"',
+            'Then "find_order" was called',
+            'And the answer contains "shipped"',
+        ),
         only_beside={"crew_task": "crew"},
         plugins=("crewspec.conversation.plugin", "crewspec.conversation.selection"),
         scenario_checks=("crewspec.conversation.planning:lint",),

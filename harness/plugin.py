@@ -17,7 +17,6 @@ PLUGINS = (
     "crewspec.gherkin.collection",
     "crewspec.gherkin.places",
     "crewspec.gherkin.step_results",
-    "crewspec.gherkin.unique",
     "crewspec.world.plugin",
     "crewspec.world.under_test",
     "crewspec.authoring.options",

@@ -1,10 +1,10 @@
-"""Text in double quotes, as a step has it."""
+"""What the steps need of the harness to read text in double quotes."""
 
-import re
+from typing import TYPE_CHECKING
 
-QUOTED = r'"(?:[^"\\]|\\.)*"'
-ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "e": "\x1b", '"': '"', "\\": "\\"}
+__all__ = ["QUOTED", "unquote"]
 
-
-def unquote(quoted: str) -> str:
-    return re.sub(r"\\(.)", lambda match: ESCAPES.get(match[1], match[0]), quoted[1:-1])
+if TYPE_CHECKING:
+    from harness.quoting import QUOTED, unquote
+else:
+    from crewspec.quoting import QUOTED, unquote

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from pytest_bdd.parser import Feature, Scenario, Step
 
-from ..gherkin.collection import PROJECT, SCENARIO, VOCABULARY, packs_of
+from ..gherkin.collection import PROJECT, SCENARIO, packs_of
 from ..gherkin.features import tags_of
-from ..gherkin.lint.step_checks import check_fit
 from ..gherkin.places import ROW
 from ..world.world import World
 from .folder import copy_tree
@@ -66,31 +64,3 @@ def pytest_bdd_before_scenario(request: pytest.FixtureRequest) -> None:
     """So that a step of another pack, or of the author's, finds the same folder and variables."""
     if "aruba" in packs_of(request.node):
         request.getfixturevalue("aruba")
-
-
-@pytest.hookimpl(trylast=True)
-def pytest_bdd_before_step(
-    request: pytest.FixtureRequest, feature: Feature, scenario: Scenario, step: Step
-) -> None:
-    """Lint only warned of a step that cannot be run, so it fails now that its turn has come."""
-    vocabulary = request.node.stash.get(VOCABULARY, None)
-    if not (vocabulary and vocabulary.follows_cucumber):
-        return
-    for _, problem in check_fit(step, vocabulary):
-        error = AssertionError(problem)
-        request.config.hook.pytest_bdd_step_error(
-            request=request,
-            feature=feature,
-            scenario=scenario,
-            step=step,
-            step_func=None,
-            step_func_args={},
-            exception=error,
-        )
-        raise error
-
-
-def pytest_bdd_step_func_lookup_error(
-    request: pytest.FixtureRequest, feature: Feature, scenario: Scenario, step: Step
-) -> None:
-    pytest_bdd_before_step(request, feature, scenario, step)

@@ -1,13 +1,12 @@
 """Writing a scenario's script ahead of time, to find its mistakes before anything starts."""
 
-import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pytest_bdd.parser import Scenario, ScenarioTemplate, Step
-from pytest_bdd.steps import StepFunctionContext
 
-from ..gherkin.vocabulary import Vocabulary
+from ..gherkin.inner_steps import spelt_out
+from ..gherkin.vocabulary import Definition, Vocabulary
 from .config import Agent, find_agent
 from .errors import Mistake
 from .script import AgentFinder, Script
@@ -15,8 +14,6 @@ from .tags import Demands, read_tags
 
 OPENING = "a conversation with "
 FIXTURE = "conversation"
-
-Definitions = Callable[[Step], StepFunctionContext | None]
 
 
 def is_conversation(scenario: Scenario | ScenarioTemplate) -> bool:
@@ -40,26 +37,22 @@ def demands_of(scenario: Scenario, row_tags: Iterable[str], repeat: int | None =
 
 
 def lint(template: ScenarioTemplate, vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:
-    def definition_of(step: Step) -> StepFunctionContext | None:
-        found = vocabulary.matching(step.name, step.type)
-        return found[0].context if len(found) == 1 else None
-
     find = agent_finder(Path(template.feature.filename), None, must_know=False)
     rows = [(row, table.tags) for table in template.examples for row in table.as_contexts()]
     for row, row_tags in rows or [({}, set())]:
-        yield from mistakes_in(template.render(row), row_tags, definition_of, find)
+        yield from mistakes_in(template.render(row), row_tags, vocabulary, find)
 
 
 def mistakes_in(
-    scenario: Scenario, row_tags: Iterable[str], definitions: Definitions, find: AgentFinder
+    scenario: Scenario, row_tags: Iterable[str], vocabulary: Vocabulary, find: AgentFinder
 ) -> Iterator[tuple[int, str]]:
     """Each with its line. An undefined step is left for lint to report."""
     script, whole = Script(find), True
-    for step in scenario.steps:
+    for step in spelt_out(scenario.steps, vocabulary):
         script.at(step)
-        definition = definitions(step)
+        found = vocabulary.meanings(step)
         try:
-            if definition is None or not _write(script, step, definition):
+            if len(found) != 1 or found[0].compound or not _write(script, step, found[0]):
                 whole = False
                 break
         except Mistake as mistake:
@@ -77,20 +70,20 @@ def mistakes_in(
         yield mistake.line or scenario.line_number, str(mistake)
 
 
-def refuse_other_step(script: Script, step_function: Callable[..., object]) -> None:
-    if script.begun and FIXTURE not in inspect.signature(step_function).parameters:
+def refuse_other_step(script: Script, definition: Definition) -> None:
+    if script.begun and definition.parameters.keys().isdisjoint([FIXTURE, "run_step"]):
         raise Mistake(
             "this step is not for conversations, and would run once, before any turn; move it "
             "above the conversation's first step, or define it with crewspec.steps.check"
         )
 
 
-def _write(script: Script, step: Step, definition: StepFunctionContext) -> bool:
+def _write(script: Script, step: Step, meaning: Definition) -> bool:
     """False for a step that cannot be followed until it runs, since it needs other fixtures."""
-    refuse_other_step(script, definition.step_func)
-    wanted = inspect.signature(definition.step_func).parameters
+    refuse_other_step(script, meaning)
+    definition, wanted = meaning.context, meaning.parameters
     if FIXTURE not in wanted:
-        return True
+        return "run_step" not in wanted
     known = definition.parser.parse_arguments(step.name) or {}
     for name in known.keys() & definition.converters.keys():
         known[name] = definition.converters[name](known[name])

@@ -1,16 +1,15 @@
 """Conversations in pytest: the options, the fixture, and playing a script once it is written."""
 
 import argparse
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 
 import msgspec
 import pytest
-from pytest_bdd.parser import Scenario, Step
-from pytest_bdd.scenario import find_fixturedefs_for_step
-from pytest_bdd.steps import StepFunctionContext, step_function_context_registry
+from pytest_bdd.parser import Scenario
 
-from ..gherkin.collection import SCENARIO
+from ..gherkin.calls import StepCall
+from ..gherkin.collection import SCENARIO, VOCABULARY
 from ..gherkin.lint.problem import shown
 from ..gherkin.places import ROW
 from ..gherkin.step_results import STEPS, StepResult
@@ -73,12 +72,10 @@ def conversation(request: pytest.FixtureRequest) -> Script:
     return script
 
 
-def pytest_bdd_before_step_call(
-    request: pytest.FixtureRequest, step: Step, step_func: Callable[..., object]
-) -> None:
+def pytest_crewspec_before_call(request: pytest.FixtureRequest, call: StepCall) -> None:
     if script := request.node.stash.get(SCRIPT, None):
-        refuse_other_step(script, step_func)
-        script.at(step)
+        refuse_other_step(script, call.definition)
+        script.at(call.step)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -127,12 +124,8 @@ def _rendering_of(item: pytest.Item) -> tuple[Scenario, list[str]]:
 
 
 def _mistakes_with_the_options(item: pytest.Item) -> Iterator[str]:
-    def definition_of(step: Step) -> StepFunctionContext | None:
-        found = find_fixturedefs_for_step(step, item.session._fixturemanager, item)
-        return next((step_function_context_registry[each.func] for each in found), None)
-
     find = agent_finder(item.path, item.config.getoption("agent"), must_know=True)
-    for line, text in mistakes_in(*_rendering_of(item), definition_of, find):
+    for line, text in mistakes_in(*_rendering_of(item), item.stash[VOCABULARY], find):
         yield f"{shown(item.path)}:{line}: {text}"
 
 

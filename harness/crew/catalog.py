@@ -67,6 +67,8 @@ def unused_steps(sources: Iterable[FeatureSource], vocabulary: Vocabulary) -> It
         for step in steps
     }
     used = {definition for text in texts for definition in vocabulary.matching(text)}
+    for compound in filter(None, (each.compound for each in vocabulary.definitions)):
+        used.update(each for step in compound.steps for each in vocabulary.matching(step.name))
     for definition in vocabulary.definitions:
         # The general packs are for other programs too, so tests/steps has their scenarios.
         if definition.pack in ("crew", "conversation") and definition not in used:

@@ -6,6 +6,7 @@ from pytest_bdd.parser import ScenarioTemplate
 
 from ..gherkin.calls import StepCall, calls_of, written_in
 from ..gherkin.features import runs_of
+from ..gherkin.inner_steps import spelt_out
 from ..gherkin.lint.problem import LineProblem
 from ..gherkin.vocabulary import Vocabulary
 from .contract import DEFAULT_SOURCE, slug, task_id
@@ -20,7 +21,8 @@ def lint(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> Iterator[LinePro
     for steps in runs_of(scenario):
         calls = calls_of(steps, vocabulary)
         # A step of the author's own may do anything, so then only the run can tell.
-        if len(calls) == len(steps) and all(call.definition.pack for call in calls):
+        is_whole = len(calls) == len(list(spelt_out(steps, vocabulary)))
+        if is_whole and all(call.definition.pack for call in calls):
             yield from _scripts_for_no_task(calls)
             yield from _signals_for_no_agent(calls)
 

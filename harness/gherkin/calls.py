@@ -8,6 +8,8 @@ from typing import Any
 
 from pytest_bdd.parser import Step
 
+from .compounds import text_of as text_of
+from .inner_steps import spelt_out
 from .spelling import word_edges
 from .vocabulary import Definition, Vocabulary
 
@@ -36,15 +38,9 @@ class StepCall:
         return text_of(self.step)
 
 
-def text_of(step: Step) -> str:
-    """All that the author wrote in a step: its line, its doc string and its table."""
-    cells = [str(cell) for row in step.datatable.raw() for cell in row] if step.datatable else []
-    return "\n".join([step.name, step.docstring or "", *cells])
-
-
 def calls_of(steps: Iterable[Step], vocabulary: Vocabulary) -> list[StepCall]:
-    """Without the steps that are undefined or ambiguous, which lint reports."""
-    matches = [(step, vocabulary.matching(step.name, step.type)) for step in steps]
+    """Spelt out, and without those that are undefined or ambiguous, which lint reports."""
+    matches = [(step, vocabulary.meanings(step)) for step in spelt_out(steps, vocabulary)]
     return [StepCall(step, found[0]) for step, found in matches if len(found) == 1]
 
 

@@ -7,22 +7,25 @@ from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 import pytest
-import pytest_bdd
-from pytest_bdd.feature import features as parsed_features
 from pytest_bdd.parser import ScenarioTemplate
+from pytest_bdd.scenario import collect_example_parametrizations
 
 from ..packs import PACKS, Pack, plugins_of
-from .features import Unreadable, is_feature, runs_of, tags_of
+from . import hooks
+from .compounds import defines_steps
+from .features import Unreadable, is_feature, tags_of
 from .lint.linter import Linter
 from .lint.problem import Problem
 from .project import Project, project_of
 from .reading import read_feature
+from .running import ScenarioRun, step_runner
 from .vocabulary import (
     Vocabulary,
     ordinary_fixtures_in,
+    own_compounds,
     own_step_modules,
     packaged_scenarios,
     packaged_step_modules,
@@ -59,14 +62,29 @@ class FeatureFile(pytest.Module):
     def _getobj(self) -> ModuleType:
         module = ModuleType(self.path.stem)
         module.__file__ = str(self.path)
-        vars(module).update(self._fixtures())
-        for name, scenario in self._scenarios.items():
+        scenarios = self._scenarios
+        for steps in self._step_modules:
+            vars(module).update(ordinary_fixtures_in(steps))
+        for name, scenario in scenarios.items():
             self._register_tags(scenario)
-            bind = pytest_bdd.scenario(str(self.path), name, features_base_dir="")
-            test: Any = bind(lambda: None)
-            test.__test__ = True
-            setattr(module, name, test)
+            setattr(module, name, self._test_of(scenario))
         return module
+
+    def _test_of(self, scenario: ScenarioTemplate) -> Callable[..., None]:
+        def run_row(request: pytest.FixtureRequest, _pytest_bdd_example: dict[str, str]) -> None:
+            __tracebackhide__ = True
+            ScenarioRun(request, scenario.render(_pytest_bdd_example), self._vocabulary).run()
+
+        def run(request: pytest.FixtureRequest) -> None:
+            __tracebackhide__ = True
+            run_row(request, {})
+
+        rows = collect_example_parametrizations(scenario)
+        test: Any = pytest.mark.parametrize("_pytest_bdd_example", rows)(run_row) if rows else run
+        for tag in tags_of(scenario):
+            self.config.hook.pytest_bdd_apply_tag(tag=tag, function=test)
+        test.__test__ = True
+        return cast(Callable[..., None], test)
 
     @cached_property
     def _scenarios(self) -> dict[str, ScenarioTemplate]:
@@ -82,9 +100,8 @@ class FeatureFile(pytest.Module):
         for problem in problems:
             self._warn(problem)
         self.config.stash.setdefault(TEXTS, {})[self.path] = "\n".join(source.lines)
-        parsed_features[str(self.path)] = source.feature
         source.feature.scenarios = OrderedDict(source.by_test_name())
-        return source.feature.scenarios
+        return {} if defines_steps(self.path) else source.feature.scenarios
 
     def _warn(self, problem: Problem) -> None:
         """Past Python's filters, by which a project may turn every warning into an error."""
@@ -100,7 +117,8 @@ class FeatureFile(pytest.Module):
         packs = self._project.settings.packs_in_use
         if self.config.pluginmanager.has_plugin("crewspec.plugin"):  # it may not have foreseen this
             load_plugins(self.config.pluginmanager, plugins_of(packs))
-        return vocabulary_of((*self._step_modules, *self._plugins()), packs)
+        modules = (*self._step_modules, *self._plugins())
+        return vocabulary_of(modules, packs, own_compounds(self.path.parent))
 
     @cached_property
     def _project(self) -> Project:
@@ -110,29 +128,6 @@ class FeatureFile(pytest.Module):
     def _step_modules(self) -> list[ModuleType]:
         packaged = packaged_step_modules(self._project.settings.packs_in_use)
         return [*packaged, *own_step_modules(self.path.parent)]
-
-    def _fixtures(self) -> dict[str, object]:
-        """The steps that this file uses, and any ordinary fixtures that are defined beside them.
-
-        To find a step, pytest-bdd goes through every fixture name of the session. Registering the
-        whole vocabulary would make that most of the harness's time, so each file gets only its
-        own steps, under names that all files share.
-        """
-        scenarios = self._scenarios.values()
-        used = dict.fromkeys(
-            definition
-            for scenario in scenarios
-            for steps in runs_of(scenario)
-            for step in steps
-            for definition in self._vocabulary.matching(step.name, step.type)
-        )
-        fixtures: dict[str, object] = {}
-        for module in self._step_modules:
-            fixtures |= ordinary_fixtures_in(module)
-        for number, definition in enumerate(used):
-            name = f"crewspec_step_{number}"
-            fixtures[name] = pytest.fixture(definition.provider, name=name)
-        return fixtures
 
     def _plugins(self) -> Iterable[ModuleType]:
         """The modules whose fixtures, and so whose steps, pytest shows to this file."""
@@ -160,6 +155,16 @@ def packs_of(item: pytest.Item) -> dict[str, Pack]:
     if VOCABULARY in item.stash:
         return item.stash[VOCABULARY].packs
     return {name: PACKS[name] for name in project_of(item.path.parent).settings.packs_in_use}
+
+
+def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
+    pluginmanager.add_hookspecs(hooks)
+
+
+@pytest.fixture
+def run_step(request: pytest.FixtureRequest) -> Callable[..., None]:
+    """Lets a step in Python call a sentence: `run_step('I run "make <goal>"', goal=name)`."""
+    return step_runner(request.node)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> FeatureFile | None:

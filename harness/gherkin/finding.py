@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .. import settings
 from ..packs import DEFAULT_PACKS, with_needs
+from .compounds import defines_steps
 from .features import Unreadable, feature_files, is_feature
 from .project import packaged_scenarios, project_of
 
@@ -49,7 +50,7 @@ def _own_features(folder: Path) -> list[Path]:
         found = sorted(path for path in folder.iterdir() if is_feature(path.name))
         found += feature_files(folder / "features") if (folder / "features").is_dir() else []
     in_a_clone = any(path.is_relative_to(packaged_scenarios()) for path in found)
-    return [] if in_a_clone else found
+    return [] if in_a_clone else [path for path in found if not defines_steps(path)]
 
 
 def _tags_in(files: Iterable[Path]) -> set[str]:

@@ -4,7 +4,6 @@ import argparse
 import os
 from collections import defaultdict
 from collections.abc import Generator, Iterator
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,8 @@ import pytest
 from pytest_bdd.parser import ScenarioTemplate
 
 from .collection import SCENARIO, TEXTS
-from .vocabulary import packaged_scenarios
+from .project import packaged_scenarios
+from .project import short as short
 
 
 class Row(NamedTuple):
@@ -25,18 +25,6 @@ class Row(NamedTuple):
 
 #: On every item that is a row of an outline.
 ROW = pytest.StashKey[Row]()
-
-
-@cache
-def short(path: Path) -> str:
-    """The shortest name by which `crewspec run` finds this file from the current folder."""
-    relative = os.path.relpath(path)
-    if path.is_relative_to(packaged_scenarios()):
-        name = path.relative_to(packaged_scenarios())
-        in_a_clone = Path(relative) == "scenarios" / name
-        if not in_a_clone and not name.exists():
-            return str(name)
-    return min(relative, str(path), key=len)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

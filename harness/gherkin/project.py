@@ -1,6 +1,7 @@
 """What holds for the features in a folder: their crewspec.yaml, and the folders above them."""
 
 import functools
+import os
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -52,3 +53,17 @@ def folders_above(folder: Path) -> list[Path]:
         if (each / ".git").exists():
             break
     return found[::-1]
+
+
+@functools.cache
+def short(path: Path) -> str:
+    """The shortest name by which `crewspec run` finds this file from the current folder."""
+    relative = os.path.relpath(path)
+    if path.is_relative_to(packaged_scenarios()):
+        name = path.relative_to(packaged_scenarios())
+        in_a_clone = Path(relative) == "scenarios" / name
+        if not in_a_clone and not name.exists():
+            return str(name)
+    if path.is_relative_to(packs := Path(import_module("crewspec.steps").__path__[0])):
+        return f"crewspec/steps/{path.relative_to(packs)}"
+    return min(relative, str(path), key=len)

@@ -1,13 +1,14 @@
 """Reading a feature file in the light of the steps that it can use."""
 
+import textwrap
 from pathlib import Path
 
-from pytest_bdd.parser import ScenarioTemplate
+from pytest_bdd.parser import ScenarioTemplate, Step
 
 from ..pasted import respaced_yaml
 from .cucumber import CucumberSource
 from .features import FeatureSource, runs_of
-from .vocabulary import Vocabulary
+from .vocabulary import Definition, Vocabulary
 
 TYPES = {"Given": "given", "When": "when", "Then": "then"}
 
@@ -27,14 +28,20 @@ def _settle_steps(
     first_run = next(iter(runs_of(scenario)), scenario.steps)
     current = "given"
     for step, filled_in in zip(scenario.steps, first_run, strict=True):
-        found = vocabulary.matching(filled_in.name)
-        definition = found[0] if len(found) == 1 else None
-        if step.keyword.strip() == "*":
-            step.type = TYPES.get(definition.kind, current) if definition else current
-        elif step.keyword.strip() in ("And", "But"):
-            step.type = current
+        written = source.doc_strings.get(step.line_number)
+        settle(step, vocabulary.matching(filled_in.name), current, written)
         current = step.type
-        if step.docstring is not None and definition and definition.doc == "exact":
-            step.docstring = source.doc_strings[step.line_number]
-        elif step.docstring and definition and definition.doc not in (None, "text"):
-            step.docstring = respaced_yaml(step.docstring)
+
+
+def settle(step: Step, meanings: list[Definition], current: str, docstring: str | None) -> None:
+    """`current` is the type of the step before it, and `docstring` its own as it is written."""
+    definition = meanings[0] if len(meanings) == 1 else None
+    if step.keyword.strip() == "*":
+        step.type = TYPES.get(definition.kind, current) if definition else current
+    elif step.keyword.strip() in ("And", "But"):
+        step.type = current
+    if docstring is None or definition is None:
+        return
+    step.docstring = docstring if definition.doc == "exact" else textwrap.dedent(docstring)
+    if definition.doc not in (None, "text", "exact"):
+        step.docstring = respaced_yaml(step.docstring)

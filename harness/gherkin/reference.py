@@ -3,18 +3,20 @@
 import argparse
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ..packs import PACKS
 from .features import Unreadable
 from .parameters import OneOf
 from .vocabulary import Definition, packaged_scenarios, vocabulary_for
 
+FIRST = "Most scenarios need only a few of them:"
 PAGE_HEAD = """\
 # Steps
 
-Every step that comes with `crewspec`, by theme. `crewspec steps WORD` searches them, together with
-your own. [Scenarios](scenarios.md) explains how to put them together.
+Every step that comes with `crewspec`, pack by pack. `crewspec steps WORD` searches them, together
+with your own. [Scenarios](scenarios.md) explains how to put them together.
 
 In a step, `"<name>"` is any text in double quotes, `<name>` is a bare value, `"<names>", ...` is
 one or more texts joined by commas and "and", `(a|b)` is a choice and `[...]` is optional.
@@ -45,40 +47,69 @@ def notes_on(definition: Definition) -> str:
     return " ".join(filter(None, [definition.explanation, columns, *types]))
 
 
-def _by_theme(definitions: Iterable[Definition]) -> dict[str, list[Definition]]:
-    themes: dict[str, list[Definition]] = {}
+def _grouped(definitions: Iterable[Definition]) -> dict[str | None, dict[str, list[Definition]]]:
+    """By pack, with the author's own last, and then by theme."""
+    packs: dict[str | None, dict[str, list[Definition]]] = {name: {} for name in (*PACKS, None)}
     for definition in definitions:
-        themes.setdefault(definition.theme, []).append(definition)
-    return themes
+        packs[definition.pack].setdefault(definition.theme, []).append(definition)
+    return {name: themes for name, themes in packs.items() if themes}
 
 
-def as_text(definitions: Iterable[Definition]) -> str:
+def _title(pack: str | None) -> str:
+    return f"The {pack} pack, for {PACKS[pack].purpose}" if pack else "Your own steps"
+
+
+def _made_of(definition: Definition) -> list[str]:
+    steps = definition.compound.steps if definition.compound else []
+    return [f"{step.keyword.strip()} {step.name}" for step in steps]
+
+
+def as_text(definitions: Iterable[Definition], *, with_first_steps: bool = False) -> str:
     lines = []
-    for theme, members in _by_theme(definitions).items():
-        lines += [theme, "=" * len(theme)]
-        for definition in members:
-            lines.append(f"{definition.kind} {definition.wording}")
-            lines += [f"    {line}" for line in textwrap.wrap(notes_on(definition), 76)]
-            lines += [f"    | {line}" for line in example_of(definition)]
-            lines.append("")
+    for pack, themes in _grouped(definitions).items():
+        lines += [f"# {_title(pack)}", ""]
+        if with_first_steps and pack and (first := PACKS[pack].first_steps):
+            lines += [FIRST, *(f"    | {line}" for line in first), ""]
+        for theme, members in themes.items():
+            lines += [theme, "=" * len(theme)]
+            for definition in members:
+                lines.append(f"{definition.kind} {definition.wording}")
+                lines += [f"    {line}" for line in textwrap.wrap(notes_on(definition), 76)]
+                lines += [f"    = {line}" for line in _made_of(definition)]
+                lines += [f"    | {line}" for line in example_of(definition)]
+                lines.append("")
     return "\n".join(lines)
 
 
 def as_markdown(definitions: Iterable[Definition]) -> str:
-    blocks = []
-    for theme, members in _by_theme(definitions).items():
-        blocks.append(f"## {theme}")
-        for definition in members:
-            blocks.append(f"**{definition.kind}** `{definition.wording}`")
-            if notes := notes_on(definition):
-                blocks.append(textwrap.fill(notes, 100, break_on_hyphens=False))
-            blocks.append("\n".join(["```gherkin", *example_of(definition), "```"]))
-    return PAGE_HEAD + "\n" + "\n\n".join(blocks) + "\n"
+    packs = {name: themes for name, themes in _grouped(definitions).items() if name}
+    contents, blocks = [], []
+    for pack, themes in packs.items():
+        anchor = _title(pack).lower().replace(",", "").replace(" ", "-")
+        contents.append(f"- [{_title(pack)}](#{anchor})")
+        blocks.append(f"## {_title(pack)}")
+        if first := PACKS[pack].first_steps:
+            blocks += [FIRST, _gherkin(first)]
+        for theme, members in themes.items():
+            blocks += [f"### {theme}", *(block for each in members for block in _entry(each))]
+    return "\n\n".join([PAGE_HEAD.rstrip(), "\n".join(contents), *blocks]) + "\n"
+
+
+def _entry(definition: Definition) -> Iterator[str]:
+    yield f"**{definition.kind}** `{definition.wording}`"
+    if notes := notes_on(definition):
+        yield textwrap.fill(notes, 100, break_on_hyphens=False)
+    made_of = [f"# Short for: {line}" for line in _made_of(definition)]
+    yield _gherkin([*made_of, *example_of(definition)])
+
+
+def _gherkin(lines: Iterable[str]) -> str:
+    return "\n".join(["```gherkin", *lines, "```"])
 
 
 def _matches(definition: Definition, words: list[str]) -> bool:
     text = f"{definition.theme} {definition.wording} {definition.example} {notes_on(definition)}"
-    return all(word.casefold() in text.casefold() for word in words)
+    return all(word == definition.pack or word.casefold() in text.casefold() for word in words)
 
 
 def _keep_page(page: Path, write: bool) -> int:
@@ -95,7 +126,7 @@ def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="crewspec steps",
         description="List the steps that features in this folder can use, each with an example.",
-        epilog="example: crewspec steps worktree",
+        epilog="example: crewspec steps output",
     )
     parser.add_argument("words", nargs="*", metavar="WORD", help="only steps that mention this")
     page = parser.add_mutually_exclusive_group()
@@ -115,5 +146,5 @@ def main(argv: list[str]) -> int:
     found = [definition for definition in definitions if _matches(definition, options.words)]
     if not found:
         parser.exit(1, f"No step mentions {' '.join(options.words)}; `crewspec steps` lists all.\n")
-    print(as_text(found), end="")
+    print(as_text(found, with_first_steps=not options.words), end="")
     return 0

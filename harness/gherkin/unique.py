@@ -1,21 +1,23 @@
 """`<unique>` in a step is a word made up for one run of its scenario, so no program can know it."""
 
-import secrets
+import os
 
-import pytest
-from pytest_bdd.parser import Scenario, Step, render_string
+from pytest_bdd.parser import Scenario
 
 from .cucumber import CucumberScenario
 
 PLACEHOLDER = "unique"
 
 
-@pytest.hookimpl(tryfirst=True)  # so that failures and reports show the word
-def pytest_bdd_before_scenario(scenario: Scenario) -> None:
+def fill_in(scenario: Scenario) -> str:
+    """In this run's own copies of the steps, so that failures and reports show the word."""
+    written, word = f"<{PLACEHOLDER}>", "x" + os.urandom(4).hex()
     if isinstance(scenario, CucumberScenario):
-        return
-    word = {PLACEHOLDER: "x" + secrets.token_hex(4)}
-    for step in scenario.steps:  # this run's own copies
-        step.name = render_string(step.name, word)
-        step.docstring = step.docstring and render_string(step.docstring, word)
-        step.datatable = step.datatable and Step.render_datatable(step.datatable, word)
+        return written
+    for step in scenario.steps:
+        step.name = step.name.replace(written, word)
+        step.docstring = step.docstring and step.docstring.replace(written, word)
+        for row in step.datatable.rows if step.datatable else ():
+            for cell in row.cells:
+                cell.value = cell.value.replace(written, word)
+    return word

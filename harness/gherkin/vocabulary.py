@@ -15,9 +15,11 @@ from typing import Any
 
 import pytest
 from _pytest.fixtures import FixtureFunctionDefinition
+from pytest_bdd.parser import Step
 from pytest_bdd.steps import StepFunctionContext, step_function_context_registry
 
 from ..packs import PACKS, Pack
+from .compounds import Compound, compounds_in
 from .features import Unreadable
 from .parameters import OneOf, ParameterType
 from .project import folders_above, project_of
@@ -27,14 +29,26 @@ from .project import packaged_scenarios as packaged_scenarios
 DEFINES_STEPS = re.compile(rb"^\s*(from|import) (crewspec|pytest_bdd)\b", re.MULTILINE)
 
 
+def _made_of_steps() -> None:
+    """What hooks are given as the function of such a step. It is never called."""
+
+
 @dataclass(frozen=True, eq=False)
 class Definition:
     """A pytest-bdd step. What a plain one does not declare (kind, example, ...) has a default."""
 
     context: StepFunctionContext
-    #: The fixture function by which pytest-bdd finds it.
-    provider: Callable[..., object]
     theme: str
+
+    @classmethod
+    def of(cls, compound: Compound) -> "Definition":
+        context = StepFunctionContext(None, _made_of_steps, compound)
+        return cls(context, compound.source.feature.name)
+
+    @functools.cached_property
+    def compound(self) -> Compound | None:
+        """If it is made of steps."""
+        return self.context.parser if isinstance(self.context.parser, Compound) else None
 
     @property
     def wording(self) -> str:
@@ -57,9 +71,11 @@ class Definition:
     def columns(self) -> Sequence[str] | None:
         return getattr(self.context.parser, "columns", None)
 
-    @property
+    @functools.cached_property
     def pack(self) -> str | None:
         """None for a step of the author's own."""
+        if self.compound:
+            return self.compound.pack
         match self.context.step_func.__module__.split("."):
             case ["crewspec", "steps", name, _]:
                 return name
@@ -84,7 +100,12 @@ class Definition:
 
     @property
     def explanation(self) -> str:
-        return " ".join((self.context.step_func.__doc__ or "").split())
+        text = self.compound.scenario.description if self.compound else self.function.__doc__
+        return " ".join((text or "").split())
+
+    @property
+    def function(self) -> Callable[..., object]:
+        return self.context.step_func
 
     @functools.cached_property
     def parameters(self) -> dict[str, inspect.Parameter]:
@@ -92,12 +113,16 @@ class Definition:
 
     @property
     def place(self) -> tuple[Path, int]:
+        if self.compound:
+            return self.compound.source.path, self.compound.scenario.line_number
         code = inspect.unwrap(self.context.step_func).__code__
         return Path(code.co_filename), code.co_firstlineno
 
 
 class Vocabulary:
-    def __init__(self, modules: Iterable[ModuleType], packs: tuple[str, ...]) -> None:
+    def __init__(
+        self, modules: Iterable[ModuleType], packs: tuple[str, ...], own: Iterable[Compound] = ()
+    ) -> None:
         #: Those in use, by name.
         self.packs: dict[str, Pack] = {name: PACKS[name] for name in packs}
         self.follows_cucumber = any(pack.follows_cucumber for pack in self.packs.values())
@@ -107,22 +132,32 @@ class Vocabulary:
             for module in modules
             for found in _definitions_in(module)
         }
-        self.definitions = list(unique.values())
+        compounds = [*(each for name in packs for each in _packaged_compounds(name)), *own]
+        self.definitions = [*unique.values(), *map(Definition.of, compounds)]
         self._matches: dict[str, list[Definition]] = {}
+
+    def meanings(self, step: Step, *, any_keyword: bool = False) -> list[Definition]:
+        """Exactly one, unless it is undefined or ambiguous."""
+        if getattr(step, "only_packaged", False):
+            return [each for each in self._worded(step.name) if each.pack]
+        return self.matching(step.name, None if any_keyword else step.type)
 
     def matching(self, text: str, keyword_type: str | None = None) -> list[Definition]:
         """An author's own step wins over a packaged one, and Cucumber's meaning over ours."""
-        if text not in self._matches:
-            found = [each for each in self.definitions if each.context.parser.is_matching(text)]
-            self._matches[text] = found
         fitting = [
             each
-            for each in self._matches[text]
+            for each in self._worded(text)
             if keyword_type is None or each.context.type in (None, keyword_type)
         ]
         own = [each for each in fitting if not each.pack]
         cucumbers = [each for each in fitting if each.pack and PACKS[each.pack].follows_cucumber]
         return own or cucumbers or fitting
+
+    def _worded(self, text: str) -> list[Definition]:
+        if text not in self._matches:
+            found = [each for each in self.definitions if each.context.parser.is_matching(text)]
+            self._matches[text] = found
+        return self._matches[text]
 
 
 def _fixtures_in(module: ModuleType) -> dict[str, FixtureFunctionDefinition]:
@@ -140,7 +175,7 @@ def _definitions_in(module: ModuleType) -> Iterator[Definition]:
     title = (module.__doc__ or module.__name__.rpartition(".")[2]).strip().partition("\n")[0]
     for provider in map(inspect.unwrap, _fixtures_in(module).values()):
         if context := step_function_context_registry.get(provider):
-            yield Definition(context, provider, title.rstrip("."))
+            yield Definition(context, title.rstrip("."))
 
 
 @functools.cache
@@ -151,6 +186,15 @@ def packaged_step_modules(packs: tuple[str, ...]) -> list[ModuleType]:
         for module in pkgutil.iter_modules(import_module(f"crewspec.steps.{name}").__path__)
         if PACKS[name].only_beside.get(module.name, name) in packs
     ]
+
+
+def _packaged_compounds(pack: str) -> list[Compound]:
+    return compounds_in(Path(import_module(f"crewspec.steps.{pack}").__path__[0]), pack)
+
+
+def own_compounds(folder: Path) -> tuple[Compound, ...]:
+    """The author's steps made of steps, in any steps/ beside or above the features in `folder`."""
+    return tuple(each for above in folders_above(folder) for each in compounds_in(above / "steps"))
 
 
 def own_step_modules(folder: Path) -> list[ModuleType]:
@@ -173,7 +217,7 @@ def vocabulary_for(folder: Path) -> Vocabulary:
             named = getattr(conftest, "pytest_plugins", [])
             names = named.split(",") if isinstance(named, str) else named
             modules += [conftest, *(import_module(n) for n in names if n != "pytester")]
-    return vocabulary_of(tuple(modules), packs)
+    return vocabulary_of(tuple(modules), packs, own_compounds(folder))
 
 
 vocabulary_of = functools.cache(Vocabulary)

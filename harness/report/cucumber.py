@@ -69,7 +69,8 @@ def verdict_outside_steps(scenario: Scenario) -> tuple[str, str] | None:
 
 def error_of(step: Step, scenario: Scenario) -> str | None:
     if step.error and step.status == "failed":
-        return "\n\nlast command:\n".join([step.error, *scenario.last_commands])
+        places = [f"in {s.path}:{s.line}: {s.keyword} {s.text}\n" for s in step.failed_within]
+        return "".join(places) + "\n\nlast command:\n".join([step.error, *scenario.last_commands])
     return None
 
 

@@ -25,13 +25,18 @@ def _shortened(text: str) -> str:
     return "\n".join(lines)
 
 
-def _listing(steps: list[StepResult]) -> list[str]:
+def _listing(steps: list[StepResult], depth: int = 0) -> list[str]:
+    """Of a step that is made of steps, those are listed only if it failed."""
     lines = []
     for step in steps:
-        lines.append(f"{MARKS[step.status]:>2} {step.line:>4}  {step.keyword} {step.text}")
+        text = f"{'  ' * depth}{step.keyword} {step.text}"
+        place = f"  # {step.path}:{step.line}" if step.path else ""
+        lines.append(f"{MARKS[step.status]:>2} {'' if place else step.line:>4}  {text}{place}")
         if step.status == "failed":
             rows = ["| " + " | ".join(row) + " |" for row in step.table or []]
-            lines += [" " * 11 + line for line in rows + (step.docstring or "").splitlines()]
+            below = rows + (step.docstring or "").splitlines()
+            lines += [" " * (11 + 2 * depth) + line for line in below]
+            lines += _listing(step.steps, depth + 1)
     return lines
 
 

@@ -34,6 +34,16 @@ class Step(Stored):
     docstring: str | None = None
     table: list[list[str]] | None = None
     error: str | None = None
+    #: The file in which an inner step is written.
+    path: str | None = None
+    #: Those that it is made of, or that it called. The error is only on the scenario's own step.
+    steps: list["Step"] = []
+
+    @property
+    def failed_within(self) -> list["Step"]:
+        """The inner steps that it failed by, outermost first."""
+        failed = [step for step in self.steps if step.status == "failed"]
+        return [failed[-1], *failed[-1].failed_within] if failed else []
 
 
 class Event(Stored):

@@ -10,8 +10,10 @@ from pathlib import Path
 import pytest
 
 from .. import settings
-from ..gherkin.collection import SCENARIO, TEXTS
+from ..gherkin.calls import StepCall
+from ..gherkin.collection import SCENARIO, TEXTS, VOCABULARY
 from ..gherkin.features import runs_of
+from ..gherkin.inner_steps import InnerStep
 from ..masking import SECRETS, Secrets
 from ..world.plugin import WORLD
 from .witnesses import witnesses_of
@@ -62,6 +64,9 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
     secrets = config.stash[SECRETS]
     features = {item.path: item.stash[SCENARIO].feature for item in items if SCENARIO in item.stash}
     _note_settings(config, {path.parent for path in features})
+    for vocabulary in {item.stash[VOCABULARY] for item in items if VOCABULARY in item.stash}:
+        for source in {each.compound.source for each in vocabulary.definitions if each.compound}:
+            secrets.note_written("\n".join(source.lines))
     for path, feature in features.items():
         if secrets.is_named_in(text := config.stash[TEXTS][path]):
             secrets.note_written(text)
@@ -70,8 +75,10 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
                 secrets.note_config([[step.name, step.docstring] for step in steps])
 
 
-def pytest_bdd_after_step(request: pytest.FixtureRequest) -> None:
-    """A later step may unset it."""
+def pytest_crewspec_before_call(request: pytest.FixtureRequest, call: StepCall) -> None:
+    """This step may unset a variable, or be an inner one that sets it to its caller's value."""
+    if isinstance(call.step, InnerStep):
+        request.config.stash[SECRETS].note_written(call.text)
     if world := request.node.stash.get(WORLD, None):
         request.config.stash[SECRETS].note(world.env)
 

@@ -110,9 +110,7 @@ class ReportWriter:
         observed = msgspec.convert(getattr(report, "observed", {}), Observed)
         self._tested.update(dict.fromkeys(observed.tested))
         steps = msgspec.convert(getattr(report, "crewspec", {}).get("steps", []), list[Step])
-        for step in steps:
-            step.seconds = round(step.seconds, 4)
-            step.error = clipped(step.error, LONGEST_MESSAGE) if step.error else None
+        _shorten(steps)
         return msgspec.structs.replace(
             planned,
             status=report.outcome,
@@ -199,6 +197,13 @@ def _no_collecting() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+def _shorten(steps: list[Step]) -> None:
+    for step in steps:
+        step.seconds = round(step.seconds, 4)
+        step.error = clipped(step.error, LONGEST_MESSAGE) if step.error else None
+        _shorten(step.steps)
 
 
 def _message(report: pytest.TestReport | pytest.CollectReport) -> str:

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from pytest_bdd.parser import Feature, Scenario, Step
 
-from ..gherkin.calls import calls_of
-from ..gherkin.collection import VOCABULARY
+from ..gherkin.calls import StepCall
+from ..gherkin.inner_steps import outermost
 from . import clean_up
 from .files import write_whole
 from .polling import Mismatch, labelled
@@ -82,11 +82,9 @@ def world(
         clean_up.remove(root)
 
 
-def pytest_bdd_before_step_call(request: pytest.FixtureRequest, step: Step) -> None:
-    stash = request.node.stash
-    if WORLD in stash and VOCABULARY in stash:
-        for call in calls_of([step], stash[VOCABULARY]):
-            stash[WORLD].begin(call)
+def pytest_crewspec_before_call(request: pytest.FixtureRequest, call: StepCall) -> None:
+    if world := request.node.stash.get(WORLD, None):
+        world.begin(call)
 
 
 @pytest.hookimpl(trylast=True)  # once the last step has been noted as passed
@@ -103,7 +101,7 @@ def pytest_bdd_after_step(
                 request=request,
                 feature=feature,
                 scenario=scenario,
-                step=call.step,
+                step=outermost(call.step),
                 step_func=call.definition.context.step_func,
                 step_func_args=call.arguments,
                 exception=error,
@@ -122,7 +120,7 @@ def pytest_bdd_step_error(
     # The world may be in any state, and nothing here may take the place of the failure.
     with contextlib.suppress(AssertionError, OSError, ValueError):
         if isinstance(exception, Mismatch) and exception.saw_nothing:
-            calls = [call for call in world.story.calls if call.step is step]
+            calls = [call for call in world.story.calls[-1:] if outermost(call.step) is step]
             if lines := [line for call in calls for line in world.instead(call)]:
                 exception.saw_instead("\n".join(lines))
     with contextlib.suppress(AssertionError, OSError, ValueError):

@@ -73,12 +73,6 @@ def manifest(world: CrewWorld, name: str | None, docstring: str) -> None:
     world.source(name).change_manifest(world.yaml(docstring))
 
 
-@given(SOURCE + " is read-only", example="the source is read-only")
-def read_only(world: CrewWorld, name: str | None) -> None:
-    """Its manifest has no `update`."""
-    world.source(name).change_manifest({"commands": {"update": None}})
-
-
 @given(SOURCE + " never moves its tasks", example="the source never moves its tasks")
 def never_moves(world: CrewWorld, name: str | None) -> None:
     """It acknowledges every update, and goes on listing the task as ready."""

@@ -1,9 +1,11 @@
 """Crashes"""
 
+from collections.abc import Callable
+
 from .. import given, then, when
 from . import Crash, CrewWorld
 from .repos import has_worktrees
-from .runs import nothing_there, running
+from .runs import running
 from .sessions import no_session
 
 ENDED_AS = {"delivered": "in-review", "failed": "failed", "stopped": "stopped"}
@@ -26,12 +28,12 @@ def killed(crash: Crash) -> None:
     'the record, the machine and the source agree about "{task}"',
     example='the record, the machine and the source agree about "TASK-1"',
 )
-def agree(world: CrewWorld, task: str) -> None:
+def agree(world: CrewWorld, run_step: Callable[..., None], task: str) -> None:
     """For when a crash may have come before or after a change. A claim at the source has an
     unfinished run with all its worktrees; a complete run has been reported; no record, no trace."""
     record = world.state.record(task)
     if record is None:
-        nothing_there(world, task)
+        run_step('nothing is left of "<task>"', task=task)
         allowed = ["ready", "done", *ENDED_AS.values()]
     elif record["state"] == "complete":
         allowed = [ENDED_AS[record["outcome"]], "done"]

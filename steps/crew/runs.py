@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 
 from .. import given, then, when
 from . import CrewWorld, matchers
-from .repos import has_no_branch, has_no_workspace, has_worktrees
-from .sessions import alive, no_session
+from .repos import has_worktrees
+from .sessions import alive
 
 
 def _record_includes(world: CrewWorld, task: str, wanted: object) -> None:
@@ -54,11 +54,6 @@ def dispatched(world: CrewWorld, task: str, repos: list[str] | None) -> None:
     world.agents.latest(task)
 
 
-@then('"{task}" is {state:provisioning|paused}', example='"TASK-1" is paused')
-def in_state(world: CrewWorld, task: str, state: str) -> None:
-    _record_includes(world, task, {"state": state})
-
-
 @then(
     '"{task}" is complete as "{outcome}"[ with the reason "{reason}"]',
     example='"TASK-1" is complete as "failed" with the reason "launch"',
@@ -98,14 +93,6 @@ def queued(world: CrewWorld, task: str, skip_reason: str, detail: str | None) ->
             and (not detail or matchers.mentions(seen.get("detail", ""), world.expand(detail)))
         ),
     )
-
-
-@then('nothing is provisioned for "{task}"', example='nothing is provisioned for "TASK-1"')
-@then('nothing is left of "{task}"', example='nothing is left of "TASK-1"')
-def nothing_there(world: CrewWorld, task: str) -> None:
-    """No record, workspace, worktree, branch or session."""
-    for check in (no_record, has_no_workspace, has_no_branch, no_session):
-        check(world, task)
 
 
 @when(

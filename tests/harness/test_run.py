@@ -161,8 +161,8 @@ def test_a_failure_is_shown_in_the_scenarios_terms(author):
         "expected: mention of ['stray']\nseen:     all is well\n\n"
         "last command:\n  $ crew status  (exit 0)\n"
     ) in output
-    assert "polling.py" not in output
-    assert "polling.py" in author.crewspec("run", ".", "--crew", TRUE, "--full-trace").stdout
+    assert "subject.py" not in output
+    assert "subject.py" in author.crewspec("run", ".", "--crew", TRUE, "--full-trace").stdout
 
 
 def test_a_kept_world_can_be_entered_and_then_discarded(author):

@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from pkgutil import resolve_name
 
-from pytest_bdd.parser import ScenarioTemplate, Step
+from pytest_bdd.parser import ScenarioTemplate
 
 from .. import unique
-from ..calls import calls_of, text_of
+from ..calls import calls_of
+from ..compounds import TAG, defines_steps
 from ..features import ID_TAG, FeatureSource, runs_of
 from ..spelling import nearest
 from ..vocabulary import Vocabulary
+from .compound_checks import check_compound
 from .cucumber import doubts_about
 from .problem import Advice, LineProblem, Problem, nearest_step, shown
 from .sequence_checks import misspelt_names, redundant_checks
-from .step_checks import check_step
+from .step_checks import check_step, misspelt_placeholders
 from .tags import check_tags
 
 STEP_KEYWORDS = ("Given", "When", "Then", "And", "But")
@@ -32,14 +34,22 @@ class Linter:
         findings = set(_swallowed_keywords(source, vocabulary))
         for line in source.open_rows():
             findings.add((line, 'this row does not end with "|", so its last cell would be lost'))
-        if vocabulary.follows_cucumber:
+        is_tagged = TAG in source.feature.tags
+        are_steps = is_tagged and defines_steps(source.path)
+        if vocabulary.follows_cucumber and not are_steps:
             findings.update(doubts_about(source, vocabulary))
             return [Problem(source.path, line, Advice(text)) for line, text in sorted(findings)]
         findings.update(self._repeats(source), check_tags(source, vocabulary))
         if not source.scenarios:
             findings.add((source.feature.line_number, "this feature has no scenario"))
+        if is_tagged and not are_steps:
+            advice = f"@{TAG} defines steps only in a steps/ folder, so these run as scenarios"
+            findings.add((source.feature.line_number, Advice(advice)))
         for scenario in source.scenarios:
-            findings.update(_check_scenario(scenario, vocabulary))
+            if are_steps:
+                findings.update(check_compound(source, scenario, vocabulary))
+            else:
+                findings.update(_check_scenario(scenario, vocabulary))
         return [Problem(source.path, line, text) for line, text in sorted(findings)]
 
     def _repeats(self, source: FeatureSource) -> Iterator[LineProblem]:
@@ -66,7 +76,7 @@ def _check_scenario(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> Itera
     own_steps = scenario.steps[len(scenario.all_background_steps) :]
     for columns in [examples.example_params for examples in scenario.examples] or [[]]:
         for step in own_steps:
-            yield from _misspelt_placeholders(step, [*columns, unique.PLACEHOLDER])
+            yield from misspelt_placeholders(step, [*columns, unique.PLACEHOLDER])
     if not any(step.type == "then" for step in own_steps):
         yield scenario.line_number, "this scenario has no Then, so it checks nothing"
     for steps in runs:
@@ -78,14 +88,6 @@ def _check_scenario(scenario: ScenarioTemplate, vocabulary: Vocabulary) -> Itera
     for pack in vocabulary.packs.values():
         for check in pack.scenario_checks:
             yield from resolve_name(check)(scenario, vocabulary)
-
-
-def _misspelt_placeholders(step: Step, columns: list[str]) -> Iterator[LineProblem]:
-    """One that names no column stays in the step as text, which is right only for markup."""
-    for name in re.findall(r"<([^<>\n]+)>", text_of(step)):
-        if name not in columns and (near := nearest(name, columns, cutoff=0.7)):
-            problem = f"no column of the examples is called <{name}>; did you mean <{near}>?"
-            yield step.line_number, problem
 
 
 def _swallowed_keywords(source: FeatureSource, vocabulary: Vocabulary) -> Iterator[LineProblem]:

@@ -11,6 +11,9 @@ from ...packs import PACKS
 from ...pasted import NO_BREAK_SPACE
 from ...strict_yaml import BadYaml
 from ..calls import StepCall
+from ..compounds import Compound, text_of
+from ..inner_steps import BadCall, inner_steps
+from ..project import short
 from ..spelling import nearest
 from ..vocabulary import Definition, Vocabulary
 from .problem import Advice, LineProblem, nearest_step, shown
@@ -22,12 +25,14 @@ READERS = {"yaml": "crewspec.strict_yaml:parse_yaml"} | {
 
 def check_fit(step: Step, vocabulary: Vocabulary) -> Iterator[LineProblem]:
     """What would keep the step from being run at all."""
-    matches = vocabulary.matching(step.name, step.type)
+    matches = vocabulary.meanings(step)
     if not matches:
         yield step.line_number, _undefined(step, vocabulary)
     elif len(matches) > 1:
         places = " and ".join(f"{shown(m.place[0])}:{m.place[1]}" for m in matches)
         yield step.line_number, f"ambiguous step: {step.name}; it is defined at {places}"
+    elif compound := matches[0].compound:
+        yield from _inner_steps(step, compound, vocabulary)
     else:
         if inspect.iscoroutinefunction(matches[0].context.step_func):
             yield step.line_number, "this step is defined with `async def`, so it would never run"
@@ -36,11 +41,27 @@ def check_fit(step: Step, vocabulary: Vocabulary) -> Iterator[LineProblem]:
 
 def check_step(step: Step, vocabulary: Vocabulary) -> Iterator[LineProblem]:
     yield from check_fit(step, vocabulary)
-    if len(matches := vocabulary.matching(step.name, step.type)) == 1:
-        for check in (_kind, _columns, _doc_string):
+    if len(matches := vocabulary.meanings(step)) != 1:
+        return
+    yield from _kind(step, matches[0])
+    if not matches[0].compound:
+        for check in (_columns, _doc_string):
             yield from check(step, matches[0])
         for check_call in (_types, _empty_texts, _no_break_spaces):
             yield from check_call(StepCall(step, matches[0]))
+
+
+def _inner_steps(step: Step, compound: Compound, vocabulary: Vocabulary) -> Iterator[LineProblem]:
+    """A problem in one of them is given with both lines."""
+    try:
+        steps = inner_steps(step, compound, vocabulary, {})
+    except BadCall as error:
+        yield step.line_number, str(error)
+        return
+    for inner in steps:
+        path, line = inner.place
+        for _, problem in check_step(inner, vocabulary):
+            yield step.line_number, type(problem)(f"in {short(path)}:{line}: {problem}")
 
 
 def _undefined(step: Step, vocabulary: Vocabulary) -> str:
@@ -147,3 +168,11 @@ def _doc_string(step: Step, definition: Definition) -> Iterator[LineProblem]:
     except BadYaml as error:
         first_line = step.line_number + 2  # below the step and the opening quotes
         yield first_line + (error.line or 0), str(error)
+
+
+def misspelt_placeholders(step: Step, columns: list[str]) -> Iterator[LineProblem]:
+    """One that names no column stays in the step as text, which is right only for markup."""
+    for name in re.findall(r"<([^<>\n]+)>", text_of(step)):
+        if name not in columns and (near := nearest(name, columns, cutoff=0.7)):
+            problem = f"no column of the examples is called <{name}>; did you mean <{near}>?"
+            yield step.line_number, problem

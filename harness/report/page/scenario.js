@@ -66,8 +66,8 @@ function rerunLine(scenario) {
 }
 
 function stepItem(step, scenario) {
-  const place = `${scenario.path}:${step.line}`;
-  const commands = step.status === "failed" ? (scenario.lastCommands ?? []) : [];
+  const place = `${step.path ?? scenario.path}:${step.line}`;
+  const commands = step.status === "failed" && !step.path ? (scenario.lastCommands ?? []) : [];
   const tableRow = (row) => make("tr", row.map((cell) => make("td", cell)));
   return make(
     `li.step.${step.status}`,
@@ -76,9 +76,17 @@ function stepItem(step, scenario) {
     make("span.time", step.status === "skipped" ? "not run" : duration(step.seconds)),
     step.table && make("div.table", make("table", step.table.map(tableRow))),
     step.docstring && make("pre", step.docstring),
+    step.steps && innerSteps(step, scenario),
+    step.path && step.status === "failed" && make("small", place),
     step.error && [make("small", place), make("pre.error", step.error)],
     commands.map((command) => [make("small", "Last command"), make("pre.last-command", command)]),
   );
+}
+
+function innerSteps({ steps, status }, scenario) {
+  const summary = make("summary", make("small", steps.length === 1 ? "1 step" : `${steps.length} steps`));
+  const list = make("ol.steps", steps.map((step) => stepItem(step, scenario)));
+  return make("details.inner", { open: status === "failed" }, summary, list);
 }
 
 function eventItem(event, start, span) {

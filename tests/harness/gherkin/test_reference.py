@@ -19,6 +19,14 @@ def test_every_packaged_step_has_an_example_that_lints_and_means_that_step(tmp_p
         assert vocabulary.matching(step.name) == [definition]
 
 
+def test_the_first_steps_of_each_pack_are_steps_of_that_pack():
+    vocabulary = vocabulary_for(packaged_scenarios())
+    for name, pack in vocabulary.packs.items():
+        for line in pack.first_steps:
+            [meaning] = vocabulary.matching(line.partition(" ")[2])
+            assert meaning.pack in (name, "cli"), line
+
+
 def test_a_word_narrows_the_list_which_includes_the_authors_own_steps(author):
     author.write(
         "steps/weather.py",
