@@ -2,7 +2,7 @@ PYTHON ?= python3
 export PYTHON
 BIN := .venv/bin
 BEYOND := scenarios/extended/beyond-the-catalog
-TEST_PROGRAMS := git git-lfs git-crypt tmux bwrap ssh sshd openssl curl npm chromium zsh fish
+TEST_PROGRAMS := git git-lfs git-crypt tmux bwrap ssh sshd openssl curl npm chromium zsh fish jq sqlite3 less
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
 	test-definitions test-damage test-aruba bench docs
@@ -22,7 +22,7 @@ lint: .venv/installed-dev ## Only the checks that run nothing
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/crewspec lint scenarios
+	$(BIN)/crewspec lint scenarios examples
 	$(BIN)/crewspec steps --check docs/steps.md
 
 test-agents: .venv/installed-dev test-programs ## The real claude and codex, with a stand-in model

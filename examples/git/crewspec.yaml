@@ -1,0 +1,5 @@
+# Run it with: crewspec run examples/git
+# Judge another build with: --program git=/path/to/git
+packs: [cli]
+programs:
+  git: git
