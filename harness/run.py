@@ -23,6 +23,7 @@ line, only the scenario or the row of examples that is there is run.
   -n N                 run N side by side, or `auto`
   -x, --lf             stop at the first failure; run only what failed last time
   --wait SECONDS       how long a check polls before it fails (default: 20)
+  --update             write what was seen in place of exact texts that do not hold
   --keep               leave a failed scenario's world, and print how to open a shell there
   --pause [FILE:]LINE  stop before the step on that line, and open a shell in its world
   --watch, -f          run again whenever a feature, a step or the program changes

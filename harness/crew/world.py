@@ -166,7 +166,7 @@ class CrewWorld(World):
             yield f"its source was called with {calls}, and heard {heard} for it"
 
     def mishaps(self) -> list[str]:
-        return self.agents.mishaps()
+        return [*super().mishaps(), *self.agents.mishaps()]
 
     def value_of(self, name: str, argument: str | None) -> str | Path | None:
         value = super().value_of(name, argument)

@@ -37,7 +37,7 @@ class ScenarioRun:
         self._scenario = scenario
         self._vocabulary = vocabulary
         self._hook = request.config.hook
-        self._word = unique.fill_in(scenario)
+        self._word = request.node.stash[unique.WORD] = unique.fill_in(scenario)
         #: The steps that are under way, the innermost last.
         self._open: list[tuple[StepCall, StepResult]] = []
 

@@ -2,11 +2,14 @@
 
 import os
 
+import pytest
 from pytest_bdd.parser import Scenario
 
 from .cucumber import CucumberScenario
 
 PLACEHOLDER = "unique"
+#: On an item, for its latest run.
+WORD = pytest.StashKey[str]()
 
 
 def fill_in(scenario: Scenario) -> str:

@@ -12,11 +12,11 @@ from .polling import Mismatch
 Json = dict[str, Any]
 
 
-def write_whole(path: Path, text: str, mode: int = 0o644) -> Path:
+def write_whole(path: Path, text: str | bytes, mode: int = 0o644) -> Path:
     """A reader sees the old file or the new one, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.new")
-    draft.write_bytes(text.encode())
+    draft.write_bytes(text.encode() if isinstance(text, str) else text)
     draft.chmod(mode)
     os.replace(draft, path)
     return path

@@ -12,7 +12,9 @@ from pytest_bdd.parser import Feature, Scenario, Step
 
 from ..gherkin.calls import StepCall
 from ..gherkin.inner_steps import outermost
+from ..gherkin.unique import WORD
 from . import clean_up
+from .expectations import UNIQUE, Expectations
 from .files import write_whole
 from .polling import Mismatch, labelled
 from .shell import shell_script
@@ -45,10 +47,20 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="how long a step polls before it fails (default: 20)",
     )
     group.addoption(
+        "--update",
+        action="store_true",
+        help="write what was seen in place of exact texts and golden files that do not hold",
+    )
+    group.addoption(
         "--keep",
         action="store_true",
         help="leave a failed scenario's files and sessions, and print how to open a shell there",
     )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getoption("update"):
+        config.pluginmanager.import_plugin("crewspec.updating.plugin")
 
 
 @pytest.fixture(scope="session")
@@ -75,6 +87,7 @@ def world(
     world = request.node.stash[WORLD] = new_world(root, request.config.getoption("wait"))
     for name, command in programs_of(request.node).items():
         world.add_program(name, command)
+    world.expectations = Expectations(request.node.path, request.node.stash.get(WORD, UNIQUE))
     yield world
     del request.node.stash[WORLD]
     world.close()

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterator
 
+from .matchers import composed
 from .revising import revised
 from .wildcards import Expected, escaped, lines_of
 
@@ -36,6 +37,8 @@ def diff(expected: Expected, text: str) -> str:
         return "no line break at its end" if is_unended else excerpt(text)
     if len(lines) > MOST_LINES:
         lines[MOST_LINES:] = ["and more differences"]
+    if composed(text) != text or composed(expected.written) != expected.written:
+        lines.append("one of the two has an accent as a character apart from its letter (NFD)")
     return "\n".join(["- expected, + seen", *lines])
 
 

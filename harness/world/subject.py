@@ -39,23 +39,23 @@ class Subject:
         filled = [matcher.filled(phrase, self.host.expand) for phrase in phrases]
         self._match(matcher, filled, False, wait or self.can_lose)
 
-    def equals(self, written: str) -> None:
+    def equals(self, written: str, source: str = "as written") -> None:
         """All of it, but for wildcards."""
         expected = self.expected(written)
         self.check(
-            f"{self} to be as written" if written else f"{self} to be empty",
-            lambda text: expected.fits(composed(text)),
-            show=lambda text: diff(expected, composed(text)),
+            f"{self} to be {source if written else 'empty'}",
+            expected.fits,
+            show=lambda text: diff(expected, text),
         )
 
     def differs_from(self, written: str) -> None:
         self.host.refuse_unknown_names(self.host.expand(written))
-        expected = self.expected(written)
+        expected = self.expected(composed(written))
         claim = f"{self} not to be {repr(written) if written else 'empty'}"
         self.check(claim, lambda text: not expected.fits(composed(text)))
 
     def expected(self, written: str) -> Expected:
-        expected = Expected(composed(written), lambda text: composed(self.host.expand(text)))
+        expected = Expected(written, self.host.expand)
         if expected.fits_anything:
             raise Mismatch(r'more than "...", which is any text; three dots are "\..."', written)
         return expected

@@ -15,6 +15,7 @@ ANY_TEXT, ANY_LINES = "[..]", "..."
 #: What stands for something else, unless it has a backslash before it.
 SPECIAL = re.compile(rf"\\?(?:\[\.\.\]|{NAME.pattern})")
 _DOTS = re.compile(r"\\*\.\.\.")
+_LINE_OF_DOTS = re.compile(rf"\n{_DOTS.pattern}\n")
 # A run of lines is searched for by this many of its first, since long patterns are slow to compile.
 _LINES_SEARCHED_FOR = 32
 
@@ -72,11 +73,19 @@ class Expected:
 
     @cached_property
     def is_plain(self) -> bool:
-        return not any(mark in self.written for mark in (ANY_TEXT, ANY_LINES, "${"))
+        if ANY_TEXT in self.written or "${" in self.written:
+            return False
+        return ANY_LINES not in self.written or not _LINE_OF_DOTS.search(f"\n{self.written}\n")
 
     @cached_property
     def lines(self) -> list[Line]:
-        return [line for written in lines_of(self.written) for line in self._parse(written)]
+        lines: list[Line] = []
+        for written in lines_of(self.written):
+            if ".." in written or "${" in written:
+                lines += self._parse(written)
+            else:
+                lines.append(Line(written, (written,)))
+        return lines
 
     @property
     def fits_anything(self) -> bool:

@@ -8,6 +8,7 @@ from ..gherkin.calls import StepCall
 from ..strict_yaml import parse_yaml
 from .commands import Commands, Result
 from .data import value_in
+from .expectations import Expectations
 from .files import read_if_there
 from .host import Host
 from .lines import Lines
@@ -29,6 +30,7 @@ class World(Host):
         super().__init__(root, wait)
         self.programs: dict[str, Program] = {}
         self.servers: dict[str, LoopbackServer] = {}
+        self.expectations = Expectations()
         self.commands = Commands(self)
         self.output = Output(self, self.commands)
         self.lines = Lines(self, self.programs, self.commands)

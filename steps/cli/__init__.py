@@ -2,12 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-__all__ = ["World", "data", "matchers", "ports"]
+__all__ = ["World", "data", "doc_string_text", "matchers", "ports"]
 
 if TYPE_CHECKING:
     from harness.world import data, matchers, ports
+    from harness.world.expectations import doc_string_text
     from harness.world.world import World
 else:
     from crewspec.world import data, matchers, ports
+    from crewspec.world.expectations import doc_string_text
 
     World = object

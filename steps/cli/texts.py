@@ -4,7 +4,7 @@ Each of these works on any text that `_subjects.py` can name.
 """
 
 from .. import Text, Texts, then
-from . import World, data, matchers
+from . import World, data, doc_string_text, matchers
 
 
 @then('{text:text} is {negated?not }"{whole}"', example='the output is "2 a.txt"')
@@ -15,19 +15,28 @@ def is_quoted(world: World, text: Text, negated: bool, whole: str) -> None:
     if negated:
         text.of(world).differs_from(whole)
     else:
-        text.of(world).equals(whole)
+        world.expectations.in_step(text.of(world), whole)
 
 
 @then("{text:text} is:", doc="exact", example="the output is:\nCopying [..] files\n...\nDone")
 def is_lines(world: World, text: Text, docstring: str) -> None:
     """A line of `...` stands for any number of lines."""
-    # A doc string has no line break after its last line, be that an empty one.
-    text.of(world).equals(docstring + "\n" if docstring.endswith("\n") else docstring)
+    world.expectations.in_step(text.of(world), doc_string_text(docstring))
+
+
+@then(
+    '{text:text} matches the golden file "{golden}"',
+    example='the output matches the golden file "golden/help.txt"',
+)
+def is_golden(world: World, text: Text, golden: str) -> None:
+    """As `is`, with the text in a file beside the feature. `--update` writes all three."""
+    world.expectations.in_golden_file(text.of(world), golden)
 
 
 @then("{text:text} is {negated?not }empty", example="the error output is empty")
 def is_empty(world: World, text: Text, negated: bool) -> None:
-    is_quoted(world, text, negated, "")
+    subject = text.of(world)
+    (subject.differs_from if negated else subject.equals)("")
 
 
 @then(

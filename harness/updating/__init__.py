@@ -1,0 +1,1 @@
+"""`--update`: writing what was seen in place of the expected texts that did not hold."""
