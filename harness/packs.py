@@ -55,6 +55,18 @@ PACKS = {
     ),
     "http": Pack(
         purpose="stand-in servers, and requests to a local service",
+        first_steps=(
+            'Given a loopback server "api"',
+            'And the server "api" answers "GET /rates" with 200 and "1.25"',
+            'And the service is at "127.0.0.1:${port}"',
+            'When I request "GET /price"',
+            "Then the response has the status 200",
+            'And the response contains "12.50"',
+            'And the server "api" received "GET /rates" 1 time',
+        ),
+        needs=("cli",),
+        doc_readers={"answer": "crewspec.world.http.script:read_answer"},
+        parameter_types="crewspec.world.http.parameters:TYPES",
     ),
     "crew": Pack(
         purpose="an implementation of crew",

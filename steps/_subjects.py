@@ -23,6 +23,11 @@ FORMS: dict[str, Callable[..., Subject]] = {
     'the file ""': lambda world, path: world.file_subject(path),
     'the log of the program ""': lambda world, name: world.stand_ins.log(name),
     "the screen": lambda world: world.terminal.subject(),
+    "the response": lambda world: world.http.body(),
+    'the header "" of the response': lambda world, header: world.http.header(header),
+    'the request to ""': lambda world, name: world.named_server(name).body(),
+    'the header "" of the request to ""': lambda world, header, name: world.named_server(name).header(header),
+    'the request log of ""': lambda world, name: world.named_server(name).log(),
 }
 _VALUE = rf"the (JSON|YAML) value ({QUOTED}) in "
 SUBJECT = rf"(?:{_VALUE})?(?:{'|'.join(FORMS)})".replace('""', QUOTED)

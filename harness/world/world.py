@@ -1,8 +1,11 @@
 """Everything that one scenario acts on and looks at. Steps get it as the `world` fixture."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..gherkin.calls import StepCall
 from ..strict_yaml import parse_yaml
@@ -15,10 +18,14 @@ from .lines import Lines
 from .output import Output
 from .polling import Mismatch
 from .programs import Program, interpreters_of
-from .servers import LoopbackServer
 from .stand_ins import StandIns
 from .subject import Subject
 from .terminal import Terminal
+
+if TYPE_CHECKING:  # slow to import, and few scenarios need them
+    from .http.client import Client
+    from .http.named_server import NamedServer
+    from .http.server import LoopbackServer
 
 MOST_LISTED = 12
 
@@ -61,10 +68,23 @@ class World(Host):
 
     def serve(self, name: str) -> LoopbackServer:
         """Start a server whose `host:port` a scenario writes as `${name}`."""
+        from .http.server import LoopbackServer
+
         server = self.servers[name] = LoopbackServer()
         self.cleanup.callback(server.close)
         self.names[name] = server.address
         return server
+
+    def named_server(self, name: str) -> NamedServer:
+        from .http.named_server import NamedServer
+
+        return NamedServer(self, name, self.server(name), self.require_a_run)
+
+    @cached_property
+    def http(self) -> Client:
+        from .http.client import Client
+
+        return Client(self)
 
     def yaml(self, text: str) -> Any:
         return parse_yaml(self.expand(text))
@@ -119,4 +139,8 @@ class World(Host):
 
     def mishaps(self) -> list[str]:
         """What went wrong out of any step's sight, and may be why one failed."""
-        return []
+        return [
+            f'the server "{name}" had no answer for {request.title}'
+            for name, server in self.servers.items()
+            for request in server.unforeseen[:MOST_LISTED]
+        ]

@@ -1,4 +1,4 @@
-"""Steps for servers on loopback."""
+"""Steps for HTTP on loopback: stand-in servers, and requests to the program under test."""
 
 from typing import TYPE_CHECKING
 

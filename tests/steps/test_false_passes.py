@@ -22,7 +22,7 @@ def failures_of(author, text):
     return found
 
 
-@pytest.mark.parametrize("table", [pytest.param("", marks=needs_sandbox), "texts-", "acts-"])
+@pytest.mark.parametrize("table", [pytest.param("", marks=needs_sandbox), "texts-", "acts-", "http-"])
 def test_each_wrong_scenario_fails_for_its_reason(author, table):
     text = (HERE / f"{table}wrong.gherkin").read_text()
     reasons = {name: why for why, name in re.findall(r"# (.*)\n(?:.*@.*\n)? *Scenario: (.*)", text)}
@@ -31,7 +31,7 @@ def test_each_wrong_scenario_fails_for_its_reason(author, table):
     assert {name: seen for name, seen in failures.items() if reasons[name] not in str(seen)} == {}
 
 
-@pytest.mark.parametrize("table", [pytest.param("", marks=needs_sandbox), "texts-"])
+@pytest.mark.parametrize("table", [pytest.param("", marks=needs_sandbox), "texts-", "http-"])
 def test_each_right_scenario_passes(author, table):
     text = (HERE / f"{table}right.gherkin").read_text()
     assert list(failures_of(author, text).values()) == [None] * text.count("Scenario:")

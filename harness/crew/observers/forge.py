@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from ...world.files import Json, json_lines
 from ...world.host import Host, fake_text
-from ...world.servers import LoopbackServer
+from ...world.http.server import LoopbackServer
 
 PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy")
 

@@ -1,0 +1,29 @@
+"""The types of the parameters of the `http` pack's steps, by name."""
+
+import re
+
+from ...gherkin.parameters import AtLeast, ParameterType
+from .messages import HEADER, REQUEST
+
+
+class Like:
+    def __init__(self, pattern: str, description: str) -> None:
+        self._pattern, self._description = pattern, description
+
+    def __str__(self) -> str:
+        return self._description
+
+    def mistake(self, value: object) -> str | None:
+        return None if re.fullmatch(self._pattern, str(value)) else f'"{value}" is not {self}'
+
+
+TYPES: dict[str, ParameterType] = {
+    "count": AtLeast(0),
+    "status": Like(r"[2-5]\d\d", "a status from 200 to 599"),
+    "line": Like(REQUEST.pattern, 'a method in capitals and a path, such as "GET /users"'),
+    "asked": Like(
+        r"([A-Z]+|\[\.\.\]) (/|\[\.\.\]).*", 'a method in capitals and a path, such as "GET /users"'
+    ),
+    "headers": Like(HEADER.pattern, 'a header such as "Accept: text/plain"'),
+    "header": Like(r"[^\s:]+", 'the name of a header, such as "Accept"'),
+}
