@@ -22,7 +22,9 @@ from ._quoting import QUOTED, unquote
 from ._subjects import SUBJECT, Text
 
 Kind = Literal["Given", "When", "Then"]
-DocKind = Literal["text", "exact", "yaml", "data", "answer", "script", "attempts", "record", "event"]
+DocKind = Literal[
+    "text", "exact", "yaml", "data", "answer", "script", "attempts", "record", "event"
+]
 #: Whether a step fails unless its command exits 0; or a function of its arguments that says so.
 MustSucceed = bool | Callable[[Mapping[str, Any]], bool]
 

@@ -26,7 +26,9 @@ FORMS: dict[str, Callable[..., Subject]] = {
     "the response": lambda world: world.http.body(),
     'the header "" of the response': lambda world, header: world.http.header(header),
     'the request to ""': lambda world, name: world.named_server(name).body(),
-    'the header "" of the request to ""': lambda world, header, name: world.named_server(name).header(header),
+    'the header "" of the request to ""': lambda world, header, name: world.named_server(
+        name
+    ).header(header),
     'the request log of ""': lambda world, name: world.named_server(name).log(),
 }
 _VALUE = rf"the (JSON|YAML) value ({QUOTED}) in "

@@ -24,9 +24,7 @@ SHORTEST_NAMED = 4
 
 
 class ScenarioUpdater:
-    def __init__(
-        self, world: World, path: Path, template: ScenarioTemplate
-    ) -> None:
+    def __init__(self, world: World, path: Path, template: ScenarioTemplate) -> None:
         self.edits: list[Edit] = []
         self._world, self._path, self._template = world, path, template
 

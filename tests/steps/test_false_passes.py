@@ -22,7 +22,9 @@ def failures_of(author, text):
     return found
 
 
-@pytest.mark.parametrize("table", [pytest.param("", marks=needs_sandbox), "texts-", "acts-", "http-"])
+@pytest.mark.parametrize(
+    "table", [pytest.param("", marks=needs_sandbox), "texts-", "acts-", "http-"]
+)
 def test_each_wrong_scenario_fails_for_its_reason(author, table):
     text = (HERE / f"{table}wrong.gherkin").read_text()
     reasons = {name: why for why, name in re.findall(r"# (.*)\n(?:.*@.*\n)? *Scenario: (.*)", text)}

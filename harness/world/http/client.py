@@ -46,7 +46,11 @@ class Client:
     def header(self, header: str) -> Subject:
         name, response = f'the header "{header}" of the response', self.response
         return Subject(
-            self._host, name, lambda: response.header(header), lambda: True, instead=response.__str__
+            self._host,
+            name,
+            lambda: response.header(header),
+            lambda: True,
+            instead=response.__str__,
         )
 
     def aim_at(self, address: str) -> None:

@@ -46,8 +46,10 @@ class Message:
         if self.header(name) is not None:
             raise Mismatch(f'no header "{name}"', str(self))
         # A misspelt header is always absent.
-        if meant := slip_for(name, [each for each, _ in self.headers], among_alike=True):
-            raise Mismatch(f'no header "{name}", which looks like a misspelling', f'it has "{meant}"')
+        if meant := slip_for(name, [each for each, _ in self.headers]):
+            raise Mismatch(
+                f'no header "{name}", which looks like a misspelling', f'it has "{meant}"'
+            )
 
     def with_a_type(self) -> Headers:
         """Its headers, with one that says what the body is unless the scenario has said so."""

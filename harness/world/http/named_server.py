@@ -41,7 +41,8 @@ class NamedServer:
 
     def log(self) -> Subject:
         name = f'the request log of "{self._name}"'
-        self._require_a_run(f"what is in {name}")
+        if not self._server.received:
+            self._require_a_run(f"what is in {name}")
         return Subject(self._host, name, self._titles)
 
     def require(self, pattern: str, count: int | None) -> None:
@@ -55,9 +56,11 @@ class NamedServer:
         def is_enough(seen: int) -> bool:
             return seen >= (1 if count is None else count)
 
-        if count == 0:
+        if count == 0 and not self._server.received:
             self._require_a_run(claim)
-        self._host.expect.eventually(claim, counted, is_enough, show=lambda _: self._titles() or None)
+        self._host.expect.eventually(
+            claim, counted, is_enough, show=lambda _: self._titles() or None
+        )
         if count is not None and counted() > count:
             raise Mismatch(claim, self._titles())
 

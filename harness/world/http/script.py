@@ -32,7 +32,7 @@ def read_answer(text: str) -> Answer:
     for key, value in keys.items():
         if key not in KEYS:
             raise BadYaml(f'an answer has no "{key}"; use {", ".join(KEYS)}')
-        if not isinstance(value, KEYS[key]):  # type: ignore[arg-type]
+        if not isinstance(value, KEYS[key]):
             raise BadYaml(f'"{key}" cannot be {value!r}')
     if (status := keys.get("status", 200)) not in STATUSES:
         raise BadYaml(f"a status is from 200 to 599, not {status}")
