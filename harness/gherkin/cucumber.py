@@ -6,7 +6,7 @@ Names may repeat, text stands exactly as it was typed, and a file may be empty.
 from collections.abc import Mapping
 
 from pytest_bdd import gherkin_parser
-from pytest_bdd.parser import Feature, Rule, Scenario, ScenarioTemplate, Step
+from pytest_bdd.parser import Feature, Rule, Scenario, ScenarioTemplate
 
 from .features import FeatureSource, is_blank
 
@@ -29,12 +29,6 @@ class CucumberSource(FeatureSource):
             if any(scenario.examples) or not scenario.templated:
                 tests[name] = scenario
         return tests
-
-    def parse_steps(self, steps_data: list[gherkin_parser.Step]) -> list[Step]:
-        steps = super().parse_steps(steps_data)
-        for step in steps:
-            step.docstring = self.doc_strings.get(step.line_number)
-        return steps
 
     def parse_scenario(
         self, scenario_data: gherkin_parser.Scenario, feature: Feature, rule: Rule | None = None

@@ -60,7 +60,8 @@ def inner_steps(
         current = "given"
         for written in compound.steps:
             inner = _filled_in(written, step, compound, values | row)
-            settle(inner, vocabulary.meanings(inner, any_keyword=True), current, inner.docstring)
+            meanings = vocabulary.meanings(inner, any_keyword=True)
+            settle(inner, meanings, current, inner.docstring, verbatim=vocabulary.follows_cucumber)
             current = inner.type
             found.append(inner)
     return found

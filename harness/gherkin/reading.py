@@ -29,11 +29,14 @@ def _settle_steps(
     current = "given"
     for step, filled_in in zip(scenario.steps, first_run, strict=True):
         written = source.doc_strings.get(step.line_number)
-        settle(step, vocabulary.matching(filled_in.name), current, written)
+        meanings = vocabulary.matching(filled_in.name)
+        settle(step, meanings, current, written, verbatim=vocabulary.follows_cucumber)
         current = step.type
 
 
-def settle(step: Step, meanings: list[Definition], current: str, docstring: str | None) -> None:
+def settle(
+    step: Step, meanings: list[Definition], current: str, docstring: str | None, *, verbatim: bool
+) -> None:
     """`current` is the type of the step before it, and `docstring` its own as it is written."""
     definition = meanings[0] if len(meanings) == 1 else None
     if step.keyword.strip() == "*":
@@ -42,6 +45,7 @@ def settle(step: Step, meanings: list[Definition], current: str, docstring: str 
         step.type = current
     if docstring is None or definition is None:
         return
-    step.docstring = docstring if definition.doc == "exact" else textwrap.dedent(docstring)
+    keeps_indent = verbatim or definition.doc == "exact"
+    step.docstring = docstring if keeps_indent else textwrap.dedent(docstring)
     if definition.doc not in (None, "text", "exact"):
         step.docstring = respaced_yaml(step.docstring)

@@ -65,7 +65,8 @@ class ScenarioRun:
         step = InnerStep(outer, keyword, name, place, None)
         step.type, step.only_packaged = keyword.lower(), bool(caller.definition.pack)
         step.docstring, step.datatable = docstring, table
-        settle(step, self._vocabulary.meanings(step, any_keyword=True), outer.type, docstring)
+        meanings = self._vocabulary.meanings(step, any_keyword=True)
+        settle(step, meanings, outer.type, docstring, verbatim=self._vocabulary.follows_cucumber)
         if len(chain_of(step)) > DEEPEST:
             raise BadCall(f"steps call each other over {DEEPEST} deep; does one call itself?")
         for _, problem in check_step(step, self._vocabulary):
