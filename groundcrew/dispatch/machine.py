@@ -1,5 +1,6 @@
 """Looks at this machine on behalf of the plan, which may not. It looks only when it is asked."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +9,9 @@ from groundcrew.config.model import Config
 from groundcrew.dispatch import neighbours, waits
 from groundcrew.dispatch.waits import Wait
 from groundcrew.foundation import files
+from groundcrew.foundation.errors import CrewError
 from groundcrew.run import store
+from groundcrew.sandbox.runners import runner
 from groundcrew.workspace import marker, repos
 from groundcrew.workspace.model import Workspace
 
@@ -41,13 +44,24 @@ class Machine:
         return None if named else waits.unrecorded_workspace(workspace.task_id)
 
     def _fault(self, workspace: Workspace, wanted: tuple[str, ...]) -> str | None:
-        """Why its worktrees could not be made."""
+        """Why its worktrees could not be made, or nothing be committed there."""
         if not files.can_write_in(workspace.directory):
             return f"cannot write in {workspace.directory}; check the folders above it"
         if problem := repos.nesting_problem(wanted):
             return problem
         found = (self._check_of(workspace.clone(repo)).fault(workspace, repo) for repo in wanted)
-        return next(filter(None, found), None)
+        return next(filter(None, found), None) or self._signing_problem(workspace, wanted)
+
+    def _signing_problem(self, workspace: Workspace, wanted: tuple[str, ...]) -> str | None:
+        """Without the sandbox, the agent's git can ask for a passphrase on its terminal."""
+        from groundcrew.git import layout, signing
+
+        for repo in wanted if runner.is_on() else ():
+            common = layout.common_folder(clone := workspace.clone(repo))
+            with suppress(CrewError):  # a config that git cannot read is the launch's to report
+                if common and (problem := signing.problem(common, clone)):
+                    return f"{repo}: {problem}"
+        return None
 
     def _new_check(self, clone: Path) -> "CloneCheck":
         from groundcrew.workspace.faults import CloneCheck

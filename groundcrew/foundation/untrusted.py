@@ -67,6 +67,15 @@ def write(root: Path, relative: str, data: bytes, *, mode: int = 0o600) -> None:
             raise CrewError(f"cannot write {root / relative}: {error.strerror}.") from None
 
 
+def link(root: Path, relative: str, target: Path) -> None:
+    """Makes a symbolic link in place of any other, and never through a link below `root`."""
+    *parents, name = relative.split("/")
+    with _entered(root, parents) as folder:
+        with suppress(FileNotFoundError):
+            os.unlink(name, dir_fd=folder)
+        os.symlink(target, name, dir_fd=folder)
+
+
 def move(root: Path, source: str, target: str) -> None:
     """Renames within `root`, making the folders on the way, and never through a link."""
     *source_parents, old = source.split("/")

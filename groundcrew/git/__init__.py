@@ -191,7 +191,9 @@ def clone_lock(common: Path) -> Lock:
 
 
 def clone_config(common: Path) -> Mapping[str, str]:
-    return _configs.get(common, lambda: dict(Git(common, {"GIT_DIR": str(common)}).config()))
+    """As the user's git has it. Crew's own settings, which git lists last, are left out."""
+    clone = Git(common, {"GIT_DIR": str(common)})
+    return _configs.get(common, lambda: dict(clone.config()[: -len(_SETTINGS)]))
 
 
 def config_hooks(common: Path | None) -> list[str]:

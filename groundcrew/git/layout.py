@@ -20,6 +20,7 @@ class TaskWorktree(msgspec.Struct, frozen=True):
     admin: Path | None  # with its HEAD and index; None if git has none
     workspace: Path
     branch: str
+    clone: Path
 
 
 def common_folder(clone: Path) -> Path | None:

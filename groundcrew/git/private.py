@@ -79,7 +79,7 @@ class PrivateRepo:
         workspace = checkout.workspace.parent.resolve() / checkout.workspace.name
         self.repo = str(checkout.worktree.relative_to(checkout.workspace))
         self.worktree = workspace / self.repo
-        self.common, self.admin = checkout.common, admin
+        self.clone, self.common, self.admin = checkout.clone, checkout.common, admin
         self.branch = f"refs/heads/{checkout.branch}"
         self.home = home_of(workspace, self.repo)
         self.folder = self.home / REPOSITORY

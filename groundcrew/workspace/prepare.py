@@ -41,11 +41,15 @@ def copy_included_files(workspace: Workspace, repo: str) -> bool:
     if ignored.exit_code not in (0, 1):
         raise CrewError(f"cannot apply {source / INCLUDE_FILE}: {git.why_failed(ignored)}")
     for path in os.fsdecode(ignored.stdout).split("\0")[:-1]:
-        file = source / path
-        if file.is_file() and not os.path.lexists(worktree / path):
-            mode = file.stat().st_mode & 0o777
-            untrusted.write(workspace.directory, f"{repo}/{path}", file.read_bytes(), mode=mode)
+        if (source / path).is_file() and not os.path.lexists(worktree / path):
+            copy_from_clone(workspace, repo, path)
     return True
+
+
+def copy_from_clone(workspace: Workspace, repo: str, path: str) -> None:
+    file = workspace.clone(repo) / path
+    mode = file.stat().st_mode & 0o777
+    untrusted.write(workspace.directory, f"{repo}/{path}", file.read_bytes(), mode=mode)
 
 
 def note_what_was_made(workspace: Workspace, repo: str, restored: Container[str]) -> None:

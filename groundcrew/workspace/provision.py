@@ -11,7 +11,7 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import map_parallel
 from groundcrew.git import agents_repos
-from groundcrew.workspace import prepare, room
+from groundcrew.workspace import hook_files, prepare, room
 from groundcrew.workspace.checkout import NewWorktree
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
@@ -43,12 +43,13 @@ class Provisioner(msgspec.Struct, frozen=True):
     def prepare(self, repo: str, restored: Container[str] = ()) -> None:
         """The files that were `restored` to the worktree are work, and not of its making."""
         has_copies = prepare.copy_included_files(self.workspace, repo)
+        common = git_folders(self.workspace, repo).common
+        has_copies |= hook_files.copy(self.workspace, repo, common)
         finished = None
         if command := prepare.hook_for(self.workspace, repo, self.settings):
             message = f"{self.workspace.task_id}: preparing {repo}: {command}"
             self._log(repo).info("hook_started", message)
             finished = self.run_hook(repo, command)
-        common = git_folders(self.workspace, repo).common
         if command or has_copies or agents_repos.untrusted_filters(common):
             prepare.note_what_was_made(self.workspace, repo, restored)
         if command and finished and not finished.ok:

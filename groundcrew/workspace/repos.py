@@ -63,7 +63,9 @@ def git_folders(workspace: Workspace, repo: str) -> layout.TaskWorktree:
 
     common = _resolved.get((workspace.base, repo, homes), vetted)
     worktree, admin = workspace.worktree(repo), _admin_folder(common, workspace, repo)
-    return layout.TaskWorktree(worktree, common, admin, workspace.directory, workspace.branch)
+    return layout.TaskWorktree(
+        worktree, common, admin, workspace.directory, workspace.branch, workspace.clone(repo)
+    )
 
 
 def real_path(workspace: Workspace, relative: str = "") -> Path:

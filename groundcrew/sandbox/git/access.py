@@ -13,6 +13,7 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.git import layout
 from groundcrew.git.layout import TaskWorktree
 from groundcrew.git.private import PrivateRepo
+from groundcrew.sandbox.git import hooks
 from groundcrew.sandbox.policy import Grant, read, write
 from groundcrew.sandbox.runners import runner
 
@@ -30,9 +31,7 @@ def grants(checkout: TaskWorktree, kit: Path) -> list[Grant]:
     link = kit.resolve() / names.file_stem(str(worktree / ".git"))
     files.write_script(link, _link_to(private.admin))
     granted.append(Grant(str(worktree / ".git"), "read", source=str(link)))
-    if not (hooks := private.common / "hooks").is_symlink():
-        granted += read(hooks)  # `core.hooksPath` may name it
-    granted += repository_grants(private)
+    granted += hooks.grants(private) + repository_grants(private)
     return granted if runner.HAS_NAMESPACES else granted + read(*_steering_files(private))
 
 

@@ -12,8 +12,9 @@ from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.recent import Recent
 from groundcrew.git import private as stored
 from groundcrew.git import snapshot
+from groundcrew.git.hooks import folder_elsewhere
 from groundcrew.git.private import Given, PrivateRepo
-from groundcrew.sandbox.git import sides
+from groundcrew.sandbox.git import hooks, local_remotes, sides
 from groundcrew.sandbox.git.sides import AgentsGit, Position
 
 _REFS = ("refs/heads", "refs/remotes", "refs/tags", "refs/notes", "refs/replace")
@@ -49,19 +50,24 @@ def settings(private: PrivateRepo) -> list[tuple[str, str]]:
     found = _clone_settings.get(private.common, lambda: clone.config("--local", "--includes"))
     if untrusted.read(private.admin / "config.worktree"):
         found = found + clone.config("--file", private.admin / "config.worktree")
-    return [(k, v) for k, v in found if k not in _CLONES_OWN and not k.startswith(_INCLUDES)]
+    crews = dict(local_remotes.settings(private))
+    if folder := folder_elsewhere(private.common, private.clone):
+        crews["core.hookspath"] = str(folder)
+    left_out = (*_CLONES_OWN, *crews)
+    kept = [(k, v) for k, v in found if k not in left_out and not k.startswith(_INCLUDES)]
+    return [*kept, *crews.items()]
 
 
 def shallow_commits(folder: Path) -> list[str]:
     return (untrusted.read(folder / "shallow") or b"").decode(errors="replace").split()
 
 
-def copy_missing_files(common: Path, folder: Path) -> None:
+def copy_missing_files(private: PrivateRepo, folder: Path) -> None:
     """The clone's hooks, its rules for ignoring files and for attributes, and git-crypt's keys."""
-    found = untrusted.files_below(common, "hooks") if (common / "hooks").is_dir() else []
-    hooks = (path for path in found if not path.endswith(".sample"))
+    hooks.copy_missing(private, folder)
+    common = private.common
     keys = (f"git-crypt/keys/{name}" for name in files.names_in(common / "git-crypt/keys"))
-    for path in ("info/exclude", "info/attributes", *hooks, *keys):
+    for path in ("info/exclude", "info/attributes", *keys):
         is_free = not (os.path.lexists(folder / path) or untrusted.first_link(folder, path))
         if is_free and (common / path).is_file():
             mode = (common / path).stat().st_mode & 0o777
@@ -94,7 +100,7 @@ def lend_objects(private: PrivateRepo) -> None:
 
 def refresh(private: PrivateRepo) -> None:
     refs, config = plain_refs(users_refs(private)), settings(private)
-    copy_missing_files(private.common, private.folder)
+    copy_missing_files(private, private.folder)
     earlier = private.given()
     if (refs, config) != (earlier.refs, earlier.settings):
         lend_objects(private)

@@ -90,4 +90,4 @@ def _copy_files(private: PrivateRepo, folder: Path, given: Given) -> None:
         (folder / "shallow").write_text("".join(f"{commit}\n" for commit in given.shallow))
     if patterns := untrusted.read(private.admin / "info/sparse-checkout"):
         untrusted.write(folder, "info/sparse-checkout", patterns, mode=0o666)
-    giving.copy_missing_files(private.common, folder)
+    giving.copy_missing_files(private, folder)

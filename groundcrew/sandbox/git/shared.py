@@ -26,11 +26,12 @@ class Note(msgspec.Struct, frozen=True):
     admin: str
     workspace: str
     branch: str
+    clone: str
     settings: GitSettings
 
     def checkout(self) -> TaskWorktree:
         folders = (Path(self.worktree), Path(self.common), Path(self.admin), Path(self.workspace))
-        return TaskWorktree(*folders, self.branch)
+        return TaskWorktree(*folders, self.branch, Path(self.clone))
 
 
 def lock(private: PrivateRepo) -> Lock:

@@ -91,7 +91,8 @@ def _leave_note(folder: SandboxFolder, checkout: TaskWorktree, settings: GitSett
     if checkout.admin:
         folders = (checkout.worktree, checkout.common, checkout.admin, checkout.workspace)
         worktree, common, admin, workspace = map(str, folders)
-        note = shared.Note(worktree, common, admin, workspace, checkout.branch, settings)
+        branch, clone = checkout.branch, str(checkout.clone)
+        note = shared.Note(worktree, common, admin, workspace, branch, clone, settings)
         save(_note(folder, checkout), note)
 
 

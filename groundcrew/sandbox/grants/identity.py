@@ -8,6 +8,7 @@ from pathlib import Path
 from groundcrew import git
 from groundcrew.foundation import places, process
 from groundcrew.foundation.recent import Recent
+from groundcrew.git import signing
 from groundcrew.sandbox import inside
 from groundcrew.sandbox.grants.builder import PolicyBuilder
 from groundcrew.sandbox.policy import read
@@ -25,12 +26,25 @@ Include "{folder}/config"
 Host *
 UserKnownHostsFile "{folder}/known_hosts"
 """
+# Verifying stays inside, as does signing with a key that was made there, as by a project's tests.
+_GPG_SIGNER = """\
+#!/bin/sh
+[ "$2" = -bsau ] && [ -z "$GNUPGHOME" ] || exec {program} "$@"
+exec {ask}
+"""
+_SSH_SIGNER = """\
+#!/bin/sh
+[ "$2" = sign ] && ! grep -qs 'PRIVATE KEY' "$6" "${{6%.pub}}" || exec {program} "$@"
+for file; do :; done
+{ask} < "$file" > "$file.sig"
+"""
 
 _settings: Recent[list[tuple[str, str]]] = Recent(seconds=5)
 
 
 def equip(builder: PolicyBuilder) -> None:
     _git(builder)
+    _signing(builder)
     _ssh(builder)
     gh = builder.environment.get("GH_CONFIG_DIR") or places.config_home().parent / "gh"
     builder.grants += read(gh)
@@ -49,7 +63,7 @@ def _git(builder: PolicyBuilder) -> None:
             path = Path(os.path.normpath(file.parent / os.path.expanduser(value)))
             if key.startswith("include") and key.endswith(".path") and path not in unread:
                 unread.append(path)
-            elif key in _NAMES_A_FILE or (key == "user.signingkey" and value.endswith(".pub")):
+            elif key in _NAMES_A_FILE:
                 builder.grants += read(path) if value.startswith(("/", "~")) else []
             settings.append((key, value))
 
@@ -62,8 +76,15 @@ def _git(builder: PolicyBuilder) -> None:
     ]
     ask = shlex.join([*inside.command("ask"), "credential"])
     builder.git_settings.append(("credential.helper", f"!{ask}"))
-    if ("gpg.format", "ssh") not in settings:
-        builder.git_settings += [("commit.gpgsign", "false"), ("tag.gpgsign", "false")]
+
+
+def _signing(builder: PolicyBuilder) -> None:
+    """Whether or not the user signs, since a repo that is added later may."""
+    ask = shlex.join([*inside.command("ask"), "sign"]) + ' "$(pwd -P)"'
+    for kind, program in signing.PROGRAMS.items():
+        text = (_SSH_SIGNER if kind == "ssh" else _GPG_SIGNER).format(ask=ask, program=program)
+        script = builder.add_file(f"sign-{kind}", text, 0o700)
+        builder.git_settings.append((f"gpg.{kind}.program", str(script)))
 
 
 def _settings_in(file: Path) -> list[tuple[str, str]]:

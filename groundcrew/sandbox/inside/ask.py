@@ -1,7 +1,8 @@
-"""Asks the supervisor to do something on the host: `ask.py crew|credential ARGUMENT...`.
+"""Asks the supervisor to do something on the host: `ask.py REQUEST ARGUMENT...`.
 
 A request is its words, each ended by a NUL. The answer is a line with the exit status and the
-length of the output, then the output, then the error output.
+length of the output, then the output, then the error output. For a fetch or a push, the request
+also carries git's three streams.
 """
 
 import _socket
@@ -9,11 +10,14 @@ import os
 import sys
 
 VARIABLE = "GROUNDCREW_SUPERVISOR"
+GIT_SERVICES = ("upload-pack", "receive-pack")
+# The status for a path that is no remote of the user's.
+NOT_SERVED = 125
 
 
-def ask(words: list[str]) -> int:
+def ask(words: list[str], streams: tuple[int, ...] = ()) -> int:
     try:
-        answer = exchange(b"".join(os.fsencode(word) + b"\0" for word in words))
+        answer = exchange(b"".join(os.fsencode(word) + b"\0" for word in words), streams)
         head, _, body = answer.partition(b"\n")
         status, length = map(int, head.split())
     except (OSError, KeyError, ValueError):
@@ -34,17 +38,38 @@ def ask(words: list[str]) -> int:
     return status
 
 
-def exchange(request: bytes) -> bytes:
+def exchange(request: bytes, streams: tuple[int, ...]) -> bytes:
     # A socket's path may have only about a hundred bytes, which its folder can use up.
     folder, name = os.path.split(os.environ[VARIABLE])
     os.chdir(folder)
     connection = _socket.socket(_socket.AF_UNIX)
     connection.connect(name)
-    connection.sendall(request)
+    packed = b"".join(descriptor.to_bytes(4, sys.byteorder) for descriptor in streams)
+    rights = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, packed)] if streams else []
+    connection.sendmsg([request[:1]], rights)
+    connection.sendall(request[1:])
     connection.shutdown(_socket.SHUT_WR)
     return b"".join(iter(lambda: connection.recv(1 << 16), b""))
 
 
+def reach_remote(service: str, repo: str, path: str) -> int:
+    """A hook has no supervisor, and an agent may point a remote at a folder of its own."""
+    here, status = os.getcwd(), NOT_SERVED
+    if VARIABLE in os.environ:
+        status = ask([service, repo, path, os.environ.get("GIT_PROTOCOL", "")], (0, 1, 2))
+    if status == NOT_SERVED:
+        os.chdir(here)
+        os.execvp("git", ["git", service, path])
+    return status
+
+
+def main(request: str, *arguments: str) -> int:
+    if request in GIT_SERVICES:
+        return reach_remote(request, *arguments)
+    # On stdin, git describes the login that it wants, or gives what is to be signed.
+    given = [os.fsdecode(sys.stdin.buffer.read())] if request in ("credential", "sign") else []
+    return ask([request, *arguments, *given])
+
+
 if __name__ == "__main__":
-    # git describes the login that it wants on stdin.
-    sys.exit(ask(sys.argv[1:] + ([sys.stdin.read()] if sys.argv[1] == "credential" else [])))
+    sys.exit(main(*sys.argv[1:]))

@@ -8,6 +8,7 @@ import ctypes
 import fcntl
 import os
 import socket
+import stat
 import struct
 from collections.abc import Callable, Sequence
 
@@ -56,7 +57,7 @@ def mount_in(mounts: int, layout: Layout) -> None:
         outermost = [(g.path, _copy(g.path)) for g in grants if not layout.above(g.path)]
         _join(mounts)
         for path, tree in outermost:
-            _make_folder(path)
+            _make_place(path, is_file=stat.S_ISREG(os.fstat(tree).st_mode))
             if not os.stat(path).st_nlink:  # what it showed has been deleted, and takes no mount
                 _check(_libc.umount2(os.fsencode(path), _MNT_DETACH | _UMOUNT_NOFOLLOW))
             _attach(tree, path)
@@ -91,17 +92,18 @@ def _tree_for(grant: Grant) -> int:
     return tree
 
 
-def _make_folder(path: str) -> None:
+def _make_place(path: str, *, is_file: bool = False) -> None:
     """In one of the sandbox's read-only, in-memory mounts, by way of a writable copy of that."""
     if os.path.lexists(path):
         return
     top = os.path.dirname(path)
-    _make_folder(top)
+    _make_place(top)
     while not os.path.ismount(top):
         top = os.path.dirname(top)
     tree = _copy(top)
     _syscall(_MOUNT_SETATTR, tree, b"", _AT_EMPTY_PATH, struct.pack("4Q", 0, _READ_ONLY, 0, 0), 32)
-    os.mkdir(os.path.relpath(path, top), dir_fd=tree)
+    make = os.mknod if is_file else os.mkdir
+    make(os.path.relpath(path, top), dir_fd=tree)
 
 
 def _join(namespace: int) -> None:

@@ -7,7 +7,10 @@ from pathlib import Path
 from groundcrew import git
 from groundcrew.foundation import process
 from groundcrew.foundation.errors import CrewError
+from groundcrew.git import signing
+from groundcrew.sandbox.git import local_remotes
 from groundcrew.sandbox.git.keeper import Keeper
+from groundcrew.sandbox.inside.ask import GIT_SERVICES, NOT_SERVED
 from groundcrew.sandbox.network import hosts
 
 # Makes `crew` refuse everything but the in-session commands and status of that task.
@@ -24,16 +27,19 @@ class Requests:
         self._network = network
 
     def serve(self, connection: socket.socket) -> None:
-        with connection.makefile("rb") as reader:
-            request = reader.read(MAX_REQUEST_BYTES + 1)
+        start, streams, _, _ = socket.recv_fds(connection, 1, 3)
         try:
-            answer = self._carry_out(request)
+            with connection.makefile("rb") as reader:
+                answer = self._carry_out(start + reader.read(MAX_REQUEST_BYTES), streams)
         except (OSError, CrewError) as error:
             answer = _refusal(str(error))
+        finally:
+            for descriptor in streams:
+                os.close(descriptor)
         head = b"%d %d\n" % (answer.exit_code % 256, len(answer.stdout))
         connection.sendall(head + answer.stdout + answer.stderr)
 
-    def _carry_out(self, request: bytes) -> process.Finished:
+    def _carry_out(self, request: bytes, streams: list[int]) -> process.Finished:
         if len(request) > MAX_REQUEST_BYTES:
             return _refusal(f"the arguments pass the limit of {MAX_REQUEST_BYTES:,} bytes.")
         match os.fsdecode(request).split("\0")[:-1]:
@@ -45,7 +51,24 @@ class Requests:
                 return self._credential(description)
             case ["credential", *_]:  # store and erase
                 return _NOTHING
+            case ["sign", folder, payload]:
+                return self._sign(Path(folder), os.fsencode(payload))
+            case [service, repo, path, protocol] if service in GIT_SERVICES and len(streams) == 3:
+                for private in self._keeper.repositories():
+                    if private.repo == repo and (at := local_remotes.find(private, service, path)):
+                        status = local_remotes.serve(private, service, at, protocol, streams)
+                        return process.Finished(status, b"", b"")
+                return process.Finished(NOT_SERVED, b"", b"")
         return _refusal("the supervisor does not know that request.")
+
+    def _sign(self, folder: Path, payload: bytes) -> process.Finished:
+        """With the key of the clone whose worktree git runs in, or else the user's usual one."""
+        for private in self._keeper.repositories():
+            if folder.is_relative_to(private.worktree):
+                clone = git.in_clone(private.common, private.clone)
+                return signing.sign(clone, dict(clone.config()), payload)
+        anywhere = git.Git(Path("/"), {})
+        return signing.sign(anywhere, dict(anywhere.config()), payload)
 
     def _credential(self, description: str) -> process.Finished:
         """The login that the user's own git would send to a remote of one of the task's repos."""

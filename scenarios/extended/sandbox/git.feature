@@ -3,9 +3,9 @@ Feature: Git in the sandbox
   An agent commits, rebases and pushes its own branch. The rest of the clone is the user's.
 
   @CLONE-01
-  Scenario: It commits and rebases as the user, though it has no key to sign with
+  Scenario: It commits and rebases as the user
     Given a cloned repo "alpha"
-    And a file "~/.identity" with "[user]\nname = Included Name\n[commit]\ngpgSign = true"
+    And a file "~/.identity" with "[user]\nname = Included Name"
     And "TASK-1" has been dispatched with "alpha"
     And the clone of "alpha" has a commit "the user's news" on "main"
     When the shell runs "git config --global include.path .identity"
@@ -286,8 +286,7 @@ Feature: Git in the sandbox
     Given a cloned repo "alpha"
     When the shell runs "git -C ${ROOT}/remotes/alpha.git config uploadpack.allowFilter true"
     And the shell runs "git clone -q <option> file://${ROOT}/remotes/alpha.git special" in "${BASE}"
-    Given the setting "sandbox.readOnlyDirectories" is ["${ROOT}/remotes"]
-    And "TASK-1" has been dispatched with "special"
+    Given "TASK-1" has been dispatched with "special"
     And the remote of "alpha" has a commit "news from upstream" on "main"
     When the agent of "TASK-1" does:
       """yaml
