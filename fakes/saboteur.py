@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Stands in front of any crew and breaks one of its promises, as `saboteur.json` beside it says.
+"""Stands in front of any program and breaks one of its promises, as `saboteur.json` says.
 
-    saboteur '["the", "crew", "command"]' ARGUMENT...
+    saboteur '["the", "usual", "command"]' ARGUMENT...
 
 To come between crew and a source, it links itself into the bundle as `tap-list` and the like.
-A fault of its own goes to `saboteur.crash`, so that nobody takes it for a catch.
+A fault of its own goes to `saboteur.crash`, so that nobody takes it for a catch. Once it
+has changed anything, there is a file `saboteur.effect`.
 """
 
 from __future__ import annotations
@@ -13,7 +14,9 @@ import glob
 import json
 import os
 import re
+import select
 import shlex
+import signal
 import subprocess
 import sys
 
@@ -26,6 +29,13 @@ if TYPE_CHECKING:
 
 SELF = os.path.realpath(sys.argv[0])
 TAP = "tap-"
+#: The keys whose effect is told by comparing; any other has one whenever it is there.
+COMPARED = ("output", "stdout", "stderr", "exit", "other_failures")
+SAYS_WHEN = ("breaks", "caught_by", "spares", "during", "provided", "commands", "places", "times")
+ALPHABETS = (b"abcdefghijklmnopqrstuvwxyz", b"ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"0123456789")
+GARBLED = bytes.maketrans(b"".join(ALPHABETS), b"".join(a[1:] + a[:1] for a in ALPHABETS))
+PASSED_ON = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2")
+SIGNALLED = 128
 HELPERS = """
 rewrite() { file=$1; shift; "$@" < "$file" > "$NOTES.new"; cat "$NOTES.new" > "$file"; }
 in_clones() { for git in "$BASE"/*/.git; do (cd "${git%/.git}" && eval "$1"); done; }
@@ -113,19 +123,94 @@ def without(arguments: list[str], options: dict[str, int]) -> list[str]:
     return kept
 
 
+def note_effect() -> None:
+    open(SELF + ".effect", "w").close()
+
+
+def start(plan: Json, argv: list[str], **streams: Any) -> subprocess.Popen[bytes]:
+    # A step signals the whole group, and how that ends is for the program to say.
+    for number in (getattr(signal, name) for name in PASSED_ON):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
+    options = {"env": {**os.environ, **plan["env"]}, "close_fds": False, **streams}
+    try:
+        return subprocess.Popen(argv, **options)
+    except OSError:  # a shell knows what to do about a program that cannot be started
+        return subprocess.Popen(["/bin/sh", "-c", '"$@"', "sh", *argv], **options)
+
+
+def relay(pipes: dict[int, tuple[int, str]], seconds: float | None) -> bool:
+    """Pass on what has come, changed. Each pipe has its usual stream, and its change."""
+    ready = select.select(list(pipes), [], [], seconds)[0]
+    for pipe in ready:
+        stream, change = pipes[pipe]
+        if not (chunk := os.read(pipe, 1 << 20)):
+            del pipes[pipe]
+            continue
+        sent = {"nothing": b"", "garbled": chunk.translate(GARBLED)}.get(change, chunk)
+        if sent != chunk or change == "swapped":
+            note_effect()
+        try:
+            while sent:
+                sent = sent[os.write(3 - stream if change == "swapped" else stream, sent) :]
+        except BrokenPipeError:  # as in `program | head`, which the program is to feel too
+            os.close(pipe)
+            del pipes[pipe]
+    return bool(ready)
+
+
 def run(plan: Json, argv: list[str]) -> int:
-    environment = {**os.environ, **plan["env"]}
-    if not plan["output"]:
-        return subprocess.call(argv, env=environment)
-    done = subprocess.run(argv, env=environment, capture_output=True, encoding="utf-8")
-    for text, stream in ((done.stdout, sys.stdout), (done.stderr, sys.stderr)):
+    if plan["output"]:
+        return run_with_replacements(plan, argv)
+    changed = {name: plan[name] for name in ("stdout", "stderr") if plan[name]}
+    if os.path.sameopenfile(1, 2):  # as on a terminal, where a swap would change nothing
+        changed = {name: change for name, change in changed.items() if change != "swapped"}
+    process = start(plan, argv, **dict.fromkeys(changed, subprocess.PIPE))
+    pipes = {
+        getattr(process, name).fileno(): (getattr(sys, name).fileno(), change)
+        for name, change in changed.items()
+    }
+    while pipes and process.poll() is None:
+        relay(pipes, 0.02)
+    code = process.wait()
+    if relay(pipes, 0):  # its last words, and then the ends of its pipes
+        relay(pipes, 0)
+    if pipes and os.fork() == 0:  # what it has left running still holds one
+        while pipes:
+            relay(pipes, None)
+        os._exit(0)
+    return code
+
+
+def run_with_replacements(plan: Json, argv: list[str]) -> int:
+    process = start(plan, argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    out, errors = process.communicate()
+    for printed, stream in ((out, sys.stdout), (errors, sys.stderr)):
+        text = usual = printed.decode(errors="surrogateescape")
         for pattern, replacement in plan["output"].items():
             text = re.sub(pattern, replacement, text)
-        stream.write(text)
-    return done.returncode
+        if text != usual:
+            note_effect()
+        stream.buffer.write(text.encode(errors="surrogateescape"))
+        stream.flush()
+    return process.returncode
 
 
-def wrap(plan: Json, crew: list[str], arguments: list[str]) -> int:
+def ending(plan: Json, code: int) -> int:
+    """`code` is negative for a death by a signal, which is passed on unless it is to change."""
+    usual = SIGNALLED - code if code < 0 else code
+    other = plan["other_failures"] if usual and plan["other_failures"] is not None else usual
+    changed = int(plan["exit"].get(str(usual), other))
+    if changed != usual:
+        note_effect()
+    elif code < 0:
+        if -code != signal.SIGKILL:
+            signal.signal(-code, signal.SIG_DFL)
+        signal.raise_signal(-code)
+    return changed
+
+
+def wrap(plan: Json, usual: list[str], arguments: list[str]) -> int:
     matching = [c for c in plan["commands"] if arguments[: len(c["words"])] == c["words"]]
     command: Json = matching[0] if matching else {}
     operands = arguments[len(command.get("words", [])) :]
@@ -149,18 +234,22 @@ def wrap(plan: Json, crew: list[str], arguments: list[str]) -> int:
             edit(os.path.join(*path), lambda old: patched(old, plan[key]))
 
     if not command or shell("provided") != 0:
-        os.execvp(crew[0], crew + arguments)
-    bundles = os.path.join(places["CONFIG"], "task-sources", "*")
-    apply("config", places["CONFIG"], "crew.config.jsonc")
-    apply("manifest", bundles, "source.json")
-    if plan["tasks"] or plan["event"] or plan["answer"] or plan["times"] > 1:
-        tap_sources(bundles)
+        os.execvp([*usual, *arguments][0], usual + arguments)
+    if any(value for key, value in plan.items() if key not in COMPARED + SAYS_WHEN):
+        note_effect()
+    if "CONFIG" in places:
+        bundles = os.path.join(places["CONFIG"], "task-sources", "*")
+        apply("config", places["CONFIG"], "crew.config.jsonc")
+        apply("manifest", bundles, "source.json")
+        if plan["tasks"] or plan["event"] or plan["answer"] or plan["times"] > 1:
+            tap_sources(bundles)
     shell("before")
-    argv = crew + without(arguments, command["drop"]) + command["add"]
+    argv = usual + without(arguments, command["drop"]) + command["add"]
     code = shell("instead", COMMAND=shlex.join(argv)) if plan["instead"] else run(plan, argv)
-    apply("records", places["STATE"], "runs", "*.json")
+    if "STATE" in places:
+        apply("records", places["STATE"], "runs", "*.json")
     shell("after", EXIT=str(code))
-    return int(plan["exit"].get(str(code), code))
+    return ending(plan, code)
 
 
 def main() -> int:

@@ -19,7 +19,7 @@ SUBCOMMANDS = {
     "new": ("crewspec.new", "write a first feature file"),
     "local-packages": ("crewspec.local_packages.command", "install an app from unreleased builds"),
     "compare": ("crewspec.report.compare", "put two runs side by side"),
-    "mutate": ("crewspec.mutation.command", "prove that the scenarios catch a broken crew"),
+    "mutate": ("crewspec.mutation.command", "prove that the scenarios catch a broken program"),
 }
 INTERRUPTED = 130
 

@@ -1,1 +1,1 @@
-"""Proof that scenarios can fail: saboteurs around any crew, and who catches them."""
+"""Proof that scenarios can fail: saboteurs around any program, and who catches them."""

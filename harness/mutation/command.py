@@ -1,18 +1,18 @@
-"""`crewspec mutate`: a run of the catalog with the mutation plugin loaded."""
+"""`crewspec mutate`: a run with the mutation plugin loaded."""
 
 import argparse
 from pathlib import Path
 
 from .. import run
-from .saboteurs import PACKAGED, BadSaboteurs, load
+from .saboteurs import BadSaboteurs, load, packaged
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="crewspec mutate",
-        description="Break crew's promises one at a time, and check that the scenarios notice.",
-        epilog="It also takes what `crewspec run` does: --crew, --report-dir, -n, and paths to "
-        "use in place of the catalog.",
+        description="Break the program in one way at a time, such as its exit codes or its output, "
+        "and name the scenarios that do not notice.",
+        epilog="It also takes what `crewspec run` does, such as paths, -k, -n and --report-dir.",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -27,16 +27,19 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: list[str]) -> int:
     parser = _parser()
     args, rest = parser.parse_known_args(argv)
-    paths = args.saboteurs or [PACKAGED]
     if args.list:
+        from ..gherkin.finding import packs_in, paths_in  # in a run, pytest has to come first
+
+        with_crew = "crew" in packs_in(paths_in(rest) or [Path.cwd()])
         try:
-            for name, saboteur in load(paths).items():
-                print(f"{name}  ({', '.join(saboteur.caught_by)})\n    breaks: {saboteur.breaks}")
+            for name, saboteur in load(args.saboteurs or packaged(with_crew=with_crew)).items():
+                meant_for = ", ".join(saboteur.caught_by) or "any scenario"
+                print(f"{name}  ({meant_for})\n    breaks: {saboteur.breaks}")
         except BadSaboteurs as error:
             parser.exit(1, f"{parser.prog}: {error}\n")
         return 0
     options = ["-p", "crewspec.mutation.plugin", f"--patience={args.patience}"]
-    options += [f"--saboteurs={path.absolute()}" for path in paths]
+    options += [f"--saboteurs={path.absolute()}" for path in args.saboteurs or []]
     options += [f"--only={word}" for word in args.only]
     if args.every_pair:
         options.append("--every-pair")

@@ -1,8 +1,10 @@
-"""Runs each scenario plain, and once for each saboteur that names it. `crewspec mutate` loads it.
+"""Runs each scenario plain, and once for each saboteur that is for it.
 
-All runs are tests of one pytest session, so xdist spreads them, and junit.xml lists them.
+`crewspec mutate` loads it. All runs are tests of one pytest session, so xdist spreads them, and
+junit.xml lists them.
 """
 
+import re
 from collections.abc import Generator
 from pathlib import Path
 
@@ -10,20 +12,26 @@ import msgspec
 import pytest
 from pytest_bdd.parser import Step
 
-from ..crew.world import CrewWorld
+from ..gherkin.calls import StepCall
 from ..gherkin.collection import SCENARIO, FeatureFile
 from ..gherkin.features import id_of
+from ..gherkin.inner_steps import outermost
+from ..gherkin.places import ROW, short
 from ..gherkin.spelling import nearest
 from ..gherkin.vocabulary import packaged_scenarios
 from ..report.timeline import clipped
-from ..report.writer import MUTATION
 from ..world.files import Json
 from ..world.plugin import WORLD, positive_seconds
+from ..world.under_test import programs_of
 from . import wrapping
-from .saboteurs import PACKAGED, BadSaboteurs, Saboteur, load
-from .verdicts import ScenarioRun, conclude
+from .saboteurs import BadSaboteurs, Saboteur, load, packaged
+from .summary import MutationSummary
+from .verdicts import ScenarioRun
 
 SABOTEURS = pytest.StashKey[dict[str, Saboteur]]()
+WRAPPING = pytest.StashKey[wrapping.Wrapping]()
+#: A step that starts a program for later steps to work with, be it after Given.
+LEFT_RUNNING = re.compile(r'["`].* (in (the )?background|on a terminal|interactively)\b')
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -41,13 +49,14 @@ def pytest_configure(config: pytest.Config) -> None:
         return
     if config.args == [str(packaged_scenarios())]:  # `crewspec run`'s default
         config.args = [str(packaged_scenarios() / "catalog")]
+    with_crew = config.pluginmanager.has_plugin("crewspec.crew.plugin")
     try:
-        saboteurs = load(config.getoption("saboteurs") or [PACKAGED])
+        saboteurs = load(config.getoption("saboteurs") or packaged(with_crew=with_crew))
     except BadSaboteurs as error:
         raise pytest.UsageError(str(error)) from None
     config.stash[SABOTEURS] = _chosen(saboteurs, config.getoption("only"))
     if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(MutationSummary(config))
+        config.pluginmanager.register(MutationSummary(config, config.stash[SABOTEURS]))
 
 
 def _chosen(saboteurs: dict[str, Saboteur], words: list[str]) -> dict[str, Saboteur]:
@@ -64,39 +73,74 @@ def _chosen(saboteurs: dict[str, Saboteur], words: list[str]) -> dict[str, Sabot
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if not metafunc.definition.getparent(FeatureFile):
         return
-    id, every = metafunc.definition.name, metafunc.config.getoption("every_pair")
-    saboteurs = metafunc.config.stash[SABOTEURS]
-    if names := [name for name, s in saboteurs.items() if every or id in s.caught_by + s.spares]:
+    if names := _saboteurs_for(metafunc.definition):
         metafunc.fixturenames.append("saboteur")
         metafunc.parametrize("saboteur", [pytest.param(None, id=pytest.HIDDEN_PARAM), *names])
 
 
+def _saboteurs_for(item: pytest.Item) -> list[str]:
+    """Of the packaged ones, the catalog gets those that were made for it, and no other does."""
+    saboteurs, every = item.config.stash[SABOTEURS], item.config.getoption("every_pair")
+    general = [name for name, each in saboteurs.items() if each.is_general]
+    aimed = [
+        name
+        for name, each in saboteurs.items()
+        if not each.is_general and (every or item.name in each.caught_by + each.spares)
+    ]
+    if item.config.getoption("saboteurs"):
+        return [*general, *aimed]
+    return aimed if item.get_closest_marker("catalog") else general
+
+
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    """Only a scenario with an ID can be named by a saboteur."""
+    """A scenario with an ID stays though no saboteur names it, since that is a gap."""
     whole = not config.getoption("only")
-    items[:] = [item for item in items if _id(item) and (whole or "saboteur" in _parameters(item))]
+    items[:] = [
+        item
+        for item in items
+        if SCENARIO in item.stash
+        and ("saboteur" in _parameters(item) or (whole and id_of(item.stash[SCENARIO])))
+    ]
 
 
-def _id(item: pytest.Item) -> str | None:
-    return id_of(item.stash[SCENARIO]) if SCENARIO in item.stash else None
+def _id(item: pytest.Item) -> str:
+    """Its ID, or else the place by which `crewspec run` selects it alone."""
+    scenario = item.stash[SCENARIO]
+    line = item.stash[ROW].line if ROW in item.stash else scenario.line_number
+    return id_of(scenario) or f"{short(item.path)}:{line}"
 
 
 def _parameters(item: pytest.Item) -> Json:
     return getattr(getattr(item, "callspec", None), "params", {})
 
 
+def _saboteur_of(item: pytest.Item) -> Saboteur | None:
+    name = _parameters(item).get("saboteur")
+    return item.config.stash[SABOTEURS][name] if name else None
+
+
 def pytest_bdd_before_scenario(request: pytest.FixtureRequest) -> None:
-    if name := _parameters(request.node).get("saboteur"):
-        wrapping.wrap(request.getfixturevalue("world"), request.config.stash[SABOTEURS][name])
+    if saboteur := _saboteur_of(request.node):
+        world, named = request.getfixturevalue("world"), programs_of(request.node)
+        request.node.stash[WRAPPING] = wrapping.Wrapping(world, saboteur, named)
 
 
 def pytest_bdd_before_step(request: pytest.FixtureRequest, step: Step) -> None:
-    """A check that is meant to fail need not wait out the whole deadline to do so."""
-    if name := _parameters(request.node).get("saboteur"):
-        control = _id(request.node) in request.config.stash[SABOTEURS][name].spares
-        option = "patience" if step.type == "then" and not control else "wait"
-        world: CrewWorld = request.getfixturevalue("world")
-        world.expect.seconds = request.config.getoption(option)
+    if not (saboteur := _saboteur_of(request.node)):
+        return
+    # A check that is meant to fail need not wait out the whole deadline to do so.
+    is_control = _id(request.node) in saboteur.spares
+    is_doomed = saboteur.is_general or (step.type == "then" and not is_control)
+    seconds = request.config.getoption("patience" if is_doomed else "wait")
+    request.node.stash[WORLD].expect.seconds = seconds
+
+
+def pytest_crewspec_before_call(request: pytest.FixtureRequest, call: StepCall) -> None:
+    """A scenario that fails while it sets its scene has noticed nothing about what it tests."""
+    if wrapped := request.node.stash.get(WRAPPING, None):
+        has_when = any(step.type == "when" for step in request.node.stash[SCENARIO].steps)
+        is_tested = outermost(call.step).type == ("when" if has_when else "given")
+        wrapped.set(acting=is_tested or bool(LEFT_RUNNING.search(call.step.name)))
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -126,64 +170,16 @@ def _run_of(
     scenario: Json = vars(report)["crewspec"]
     begun = [step for step in scenario["steps"] if step["started"]]
     seconds = [step["seconds"] for step in begun]
-    run = ScenarioRun(scenario["id"], _parameters(item).get("saboteur"), report.outcome, seconds)
+    run = ScenarioRun(_id(item), _parameters(item).get("saboteur"), report.outcome, seconds)
+    run.name = scenario["name"]
+    run.had_effect = WORLD in item.stash and wrapping.had_effect(item.stash[WORLD])
     if report.failed and call.excinfo:
         if begun and call.excinfo.errisinstance(AssertionError):
             run.step = f"{begun[-1]['keyword']} {begun[-1]['text']}"
             run.message = clipped(str(call.excinfo.value))
+            run.waited = "\nwaited:" in str(call.excinfo.value)
         else:
             run.outcome, run.message = "error", clipped(call.excinfo.exconly())
     if WORLD in item.stash and (crash := wrapping.crash_in(item.stash[WORLD])):
         run.outcome, run.message = "error", clipped(f"the saboteur crashed: {crash}")
     return run
-
-
-class MutationSummary:
-    def __init__(self, config: pytest.Config) -> None:
-        self._config = config
-        self._runs: list[ScenarioRun] = []
-
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if run := getattr(report, "mutation_run", None):
-            self._runs.append(msgspec.convert(run, ScenarioRun))
-
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        config = self._config
-        if self._runs:
-            mutation = config.stash[MUTATION] = conclude(
-                self._runs,
-                config.stash[SABOTEURS],
-                config.getoption("patience"),
-                whole=not config.getoption("only"),
-            )
-            if mutation.gaps and session.exitstatus == pytest.ExitCode.OK:
-                session.exitstatus = pytest.ExitCode.TESTS_FAILED
-
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        mutation = self._config.stash.get(MUTATION, None)
-        if not mutation:
-            return
-        terminalreporter.write_sep("=", "saboteurs")
-        width = max(len(saboteur.name) for saboteur in mutation.saboteurs)
-        for saboteur in mutation.saboteurs:
-            facts = [
-                f"{words} {', '.join(ids)}"
-                for words, ids in (
-                    ("caught by", saboteur.ids("caught")),
-                    ("SURVIVED", saboteur.ids("survived")),
-                    ("BROKE", saboteur.ids("broke")),
-                    ("not judged:", saboteur.ids("inconclusive") + saboteur.ids("skipped")),
-                )
-                if ids
-            ]
-            facts.append(f"spares {len(saboteur.ids('spared'))}")
-            terminalreporter.write_line(f"{saboteur.name:<{width}}  {'; '.join(facts)}")
-        for gap in mutation.gaps:
-            terminalreporter.write_line(gap, red=True)
-        catchers = {id for saboteur in mutation.caught for id in saboteur.ids("caught")}
-        terminalreporter.write_line(
-            f"{len(mutation.caught)} of {len(mutation.saboteurs)} saboteurs caught, "
-            f"by {len(catchers)} of {len(mutation.ids)} scenarios",
-            red=bool(mutation.gaps),
-            green=not mutation.gaps and mutation.caught == mutation.saboteurs,
-        )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -16,9 +16,11 @@ from ..world.files import Json
 
 ANY = "any:value"
 PACKAGED = Path(__file__).with_name("saboteurs")
+GENERAL = Path(__file__).with_name("general.yaml")
 NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 
 Ids = Annotated[list[str], Meta(min_length=1)]
+StreamChange = Literal["nothing", "garbled", "swapped"]
 
 
 class BadSaboteurs(Exception):
@@ -27,14 +29,14 @@ class BadSaboteurs(Exception):
 
 class Saboteur(Struct, forbid_unknown_fields=True, rename="kebab"):
     breaks: str
-    caught_by: Ids
-    spares: Ids
+    caught_by: Ids = []
+    spares: Ids = []
 
     # When it acts.
     during: list[str] = []
     provided: str = ""
 
-    # What crew is given.
+    # What the program is given.
     drop: list[str] = []
     add: dict[str, bool | str] = {}
     env: dict[str, str] = {}
@@ -51,7 +53,10 @@ class Saboteur(Struct, forbid_unknown_fields=True, rename="kebab"):
     # What comes of the command.
     records: Json = {}
     output: dict[str, str] = {}
+    stdout: StreamChange | None = None
+    stderr: StreamChange | None = None
     exit: dict[int, int] = {}
+    other_failures: int | None = None
 
     # Shell text, for the rest.
     before: str = ""
@@ -59,6 +64,10 @@ class Saboteur(Struct, forbid_unknown_fields=True, rename="kebab"):
     after: str = ""
 
     def __post_init__(self) -> None:
+        if bool(self.caught_by) != bool(self.spares):
+            raise ValueError("give both `caught-by` and `spares`, or neither")
+        if self.output and (self.stdout or self.stderr):
+            raise ValueError("`output` does not go with `stdout` or `stderr`")
         if both := set(self.caught_by) & set(self.spares):
             raise ValueError(f"{min(both)} is in both `caught-by` and `spares`")
         if (self.drop or self.add) and not self.during:
@@ -70,10 +79,19 @@ class Saboteur(Struct, forbid_unknown_fields=True, rename="kebab"):
                 raise ValueError(f"`output` has a bad regular expression: {error}") from None
         self.commands()
 
+    @property
+    def is_general(self) -> bool:
+        """It names no scenario, and is tried on all."""
+        return not self.caught_by
+
     def commands(self) -> list[Json]:
         """The command lines that it acts on, and how it changes each."""
         every: Json = {"words": [], "drop": {}, "add": []}
         return [_command_words(name, self.drop, self.add) for name in self.during] or [every]
+
+
+def packaged(*, with_crew: bool) -> list[Path]:
+    return [GENERAL, PACKAGED] if with_crew else [GENERAL]
 
 
 def load(paths: Iterable[Path]) -> dict[str, Saboteur]:

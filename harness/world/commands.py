@@ -35,6 +35,8 @@ class Commands:
         self.named: dict[str, Running] = {}
         #: How long a command may take, unless it is given a limit of its own.
         self.seconds = max(60, host.expect.seconds * PATIENCE)
+        #: What is started from now on is started by this command, as its arguments.
+        self.through: list[str] = []
         self._host = host
         self._started: list[Running] = []
         self._of_any_kind: list[Command] = []
@@ -120,7 +122,7 @@ class Commands:
     ) -> Running:
         """Cheaper than `start`, but the caller has to `wait` for it or `follow` it at once."""
         running = Running(
-            argv,
+            [*self.through, *argv],
             result,
             cwd=cwd or self._host.cwd,
             env=self._host.env,
@@ -143,7 +145,7 @@ class Commands:
         """`size` is in lines and columns."""
         host = self._host
         running = RunningOnTerminal(
-            argv,
+            [*self.through, *argv] if recorded else argv,
             result,
             cwd=cwd or host.cwd,
             env=env or host.env,

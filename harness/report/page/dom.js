@@ -63,10 +63,10 @@ for (const scenario of run.scenarios) {
   byKey.set(scenario.key, scenario);
 }
 
-// An outline's ID alone leads to the row that most needs looking at.
+// An outline's ID alone leads to the row that most needs looking at. FILE:LINE works too.
 function scenarioNamed(key) {
   if (!key || byKey.has(key)) return byKey.get(key);
-  const rows = run.scenarios.filter((scenario) => scenario.id === key);
+  const rows = run.scenarios.filter((scenario) => (scenario.id ?? `${scenario.path}:${(scenario.row ?? scenario).line}`) === key);
   return rows.find((row) => row.status === "failed") ?? rows[0];
 }
 

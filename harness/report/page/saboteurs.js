@@ -3,7 +3,7 @@
 const VERDICTS = {
   caught: ["●", "caught it"],
   spared: ["○", "still passes"],
-  survived: ["✕", "should have caught it"],
+  survived: ["✕", "did not notice it"],
   broke: ["!", "should still pass"],
   inconclusive: ["?", "inconclusive"],
   skipped: ["–", "skipped"],
@@ -20,14 +20,21 @@ function trialCell(id, verdict, trials) {
   return make(`td.${verdict}`, sign(verdict), { title });
 }
 
+// A scenario with no ID goes by its place. Such names are long and many, so they get the rows.
 function trialsTable({ ids, saboteurs }) {
-  const column = (id) => make("th", { scope: "col" }, make("a", id, { href: addressOf(id), tabIndex: -1 }));
-  const row = ({ name, breaks, trials }, number) => {
-    const byScenario = grouped(trials, (trial) => trial.id);
-    const cells = ids.map((id) => trialCell(id, standings[number][id], byScenario.get(id)));
-    return make("tr", make("th", name, { scope: "row", title: `Breaks: ${breaks}` }), cells);
-  };
-  return make("table.trials", make("thead", make("tr", make("td"), ids.map(column))), make("tbody", saboteurs.map(row)));
+  const scenarios = ids.map((id) => ({ id, label: make("a", id, { href: addressOf(id), tabIndex: -1 }), title: scenarioNamed(id)?.name ?? id }));
+  const breakers = saboteurs.map(({ name, breaks, trials }, number) => ({
+    label: make("span", name),
+    title: `Breaks: ${breaks}`,
+    standing: standings[number],
+    byScenario: grouped(trials, (trial) => trial.id),
+  }));
+  const cell = ({ standing, byScenario }, { id }) => trialCell(id, standing[id], byScenario.get(id));
+  const turned = ids.some((id) => id.includes(":"));
+  const [rows, columns] = turned ? [scenarios, breakers] : [breakers, scenarios];
+  const heading = ({ label, title }, scope) => make("th", label, { scope, title });
+  const row = (each) => make("tr", heading(each, "row"), columns.map((column) => (turned ? cell(column, each) : cell(each, column))));
+  return make("table.trials", make("thead", make("tr", make("td"), columns.map((each) => heading(each, "col")))), make("tbody", rows.map(row)));
 }
 
 function catchesOf({ name, breaks, trials }) {

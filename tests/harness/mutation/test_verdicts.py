@@ -39,8 +39,8 @@ def test_catching_a_saboteur_that_breaks_its_control_proves_nothing():
     runs += [ScenarioRun(id, "liar", "failed", [0], "Then so") for id in ("A-1", "A-2")]
     assert conclude(runs, {"liar": LIAR}, PATIENCE, whole=True).gaps == [
         "liar should spare A-2, which failed at: Then so",
-        "A-1 catches no saboteur that leaves the rest of crew working",
-        "A-2 catches no saboteur that leaves the rest of crew working",
+        "A-1 catches no saboteur that leaves the rest of the program working",
+        "A-2 catches no saboteur that leaves the rest of the program working",
     ]
 
 
