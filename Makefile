@@ -51,8 +51,8 @@ test-definitions: .venv/installed-dev ## Check tracker requests against the vend
 	VENDOR_DEFINITIONS=build/definitions $(BIN)/pytest tests/bundles/definitions
 
 bench: .venv/installed ## Time an installed wheel, or CREW="COMMAND"; ONLY=WORD picks cases
-	@scripts/need git tmux bwrap curl
-	rm -rf build/bench build/lib && $(PYTHON) -m venv build/bench && build/bench/bin/pip install -qq .
+	@scripts/need git tmux bwrap curl bats
+	rm -rf build/bench build/lib && $(PYTHON) -m venv build/bench && build/bench/bin/pip install -qq . prysk
 	build/bench/bin/python -m benchmarks $(if $(CREW),--crew '$(CREW)') $(ONLY)
 
 docs: .venv/installed ## Write the generated files in docs/ again

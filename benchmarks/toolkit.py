@@ -1,14 +1,17 @@
-"""crewspec's own work: lint, and the reports of a large run."""
+"""crewspec's own work: lint, the reports of a large run, and a suite beside its rivals."""
 
+import statistics
 import subprocess
+import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
 import msgspec
 
+from benchmarks import suites
 from benchmarks.commands import CREWSPEC
-from benchmarks.timing import Bench
+from benchmarks.timing import Bench, seconds
 
 CATALOG = Path(__file__).parent.parent / "scenarios" / "catalog"
 SCENARIOS = 1000
@@ -42,4 +45,31 @@ def report(bench: Bench) -> None:
     bench.note(f"index.html for {SCENARIOS:,} scenarios", f"{size / 1e6:.1f} MB")
 
 
-CASES = (lint, report)
+def rivals(bench: Bench) -> None:
+    """The same tests in crewspec, prysk and bats, taking turns. bats is too slow for 3,000."""
+    prysk = [str(Path(sys.executable).with_name("prysk")), "--quiet", "prysk"]
+    ours = {"crewspec": [CREWSPEC, "run", "-q"], "prysk": prysk}
+    _race(bench, 1, bench.rounds, ours, {"crewspec": "0.35 s"})
+    _race(bench, 300, 5, {**ours, "bats": ["bats", "bats"]}, {"crewspec": "1.3 s"})
+    side_by_side = {"crewspec -n 2": [CREWSPEC, "run", "-q", "-n", "2"]}
+    targets = {"crewspec": "1 of prysk's", "crewspec -n 2": "0.67 of prysk's"}
+    _race(bench, 3000, 3, ours | side_by_side, targets)
+
+
+def _race(
+    bench: Bench, count: int, rounds: int, tools: dict[str, list[str]], targets: dict[str, str]
+) -> None:
+    samples: dict[str, list[float]] = {tool: [] for tool in tools}
+    with tempfile.TemporaryDirectory() as name:
+        suites.write(Path(name), count)
+        run = partial(subprocess.run, cwd=name, capture_output=True, check=True)
+        for _ in range(min(rounds, bench.rounds)):
+            for tool, command in tools.items():
+                samples[tool].append(seconds(partial(run, command)))
+    medians = {tool: statistics.median(times) for tool, times in samples.items()}
+    for tool, median in medians.items():
+        figure = f"{median:.2f} s, {median / medians['prysk']:.2f} of prysk's"
+        bench.note(f"{tool}, {count:,} test{'s' * (count > 1)}", figure, targets.get(tool, ""))
+
+
+CASES = (lint, report, rivals)

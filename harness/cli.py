@@ -1,6 +1,7 @@
 """The `crewspec` command: picks a subcommand and leaves the rest of the arguments to it."""
 
 import argparse
+import gc
 import os
 import sys
 from importlib import import_module
@@ -40,7 +41,11 @@ def main(argv: list[str] | None = None) -> int:
         commands.add_parser(name, help=summary)
     module, _ = SUBCOMMANDS[parser.parse_args(argv[:1] or ["--help"]).command]
     try:
-        return int(import_module(module).main(argv[1:]))
+        gc.disable()  # importing makes many objects, and no garbage
+        command = import_module(module)
+        gc.freeze()
+        gc.enable()
+        return int(command.main(argv[1:]))
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:  # crewspec steps | head

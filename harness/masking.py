@@ -4,7 +4,7 @@ import base64
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from html.entities import codepoint2name
 from typing import Any
 
@@ -38,6 +38,11 @@ OWN_WORDS = ("format", "status", "path", "channel", "kind", "verdict", "type", "
 FOREIGN_DATA = ("input", "output", "values")
 
 
+@cache
+def _ends_like_a_secret(name: str) -> bool:
+    return name.upper().endswith(ENDINGS)
+
+
 class Secrets:
     """All that have been met in a run. One that is met anywhere is masked everywhere."""
 
@@ -48,7 +53,7 @@ class Secrets:
 
     def note(self, variables: Mapping[str, object]) -> None:
         for name in variables:
-            if name.upper().endswith(ENDINGS) or name in self.names:
+            if name in self.names or _ends_like_a_secret(name):
                 value = str(variables[name]).strip()
                 trivial = len(value) < SHORTEST or value.lower() in SWITCHES
                 if value and (name in self.names or not trivial):

@@ -1,10 +1,12 @@
 """The pytest plugin. It is opt-in: `pytest -p crewspec.plugin`, or `crewspec run`."""
 
 import argparse
+import gc
 import itertools
 from pathlib import Path
 
 import pytest
+from _pytest.assertion import install_importhook
 
 from .gherkin.collection import load_plugins
 from .gherkin.finding import default_paths, is_packaged, packs_in, paths_in
@@ -25,6 +27,8 @@ PLUGINS = (
     "crewspec.report.plugin",
     "crewspec.report.scoreboard",
 )
+#: How many are made before Python looks for garbage. Its own 700 costs a tenth of a run.
+YOUNG_OBJECTS = 50_000
 #: Whether the run's paths were found for it, and not typed.
 _FOUND = pytest.StashKey[bool]()
 
@@ -37,10 +41,22 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     config = pluginmanager.get_plugin("pytestconfig")
     assert isinstance(config, pytest.Config)
     known = parser.parse_known_args(config.invocation_params.args)
+    if known.find_features:  # in an xdist worker too
+        gc.set_threshold(YOUNG_OBJECTS)
     paths = paths_in(known.file_or_dir)
     if not paths and known.find_features:
         paths = default_paths(Path.cwd(), known.markexpr)
     load_plugins(pluginmanager, plugins_of(packs_in(paths or [Path.cwd()])))
+    if known.find_features and known.assertmode == "plain":
+        # `crewspec run` has kept pytest from rewriting every installed plugin, which is slow.
+        # The author's own asserts are still to explain themselves.
+        pluginmanager.rewrite_hook = install_importhook(config)
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
+    """What has been made so far lasts to the end, so no garbage is looked for among it."""
+    if session.config.getoption("find_features"):
+        gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,5 +1,6 @@
 """`crewspec run`: pytest with our plugin, which finds features if it is given no path."""
 
+import gc
 import re
 import sys
 from importlib import import_module
@@ -11,6 +12,8 @@ import pytest
 TYPED = pytest.StashKey[list[str]]()
 #: `-f` is xdist's name for it, whose own loop would never rest.
 WATCH_OPTIONS = ("--watch", "-f", "--looponfail")
+#: They come with our dependencies, and would slow every start.
+UNUSED_PLUGINS = ("anyio", "platformdirs", "xdist.looponfail")
 USAGE = """\
 usage: crewspec run [PATH[:LINE] ...] [options]
 
@@ -80,14 +83,22 @@ class _Subcommand:
     def pytest_configure(self, config: pytest.Config) -> None:
         config.stash[TYPED] = ["crewspec", *sys.argv[1:]]
 
+    @pytest.hookimpl(trylast=True)
+    def pytest_unconfigure(self) -> None:
+        """pytest and then Python would look for garbage in a process that is about to end."""
+        gc.freeze()
+
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self.ctrl_c = excinfo.type is KeyboardInterrupt
 
 
 def run_pytest(arguments: list[str], *plugins: object) -> int:
     subcommand = _Subcommand()
-    # anyio comes with watchfiles, and its plugin would slow every start.
-    code = pytest.main(["-pno:anyio", *arguments], [subcommand, *plugins])
+    # pytest-bdd imports Mako, which would import a dozen lexers for its error pages.
+    sys.modules.setdefault("mako.ext.pygmentplugin", None)  # type: ignore[arg-type]
+    code = pytest.main(
+        [*(f"-pno:{name}" for name in UNUSED_PLUGINS), *arguments], [subcommand, *plugins]
+    )
     # pytest swallows Ctrl-C and exits with 2, as it does for a feature that it cannot read.
     if subcommand.ctrl_c and code == pytest.ExitCode.INTERRUPTED:
         raise KeyboardInterrupt
@@ -106,4 +117,4 @@ def main(argv: list[str], usage: str = "") -> int:
     if any(word.partition("=")[0] in WATCH_OPTIONS for word in argv):
         return int(import_module("crewspec.authoring.watch").main(argv))
     words = _with_lines(_joined(argv))
-    return run_pytest(["-p", "crewspec.plugin", "--find-features", *words])
+    return run_pytest(["-p", "crewspec.plugin", "--find-features", "--assert=plain", *words])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 from pytest_bdd.parser import Step
@@ -22,11 +22,10 @@ class StepCall:
     step: Step
     definition: Definition
 
-    @cached_property
+    @property
     def arguments(self) -> dict[str, Any]:
         """Those that the step's text gives; one in an optional part that is left out is absent."""
-        parsed = self.definition.context.parser.parse_arguments(self.step.name) or {}
-        return {name: value for name, value in parsed.items() if value is not None}
+        return _arguments(self.definition, self.step.name)
 
     @property
     def is_check(self) -> bool:
@@ -36,6 +35,12 @@ class StepCall:
     @property
     def text(self) -> str:
         return text_of(self.step)
+
+
+@lru_cache(maxsize=1024)  # lint asks several times, and many scenarios share a step
+def _arguments(definition: Definition, line: str) -> dict[str, Any]:
+    parsed = definition.context.parser.parse_arguments(line) or {}
+    return {name: value for name, value in parsed.items() if value is not None}
 
 
 def calls_of(steps: Iterable[Step], vocabulary: Vocabulary) -> list[StepCall]:

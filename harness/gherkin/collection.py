@@ -39,6 +39,8 @@ PROJECT = pytest.StashKey[Project]()
 LINTER = pytest.StashKey[Linter]()
 #: The text of each feature file as it was collected, since it may be edited during the run.
 TEXTS = pytest.StashKey[dict[Path, str]]()
+#: Gherkin's own reading of each of those texts, which the reports would otherwise repeat.
+DOCUMENTS = pytest.StashKey[dict[str, Any]]()
 
 
 class LintWarning(UserWarning):
@@ -99,7 +101,8 @@ class FeatureFile(pytest.Module):
             raise self.CollectError("\n".join(map(str, problems)))
         for problem in problems:
             self._warn(problem)
-        self.config.stash.setdefault(TEXTS, {})[self.path] = "\n".join(source.lines)
+        text = self.config.stash.setdefault(TEXTS, {})[self.path] = "\n".join(source.lines)
+        self.config.stash.setdefault(DOCUMENTS, {})[text] = source.document
         source.feature.scenarios = OrderedDict(source.by_test_name())
         return {} if defines_steps(self.path) else source.feature.scenarios
 

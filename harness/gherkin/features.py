@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from gherkin.ast_builder import AstBuilder
 from gherkin.errors import CompositeParserException
 from gherkin.parser import Parser
+from gherkin.stream.id_generator import IdGenerator
 from pytest_bdd import gherkin_parser
 from pytest_bdd.parser import Background, Feature, FeatureParser, Rule, ScenarioTemplate, Step
 
@@ -18,6 +20,8 @@ ID_TAG = re.compile(r"[A-Z][A-Z0-9]*(-[A-Z0-9]+)*-\d+")
 NEVER_SEARCHED = ("build", "dist", "node_modules", "site-packages", "venv")
 #: What an editor holds of a file, which is read in its place. Only `crewspec lsp` fills it.
 UNSAVED: dict[Path, str] = {}
+#: One for all files, so that their documents can go into one report.
+IDS = IdGenerator()
 
 
 class Unreadable(Exception):
@@ -137,18 +141,23 @@ class FeatureSource(FeatureParser):
 
     def _parse_feature_file(self) -> gherkin_parser.GherkinDocument:
         try:
-            document = Parser().parse("\n".join(self.lines))
+            document = self.document = parse(text := "\n".join(self.lines))
         except CompositeParserException as error:
             first = error.errors[0]
             problem = f"Gherkin syntax: {_plainly(str(first))}"
             raise Unreadable(self.path, first.location["line"], problem) from None
-        self.tags = [(tag["location"]["line"], tag["name"][1:]) for tag in tags_in(document)]
+        tags = tags_in(document) if "@" in text else ()
+        self.tags = [(tag["location"]["line"], tag["name"][1:]) for tag in tags]
         self.doc_strings = dict(_doc_strings_in(document.get("feature") or {}))
         return gherkin_parser.GherkinDocument.from_dict(document)
 
 
 def is_blank(lines: list[str]) -> bool:
     return all(not line.strip() or line.lstrip().startswith("#") for line in lines)
+
+
+def parse(text: str) -> Any:
+    return Parser(AstBuilder(IDS)).parse(text)
 
 
 def tags_in(node: object) -> Iterator[dict[str, Any]]:

@@ -134,7 +134,8 @@ class Vocabulary:
         }
         compounds = [*(each for name in packs for each in _packaged_compounds(name)), *own]
         self.definitions = [*unique.values(), *map(Definition.of, compounds)]
-        self._matches: dict[str, list[Definition]] = {}
+        self._worded = functools.cache(self._worded_like)
+        self.matching = functools.cache(self._matching)
 
     def meanings(self, step: Step, *, any_keyword: bool = False) -> list[Definition]:
         """Exactly one, unless it is undefined or ambiguous."""
@@ -142,7 +143,7 @@ class Vocabulary:
             return [each for each in self._worded(step.name) if each.pack]
         return self.matching(step.name, None if any_keyword else step.type)
 
-    def matching(self, text: str, keyword_type: str | None = None) -> list[Definition]:
+    def _matching(self, text: str, keyword_type: str | None = None) -> list[Definition]:
         """An author's own step wins over a packaged one, and Cucumber's meaning over ours."""
         fitting = [
             each
@@ -153,11 +154,8 @@ class Vocabulary:
         cucumbers = [each for each in fitting if each.pack and PACKS[each.pack].follows_cucumber]
         return own or cucumbers or fitting
 
-    def _worded(self, text: str) -> list[Definition]:
-        if text not in self._matches:
-            found = [each for each in self.definitions if each.context.parser.is_matching(text)]
-            self._matches[text] = found
-        return self._matches[text]
+    def _worded_like(self, text: str) -> list[Definition]:
+        return [each for each in self.definitions if each.context.parser.is_matching(text)]
 
 
 def _fixtures_in(module: ModuleType) -> dict[str, FixtureFunctionDefinition]:

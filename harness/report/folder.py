@@ -1,6 +1,8 @@
 """The report folder. Only our own files are ever replaced; anything else in it is left alone."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from ..world.files import write_whole
 from . import cucumber, messages, page, results
@@ -47,8 +49,8 @@ def refresh(folder: Path, run: results.Results) -> None:
     write_whole(folder / results.FILE_NAME, results.dumps(run))
 
 
-def write(folder: Path, run: results.Results) -> None:
+def write(folder: Path, run: results.Results, parsed: Mapping[str, Any] = {}) -> None:
     refresh(folder, run)
-    pickles = Pickles(run.sources)
+    pickles = Pickles(run.sources, parsed)
     write_whole(folder / CUCUMBER, cucumber.dumps(run, pickles))
     write_whole(folder / MESSAGES, messages.dumps(run, pickles))

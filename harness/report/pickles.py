@@ -4,13 +4,10 @@ import contextlib
 from collections.abc import Mapping
 from typing import Any
 
-from gherkin.ast_builder import AstBuilder
 from gherkin.errors import ParserError
-from gherkin.parser import Parser
 from gherkin.pickles.compiler import Compiler
-from gherkin.stream.id_generator import IdGenerator
 
-from ..gherkin.features import tags_in
+from ..gherkin.features import IDS, parse, tags_in
 from ..world.files import Json
 from .results import Scenario
 
@@ -27,16 +24,17 @@ class _Compiler(Compiler):
 class Pickles:
     """A *pickle* is Cucumber's word for a scenario, or a row of an outline, ready to run."""
 
-    def __init__(self, sources: Mapping[str, str]) -> None:
+    def __init__(self, sources: Mapping[str, str], parsed: Mapping[str, Any]) -> None:
+        """`parsed` has the documents of any texts that have been read already."""
         #: By path. A file is missing only if masking a secret took one of Gherkin's own words.
         self.documents: dict[str, Json] = {}
         self._pickles: dict[tuple[str, int], Any] = {}
-        ids = IdGenerator()
+        unused = dict(parsed)  # two files that are alike may not share their ids
         for path, text in sources.items():
             with contextlib.suppress(ParserError):
-                document: Any = {**Parser(AstBuilder(ids)).parse(text), "uri": path}
+                document: Any = {**(unused.pop(text, None) or parse(text)), "uri": path}
                 self.documents[path] = document
-                for pickle in _Compiler(ids).compile(document):
+                for pickle in _Compiler(IDS).compile(document):
                     self._pickles[path, pickle["location"]["line"]] = pickle
         self._tag_lines = {
             tag["id"]: tag["location"]["line"]

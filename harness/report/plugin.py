@@ -1,5 +1,7 @@
 """Where a scenario runs, in an xdist worker too: putting what its report needs on pytest's."""
 
+import contextlib
+import marshal
 import shlex
 import time
 from collections.abc import Generator, Sequence
@@ -9,6 +11,7 @@ import msgspec
 import pytest
 
 from ..gherkin.places import short
+from ..world.files import Json
 from ..world.plugin import AGENT, WORLD
 from ..world.under_test import programs_of
 from ..world.world import World
@@ -76,6 +79,24 @@ def pytest_runtest_makereport(
     if hasattr(report, "crewspec"):
         vars(report)["observed"] = msgspec.to_builtins(_observed(item, report.failed))
     return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_report_to_serializable(
+    config: pytest.Config,
+) -> Generator[None, Json | None, Json | None]:
+    """xdist sends a report value by value, in Python, which is far slower than as one."""
+    data = yield
+    if data and hasattr(config, "workerinput") and ".feature::" in data.get("nodeid", ""):
+        with contextlib.suppress(ValueError):  # a plugin has added an object of its own
+            return {"packed": marshal.dumps(data)}
+    return data
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_report_from_serializable(data: Json) -> None:
+    if "packed" in data:
+        data |= marshal.loads(data.pop("packed"))
 
 
 def _observed(item: pytest.Item, failed: bool) -> Observed:

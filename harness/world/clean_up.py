@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -27,6 +28,38 @@ def remove(root: Path) -> None:
     if os.path.lexists(root):
         subprocess.run(["/bin/chmod", "-R", "u+rwX", root], stderr=subprocess.DEVNULL)
         shutil.rmtree(root, ignore_errors=True)
+
+
+class Bin:
+    """Removes finished worlds while the next ones run. On some disks, removing a world's few
+    folders takes longer than all the rest of a small scenario."""
+
+    #: Quick scenarios share one `rm`.
+    EVERY_SECONDS = 0.2
+
+    def __init__(self) -> None:
+        self._waiting: list[Path] = []
+        self._removing: subprocess.Popen[bytes] | None = None
+        self._due = time.monotonic() + self.EVERY_SECONDS
+
+    def add(self, root: Path) -> None:
+        self._waiting.append(root)
+        if time.monotonic() > self._due:
+            self._empty()
+
+    def close(self) -> None:
+        """What `rm` could not remove is left for `sweep`."""
+        self._empty()
+        if self._removing:
+            self._removing.wait()
+
+    def _empty(self) -> None:
+        if self._removing:
+            self._removing.wait()
+        if self._waiting:
+            command = ["/bin/rm", "-rf", *map(str, self._waiting)]
+            self._removing = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+        self._waiting, self._due = [], time.monotonic() + self.EVERY_SECONDS
 
 
 def sweep(folder: Path) -> None:

@@ -73,6 +73,12 @@ def worlds_folder() -> Iterator[Path]:
         yield folder
 
 
+@pytest.fixture(scope="session")
+def worlds_bin(worlds_folder: Path) -> Iterator[clean_up.Bin]:
+    with contextlib.closing(clean_up.Bin()) as finished:
+        yield finished
+
+
 @pytest.fixture
 def new_world() -> NewWorld:
     """A pack whose steps need more in their world overrides this."""
@@ -81,7 +87,10 @@ def new_world() -> NewWorld:
 
 @pytest.fixture
 def world(
-    request: pytest.FixtureRequest, worlds_folder: Path, new_world: NewWorld
+    request: pytest.FixtureRequest,
+    worlds_folder: Path,
+    worlds_bin: clean_up.Bin,
+    new_world: NewWorld,
 ) -> Iterator[World]:
     root = Path(tempfile.mkdtemp(prefix="", dir=worlds_folder))
     world = request.node.stash[WORLD] = new_world(root, request.config.getoption("wait"))
@@ -92,7 +101,7 @@ def world(
     del request.node.stash[WORLD]
     world.close()
     if not world.kept:
-        clean_up.remove(root)
+        worlds_bin.add(root)
 
 
 def pytest_crewspec_before_call(request: pytest.FixtureRequest, call: StepCall) -> None:
