@@ -11,7 +11,7 @@ from groundcrew.agents.preset import Preset
 from groundcrew.config import locate
 from groundcrew.foundation import process
 from groundcrew.sandbox import inside
-from groundcrew.sandbox.folder import SandboxFolder, save
+from groundcrew.sandbox.folder import SandboxFolder, home_in, save
 from groundcrew.sandbox.git import access, worktrees
 from groundcrew.sandbox.grants import identity, machine, variables
 from groundcrew.sandbox.grants.builder import PolicyBuilder
@@ -41,7 +41,7 @@ def supervisor_command(
     config, folder = launch.config, SandboxFolder(launch.slug)
     folder.renew()
     environment = environment | {ask.VARIABLE: str(folder.socket)}
-    builder = PolicyBuilder(config, environment, folder.kit, folder.temp)
+    builder = PolicyBuilder(config, environment, folder.kit, folder.temp, home_in(launch.workspace))
     builder.sockets.append(str(folder.socket))
     builder.grants += read(launch.folder.bin, launch.folder.agent_script)
     program = os.path.expanduser(script.first_program(command.template) or "")

@@ -6,6 +6,9 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
 
+# In a workspace: the private home of a confined task.
+TASK_HOME = ".groundcrew/home"
+
 _USUAL_STATE = "~/.local/state"
 
 
@@ -49,6 +52,11 @@ def preset_names() -> tuple[str, ...]:
 
 def secrets_file() -> Path:
     return config_home() / "secrets.env"
+
+
+def beside_home(private_home: Path) -> Path:
+    """For crew's own files about it."""
+    return private_home.with_suffix(".crew")
 
 
 def source_scratch(source_name: str) -> Path:

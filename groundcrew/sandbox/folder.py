@@ -33,6 +33,11 @@ class SandboxFolder:
             folder.mkdir(mode=0o700, parents=True)
 
 
+def home_in(workspace: Path) -> Path:
+    """The task's private home, which lasts as long as its workspace."""
+    return workspace.parent.resolve() / workspace.name / places.TASK_HOME
+
+
 def save(file: Path, value: msgspec.Struct) -> None:
     """With marshal, since JSON cannot hold a path or a variable that is not UTF-8."""
     files.write_atomically(file, marshal.dumps(msgspec.to_builtins(value)), durable=False)

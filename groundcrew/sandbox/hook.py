@@ -8,7 +8,7 @@ from groundcrew.foundation import names, process, untrusted
 from groundcrew.foundation.log import Log
 from groundcrew.git.layout import TaskWorktree
 from groundcrew.sandbox import to_completion
-from groundcrew.sandbox.folder import SandboxFolder
+from groundcrew.sandbox.folder import SandboxFolder, home_in
 from groundcrew.sandbox.git import access, shared, worktrees
 from groundcrew.sandbox.grants import variables
 from groundcrew.sandbox.grants.builder import PolicyBuilder
@@ -30,9 +30,11 @@ def run_confined(
     is_agents = worktrees.admit(config, task_id, checkout)
     private = None if is_agents else worktrees.prepare(checkout, config.settings.git)
     (folder / "temp").mkdir(mode=0o700, parents=True)
+    home = folder / "home" if SandboxFolder(slug).socket.exists() else home_in(checkout.workspace)
     try:
+        access.require_no_links(home_in(checkout.workspace).parent)
         environment = variables.allowed() | config.settings.workspace.environment
-        builder = PolicyBuilder(config, environment, folder / "kit", folder / "temp")
+        builder = PolicyBuilder(config, environment, folder / "kit", folder / "temp", home)
         builder.grants += access.grants(checkout, builder.kit)
         way = access.way_to(checkout)
         return to_completion.run_online(

@@ -7,6 +7,8 @@ from typing import Literal
 
 import msgspec
 
+from groundcrew.foundation import placeholders
+
 Access = Literal["read", "write", "hide"]
 
 
@@ -19,6 +21,20 @@ class Grant(msgspec.Struct, frozen=True):
     source: str | None = None
 
 
+class Home(msgspec.Struct, frozen=True):
+    """A private, writable folder that stands in for the user's home."""
+
+    folder: str
+    seen_at: str
+    # By their paths in it: the targets of links, and the texts of files that it starts with.
+    links: dict[str, str] = {}
+    settings: dict[str, str] = {}
+
+    def make_room(self, mount_points: dict[str, placeholders.Placeholder]) -> None:
+        links = {path: placeholders.link_to(target) for path, target in self.links.items()}
+        placeholders.put(Path(self.folder), links | mount_points, self.settings)
+
+
 class Policy(msgspec.Struct, frozen=True, kw_only=True):
     grants: list[Grant]
     cwd: str
@@ -26,6 +42,8 @@ class Policy(msgspec.Struct, frozen=True, kw_only=True):
     cwd_identity: str = ""
     # The private temp folder. None keeps it in memory.
     temp: str | None = None
+    # None leaves it an empty one that cannot be written.
+    home: Home | None = None
     # Unix sockets that it may connect to.
     sockets: list[str] = []
 

@@ -14,7 +14,7 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import Job, map_parallel
 from groundcrew.git import agents_repos, layout, private
 from groundcrew.git.private import PrivateRepo
-from groundcrew.workspace import dirt, generated, history, marker, repositories
+from groundcrew.workspace import dirt, generated, history, home, marker, repositories
 from groundcrew.workspace.dirt import Dirt, GitFolders, NestedRepo
 from groundcrew.workspace.history import History
 from groundcrew.workspace.model import Workspace
@@ -96,8 +96,9 @@ def survey(
     if not keep_folder and workspace.directory.is_dir():
         discarded = [n for n in os.listdir(workspace.directory) if n.startswith(DISCARDED)]
         skip = worktrees | {MARKER_PATH, marker.NOTES, marker.STAGING, private.FOLDER, *discarded}
-        loose = untrusted.files_below(workspace.directory, skip=skip)
+        loose = untrusted.files_below(workspace.directory, skip=skip | home.FOLDERS)
         found.loose = [path for path in loose if not _is_our_draft(path)]
+        found.loose += home.work_in(workspace.directory)
     return found
 
 

@@ -6,34 +6,26 @@ from pathlib import Path
 
 from groundcrew.config.model import Config
 from groundcrew.foundation import files
-from groundcrew.sandbox.grants import machine, package_settings
-from groundcrew.sandbox.policy import Policy, hide, read
+from groundcrew.sandbox.grants import machine, private_home
+from groundcrew.sandbox.policy import Policy, hide, is_within, read
 from groundcrew.sandbox.runners import runner
-
-# Home is read-only, so caches go to the private temp folder.
-_CACHES = {
-    "XDG_CACHE_HOME": "cache",
-    "npm_config_cache": "cache/npm",
-    "YARN_GLOBAL_FOLDER": "cache/yarn-berry",
-    "BUN_INSTALL_CACHE_DIR": "cache/bun",
-    "CARGO_HOME": "cache/cargo",
-    "GOPATH": "cache/go",  # beside modules, it keeps its checksum database there
-    "GOCACHE": "cache/go-build",
-    "GRADLE_USER_HOME": "cache/gradle",
-}
 
 
 class PolicyBuilder:
-    def __init__(self, config: Config, environment: dict[str, str], kit: Path, temp: Path) -> None:
-        self.kit, self.temp = kit, temp
-        inside = runner.temp_inside(temp)
-        caches = {name: f"{inside}/{folder}" for name, folder in _CACHES.items()}
-        self.environment = {"TMPDIR": inside} | caches | package_settings.copy_to(kit) | environment
+    def __init__(
+        self, config: Config, environment: dict[str, str], kit: Path, temp: Path, home: Path
+    ) -> None:
+        """No other sandbox may be using `home`."""
+        self.kit, self.temp, self.home = kit, temp, home
+        self.environment = {"TMPDIR": runner.temp_inside(temp)}
+        self.environment |= private_home.variables(home, environment)
+        listed = [*map(config.resolve, config.settings.sandbox.read_only_directories)]
         self.git_settings: list[tuple[str, str]] = []
         self.sockets: list[str] = []
         self.grants = [
+            *hide(*_clones_in_home(config, listed)),
             *machine.readable(environment, untrusted=str(config.worktree_directory)),
-            *read(*map(config.resolve, config.settings.sandbox.read_only_directories)),
+            *read(*listed),
             *machine.crews_own_files(),
             *hide(config.file, config.log_file, config.worktree_directory, *_tmux_sockets()),
             *read(kit),
@@ -55,6 +47,7 @@ class PolicyBuilder:
             cwd=str(cwd),
             cwd_identity=cwd_identity,
             temp=str(self.temp),
+            home=private_home.furnished(self.home, self.grants),
             sockets=self.sockets,
         )
 
@@ -64,6 +57,13 @@ class PolicyBuilder:
         given = self.environment.get("GIT_CONFIG_PARAMETERS", "")
         settings = " ".join([*(f"'{pair}'" for pair in pairs), given]).strip()
         return self.environment | {"GIT_CONFIG_PARAMETERS": settings}
+
+
+def _clones_in_home(config: Config, listed: list[Path]) -> list[str]:
+    """Else a write to the user's clone would seem to work, and go to the private home."""
+    base, home = os.path.realpath(config.base_directory), os.path.realpath(Path.home())
+    is_listed = any(is_within(base, os.path.realpath(folder)) for folder in listed)
+    return [base] if is_within(base, home) and not is_listed else []
 
 
 def _tmux_sockets() -> list[str]:

@@ -1,12 +1,16 @@
 """The user's settings for package managers, without the passwords and tokens among them."""
 
+import json
 import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from groundcrew.foundation import files, places
+from groundcrew.foundation import places
+
+CARGO_HOME = ".cache/cargo"
+_PNPM = ".config/pnpm/rc"
 
 # Variables that name an index.
 VARIABLES = re.compile(
@@ -22,15 +26,14 @@ _LOGIN_IN_URL = re.compile(r"(?<=://)[^/\s]*@")
 _INDEX_SETTING = re.compile(r"(?im)^[\s\w@:.-]*(registry|index|url)[\w-]*\s*[=:].*(\n[ \t]+\S.*)*")
 
 
-def copy_to(folder: Path) -> dict[str, str]:
-    """Returns the variables that point each manager to its copy."""
-    variables = {}
-    for variable, file in _files():
-        if text := _read(file):
-            copy = folder / f"{variable.lower()}{file.suffix}"
-            files.write_atomically(copy, text.encode(), durable=False)
-            variables[variable] = str(copy)
-    return variables
+def copies(home: str) -> dict[str, str]:
+    """Their texts, by their paths in a private home that is seen at `home`."""
+    texts = {path: text for path, file in _files() if (text := _read(file))}
+    # Left to itself, pnpm makes a store in any worktree that it cannot link to from home.
+    store = f"{home}/.cache/pnpm/store"
+    texts[_PNPM] = f"{texts.get(_PNPM, '')}\nstore-dir={store}\n"
+    texts[".config/pnpm/config.yaml"] = f"storeDir: {json.dumps(store)}\n"
+    return texts
 
 
 def index_settings() -> str:
@@ -45,22 +48,23 @@ def without_logins(text: str) -> str:
 
 
 def _files() -> Iterator[tuple[str, Path]]:
+    """Each with its path in a private home."""
     home, config = Path.home(), places.config_home().parent
-    usual = {
-        "NPM_CONFIG_USERCONFIG": [home / ".npmrc"],
-        "PIP_CONFIG_FILE": [
-            config / "pip/pip.conf",
-            home / "Library/Application Support/pip/pip.conf",
-            home / ".pip/pip.conf",
-        ],
-        "UV_CONFIG_FILE": [config / "uv/uv.toml"],
+    mac = home / "Library/Application Support"
+    places_to_look = {
+        ".npmrc": _chosen("NPM_CONFIG_USERCONFIG") or [home / ".npmrc"],
+        _PNPM: [config / "pnpm/rc", home / "Library/Preferences/pnpm/rc"],
+        ".pip/pip.conf": _chosen("PIP_CONFIG_FILE")
+        or [config / "pip/pip.conf", mac / "pip/pip.conf", home / ".pip/pip.conf"],
+        ".config/uv/uv.toml": _chosen("UV_CONFIG_FILE") or [config / "uv/uv.toml"],
     }
-    for variable, places_to_look in usual.items():
-        chosen = os.environ.get(variable)
-        for file in [Path(chosen)] if chosen else places_to_look:
-            if file.is_file():
-                yield variable, file
-                break
+    for path, candidates in places_to_look.items():
+        if file := next(filter(Path.is_file, candidates), None):
+            yield path, file
+
+
+def _chosen(variable: str) -> list[Path]:
+    return [Path(os.environ[variable])] if os.environ.get(variable) else []
 
 
 def _read(file: Path) -> str:

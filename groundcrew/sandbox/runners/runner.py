@@ -61,6 +61,8 @@ def command(policy: Policy, ports: Iterable[int] = (), terminal: str | None = No
         return [_program(), *bubblewrap.arguments(policy)]
     from groundcrew.sandbox.runners import seatbelt
 
+    if policy.home:
+        policy.home.make_room({})
     return [_program(), "-p", seatbelt.profile(policy, ports, terminal)]
 
 

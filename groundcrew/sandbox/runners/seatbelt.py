@@ -37,7 +37,8 @@ _RULES = {
 
 def profile(policy: Policy, ports: Iterable[int] = (), terminal: str | None = None) -> str:
     """`ports` are the loopback ports that it may connect to."""
-    layout = lay_out([*policy.grants, *write(*filter(None, [policy.temp]))])
+    own_folders = filter(None, [policy.temp, policy.home.folder if policy.home else None])
+    layout = lay_out([*policy.grants, *write(*own_folders)])
     # A rule needs no file to be there, and git makes its lock files as it goes.
     for grant in policy.grants:
         if not os.path.exists(grant.path):

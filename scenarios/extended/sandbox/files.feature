@@ -147,13 +147,13 @@ Feature: What a confined agent sees of the machine
     And "TASK-1" has been dispatched
     When the agent of "TASK-1" does:
       """yaml
-      - run: cat "$XDG_CONFIG_HOME/gh/hosts.yml" "$NPM_CONFIG_USERCONFIG"
+      - run: cat "$XDG_CONFIG_HOME/gh/hosts.yml" ~/.npmrc
       """
     Then the output mentions "for-gh" and "registry=https://packages.example.test/"
     But the output does not mention "hush-hush"
     And the agent of "TASK-1" cannot:
       """yaml
-      - read: ${HOME}/.npmrc
+      - run: grep hush-hush ~/.npmrc
       - write: {"${HOME}/.config/gh/hosts.yml": changed}
       """
 

@@ -33,7 +33,7 @@ def test_a_new_manager_or_a_new_setting_counts_at_once():
 
 
 @pytest.mark.parametrize(("mark", "ending"), [("", "\n"), ("\ufeff", "\r\n")])
-def test_a_copy_has_the_index_but_no_login_and_no_proxy(tmp_path, mark, ending):
+def test_a_copy_has_the_index_but_no_login_and_no_proxy(mark, ending):
     lines = [
         "registry=https://me:secret@index.test/",
         "//index.test/:_authToken=secret",
@@ -43,5 +43,5 @@ def test_a_copy_has_the_index_but_no_login_and_no_proxy(tmp_path, mark, ending):
         "fund=false",
     ]
     Path("home/.npmrc").write_bytes((mark + ending.join(lines)).encode())
-    copy = Path(package_settings.copy_to(tmp_path / "kit")["NPM_CONFIG_USERCONFIG"])
-    assert copy.read_text().split() == ["registry=https://index.test/", "fund=false"]
+    copy = package_settings.copies("/home/me")[".npmrc"]
+    assert copy.split() == ["registry=https://index.test/", "fund=false"]
