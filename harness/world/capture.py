@@ -2,10 +2,13 @@
 
 import contextlib
 import errno
+import mmap
 import os
 import queue
 import select
+import tempfile
 import threading
+import weakref
 from collections.abc import Callable
 from typing import IO
 
@@ -14,6 +17,8 @@ MOST_AT_ONCE = 1 << 20
 CHUNK = 1 << 16
 MOST_KEPT_MB = 16
 MOST_KEPT = MOST_KEPT_MB << 20
+# A stream that is longer than that goes to a file, to be read only if a step checks it.
+MOST_SAVED_MB = 128
 
 
 class Capture:
@@ -29,6 +34,7 @@ class Capture:
         #: In bytes, with those that were not kept.
         self.size = 0
         self._kept = bytearray()
+        self._saved: IO[bytes] | None = None
         self._text: str | None = ""
         self._lock = threading.Lock()
         self._followed = False
@@ -44,6 +50,16 @@ class Capture:
             if self._text is None:
                 self._text = self._kept.decode(errors="replace")
             return self._text
+
+    def whole(self) -> str | None:
+        """None if it is too long even for that."""
+        if not self.is_cut:
+            return self.text()
+        with self._lock:
+            if not self._saved or self._saved.closed:
+                return None
+            with mmap.mmap(self._saved.fileno(), 0, access=mmap.ACCESS_READ) as saved:
+                return str(saved, errors="replace")
 
     def read(self) -> bool:
         """Take what is there. False once nothing more can come."""
@@ -68,11 +84,25 @@ class Capture:
 
     def _keep(self, chunk: bytes) -> None:
         self.size += len(chunk)
+        if self.is_cut:
+            self._save(chunk)
         if len(self._kept) < MOST_KEPT:
             self._kept += chunk[: MOST_KEPT - len(self._kept)]
             self._text = None
         if self._listener:
             self._listener(chunk)
+
+    def _save(self, chunk: bytes) -> None:
+        if self._saved and self._saved.closed:
+            return
+        if not self._saved:
+            self._saved = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+            weakref.finalize(self, self._saved.close)
+            chunk = bytes(self._kept) + chunk
+        with contextlib.suppress(OSError):
+            if self.size <= MOST_SAVED_MB << 20 and self._saved.write(chunk) == len(chunk):
+                return
+        self._saved.close()  # a part would be of no use
 
     def follow(self) -> None:
         """Go on reading in a thread, so that no writer is blocked while other steps run."""

@@ -4,6 +4,8 @@ import dataclasses
 import json
 import re
 from collections.abc import Callable
+from datetime import date
+from itertools import islice, zip_longest
 from typing import Any
 
 from ..strict_yaml import BadYaml, parse_yaml
@@ -11,6 +13,8 @@ from .polling import Expect
 from .showing import excerpt
 from .subject import Subject
 from .wildcards import ANY_TEXT, Expected
+
+MOST_OTHERS = 200
 
 
 @dataclasses.dataclass(repr=False)
@@ -50,16 +54,25 @@ def written(text: str) -> Any:
 
 
 def masked(seen: Any, wanted: Any) -> Any:
-    """`seen`, with the wildcards of `wanted` in place of the values that they fit."""
-    if isinstance(seen, dict) and isinstance(wanted, dict):
-        return {key: masked(value, wanted.get(key)) for key, value in seen.items()}
-    if isinstance(seen, list) and isinstance(wanted, list):
-        return [*map(masked, seen, wanted), *seen[len(wanted) :]]
+    """`seen`, with the wildcards of `wanted` in place of the values that they fit.
+
+    Of all that `wanted` is silent on, only as much is left as a failure can show.
+    """
+    if isinstance(seen, dict) and wanted != ANY_TEXT:
+        named = wanted if isinstance(wanted, dict) else {}
+        others = set(islice((key for key in seen if key not in named), MOST_OTHERS))
+        kept = (key for key in seen if key in named or key in others)
+        return {key: masked(seen[key], named.get(key)) for key in kept}
+    if isinstance(seen, list) and wanted != ANY_TEXT:
+        items = wanted if isinstance(wanted, list) else []
+        pairs = zip_longest(seen[: len(items) + MOST_OTHERS], items[: len(seen)])
+        return [masked(item, wanted_item) for item, wanted_item in pairs]
     if wanted == ANY_TEXT:
         return seen if seen is None or isinstance(seen, NotData) else wanted
     if isinstance(seen, str) and isinstance(wanted, str) and ANY_TEXT in wanted:
         return wanted if Expected(wanted + "\n").fits(seen + "\n") else seen
-    return seen
+    # YAML reads 2030-01-31 as a date, which JSON can only have as a string.
+    return wanted if type(wanted) is date and seen == str(wanted) else seen
 
 
 def compare(subject: Subject, language: str, wanted: Any, *, exactly: bool) -> None:

@@ -7,7 +7,7 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ..gherkin.calls import NAME
 from ..gherkin.spelling import word_edges
@@ -36,7 +36,11 @@ def _as_words(phrase: str) -> re.Pattern[str]:
     before, after = word_edges(phrase)
     # A terminal echoes Ctrl-C as "^C", right before whatever is printed next.
     before = rf"(?:{before}|(?<=\^[A-Z]))"
-    return re.compile(before + r"\s+".join(map(re.escape, phrase.split())) + after, re.IGNORECASE)
+    words = r"\s+".join(map(re.escape, phrase.split()))
+    # Looking back only once the first letter has been found makes a long search quicker.
+    first = re.escape(phrase[:1])
+    start = f"{first}(?<={before}{first})"
+    return re.compile(start + words.removeprefix(first) + after, re.IGNORECASE)
 
 
 class Matcher(ABC):
@@ -95,7 +99,10 @@ class _MentionsOnOneLine(Matcher):
     wording = "mention, on one line, of"
 
     def holds(self, text: str, phrases: Sequence[str]) -> bool:
-        return any(MENTIONS_ALL.holds(line, phrases) for line in text.splitlines())
+        lines: Iterable[str] = composed(text).splitlines()
+        for phrase in phrases:
+            lines = filter(_as_words(phrase).search, lines)
+        return any(lines)
 
 
 class _ContainsAll(Matcher):

@@ -1,12 +1,13 @@
 """What "it" and "the output" mean in a step: how the latest command ended, and what it printed."""
 
-import json
+import dataclasses
 import re
 import unicodedata
 from typing import Any, Literal
 
-from .capture import MOST_KEPT_MB
+from .capture import MOST_KEPT_MB, MOST_SAVED_MB
 from .commands import Commands, Result
+from .data import NotData, parsed
 from .escapes import plain
 from .host import Host
 from .matchers import mentions
@@ -51,11 +52,15 @@ class Output:
         """Of the background command of that name, or else of the latest command."""
 
         def so_far() -> Result:
-            return self._commands.called(process).so_far() if process else self._commands.last
+            return (
+                self._commands.called(process).so_far()
+                if process is not None
+                else self._commands.last
+            )
 
         def read() -> str | None:
             # A command that has only just been started has not yet printed what it should not.
-            result = self._readable(so_far())
+            result = self._readable(so_far(), stream)
             if result.screen and stream == "stderr":
                 raise Mismatch("an error output", "it ran on a terminal, where all is one output")
             has_begun = result.exit_code is not None or result.stdout or result.stderr
@@ -84,21 +89,32 @@ class Output:
         return "plain text" if raw == uncoloured else "coloured"
 
     def json(self) -> Any:
-        try:
-            return json.loads(self._readable().stdout)
-        except ValueError as error:
-            raise Mismatch(f"JSON on stdout ({error})", str(self._commands.last)) from None
+        """For steps in Python."""
+        value = parsed(self._readable(stream="stdout").stdout, "JSON")
+        if isinstance(value, NotData):
+            raise Mismatch("JSON on stdout", value.why)
+        return value
 
-    def _readable(self, result: Result | None = None) -> Result:
+    def _readable(self, result: Result | None = None, stream: Stream = "output") -> Result:
         last = result or self._commands.last
         if last.checked_by:
             raise Mismatch(
                 "the latest command to be one whose output is recorded",
                 f"it ran on a screen; check it with `{last.checked_by}`",
             )
-        if last.cut:
-            raise Mismatch(
-                f"at most {MOST_KEPT_MB} MB on {last.cut[0]}, since more is not kept for checks",
-                "more; pass it through a program such as tail, grep or cksum, and check that",
-            )
-        return last
+        wholes = {}
+        for name in last.cut:
+            if stream not in ("output", name):
+                continue
+            read = None if last.screen else last.whole.get(name)
+            if not read or (text := read()) is None:
+                most = MOST_SAVED_MB if read else MOST_KEPT_MB
+                raise Mismatch(
+                    f"at most {most} MB on {name}, since more is not kept for checks",
+                    "more; pass it through a program such as tail, grep or cksum, and check that",
+                )
+            wholes[name] = text
+        if not wholes:
+            return last
+        stdout, stderr = wholes.get("stdout", last.stdout), wholes.get("stderr", last.stderr)
+        return dataclasses.replace(last, stdout=stdout, stderr=stderr)

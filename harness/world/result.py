@@ -30,6 +30,8 @@ class Result:
     line: str = ""
     #: "stdout" or "stderr", if that was too long and only its start was kept.
     cut: tuple[str, ...] = ()
+    #: For each stream that is `cut`: what reads all of it, or None if that is lost.
+    whole: dict[str, Callable[[], str | None]] = field(default_factory=dict, compare=False)
     #: If it has a terminal of its own: what that shows.
     screen: Callable[[], str] | None = field(default=None, compare=False)
 

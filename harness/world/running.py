@@ -72,6 +72,7 @@ class Running:
             code = self.process.poll()
             result.stdout, result.stderr = self._printed()
             result.cut = tuple(name for name, each in self.captures.items() if each.is_cut)
+            result.whole = {name: self.captures[name].whole for name in result.cut}
             if code is not None:
                 result.exit_code = SIGNALLED - code if result.line and code < 0 else code
                 result.finished = time.time()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .host import Host
 from .matchers import Matcher, composed
 from .polling import Mismatch
-from .showing import diff, excerpt
+from .showing import excerpt
 from .wildcards import Expected
 
 
@@ -42,10 +42,14 @@ class Subject:
     def equals(self, written: str, source: str = "as written") -> None:
         """All of it, but for wildcards."""
         expected = self.expected(written)
+
+        def differences(text: str) -> str:
+            from .diffs import diff  # only failures need it
+
+            return diff(expected, text)
+
         self.check(
-            f"{self} to be {source if written else 'empty'}",
-            expected.fits,
-            show=lambda text: diff(expected, text),
+            f"{self} to be {source if written else 'empty'}", expected.fits, show=differences
         )
 
     def differs_from(self, written: str) -> None:

@@ -48,6 +48,13 @@ class Line(NamedTuple):
         return first + "".join(f"(?>.*?{piece})" for piece in others[:-1]) + f".*{others[-1]}"
 
 
+class Misfit(NamedTuple):
+    lines: Sequence[Line]
+    #: Where in the text they had to be, or from where on.
+    position: int
+    is_anywhere: bool = False
+
+
 def lines_of(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
@@ -92,21 +99,30 @@ class Expected:
         return not self.is_plain and not any(line.pieces for line in self.lines)
 
     def fits(self, text: str) -> bool:
-        if text and not text.endswith("\n"):
-            if self.written.endswith("\n"):
-                return False
-            text += "\n"
+        is_unended = bool(text) and not text.endswith("\n")
+        if is_unended and self.written.endswith("\n"):
+            return False
         if self.is_plain:
-            unended = self.written and not self.written.endswith("\n")
-            return text == self.written + ("\n" if unended else "")
+            may_have_more = self.written and not self.written.endswith("\n")
+            return text == self.written or bool(may_have_more and text == self.written + "\n")
+        return self.misfit(text) is None
+
+    def misfit(self, text: str) -> Misfit | None:
+        """The first run of lines that does not fit."""
+        if text and not text.endswith("\n"):
+            text += "\n"
         first, *later = self._runs()
         position = _after(first, text, 0)
+        if position is None or (not later and position < len(text)):
+            return Misfit(self.lines[: len(first) + 1], 0)
         if not later:
-            return position == len(text)
+            return None
         for run in later[:-1]:
-            position = None if position is None else _after_next(run, text, position)
-        start = _lines_back(text, len(text), len(later[-1]))
-        return position is not None and position <= start and _ends(later[-1], text, start)
+            if (end := _after_next(run, text, position)) is None:
+                return Misfit(run, position, is_anywhere=True)
+            position = end
+        start = max(position, lines_back(text, len(text), len(later[-1])))
+        return None if _after(later[-1], text, start) == len(text) else Misfit(later[-1], start)
 
     def _runs(self) -> list[list[Line]]:
         """The lines before, between and after those of `...`."""
@@ -154,10 +170,6 @@ def _after(run: Sequence[Line], text: str, position: int) -> int | None:
     return position
 
 
-def _ends(run: Sequence[Line], text: str, position: int) -> bool:
-    return _after(run, text, position) == len(text)
-
-
 def _after_next(run: Sequence[Line], text: str, position: int) -> int | None:
     """Where these lines end, the first time that they come from that position on."""
     if (end := _after(run, text, position)) is not None:
@@ -169,7 +181,7 @@ def _after_next(run: Sequence[Line], text: str, position: int) -> int | None:
         if (found := text.find(piece, position)) < 0:
             return None
         latest = max(latest, found)
-    position = max(position, _lines_back(text, latest + 1, len(head) + 1))
+    position = max(position, lines_back(text, latest + 1, len(head) + 1))
     starts = re.compile("^(?=" + "".join(f"(?>{line.regex()}\n)" for line in head) + ")", re.M)
     for start in starts.finditer(text, position):
         if (end := _after(run, text, start.start())) is not None:
@@ -177,7 +189,7 @@ def _after_next(run: Sequence[Line], text: str, position: int) -> int | None:
     return None
 
 
-def _lines_back(text: str, position: int, count: int) -> int:
+def lines_back(text: str, position: int, count: int) -> int:
     """The start of the line that many before the position, or else of the text."""
     for _ in range(count):
         position = text.rfind("\n", 0, max(position - 1, 0)) + 1

@@ -52,10 +52,14 @@ def test_endless_output_ends_at_the_limit(world):
     assert len(str(failure.value)) < 1_000_000
 
 
-def test_what_was_not_kept_is_never_taken_to_be_absent(world):
+def test_what_was_not_kept_is_never_taken_to_be_absent(world, monkeypatch):
     result = world.lines.run(f"head -c {MOST_KEPT} /dev/zero; echo needle")
     assert len(result.stdout) == MOST_KEPT
-    with pytest.raises(Mismatch, match="16 MB"):
+    assert world.output.text() == "\0" * MOST_KEPT + "needle\n"
+    monkeypatch.setattr("crewspec.world.capture.MOST_SAVED_MB", 17)
+    world.lines.run(f"head -c {18 << 20} /dev/zero; echo needle")
+    world.output.subject("stderr").equals("")
+    with pytest.raises(Mismatch, match="more is not kept"):
         world.output.subject().lacks(CONTAINS_ANY, ["needle"])
 
 

@@ -1,8 +1,8 @@
 import re
 
 import pytest
+from crewspec.world.diffs import diff
 from crewspec.world.revising import revised
-from crewspec.world.showing import diff
 from crewspec.world.wildcards import Expected, escaped, lines_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -93,6 +93,18 @@ def test_a_diff_shows_the_place_and_not_the_wildcards_that_fit():
     same = "".join(f"{n}\n" for n in range(10_000))
     shown = diff(Expected(f"{same}at [..]\nold"), f"{same}at noon\nnew\n")
     assert shown == "- expected, + seen\n@ line 9999\n  9998\n  9999\n  at [..]\n- old\n+ new"
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("0\nold\n...\n9999", "  0\n- old\n+ 1\n  ..."),
+        ("0\n...\nold", "@ line 10000\n- old\n+ 9999"),
+        ("...\n5000\n...\n17\n...", "nowhere from line 5002 on:\n- 17"),
+    ],
+)
+def test_a_diff_of_a_long_text_looks_past_the_dots(written, shown):
+    assert diff(Expected(written), "".join(f"{n}\n" for n in range(10_000))).endswith(shown)
 
 
 def test_a_diff_names_what_cannot_be_seen():
