@@ -36,8 +36,10 @@ class Texts(list[str]):
 
     def __init__(self, listed: str) -> None:
         super().__init__(unquote(quoted) for quoted in re.findall(QUOTED, listed))
-        #: Whether they were joined by "or".
-        self.are_alternatives = " or " in re.sub(QUOTED, "", listed)
+        joints = re.sub(QUOTED, "", listed)
+        #: Whether they were joined by "or"; and whether by "and" as well, which is ambiguous.
+        self.are_alternatives = " or " in joints
+        self.are_mixed = self.are_alternatives and " and " in joints
 
 
 def _longest_fixed_words(pattern: str) -> str:

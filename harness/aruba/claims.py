@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from ..world.diffs import diff
 from ..world.polling import Mismatch
-from ..world.showing import diff, excerpt
+from ..world.showing import excerpt
 from ..world.wildcards import Expected, escaped
 from .text import matches
 

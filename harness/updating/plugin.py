@@ -71,3 +71,5 @@ class Writer:
         terminalreporter.write_sep("-", "--update")
         for line in dict.fromkeys(self._said or ["nothing was updated"]):
             terminalreporter.write_line(line)
+        if terminalreporter.stats.get("failed"):
+            terminalreporter.write_line('only `is "..."`, `is:` and golden files can be rewritten')

@@ -48,6 +48,7 @@ def contains(world: World, text: Text, verb: str, parts: Texts) -> None:
     if verb != "contains":
         text.of(world).lacks(matchers.CONTAINS_ANY, parts)
     elif parts.are_alternatives:
+        world.expect.now('parts joined by "and" or by "or", not both', parts, not parts.are_mixed)
         text.of(world).has(matchers.CONTAINS_ANY, parts)
     else:
         text.of(world).has(matchers.CONTAINS_ALL, parts)
