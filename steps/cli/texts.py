@@ -29,7 +29,7 @@ def is_lines(world: World, text: Text, docstring: str) -> None:
     example='the output matches the golden file "golden/help.txt"',
 )
 def is_golden(world: World, text: Text, golden: str) -> None:
-    """As `is`, with the text in a file beside the feature. `--update` writes all three."""
+    """As `is`, with the text in a file that is seen from the feature. `--update` writes it."""
     world.expectations.in_golden_file(text.of(world), golden)
 
 
