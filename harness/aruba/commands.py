@@ -18,7 +18,20 @@ class Commands:
         self._world, self._options = world, options
         self._last_stopped: Process | None = None
 
-    def start(self, line: str, exit_timeout: float | None = None) -> Process:
+    def run(self, line: str, exit_timeout: float | None = None) -> Process:
+        """To its end or to the exit timeout, whatever its exit status."""
+        process = self._spawn(line, exit_timeout)
+        time.sleep(self._options.startup_wait_time)
+        self.stop(process)
+        return process
+
+    def start(self, line: str) -> Process:
+        process = self._spawn(line, None)
+        process.follow()
+        time.sleep(self._options.startup_wait_time)
+        return process
+
+    def _spawn(self, line: str, exit_timeout: float | None) -> Process:
         options = self._options
         seconds = options.exit_timeout if exit_timeout is None else exit_timeout
         self._announce("directory", f"$ cd {self._world.cwd}")
@@ -26,7 +39,6 @@ class Commands:
         self.all.append(process := Process(self._world, line, options, seconds))
         # It gets the chance to clean up before the world kills whatever is left.
         self._world.cleanup.callback(self.stop, process, wait=False)
-        time.sleep(options.startup_wait_time)
         return process
 
     def stop(self, process: Process, *, wait: bool = True) -> None:

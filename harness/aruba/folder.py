@@ -67,6 +67,7 @@ class Folder:
         self.new(name).write_bytes(text.encode())
 
     def append(self, name: str, text: str) -> None:
+        self.existing(os.path.dirname(name) or ".")
         with self.path(name).open("ab") as file:
             file.write(text.encode())
 

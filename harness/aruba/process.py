@@ -8,12 +8,17 @@ from typing import NamedTuple
 
 from ..settings import ArubaOptions
 from ..world.capture import MOST_KEPT_MB
-from ..world.commands import Running
+from ..world.commands import Result, Running
 from ..world.polling import Mismatch
 from ..world.world import World
 from .text import words_of
 
 GRACE_SECONDS = 3
+
+
+class _Stream(NamedTuple):
+    text: str
+    is_cut: bool
 
 
 class Process:
@@ -33,6 +38,10 @@ class Process:
     def exit_status(self) -> int:
         """Or the number of the signal that ended it."""
         return abs(self._running.process.returncode)
+
+    def follow(self) -> None:
+        """Read its output while other steps run."""
+        self._running.follow()
 
     def text(self, channel: str) -> str:
         if channel == "output":
@@ -77,14 +86,9 @@ class Process:
         self._printed = {channel: self._read(channel) for channel in ("stdout", "stderr")}
         self.stopped = True
 
-    def _read(self, channel: str) -> "_Stream":
+    def _read(self, channel: str) -> _Stream:
         capture = self._running.captures[channel]
         return _Stream(capture.text(), capture.is_cut)
-
-
-class _Stream(NamedTuple):
-    text: str
-    is_cut: bool
 
 
 def _start(world: World, line: str) -> Running:
@@ -93,12 +97,12 @@ def _start(world: World, line: str) -> Running:
     world.cwd.mkdir(parents=True, exist_ok=True)
     argv = [_program(world, words[0]), *words[1:]]
     try:
-        return world.commands.start(argv, words, takes_input=True)
+        return world.commands.spawn(argv, Result(words), takes_input=True)
     except OSError as error:
         if error.errno != errno.ENOEXEC:
             raise Mismatch(f"{argv[0]} to start", error.strerror) from None
     # Ruby takes a file with no #! line for a script, as shells do.
-    return world.commands.start(["/bin/sh", *argv], words, takes_input=True)
+    return world.commands.spawn(["/bin/sh", *argv], Result(words), takes_input=True)
 
 
 def _program(world: World, name: str) -> str:

@@ -16,7 +16,7 @@ from pytest_bdd.scenario import collect_example_parametrizations
 from ..packs import PACKS, Pack, plugins_of
 from . import hooks
 from .compounds import defines_steps
-from .features import Unreadable, is_feature, tags_of
+from .features import Unreadable, is_a_topic, is_feature, tags_of
 from .lint.linter import Linter
 from .lint.problem import Problem
 from .project import Project, project_of
@@ -168,6 +168,10 @@ def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
 def run_step(request: pytest.FixtureRequest) -> Callable[..., None]:
     """Lets a step in Python call a sentence: `run_step('I run "make <goal>"', goal=name)`."""
     return step_runner(request.node)
+
+
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    return False if is_a_topic(collection_path) else None
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> FeatureFile | None:

@@ -17,7 +17,8 @@ from ..pasted import respaced_gherkin
 
 ENCODING = "utf-8-sig"
 ID_TAG = re.compile(r"[A-Z][A-Z0-9]*(-[A-Z0-9]+)*-\d+")
-NEVER_SEARCHED = ("build", "dist", "node_modules", "site-packages", "venv")
+BUILT = ("build", "dist")
+NEVER_SEARCHED = (*BUILT, "node_modules", "site-packages", "venv")
 #: What an editor holds of a file, which is read in its place. Only `crewspec lsp` fills it.
 UNSAVED: dict[Path, str] = {}
 #: One for all files, so that their documents can go into one report.
@@ -52,12 +53,22 @@ def is_feature(name: str) -> bool:
     return name.lower().endswith(".feature")
 
 
+def is_a_topic(folder: Path) -> bool:
+    """features/build is about a command called build, and is not what one has left."""
+    names = (parent.name for parent in folder.parents[:2])
+    return folder.name in BUILT and "features" in names and folder.is_dir()
+
+
+def _is_searched(folder: Path) -> bool:
+    return is_a_topic(folder) or (folder.name[0] != "." and folder.name not in NEVER_SEARCHED)
+
+
 def feature_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     found = []
     for folder, folders, names in os.walk(path):
-        folders[:] = [name for name in folders if name[0] != "." and name not in NEVER_SEARCHED]
+        folders[:] = [name for name in folders if _is_searched(Path(folder, name))]
         found += [Path(folder, name) for name in names if is_feature(name)]
     return sorted(found)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .. import settings
-from ..packs import DEFAULT_PACKS, with_needs
+from ..packs import DEFAULT_PACKS, PACKS, with_needs
 from .compounds import defines_steps
 from .features import Unreadable, feature_files, is_feature
 from .project import packaged_scenarios, project_of
@@ -33,13 +33,19 @@ def paths_in(arguments: Iterable[str]) -> list[Path]:
 @functools.cache
 def default_paths(folder: Path, tag_expression: str) -> list[Path]:
     """For a run with no path: the project's own features, unless `-m` asks for packaged ones."""
-    own = _own_features(folder)
+    own = _own_features(search_start(folder))
     if "crew" not in _packs_of(folder):
         return own
     asked = set(re.findall(r"[\w-]+", tag_expression))
     if asked and own and (asked - _tags_in(own)) & _tags_in(feature_files(packaged_scenarios())):
         own = []
     return own or [packaged_scenarios()]
+
+
+def search_start(folder: Path) -> Path:
+    """Cucumber looks only in features/. Its projects have others in fixtures/ and tmp/."""
+    follows_cucumber = any(PACKS[name].follows_cucumber for name in _packs_of(folder))
+    return folder / "features" if follows_cucumber and (folder / "features").is_dir() else folder
 
 
 def _own_features(folder: Path) -> list[Path]:

@@ -12,9 +12,7 @@ END_OF_INPUT = "\x04"
 @when("I run {command:ticks}[ {mode:interactively|in background}]", example="I run `ls -l`")
 def run(aruba: Aruba, command: str, mode: str | None) -> None:
     """No shell reads the line. Any exit status will do, and so will running out of time."""
-    started = aruba.commands.start(aruba.tidy(command))
-    if not mode:
-        aruba.commands.stop(started)
+    (aruba.commands.start if mode else aruba.commands.run)(aruba.tidy(command))
 
 
 @when(
@@ -22,11 +20,11 @@ def run(aruba: Aruba, command: str, mode: str | None) -> None:
     example="I successfully run `make` for up to 60 seconds",
 )
 def run_successfully(aruba: Aruba, command: str, seconds: float | None) -> None:
-    started = aruba.commands.start(aruba.tidy(command), seconds)
-    aruba.commands.stop(started)
-    if started.timed_out:
-        raise Mismatch(f"the command to end within {started.exit_timeout:g} s", str(started))
-    aruba.world.expect.now("the command to succeed", str(started), started.exit_status == 0)
+    ran = aruba.commands.run(aruba.tidy(command), seconds)
+    if ran.timed_out:
+        raise Mismatch(f"the command to end within {ran.exit_timeout:g} s", str(ran))
+    if ran.exit_status != 0:
+        raise Mismatch("the command to succeed", str(ran))
 
 
 @when(
@@ -39,7 +37,7 @@ def run_script(aruba: Aruba, interpreter: str | None, docstring: str) -> None:
     script = "bin/myscript"
     aruba.folder.write(script, _first_line(interpreter or "bash", docstring) + docstring)
     aruba.folder.chmod(script, "755")
-    aruba.commands.stop(aruba.commands.start(shlex.quote(str(aruba.folder.path(script)))))
+    aruba.commands.run(shlex.quote(str(aruba.folder.path(script))))
 
 
 def _first_line(interpreter: str, script: str) -> str:

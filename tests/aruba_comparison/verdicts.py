@@ -49,6 +49,7 @@ def of_crewspec(project):
         steps = [(step["text"], step["status"], step.get("error")) for step in scenario["steps"]]
         verdict = _verdict(steps, scenario.get("tags", []))
         assert (scenario["status"] == "passed") == (verdict.failed_step is None), scenario
+        assert verdict.message != "skipped", scenario
         verdicts[Path(scenario["path"]).name, scenario.get("row", scenario)["line"]] = verdict
     return verdicts
 

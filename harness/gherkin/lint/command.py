@@ -6,6 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from ..features import Unreadable, feature_files
+from ..finding import search_start
 from ..reading import read_feature
 from ..vocabulary import vocabulary_for
 from .linter import Linter
@@ -40,7 +41,7 @@ def main(argv: list[str]) -> int:
         "paths", nargs="*", type=Path, metavar="PATH", help="files or folders (default: this one)"
     )
     files: list[Path] = []
-    for path in parser.parse_args(argv).paths or [Path.cwd()]:
+    for path in parser.parse_args(argv).paths or [search_start(Path.cwd())]:
         if not path.exists():
             parser.error(f"{path} does not exist")
         if not (found := feature_files(path.resolve())):

@@ -17,6 +17,8 @@ def doubts_about(source: FeatureSource, vocabulary: Vocabulary) -> Iterator[Line
     for scenario in source.scenarios:
         if scenario.templated and not any(scenario.examples):
             yield scenario.line_number, "this outline has no rows of examples, so it never runs"
+        if len(scenario.steps) == len(scenario.all_background_steps):
+            yield scenario.line_number, "this scenario has no steps, so it checks nothing"
         for steps in runs_of(scenario):
             for step in steps:
                 yield from check_fit(step, vocabulary)

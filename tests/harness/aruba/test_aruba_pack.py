@@ -12,8 +12,8 @@ from crewspec.gherkin.vocabulary import vocabulary_for
 PAGE = (Path(__file__).parents[3] / "docs/aruba.md").read_text("utf-8")
 
 
-def block(language):
-    return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
+def blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
 
 
 @pytest.fixture
@@ -43,17 +43,21 @@ def test_lint_only_warns_and_only_of_what_will_not_run(project):
           Scenario Outline: o
             When I run `<a>`
             Examples:
+          Scenario: To do
         """
     problems = lint([project.write("a.feature", feature), project.write("empty.feature", "")])
-    assert [(each.line, each.is_warning) for each in problems] == [(n, True) for n in (1, 7, 8, 9)]
+    assert [(each.line, each.is_warning) for each in problems] == [
+        (n, True) for n in (1, 7, 8, 9, 12)
+    ]
 
 
 def test_the_pages_examples_and_what_differs_from_aruba(project, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", "/real")
     monkeypatch.setenv("BUNDLE_GEMFILE", "Gemfile")
-    project.write("crewspec.yaml", block("yaml").replace("[aruba]", "[aruba, cli]"))
-    project.write("steps/own.py", block("python"))
-    project.write("features/sort.feature", block("gherkin"))
+    project.write("crewspec.yaml", blocks("yaml")[0].replace("[aruba]", "[aruba, cli]"))
+    project.write("steps/own.feature", blocks("gherkin")[1])
+    project.write("features/build/sort.feature", blocks("gherkin")[0])
+    project.write("fixtures/other.feature", "not Gherkin")
     feature = r'''
         Feature: f
           Background:
@@ -82,8 +86,10 @@ def test_the_pages_examples_and_what_differs_from_aruba(project, monkeypatch):
               Then the output contains "{HOME}"
         '''
     project.write("features/a.feature", textwrap.dedent(feature))
-    result = project.crewspec("run")
-    assert " 4 passed in " in result.stdout, result.stdout
+    for paths in ([], ["features"]):
+        result = project.crewspec("run", *paths)
+        assert " 4 passed in " in result.stdout, result.stdout
+    assert project.crewspec("lint").stdout.startswith("no problems in 2 feature files")
     assert not (project.path / "tmp").exists()
 
 
