@@ -44,6 +44,7 @@ def of_crewspec(project):
     """By file and line, as is `of_cucumber`."""
     reports = project.parent / "reports"
     command = [sys.executable, "-m", "crewspec.cli", "run", "-q", f"--report-dir={reports}"]
+    command.append("--tb=native")  # half of the cases fail, and the default is slow to build
     verdicts = {}
     for scenario in _run(command, project, reports / "results.json")["scenarios"]:
         steps = [(step["text"], step["status"], step.get("error")) for step in scenario["steps"]]
