@@ -117,4 +117,6 @@ def main(argv: list[str], usage: str = "") -> int:
     if any(word.partition("=")[0] in WATCH_OPTIONS for word in argv):
         return int(import_module("crewspec.authoring.watch").main(argv))
     words = _with_lines(_joined(argv))
-    return run_pytest(["-p", "crewspec.plugin", "--find-features", "--assert=plain", *words])
+    with_reasons_for_skips = ["-rfEs", "--no-fold-skipped"]
+    options = ["--find-features", "--assert=plain", *with_reasons_for_skips]
+    return run_pytest(["-p", "crewspec.plugin", *options, *words])

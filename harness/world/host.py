@@ -77,19 +77,20 @@ class Host:
         self.home = self.cwd = root / "home"
         self.bin = root / "bin"
         self._tools = root / "tools"
-        for folder in (self.home, root / "tmp"):
-            folder.mkdir(parents=True)
+        home, temporary = str(self.home), f"{root}/tmp"
+        os.makedirs(home)
+        os.mkdir(temporary)
         self.env = {
-            "HOME": str(self.home),
-            "TMPDIR": str(root / "tmp"),
-            "XDG_CONFIG_HOME": str(self.home / ".config"),
-            "XDG_STATE_HOME": str(self.home / ".state"),
-            "XDG_CACHE_HOME": str(self.home / ".cache"),
-            "XDG_DATA_HOME": str(self.home / ".local" / "share"),
+            "HOME": home,
+            "TMPDIR": temporary,
+            "XDG_CONFIG_HOME": f"{home}/.config",
+            "XDG_STATE_HOME": f"{home}/.state",
+            "XDG_CACHE_HOME": f"{home}/.cache",
+            "XDG_DATA_HOME": f"{home}/.local/share",
             "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
             "SHELL": "/bin/sh",
             "TERM": "xterm-256color",
-            "TMUX_TMPDIR": str(root / "tmp"),
+            "TMUX_TMPDIR": temporary,
         }
         self._folders = self._seal() if self.SEALED else self._open_up()
         self.env["PATH"] = os.pathsep.join([str(self.bin), *self._folders])
@@ -101,7 +102,7 @@ class Host:
         self.expect = Expect(wait, lambda: bool(self.processes()), self._is_meant)
         #: Whether its sessions are to be left running when the scenario ends.
         self.kept = False
-        self._strangers = frozenset(psutil.pids())
+        self._strangers = processes.table()
 
     def _seal(self) -> tuple[str, ...]:
         """Returns the folders in which it finds real programs."""
@@ -213,19 +214,21 @@ class Host:
 
     def path(self, text: str) -> Path:
         """A path as a scenario writes it: from the current folder, and never outside the world."""
-        path = Path(os.path.normpath(self.cwd / self.place(self.expand(text))))
-        if not path.is_relative_to(self.root):
-            raise Mismatch("a path inside the scenario's world, such as ${HOME}/notes", str(path))
-        return path
+        path = os.path.normpath(os.path.join(self.cwd, self.place(self.expand(text))))
+        if not f"{path}/".startswith(f"{self.root}/"):
+            raise Mismatch("a path inside the scenario's world, such as ${HOME}/notes", path)
+        return Path(path)
 
     def path_to_change(self, text: str, *, follow: bool = True) -> Path:
         """As `path`, and no link on the way leads out of the world either."""
         path = self.path(text)
-        for each in (path, *path.parents)[0 if follow else 1 :]:
-            if each == self.root:
-                break
-            if each.is_symlink() and not each.resolve().is_relative_to(self.root.resolve()):
-                raise Mismatch("a path inside the scenario's world", f"{each} leads out of it")
+        step = str(path) if follow else os.path.dirname(path)
+        while len(step) > len(str(self.root)):
+            if os.path.islink(step) and not Path(step).resolve().is_relative_to(
+                self.root.resolve()
+            ):
+                raise Mismatch("a path inside the scenario's world", f"{step} leads out of it")
+            step = os.path.dirname(step)
         return path
 
     def place(self, expanded: str) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 import time
 from collections.abc import Collection
 from pathlib import Path
@@ -13,12 +14,18 @@ INHERITED = ("HOME", "PATH", "TMPDIR")
 ROUNDS = 200
 
 
-def living_in(root: Path, ignore: Collection[int] = ()) -> list[psutil.Process]:
+def table() -> set[str]:
+    """The pids that there are now, and some other words. Every scenario asks twice, and psutil
+    takes three times as long."""
+    return set(os.listdir("/proc") if sys.platform == "linux" else map(str, psutil.pids()))
+
+
+def living_in(root: Path, ignore: Collection[str] = ()) -> list[psutil.Process]:
     mark = f"{root}{os.sep}"
     found = []
-    for pid in set(psutil.pids()).difference(ignore, [os.getpid()]):
+    for pid in filter(str.isdecimal, table().difference(ignore, [str(os.getpid())])):
         with contextlib.suppress(psutil.Error, OSError):
-            process = psutil.Process(pid)
+            process = psutil.Process(int(pid))
             if any(mark in text for text in _signs_of(process)):
                 found.append(process)
     return found
@@ -38,7 +45,7 @@ def with_variable(name: str, value: str) -> list[psutil.Process]:
     return [process for process in every if (process.info["environ"] or {}).get(name) == value]
 
 
-def end_all_in(root: Path, ignore: Collection[int] = ()) -> None:
+def end_all_in(root: Path, ignore: Collection[str] = ()) -> None:
     """Kill them, and go round again for any that were being forked meanwhile."""
     for _ in range(ROUNDS):
         processes = living_in(root, ignore)

@@ -7,11 +7,27 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from .escapes import visible
 from .polling import Mismatch
 
 MOST_SHOWN = 100_000
 # How a shell exits when there is no such program.
 NOT_FOUND = 127
+
+
+def _joined(stdout: str, stderr: str) -> str:
+    """The last word of one must not run into the first word of the other."""
+    apart = stdout and stderr and not stdout.endswith("\n")
+    return stdout + ("\n" if apart else "") + stderr
+
+
+def _clipped(text: str, is_cut: bool) -> str:
+    half = MOST_SHOWN // 2
+    if is_cut:
+        return f"{text[:half]}\n... and much more ...\n"
+    if len(text) > MOST_SHOWN:
+        return f"{text[:half]}\n... much left out ...\n{text[-half:]}"
+    return text
 
 
 @dataclass
@@ -41,21 +57,20 @@ class Result:
 
     @property
     def output(self) -> str:
-        # The last word of one must not run into the first word of the other.
-        apart = self.stdout and self.stderr and not self.stdout.endswith("\n")
-        return self.stdout + ("\n" if apart else "") + self.stderr
+        return _joined(self.stdout, self.stderr)
 
     def so_far(self) -> Result:
         return self
 
     def __str__(self) -> str:
         ending = "still running" if self.exit_code is None else f"exit {self.exit_code}"
-        output, half = self.screen() if self.screen else self.output, MOST_SHOWN // 2
-        if self.cut and not self.screen:
-            output = f"{output[:half]}\n... and much more ..."
-        elif len(output) > MOST_SHOWN:
-            output = f"{output[:half]}\n... much left out ...\n{output[-half:]}"
-        return f"$ {self.command}  ({ending})\n{output}".rstrip()
+        if self.screen:
+            output = self.screen()
+        else:
+            streams = {"stdout": self.stdout, "stderr": self.stderr}
+            clipped = [_clipped(text, name in self.cut) for name, text in streams.items()]
+            output = _joined(*clipped)
+        return visible(f"$ {self.command}  ({ending})\n{output}").rstrip()
 
     def succeeded(self) -> Result:
         if self.exit_code != 0:

@@ -18,6 +18,7 @@ from .lines import Lines
 from .output import Output
 from .polling import Mismatch
 from .programs import Program, interpreters_of
+from .showing import excerpt
 from .stand_ins import StandIns
 from .subject import Subject
 from .terminal import Terminal
@@ -139,8 +140,14 @@ class World(Host):
 
     def mishaps(self) -> list[str]:
         """What went wrong out of any step's sight, and may be why one failed."""
-        return [
+        ended = [
+            f'"{name}" had ended: {excerpt(str(result))}'
+            for name, running in self.commands.named.items()
+            if (result := running.so_far()).exit_code and result is not self.commands.last
+        ]
+        unanswered = [
             f'the server "{name}" had no answer for {request.title}'
             for name, server in self.servers.items()
             for request in server.unforeseen[:MOST_LISTED]
         ]
+        return ended + unanswered

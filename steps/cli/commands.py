@@ -9,6 +9,9 @@ from . import World, matchers
 RUN = "I {trying?try to }run "
 WHERE = '[ in "{path}"]'
 LIMIT = "[ within {seconds:f} second[s]]"
+HELD_BACK = """\
+many programs hold their output back unless it goes to a terminal; make this one flush it (for
+Python, set the variable PYTHONUNBUFFERED), or wait for its port or a file"""
 SIGNALS = "SIGINT|SIGTERM|SIGKILL|SIGHUP|SIGQUIT|SIGUSR1|SIGUSR2|SIGSTOP|SIGCONT"
 
 
@@ -77,8 +80,10 @@ def in_background(world: World, command: str, path: str | None, process: str | N
 )
 def wait_for_output(world: World, process: str, text: str) -> None:
     """On stdout or stderr. "It" and "the output" then mean that process."""
-    world.commands.turn_to(process)
-    world.output.subject().has(matchers.CONTAINS_ALL, [text])
+    running = world.commands.turn_to(process)
+    output = world.output.subject()
+    output.instead = lambda: "" if running.so_far().finished else HELD_BACK
+    output.has(matchers.CONTAINS_ALL, [text])
 
 
 @when('I wait for "{process}" to end' + LIMIT, example='I wait for "server" to end')

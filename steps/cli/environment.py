@@ -1,5 +1,6 @@
 """Folders, variables and names"""
 
+import os
 import re
 import sys
 
@@ -25,6 +26,14 @@ def set_variable(world: World, name: str, value: str | None = None) -> None:
         world.env.pop(name, None)
     else:
         world.set_variable(name, value)
+
+
+@given('the variable "{name}" is inherited', example='the variable "RUSTUP_HOME" is inherited')
+def inherit_variable(world: World, name: str) -> None:
+    """It has the value that it has for crewspec itself, or none."""
+    world.env.pop(name, None)
+    if name in os.environ:
+        world.env[name] = os.environ[name]
 
 
 @given('a text "{name}" of {size:d} KB', example='a text "long" of 60 KB')

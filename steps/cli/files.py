@@ -17,8 +17,10 @@ A_FILE = '{kind:a|an executable} file "{path}"'
 
 def _to_make(world: World, path: str, *, follow: bool = True) -> Path:
     target = world.path_to_change(path, follow=follow)
-    if not target.parent.is_dir():
-        target.parent.mkdir(parents=True, exist_ok=True)
+    if not os.path.isdir(os.path.dirname(target)):
+        nearest = next(each for each in target.parents if each.exists())
+        world.expect.now(f"{nearest} to be a folder", "it is a file", nearest.is_dir())
+        target.parent.mkdir(parents=True)
     return target
 
 

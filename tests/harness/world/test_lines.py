@@ -13,6 +13,11 @@ AWKWARD = """it's "$(touch harm)" `touch harm` \\ * ${HOME}"""
         "printf '%s\\n' '${value}'",
         'printf "%s\\n" "${value}"',
         ": \\' # it's\nprintf '%s\\n' ${value}",
+        """printf '%s\\n' "$(printf %s ${value})\"""",
+        """printf '%s\\n' "$( (printf %s "${value}") )\"""",
+        """printf '%s%s\\n' "$(true)" "${value}\"""",
+        "cat <<END; printf '%s\\n' ${value}\nEND",
+        "cat <<END\n$(printf %s ${value})\nEND",
         "cat <<END\n${value}\nEND",
         "cat <<'END'\n${value}\nEND",
         "cat >/dev/null <<END\nit's\nEND\nprintf '%s\\n' ${value}",
@@ -77,3 +82,10 @@ def test_a_program_under_test_stays_first_on_a_path_that_is_set(world):
     world.add_program("wc", [world.real("printf"), "mine"])
     world.set_variable("PATH", "/usr/bin:/bin")
     assert world.lines.run("env wc").stdout == "mine"
+
+
+def test_a_value_that_cannot_be_quoted_is_refused(world):
+    world.names["value"] = AWKWARD
+    with pytest.raises(Mismatch, match="cannot be quoted"):
+        world.lines.run("echo `echo ${value}`")
+    assert world.lines.run("echo `echo ${HOME}`").stdout == f"{world.home}\n"

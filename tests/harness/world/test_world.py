@@ -64,3 +64,25 @@ def test_another_program_is_tested_without_crews_plugins(author):
     assert "::two PASSED" in done.stdout
     assert "::six FAILED" in done.stdout
     assert "seen:     2 a.txt" in done.stdout
+
+
+def test_a_scenario_is_skipped_for_what_it_needs(author):
+    needs = ['"sh" and "no-such-program"', "macOS" if sys.platform == "linux" else "Linux", '"sh"']
+    steps = 'Given this scenario needs {}\nWhen I run "echo hi"\nThen the output is "hi"\n'
+    scenarios = [f"Scenario: s{n}\n{steps.format(need)}" for n, need in enumerate(needs)]
+    author.write("crewspec.yaml", "packs: [cli]")
+    author.write("my.feature", "Feature: f\n" + "".join(scenarios))
+    output = author.crewspec("run").stdout
+    assert "1 passed, 2 skipped" in output
+    assert "not installed: no-such-program" in output
+
+
+def test_the_users_path_is_there_unless_the_world_is_sealed(tmp_path, monkeypatch):
+    (tmp_path / "mine").symlink_to(shutil.which("true"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert shutil.which("mine", path=host.Host(tmp_path / "open", 1).env["PATH"])
+    monkeypatch.setattr(host.Host, "SEALED", True)
+    sealed = host.Host(tmp_path / "sealed", 1)
+    assert not shutil.which("mine", path=sealed.env["PATH"])
+    assert sealed.offer("mine")
+    assert not sealed.offer("claude")

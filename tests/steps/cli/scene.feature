@@ -31,6 +31,13 @@ Feature: Setting the scene
     When I run "hello | tr h j"
     Then the output is "jello"
 
+  Scenario: A variable of the user's is there only if it is inherited
+    When I try to run "printenv PYTEST_VERSION"
+    Then it fails
+    Given the variable "PYTEST_VERSION" is inherited
+    When I run "printenv PYTEST_VERSION"
+    Then the output matches "^\d+\."
+
   Scenario: A free port is waited for
     Given this scenario needs "perl" or "no-such-program"
     And a free port "web"
