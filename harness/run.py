@@ -106,7 +106,8 @@ def run_pytest(arguments: list[str], *plugins: object) -> int:
 
 
 def _usage() -> str:
-    packs = import_module("crewspec.gherkin.finding").packs_in([Path.cwd()])
+    finding = import_module("crewspec.gherkin.finding")
+    packs = finding.packs_in(finding.default_paths(Path.cwd(), ""))
     return USAGE + "".join(PACK_USAGE.get(name, "") for name in packs)
 
 

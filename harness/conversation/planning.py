@@ -16,8 +16,8 @@ OPENING = "a conversation with "
 FIXTURE = "conversation"
 
 
-def is_conversation(scenario: Scenario | ScenarioTemplate) -> bool:
-    return any(step.name.startswith(OPENING) for step in scenario.steps)
+def is_conversation(scenario: Scenario | ScenarioTemplate, vocabulary: Vocabulary) -> bool:
+    return any(step.name.startswith(OPENING) for step in spelt_out(scenario.steps, vocabulary))
 
 
 def agent_finder(feature: Path, chosen: str | None, *, must_know: bool) -> AgentFinder:
@@ -64,7 +64,7 @@ def mistakes_in(
         demands = demands_of(scenario, row_tags)
         if whole and script.begun:
             script.finish(demands)
-        elif not is_conversation(scenario) and demands.repeat > 1:
+        elif not is_conversation(scenario, vocabulary) and demands.repeat > 1:
             raise Mistake("@repeat is for conversations; to repeat this scenario, use --stress N")
     except Mistake as mistake:
         yield mistake.line or scenario.line_number, str(mistake)

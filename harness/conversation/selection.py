@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from _pytest.mark.expression import Expression
 
-from ..gherkin.collection import SCENARIO
+from ..gherkin.collection import SCENARIO, VOCABULARY
 from .planning import is_conversation
 
 MARKER = "conversation"
@@ -19,7 +19,7 @@ UNASKED = pytest.StashKey[list[pytest.Item]]()
 
 
 def holds_conversation(item: pytest.Item) -> bool:
-    return SCENARIO in item.stash and is_conversation(item.stash[SCENARIO])
+    return SCENARIO in item.stash and is_conversation(item.stash[SCENARIO], item.stash[VOCABULARY])
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -33,7 +33,7 @@ def paths_in(arguments: Iterable[str]) -> list[Path]:
 @functools.cache
 def default_paths(folder: Path, tag_expression: str) -> list[Path]:
     """For a run with no path: the project's own features, unless `-m` asks for packaged ones."""
-    own = _own_features(search_start(folder))
+    own = own_features(search_start(folder))
     if "crew" not in _packs_of(folder):
         return own
     asked = set(re.findall(r"[\w-]+", tag_expression))
@@ -48,7 +48,7 @@ def search_start(folder: Path) -> Path:
     return folder / "features" if follows_cucumber and (folder / "features").is_dir() else folder
 
 
-def _own_features(folder: Path) -> list[Path]:
+def own_features(folder: Path) -> list[Path]:
     """A folder that is no project, such as /tmp, may hold anybody's, so it is not searched."""
     if settings.find(folder) or any((each / ".git").exists() for each in (folder, *folder.parents)):
         found = feature_files(folder)
@@ -76,6 +76,11 @@ def _packs_of(folder: Path) -> tuple[str, ...]:
         return project_of(folder).settings.packs_in_use
     except Unreadable:  # the run reports it, once it has understood its options
         return DEFAULT_PACKS
+
+
+def own_folders(folder: Path) -> list[Path]:
+    """Those of the project's features, or else this one."""
+    return sorted({path.parent for path in own_features(search_start(folder))}) or [folder]
 
 
 def packs_in(paths: Iterable[Path]) -> tuple[str, ...]:

@@ -29,6 +29,8 @@ class InnerStep(Step):
         self.place, self.within = place, within
         #: What a packaged sentence means does not change with the author's own steps.
         self.only_packaged = bool(within and within.pack)
+        #: Whether it alone is given the doc string of its outer step.
+        self.inherits_text = False
 
 
 def chain_of(step: Step) -> list[InnerStep]:
@@ -95,6 +97,8 @@ def _filled_in(
     inner.type = written.type
     if compound.hands_on and is_open(written):
         inner.docstring, inner.datatable = outer.docstring, outer.datatable
+        is_alone = sum(map(is_open, compound.steps)) == 1 and DOC_STRING not in compound.used
+        inner.inherits_text = is_alone and not compound.columns and outer.docstring is not None
     elif written.docstring is not None:
         inner.docstring = fill_text(compound.source.doc_strings[written.line_number], values)
     elif written.datatable:

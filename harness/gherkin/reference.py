@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..packs import PACKS
 from .features import Unreadable
+from .finding import own_folders
 from .parameters import OneOf
 from .vocabulary import Definition, packaged_scenarios, vocabulary_for
 
@@ -122,10 +123,17 @@ def _keep_page(page: Path, write: bool) -> int:
     return 0
 
 
+def _definitions_here() -> list[Definition]:
+    """A project's steps/ and crewspec.yaml may be further down, beside its features."""
+    vocabularies = dict.fromkeys(map(vocabulary_for, own_folders(Path.cwd())))
+    found = [each for vocabulary in vocabularies for each in vocabulary.definitions]
+    return list({(each.place, each.kind, each.wording): each for each in found}.values())
+
+
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="crewspec steps",
-        description="List the steps that features in this folder can use, each with an example.",
+        description="List the steps that this project's features can use, each with an example.",
         epilog="example: crewspec steps output",
     )
     parser.add_argument("words", nargs="*", metavar="WORD", help="only steps that mention this")
@@ -138,7 +146,7 @@ def main(argv: list[str]) -> int:
     try:
         if options.write or options.check:
             return _keep_page(options.write or options.check, write=bool(options.write))
-        definitions = vocabulary_for(Path.cwd()).definitions
+        definitions = _definitions_here()
     except Unreadable as error:
         parser.exit(1, f"{error.path}:{error.line}: {error}\n")
     except OSError as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 from pytest_bdd.parser import ScenarioTemplate, Step
 
 from ..gherkin.calls import NAME
-from ..gherkin.inner_steps import InnerStep
+from ..gherkin.inner_steps import chain_of
 from ..gherkin.places import short
 from ..gherkin.spelling import word_edges
 from ..packs import PACKS
@@ -60,7 +60,8 @@ class ScenarioUpdater:
     def _own_step(self) -> Step:
         """The one that is running, if it belongs to this run alone."""
         call = self._world.story.calls[-1]
-        if call.definition.pack != "cli" or isinstance(call.step, InnerStep):
+        is_shared = not all(inner.inherits_text for inner in chain_of(call.step))
+        if call.definition.pack != "cli" or is_shared:
             raise CannotUpdate("the text is part of a shared step, which others may use too")
         if call.step.line_number < self._template.line_number:
             raise CannotUpdate("the step is in the Background, which all scenarios share")

@@ -1,7 +1,5 @@
 """The attic"""
 
-import re
-
 from .. import then, when
 from . import CrewWorld, matchers
 from .commands import I
@@ -15,15 +13,6 @@ def list_attic(world: CrewWorld) -> None:
 @when(I + 'restore "{task}"', example='I restore "TASK-1"')
 def restore(world: CrewWorld, trying: bool, task: str) -> None:
     world.crew.run(world.operations.restore(task), check=not trying)
-
-
-@when('I restore the oldest entry of "{task}"', example='I restore the oldest entry of "TASK-1"')
-def restore_oldest(world: CrewWorld, task: str) -> None:
-    """By the time that the list of the attic gives for it."""
-    listing = world.crew.run(world.operations.restore()).stdout
-    times = re.findall(rf"(?m)^(?:\S+:)?{re.escape(task)} +(\S+)", listing)
-    world.expect.now(f"an entry of {task} in the attic", listing, bool(times))
-    world.crew.run(world.operations.restore(task, entry=times[0]))
 
 
 @when(

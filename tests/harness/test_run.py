@@ -82,6 +82,39 @@ def test_own_steps_and_conftest_work_in_a_file_as_windows_saves_it(author):
     assert "1 passed" in result.stdout
 
 
+def test_pytest_bdds_converters_fixtures_and_hooks_work(author):
+    author.write(
+        "conftest.py",
+        """
+        from pytest_bdd import given, parsers, then
+
+        @given(parsers.parse("a number {n}"), converters={"n": int}, target_fixture="number")
+        def a_number(n, tmp_path):
+            yield n
+            print("cleared up")
+
+        @then(parsers.parse("it is {wanted:d}"))
+        def it_is(number, wanted):
+            assert number == wanted
+
+        def pytest_bdd_after_step(step, step_func_args):
+            print("after", step.name, sorted(step_func_args))
+
+        def pytest_bdd_step_error(step, exception):
+            print("error in", step.name)
+        """,
+    )
+    author.write(
+        "f.feature", "Feature: f\nScenario: s\nGiven a number 3\nThen it is 3\nAnd it is 4"
+    )
+    output = author.crewspec("run").stdout
+    assert (
+        "after a number 3 ['n', 'tmp_path']\nafter it is 3 ['number', 'wanted']\nerror in it is 4\n"
+    ) in output
+    assert "assert 3 == 4" in output
+    assert "cleared up" in output
+
+
 def test_an_authors_plain_assert_and_bug_are_both_explained(author):
     author.write(
         "steps/sums.py",

@@ -62,6 +62,8 @@ Feature: Ignored files
     And I clean up "TASK-1"
     And I ask for the status
     Then the output mentions "The attic holds 2.0 GB"
-    When I restore the oldest entry of "TASK-1"
+    When I list the attic
+    And I remember "TASK-1 +(\S+)" from the output as "oldest"
+    And I run crew with "restore TASK-1 --entry ${oldest}"
     Then the file "${WORKSPACE:TASK-1}/alpha/results/first.csv" contains "first try"
     And "${WORKSPACE:TASK-1}/alpha/results/sparse" does not exist

@@ -1,6 +1,8 @@
 """Steps made of steps, and steps in Python that call sentences."""
 
 import json
+import sys
+from importlib.resources import files
 
 import pytest
 from crewspec.gherkin.lint.command import lint
@@ -109,7 +111,36 @@ def test_they_run_nest_and_fail_with_every_line(project):
     assert "in steps/ours.feature:25: Then" in (project.path / "reports/cucumber.json").read_text()
 
 
-def test_the_list_of_steps_has_them(project):
+def test_update_rewrites_a_doc_string_that_is_handed_on(project):
+    project.write("steps/more.feature", "@steps\nFeature: f\nScenario: so:\nThen the output is:")
+    text = 'Feature: f\nScenario: s\nWhen I run "echo new"\nThen so:\n```\n{}\n```\n'
+    feature = project.write("my.feature", text.format("old"))
+    project.crewspec("run", "--update")
+    assert feature.read_text() == text.format("new")
+
+
+def test_a_conversation_may_be_made_of_them_and_still_waits_to_be_asked_for(project):
+    bot = f"{sys.executable} {files('crewspec.fakes') / 'repl.py'}"
+    project.write("crewspec.yaml", f"agents: {{bot: {{driver: repl, command: {bot}}}}}")
+    project.write(
+        "steps/chat.feature",
+        """
+        @steps
+        Feature: Chat
+          Scenario: the bot never says "<word>"
+            Given a conversation with "bot"
+            When I say "hello"
+            Then the answer does not contain "<word>"
+        """,
+    )
+    project.write("chat.feature", 'Feature: f\nScenario: s\nThen the bot never says "xylophone"')
+    assert " 1 deselected in " in project.crewspec("run").stdout
+    assert " 1 passed in " in project.crewspec("run", "chat.feature").stdout
+
+
+def test_the_list_of_steps_has_them_from_above_too(project):
+    project.write("features/my.feature", "Feature: f")
+    (project.path / "steps").rename(project.path / "features/steps")
     assert (
         'Given a note "<name>" says "<text>"\n    Writes it in the notes folder.\n'
         in project.crewspec("steps", "note").stdout
