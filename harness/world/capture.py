@@ -141,5 +141,7 @@ class Feed:
         with contextlib.suppress(OSError), self._pipe:
             while (data := self._waiting.get()) is not None:
                 rest = memoryview(data)
-                while rest and writable.poll():
-                    rest = rest[os.write(self._pipe.fileno(), rest) :]
+                while rest:
+                    if writable.poll()[0][1] != select.POLLOUT:
+                        return  # nothing can read it any more
+                    rest = rest[self._pipe.write(rest) or 0 :]

@@ -6,6 +6,7 @@ import select
 import signal
 import subprocess
 import time
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -36,6 +37,8 @@ class Running:
         self._result = result
         self._seconds = seconds
         self._followed = False
+        #: How often a scenario has waited for it to print each text.
+        self.awaited: Counter[str] = Counter()
         self.captures = self._start(argv, cwd, {**env, "PWD": str(cwd)}, takes_input)
 
     def _start(

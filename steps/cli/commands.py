@@ -79,11 +79,17 @@ def in_background(world: World, command: str, path: str | None, process: str | N
     'I wait for "{process}" to print "{text}"', example='I wait for "server" to print "listening"'
 )
 def wait_for_output(world: World, process: str, text: str) -> None:
-    """On stdout or stderr. "It" and "the output" then mean that process."""
+    """On stdout or stderr. A second wait for the same text is for its second time. "It" and "the
+    output" then mean that process."""
     running = world.commands.turn_to(process)
     output = world.output.subject()
     output.instead = lambda: "" if running.so_far().finished else HELD_BACK
     output.has(matchers.CONTAINS_ALL, [text])
+    wanted = matchers.composed(world.expand(text))
+    running.awaited[wanted] += 1
+    times = running.awaited[wanted]
+    claim = f"{wanted!r} to be printed {times} times"
+    output.check(claim, lambda seen: matchers.composed(seen).count(wanted) >= times)
 
 
 @when('I wait for "{process}" to end' + LIMIT, example='I wait for "server" to end')

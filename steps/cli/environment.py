@@ -33,7 +33,7 @@ def inherit_variable(world: World, name: str) -> None:
     """It has the value that it has for crewspec itself, or none."""
     world.env.pop(name, None)
     if name in os.environ:
-        world.env[name] = os.environ[name]
+        world.set_variable(name, os.environ[name])
 
 
 @given('a text "{name}" of {size:d} KB', example='a text "long" of 60 KB')

@@ -3,8 +3,8 @@
 from .. import then
 from . import World
 
-# How a shell exits when there is no such program.
-NOT_FOUND = 127
+# How a shell exits when a program cannot be started, and when there is none.
+NOT_EXECUTABLE, NOT_FOUND = 126, 127
 
 
 @then("it succeeds")
@@ -14,9 +14,10 @@ def succeeds(world: World) -> None:
 
 @then("it fails[ with exit code {code:d}]", example="it fails with exit code 2")
 def fails(world: World, code: int | None) -> None:
-    """Without a code, any but 127, which says that the program was not found."""
+    """Without a code, any but those by which a shell says that it could not start the program."""
     result = world.output.ended()
-    as_wanted = result.exit_code != NOT_FOUND if code is None else result.exit_code == code
+    never_ran = (NOT_EXECUTABLE, NOT_FOUND) if result.line else (NOT_FOUND,)
+    as_wanted = result.exit_code not in never_ran if code is None else result.exit_code == code
     world.expect.now(
         "the command to run and fail" if code is None else f"a failure with exit code {code}",
         str(result),

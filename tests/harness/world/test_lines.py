@@ -1,7 +1,8 @@
+import psutil
 import pytest
 from crewspec.world.capture import MOST_KEPT
 from crewspec.world.matchers import CONTAINS_ANY
-from crewspec.world.polling import Mismatch
+from crewspec.world.polling import Expect, Mismatch
 
 AWKWARD = """it's "$(touch harm)" `touch harm` \\ * ${HOME}"""
 
@@ -89,3 +90,14 @@ def test_a_value_that_cannot_be_quoted_is_refused(world):
     with pytest.raises(Mismatch, match="cannot be quoted"):
         world.lines.run("echo `echo ${value}`")
     assert world.lines.run("echo `echo ${HOME}`").stdout == f"{world.home}\n"
+
+
+def test_nothing_stays_open_once_a_world_is_closed(world):
+    process = psutil.Process()
+    before = process.num_fds()
+    world.lines.run("sleep 600 & true", stdin=b"x" * 1_000_000)
+    world.lines.start("cat", takes_input=True)
+    world.terminal.start("cat")
+    world.terminal.type("unread\n" * 10_000)
+    world.close()
+    Expect(30).eventually("as few files as before", process.num_fds, lambda now: now <= before)
