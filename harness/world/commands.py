@@ -91,6 +91,10 @@ class Commands:
             raise Mismatch(f"an earlier step: {step}", list(self.named))
         return self.named[name]
 
+    def kill_latest(self) -> None:
+        for running in self._started[-1:]:
+            running.kill()
+
     def turn_to(self, name: str) -> Running:
         """Make the background command of that name the latest."""
         self.return_to(running := self.called(name))

@@ -21,6 +21,12 @@ STEPS = '''
     def moon(phase):
         """Looks up."""
     '''
+STEPS_OF_STEPS = """
+    @steps
+    Feature: The sea
+      Scenario: the tide is "<level>"
+        Then the moon is "<level>"
+    """
 
 
 @pytest.fixture
@@ -113,6 +119,16 @@ def test_an_editor_gets_lint_completion_hover_and_definitions_as_the_steps_chang
             assert [label for label in at_a_given if "crew" in label]
             now = [item.label for item in await editor.ask("completion", 2, 10)]
             assert (len(now) > 1, [label for label in now if "crew" in label]) == (True, [])
+
+            editor.type(FEATURE + '    And the tide is "high"\n')
+            assert len(await editor.next_diagnostics()) == 1
+            made_of_steps = author.write("steps/sea.feature", STEPS_OF_STEPS)
+            assert await editor.next_diagnostics() == []
+            (place,) = await editor.ask("definition", 4, 12)
+            assert (place.uri, place.range.start.line) == (made_of_steps.as_uri(), 2)
+            assert 'the tide is "<level>"' in [
+                i.label for i in await editor.ask("completion", 4, 8)
+            ]
 
             steps.write_text("import crewspec\n\nnonsense\n")
             (problem,) = await editor.next_diagnostics()

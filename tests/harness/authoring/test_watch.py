@@ -73,4 +73,4 @@ def test_a_wrong_command_line_ends_it(author):
     assert author.crewspec("run", "--watch", "--no-such-option").returncode == 4
     assert "use one at a time" in author.crewspec("run", "--watch", "--update").stdout
     author.write("pytest.ini", "[pytest]\naddopts = -f")
-    assert "use `crewspec run --watch`" in author.crewspec("run").stdout
+    assert "use `crewspec run --watch`" in author.crewspec("run", "-n", "0").stdout

@@ -1,8 +1,12 @@
 """`crewspec new`: a first feature file, to run and then to edit."""
 
 import argparse
+import os
 import shlex
 from pathlib import Path
+
+from . import first_look, saving
+from .takes import CannotSave
 
 FEATURE = '''\
 # `crewspec steps` lists every sentence that you can use here, each with an example.
@@ -36,17 +40,30 @@ def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="crewspec new",
         description="Write a small, commented feature that passes.",
-        epilog="example: crewspec new features",
+        epilog="example: crewspec new --for ./build/mytool",
     )
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="made if it is not there")
-    folder = parser.parse_args(argv).folder
-    path = folder / "first.feature"
-    if path.exists():
+    add = parser.add_argument
+    add(
+        "folder",
+        nargs="?",
+        default="features",
+        type=Path,
+        metavar="FOLDER",
+        help="default: features",
+    )
+    add("--for", dest="command", metavar="COMMAND", help="the program that it is about")
+    options = parser.parse_args(argv)
+    path = options.folder / "first.feature"
+    if os.path.lexists(path):
         parser.exit(1, f"{path} is already there, and was left as it is; name another folder.\n")
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        path.write_text(FEATURE, "utf-8")
-    except OSError as error:
-        parser.exit(1, f"Cannot write {path}: {error.strerror}; name another folder.\n")
-    print(f"Wrote {path}. Run it with: crewspec run {shlex.quote(str(folder))}")
+        if options.command is not None:
+            first_look.write(path, options.command)
+        elif "crew" in saving.existing_project(path).settings.packs_in_use:
+            saving.write_new(path, FEATURE)
+        else:
+            parser.error("name the program that it is to be about, with --for COMMAND")
+    except CannotSave as error:
+        parser.exit(1, f"{error}\n")
+    print(f"Wrote {path}. Run it with: crewspec run {shlex.quote(str(options.folder))}")
     return 0
