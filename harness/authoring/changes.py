@@ -3,6 +3,7 @@
 import contextlib
 import os
 import subprocess
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -17,6 +18,8 @@ from .notes import Notes
 LOOK_MILLISECONDS = 200
 #: So many runs in a row, each with a change in its course, show that the runs make the changes.
 MOST_IN_A_ROW = 3
+#: How long after a run its last words may reach a file, as through `| tee run.log`.
+SETTLING_SECONDS = 2
 
 
 class Changes:
@@ -55,8 +58,12 @@ class Changes:
         return changed - doubtful, doubtful
 
     def wait(self) -> set[Path]:
-        while not (changed := self._look()):
-            pass
+        changed: set[Path] = set()
+        settled_at = time.monotonic() + SETTLING_SECONDS
+        while not changed:
+            changed = self._look()
+            if time.monotonic() < settled_at:
+                changed -= self._by_products
         self._by_products -= changed
         self._in_a_row = 0
         return changed

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from pytest_bdd.parser import Step
+from pytest_bdd.parser import Step, render_string
 
 from ..gherkin.calls import StepCall
 from ..gherkin.collection import SCENARIO, FeatureFile
@@ -171,7 +171,7 @@ def _run_of(
     begun = [step for step in scenario["steps"] if step["started"]]
     seconds = [step["seconds"] for step in begun]
     run = ScenarioRun(_id(item), _parameters(item).get("saboteur"), report.outcome, seconds)
-    run.name = scenario["name"]
+    run.name = render_string(scenario["name"], item.stash[ROW].values if ROW in item.stash else {})
     run.had_effect = WORLD in item.stash and wrapping.had_effect(item.stash[WORLD])
     if report.failed and call.excinfo:
         if begun and call.excinfo.errisinstance(AssertionError):

@@ -84,6 +84,4 @@ class MutationSummary:
                 missed.setdefault(id, []).append(saboteur.name)
         names = {run.id: run.name for run in self._runs}
         for id in filter(missed.__contains__, mutation.ids):
-            yield f"\n{id}  {names[id]}\n    did not notice {', '.join(missed[id])}"
-        if missed:
-            yield ""
+            yield f"{id}  {names[id]}\n    did not notice {', '.join(missed[id])}"

@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -67,10 +68,14 @@ def test_what_a_run_writes_does_not_keep_it_running(tmp_path):
     assert run_that_writes("app.log") == [["app.log"], []]
     assert run_that_writes("app.log", "a.feature") == [["a.feature"], ["app.log"]]
     assert run_that_writes("app.log") == [[], []]
+    (tmp_path / "app.log").write_text("its last words")
+    (tmp_path / "main.c").write_text("an edit")
+    assert changes.wait() == {tmp_path / "main.c"}
 
 
 def test_a_wrong_command_line_ends_it(author):
     assert author.crewspec("run", "--watch", "--no-such-option").returncode == 4
     assert "use one at a time" in author.crewspec("run", "--watch", "--update").stdout
-    author.write("pytest.ini", "[pytest]\naddopts = -f")
-    assert "use `crewspec run --watch`" in author.crewspec("run", "-n", "0").stdout
+    plain = [sys.executable, "-m", "pytest", "-p", "crewspec.plugin", "-f"]
+    refusal = subprocess.run(plain, cwd=author.path, capture_output=True, text=True, timeout=60)
+    assert "use `crewspec run --watch`" in refusal.stderr
