@@ -69,7 +69,8 @@ def _alike(one: str, other: str) -> int:
 
 
 def _changes(old: list[str], new: list[str], skipped: int) -> Iterator[str]:
-    for group in difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(CONTEXT):
+    matcher = difflib.SequenceMatcher(None, old, new, autojunk=False)
+    for group in matcher.get_grouped_opcodes(CONTEXT):
         if first := skipped + group[0][1]:
             yield f"@ line {first + 1}"
         for kind, i, j, k, m in group:
