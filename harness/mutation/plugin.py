@@ -47,6 +47,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("help"):
         return
+    if config.getoption("update"):
+        raise pytest.UsageError("--update would write the sabotaged output into your features")
     if config.args == [str(packaged_scenarios())]:  # `crewspec run`'s default
         config.args = [str(packaged_scenarios() / "catalog")]
     with_crew = config.pluginmanager.has_plugin("crewspec.crew.plugin")

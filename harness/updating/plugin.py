@@ -7,6 +7,7 @@ import pytest
 
 from ..gherkin.collection import SCENARIO
 from ..gherkin.places import short
+from ..masking import SECRETS
 from ..world.plugin import WORLD
 from .edits import Edits, make
 from .scenario import ScenarioUpdater
@@ -22,7 +23,8 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_crewspec_before_call(request: pytest.FixtureRequest) -> None:
     stash = request.node.stash
     if WORLD in stash and SCENARIO in stash and not stash[WORLD].expectations.updater:
-        updater = ScenarioUpdater(stash[WORLD], request.node.path, stash[SCENARIO])
+        secrets = request.config.stash[SECRETS]
+        updater = ScenarioUpdater(stash[WORLD], request.node.path, stash[SCENARIO], secrets)
         stash[UPDATER] = stash[WORLD].expectations.updater = updater
 
 

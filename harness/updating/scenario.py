@@ -1,5 +1,6 @@
 """What one run of a scenario would have rewritten."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +11,7 @@ from ..gherkin.calls import NAME
 from ..gherkin.inner_steps import chain_of
 from ..gherkin.places import short
 from ..gherkin.spelling import word_edges
+from ..masking import Secrets
 from ..packs import PACKS
 from ..world.expectations import CannotUpdate
 from ..world.revising import revised
@@ -24,9 +26,12 @@ SHORTEST_NAMED = 4
 
 
 class ScenarioUpdater:
-    def __init__(self, world: World, path: Path, template: ScenarioTemplate) -> None:
+    def __init__(
+        self, world: World, path: Path, template: ScenarioTemplate, secrets: Secrets
+    ) -> None:
         self.edits: list[Edit] = []
         self._world, self._path, self._template = world, path, template
+        self._secret_names = secrets.names
 
     def revised(self, subject: Subject, written: str, text: str) -> str:
         if "\ufffd" in text and "\ufffd" not in written:
@@ -42,6 +47,7 @@ class ScenarioUpdater:
             lines = revised(kept, lines_of(text), write)
             new = Expected(with_names("\n".join(lines), across_lines=True) + ending, old.fill)
             if new.fits(text) and not new.fits_anything:
+                self._refuse_secrets(new.written)
                 return new.written
         raise CannotUpdate("a backslash in the text would hide the name that comes after it")
 
@@ -56,6 +62,14 @@ class ScenarioUpdater:
 
     def rewrite_file(self, path: Path, old: bytes | None, new: bytes) -> None:
         self._add(path, old, 0, len(old or b""), None if new == old else new)
+
+    def _refuse_secrets(self, written: str) -> None:
+        """Those that the world has inherited. One that a scenario sets is in its file already."""
+        secrets = Secrets()
+        secrets.names.update(self._secret_names)
+        secrets.note(dict(os.environ.items() & self._world.env.items()))
+        if secrets.masked(written) != written:
+            raise CannotUpdate("the text has a secret of yours in it; write [..] in its place")
 
     def _own_step(self) -> Step:
         """The one that is running, if it belongs to this run alone."""

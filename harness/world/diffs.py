@@ -89,7 +89,7 @@ def _visible(line: str, differs_at: int = 0) -> str:
     part = line[start : start + LONGEST_LINE]
     shown = "".join(each if each.isprintable() else repr(each)[1:-1] for each in part)
     if len(line) > start + LONGEST_LINE:
-        shown += " (and more)"
+        shown += " ..."
     elif shown.endswith(" "):
         shown += "(ends in a space)"
-    return f"(from column {start + 1}) {shown}" if start else shown
+    return f"(from column {start + 1}) ... {shown}" if start else shown

@@ -74,6 +74,11 @@ Feature: Refusals
     When I run "printf '\\377'"
     Then the output is "old"
 
+  Scenario: A secret
+    Given the variable "MY_TOKEN" is inherited
+    When I run "echo token: $MY_TOKEN"
+    Then the output is "old"
+
   Scenario: No file
     Then the file "missing" is "old"
 
@@ -127,7 +132,8 @@ def test_only_the_expected_texts_change(author, mark, ending, options):
     assert author.crewspec("run", "-k", "not two").returncode == 0
 
 
-def test_what_cannot_be_right_is_refused(author):
+def test_what_cannot_be_right_is_refused(author, monkeypatch):
+    monkeypatch.setenv("MY_TOKEN", "made-up-for-this-test")
     feature, golden = author.write("my.feature", REFUSED), author.write("shared.txt", "old\n")
     shared = '@steps\nFeature: Ours\nScenario: it says "<text>"\nThen the output is "<text>"\n'
     steps = author.write("steps/ours.feature", shared)
@@ -136,7 +142,8 @@ def test_what_cannot_be_right_is_refused(author):
     assert (feature.read_text(), steps.read_text()) == (REFUSED.lstrip(), shared)
     assert golden.read_text() == "old\n"
     for reason in [
-        "8 failed, 1 passed",
+        "9 failed, 1 passed",
+        "a secret of yours",
         "in an outline",
         "part of a shared step",
         "left my.feature:17 alone: its scenario did not pass",

@@ -1,6 +1,7 @@
 import pytest
 from crewspec.strict_yaml import BadYaml
 from crewspec.world.http.client import on_loopback
+from crewspec.world.http.parameters import TYPES
 from crewspec.world.http.script import read_answer
 from crewspec.world.polling import Mismatch
 
@@ -27,3 +28,17 @@ def test_an_answer_that_is_late_fails_the_request(world):
 def test_a_bad_answer_is_refused(text):
     with pytest.raises(BadYaml):
         read_answer(text)
+
+
+@pytest.mark.parametrize(
+    ("asked", "is_fine"),
+    [
+        ("PURGE /a", True),
+        ("[..] [..]", True),
+        ("DELET /a", False),
+        ("get /a", False),
+        ("/a", False),
+    ],
+)
+def test_lint_knows_a_request_that_could_never_come(asked, is_fine):
+    assert (TYPES["asked"].mistake(asked) is None) is is_fine
