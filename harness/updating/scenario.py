@@ -65,8 +65,7 @@ class ScenarioUpdater:
 
     def _refuse_secrets(self, written: str) -> None:
         """Those that the world has inherited. One that a scenario sets is in its file already."""
-        secrets = Secrets()
-        secrets.names.update(self._secret_names)
+        secrets = Secrets(self._secret_names)
         secrets.note(dict(os.environ.items() & self._world.env.items()))
         if secrets.masked(written) != written:
             raise CannotUpdate("the text has a secret of yours in it; write [..] in its place")
