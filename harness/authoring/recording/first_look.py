@@ -39,7 +39,7 @@ def write(path: Path, typed: str) -> None:
         words = shlex.split(typed)
         found = resolve(typed, Path.cwd())
     except ValueError as error:
-        raise CannotSave(f"--for: {error}; build or install it first.") from None
+        raise CannotSave(f"--for: {error}; give the command that starts your program.") from None
     name, length = _name_in(words)
     project, is_new = saving.project_for(path)
     start = _from(project.folder, words[:length], found)
