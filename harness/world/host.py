@@ -102,7 +102,7 @@ class Host:
         self.expect = Expect(wait, lambda: bool(self.processes()), self._is_meant)
         #: Whether its sessions are to be left running when the scenario ends.
         self.kept = False
-        self._strangers = processes.table()
+        self._strangers = processes.strangers()
 
     def _seal(self) -> tuple[str, ...]:
         """Returns the folders in which it finds real programs."""

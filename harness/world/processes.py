@@ -1,6 +1,7 @@
 """Finding and ending the processes of one world, however they have detached themselves."""
 
 import contextlib
+import functools
 import os
 import sys
 import time
@@ -15,9 +16,19 @@ ROUNDS = 200
 
 
 def table() -> set[str]:
-    """The pids that there are now, and some other words. Every scenario asks twice, and psutil
-    takes three times as long."""
+    """The pids that there are now, and some other words. Every scenario asks, and psutil takes
+    three times as long."""
     return set(os.listdir("/proc") if sys.platform == "linux" else map(str, psutil.pids()))
+
+
+def strangers() -> set[str]:
+    """Pids from before now, which so belong to no world that starts now. Quick scenarios share."""
+    return _table_in(int(time.monotonic() * 10))
+
+
+@functools.lru_cache(maxsize=1)
+def _table_in(_tenth_of_a_second: int) -> set[str]:
+    return table()
 
 
 def living_in(root: Path, ignore: Collection[str] = ()) -> list[psutil.Process]:
