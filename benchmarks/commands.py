@@ -1,6 +1,7 @@
 """The everyday commands, at the sizes for which the TypeScript groundcrew was measured."""
 
 import shlex
+import socket
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,13 @@ from benchmarks.world import OBEDIENT_AGENT, World
 
 TASK = "bench:T-1"
 CREWSPEC = str(Path(sys.executable).with_name("crewspec"))
+_SERVER = (
+    "import socket; server = socket.create_server(('127.0.0.1', 0)); open('up', 'w')\n"
+    "while True: server.accept()[0].send(b'hi')"
+)
+_SERVING_AGENT = (
+    f"echo new | tee alpha/new >> alpha/package0/module0.py; python3 -c {shlex.quote(_SERVER)}"
+)
 
 
 def one_task(bench: Bench) -> None:
@@ -67,6 +75,23 @@ def inside_the_sandbox(bench: Bench) -> None:
     bench.note("confined: memory beside each agent (RSS)", f"{helpers / 1e6:.1f} MB", "25 MB")
 
 
+def reviewing(bench: Bench) -> None:
+    for _ in range(bench.rounds):
+        with World(bench.crew, confined=True, agent=_SERVING_AGENT) as world:
+            world.dispatch(1)
+            bench.time("`diff`", None, partial(world.crew, "diff", TASK))
+            bench.time("`shell -- true`", None, partial(world.crew, "shell", TASK, "--", "true"))
+            bench.time("`forward`, to the first answer", None, partial(_forward, world))
+
+
+def _forward(world: World) -> None:
+    with world.started("forward", TASK) as output:
+        port = int(output.readline().split()[0].rpartition(b":")[2])
+        with socket.create_connection(("127.0.0.1", port)) as connection:
+            if connection.recv(2) != b"hi":
+                raise RuntimeError("the agent's server did not answer")
+
+
 def catalog(bench: Bench) -> None:
     crew = ["--crew", shlex.join(bench.crew)]
     with tempfile.TemporaryDirectory() as folder:
@@ -76,4 +101,4 @@ def catalog(bench: Bench) -> None:
             bench.time("the `@core` catalog, two cores", 550, partial(run, core))
 
 
-CASES = (one_task, many_tasks, confined, inside_the_sandbox, catalog)
+CASES = (one_task, many_tasks, confined, inside_the_sandbox, reviewing, catalog)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import psutil
 
@@ -136,9 +136,18 @@ class World:
             watcher.terminate()
             watcher.wait()
 
-    def _spawn(self, *arguments: str) -> psutil.Popen:
+    @contextmanager
+    def started(self, *arguments: str) -> Iterator[IO[bytes]]:
+        """Gives the output of a command that runs until it is stopped."""
+        with self._spawn(*arguments, stdout=subprocess.PIPE) as command:
+            try:
+                yield command.stdout
+            finally:
+                command.terminate()
+
+    def _spawn(self, *arguments: str, stdout: int = subprocess.DEVNULL) -> psutil.Popen:
         argv = [*self._crew, *arguments]
-        return psutil.Popen(argv, env=self.environment, cwd=self.root, stdout=subprocess.DEVNULL)
+        return psutil.Popen(argv, env=self.environment, cwd=self.root, stdout=stdout)
 
     def dispatch(self, count: int) -> None:
         """A tick, until `count` agents are running."""

@@ -15,6 +15,8 @@ from groundcrew.sandbox.runners import runner
 
 def preset_of(launch: Launch) -> Preset | None:
     """The CLI that the profile starts. A command of the user's own needs its login too."""
+    if launch.guest:
+        return None
     program = script.first_program(program_of(launch.profile_name, launch.profile)) or ""
     name = launch.profile.preset or os.path.basename(program)
     return _load(name) if name in PRESET_NAMES else None

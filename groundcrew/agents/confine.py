@@ -24,7 +24,7 @@ from groundcrew.sandbox.supervisor.settings import SupervisorSettings
 
 def crew_shim(launch: Launch) -> str:
     """It works whatever the agent does to its variables."""
-    socket = shlex.quote(str(SandboxFolder(launch.slug).socket))
+    socket = shlex.quote(str(SandboxFolder(launch.session).socket))
     client = shlex.join([*inside.command("ask"), "crew"])
     return f'#!/bin/sh\nexport {ask.VARIABLE}={socket}\nexec {client} "$@"\n'
 
@@ -38,10 +38,11 @@ def inherited_environment(launch: Launch) -> dict[str, str]:
 def supervisor_command(
     launch: Launch, command: AgentCommand, environment: dict[str, str]
 ) -> list[str]:
-    config, folder = launch.config, SandboxFolder(launch.slug)
+    config, folder = launch.config, SandboxFolder(launch.session)
     folder.renew()
     environment = environment | {ask.VARIABLE: str(folder.socket)}
-    builder = PolicyBuilder(config, environment, folder.kit, folder.temp, home_in(launch.workspace))
+    home = folder.path / "home" if launch.is_beside else home_in(launch.workspace)
+    builder = PolicyBuilder(config, environment, folder.kit, folder.temp, home)
     builder.sockets.append(str(folder.socket))
     builder.grants += read(launch.folder.bin, launch.folder.agent_script)
     program = os.path.expanduser(script.first_program(command.template) or "")
@@ -53,6 +54,8 @@ def supervisor_command(
     access.require_no_links(marker.parent)
     builder.grants += write(launch.workspace) + read(marker.parent)
     for checkout in launch.checkouts:
+        if not launch.is_beside:
+            worktrees.prepare(checkout, config.settings.git)
         builder.grants += worktrees.share(checkout, config.settings.git, folder)
 
     preset = preset_of(launch)
@@ -67,10 +70,11 @@ def supervisor_command(
         policy=builder.policy(launch.workspace),
         log_file=str(config.log_file),
         network=network,
+        is_beside=launch.is_beside,
         logins=logins,
     )
     save(folder.settings, settings)
-    return process.own_python("-m", "groundcrew.sandbox", launch.slug)
+    return process.own_python("-m", "groundcrew.sandbox", launch.session)
 
 
 def _furnish_home(preset: Preset, launch: Launch, builder: PolicyBuilder, home: Path) -> Login:

@@ -10,6 +10,7 @@ from groundcrew.agents.model import AgentCommand, Launch
 from groundcrew.config.model import Config
 from groundcrew.foundation import files, places, process
 from groundcrew.foundation.errors import CrewError
+from groundcrew.sandbox import guests
 from groundcrew.sandbox.git import shared
 from groundcrew.sandbox.runners import runner
 from groundcrew.session import wrapper
@@ -22,15 +23,23 @@ _NOT_HANDED_ON = re.compile(
 
 
 def start_session(launch: Launch, command: AgentCommand, prompt: str) -> None:
-    folder = launch.folder
-    environment = _environment(launch)
+    environment = environment_of(launch)
     if program := script.missing_program(
         command.template, environment["PATH"], str(launch.workspace)
     ):
         raise CrewError(profiles.not_found(program, launch.profile_name))
     values = {"prompt": prompt, "model": launch.profile.model, "sessionId": command.session_id}
     agent_script = script.render(command.template, {k: v or "" for k, v in values.items()})
+    guests.close_all(launch.slug)
+    argv, environment = furnish(launch, command, agent_script, environment)
+    wrapper.start(launch.slug, launch.run_id, launch.workspace, argv, environment)
 
+
+def furnish(
+    launch: Launch, command: AgentCommand, agent_script: str, environment: dict[str, str]
+) -> tuple[list[str], dict[str, str]]:
+    """Writes the session's files. Gives what runs the script, and the environment of that."""
+    folder = launch.folder
     folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.make_ready()
     files.write_script(folder.agent_script, agent_script)
@@ -45,7 +54,7 @@ def start_session(launch: Launch, command: AgentCommand, prompt: str) -> None:
         _unconfine(launch)
         shim, argv = _crew_shim(launch.config), ["/bin/sh", str(folder.agent_script)]
     files.write_script(folder.bin / "crew", shim, mode=0o700)
-    wrapper.start(launch.slug, launch.run_id, launch.workspace, argv, environment)
+    return argv, environment
 
 
 def _unconfine(launch: Launch) -> None:
@@ -55,7 +64,7 @@ def _unconfine(launch: Launch) -> None:
         worktrees.unconfine(checkout, launch.config.settings.git)
 
 
-def _environment(launch: Launch) -> dict[str, str]:
+def environment_of(launch: Launch) -> dict[str, str]:
     inherited = dict(os.environ)
     if runner.is_on():
         from groundcrew.agents import confine

@@ -46,6 +46,12 @@ def _days(value: str) -> float:
     return float(value.removesuffix("d"))
 
 
+def _port(value: str) -> int:
+    if not (value.isdecimal() and 0 < int(value) < 1 << 16):
+        raise argparse.ArgumentTypeError(f"{value!r} is not a port, such as 3000")
+    return int(value)
+
+
 def _task(parser: Parser, *, optional: bool = False) -> None:
     nargs: dict[str, Any] = {"nargs": "?"} if optional else {}
     parser.add_argument("task", metavar="TASK", type=_text, help=TASK_HELP, **nargs)
@@ -102,6 +108,18 @@ def _status(parser: Parser) -> None:
     _json(parser)
     _flag(parser, "--local", "ask no source")
     _flag(parser, "--watch", "open the live dashboard")
+
+
+def _shell(parser: Parser) -> None:
+    _task(parser)
+    parser.add_argument("words", metavar="-- COMMAND", nargs="*", help="default: your shell")
+
+
+def _forward(parser: Parser) -> None:
+    _task(parser)
+    parser.add_argument(
+        "port", metavar="PORT", nargs="?", type=_port, help="default: those that it listens on"
+    )
 
 
 def _pause(parser: Parser) -> None:
@@ -196,6 +214,9 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None]]] = {
     "start": ("dispatch what is ready, or one task", "start --watch", _start),
     "status": ("show runs and the queue, or one task's story", "status TASK-1", _status),
     "attach": ("go to an agent's terminal", "attach TASK-1", lambda p: _task(p, optional=True)),
+    "diff": ("show what a task has changed", "diff TASK-1", _task),
+    "shell": ("run a shell or a command in a task's sandbox", "shell TASK-1 -- npm test", _shell),
+    "forward": ("reach a task's server from your browser", "forward TASK-1 3000", _forward),
     "pause": ("close a task's session, and keep its work", "pause TASK-1", _pause),
     "resume": ("reopen a task's agent", 'resume TASK-1 --message "Add a test"', _resume),
     "cleanup": ("remove a task's workspace, saving its work", "cleanup --delivered", _cleanup),
@@ -236,6 +257,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
         from groundcrew.cli.completions import answer
 
         answer(build())
+    given = argv
     # Arguments end up in JSON, which cannot hold bytes that are not UTF-8.
     argv = [os.fsencode(argument).decode(errors="replace") for argument in argv]
     if argv[:1] == ["help"]:
@@ -246,4 +268,9 @@ def parse(argv: list[str]) -> argparse.Namespace:
         raise CrewError(f'there is no command "{name}".{fix}')
     if not argv:
         raise CrewError(f"name a command.\n{build().format_help()}")
+    if name == "shell" and "--" in argv:  # argparse would also drop a `--` of the command's own
+        end = argv.index("--")
+        args = build(name).parse_args(argv[:end])
+        args.words = [*args.words, *given[end + 1 :]]
+        return args
     return build(name).parse_args(argv)

@@ -18,6 +18,7 @@ from groundcrew.foundation.log import Log
 from groundcrew.notify import changes
 from groundcrew.run import hook_notes, store, writeback
 from groundcrew.run.record import Record
+from groundcrew.sandbox import guests
 from groundcrew.sandbox.folder import SandboxFolder
 from groundcrew.sandbox.runners import runner
 from groundcrew.session import lineage
@@ -34,6 +35,7 @@ def provisioner(
     config: Config, workspace: Workspace, record: Record | None, clones: Clones | None = None
 ) -> Provisioner:
     """`record` gets its hooks' notes. `clones` are for sharing their fetches with other tasks."""
+    guests.close_all(workspace.slug)
     clones = clones or Clones(config.settings.git, workspace.base)
     run_hook = partial(_run_hook, config, workspace, record)
     return Provisioner(workspace, clones, config.settings.workspace, run_hook)
@@ -94,10 +96,9 @@ def guard(config: Config, workspace: Workspace, repo: str) -> None:
             Log("sandbox").warn("guard_failed", str(error), taskId=workspace.task_id, repo=repo)
 
 
-def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None:
-    """Launch a `provisioning` run, or resume any other, and record that it is running."""
+def launch_of(config: Config, record: Record, *, reopen: bool = False) -> Launch:
     workspace = workspace_of(config, record)
-    request = Launch(
+    return Launch(
         config=config,
         task_id=record.task_id,
         run_id=record.run_id,
@@ -107,6 +108,11 @@ def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None
         resuming=reopen,
         session_id=record.session_id,
     )
+
+
+def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None:
+    """Launch a `provisioning` run, or resume any other, and record that it is running."""
+    workspace, request = workspace_of(config, record), launch_of(config, record, reopen=reopen)
     command = agent_command(request)
     prompt = _prompt(config, record, remembers=command.reopens)
     if len(prompt.encode()) > prompts.MAX_ARGUMENT_BYTES:

@@ -47,6 +47,15 @@ def workspace_of(config: Config, record: Record) -> Workspace:
     return recorded
 
 
+def existing_workspace(config: Config, record: Record) -> Workspace:
+    """For a person who wants to look at it."""
+    workspace = workspace_of(config, record)
+    for folder in (workspace.directory, *map(workspace.worktree, record.repos)):
+        if not folder.is_dir():
+            raise CrewError(f"{folder} is missing. `crew status {record.task_id}` says why.")
+    return workspace
+
+
 def hand_in(config: Config, workspace: Workspace, repos: Iterable[str]) -> None:
     """Brings a confined agent's latest commits to the clones, before anything looks for them."""
     from groundcrew.sandbox.git import shared

@@ -70,6 +70,10 @@ class Page:
         """For a command to copy, which is neither wrapped nor cut."""
         self.lines.append(" " * indent + self._paint(printable(text).replace("\n", "\\n"), style))
 
+    def code(self, line: str, style: Style) -> None:
+        """A line of a file, which keeps its tabs."""
+        self.lines.append(self._paint("\t".join(map(printable, line.split("\t"))), style))
+
     def quote(self, lines: list[str], *, indent: int) -> None:
         for line in lines:
             shown = clipped(f"| {one_line(line)}", self.width - indent)

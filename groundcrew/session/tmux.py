@@ -66,6 +66,12 @@ def panes() -> list[Pane]:
 
 def new_session(name: str, argv: list[str], *, cwd: Path) -> None:
     size = ("-x", str(COLUMNS), "-y", str(ROWS))
+    # tmux 3.2 ignores the size, and later ones do while a client is attached to another session.
+    # Resizing also pins the size, which a person who attaches must be able to change.
+    resize = (
+        *(";", "resize-window", "-t", f"={name}:", *size),
+        *(";", "set-option", "-w", "-u", "-t", f"={name}:", "window-size"),
+    )
     # A user's tmux.conf could otherwise end the session at once, or keep it after its agent.
     options = (
         *(";", "set-option", "-t", f"={name}:", "destroy-unattached", "off"),
@@ -74,7 +80,7 @@ def new_session(name: str, argv: list[str], *, cwd: Path) -> None:
         *(";", "set-option", "-t", f"={name}:", _STARTED_BY, bytes(places.state_home()).hex()),
     )
     # The folder is not given with -c, where tmux would run a `#(command)` in its name.
-    _call("new-session", "-d", "-s", name, *size, *argv, *options, cwd=cwd)
+    _call("new-session", "-d", "-s", name, *size, *argv, *options, *resize, cwd=cwd)
 
 
 def kill_session(name: str) -> None:

@@ -78,14 +78,31 @@ def observe(
 
 
 def diff(workspace: Workspace, repo: str, git_settings: GitSettings) -> str:
-    """Everything since the start point, with the names of new files that git does not track."""
+    """Everything since the start point, with the new files that git does not track."""
     with _looking_at(workspace, repo) as (worktree, folders, agreed):
         start = _start_point(workspace, repo, folders.common, git_settings)
         start = _past_what_was_pulled(worktree, start, agreed)
         cleared = dirt.glance(worktree, folders).cleared
         patch = _compare(worktree, start, cleared, "--patch", "--find-renames")
         untracked = worktree.fields("ls-files", "-z", "--others", "--exclude-standard")
-    return git.readable(patch + "".join(f"untracked: {path}\n" for path in untracked))
+        patch += _as_new_files(worktree, [path for path in untracked if not path.endswith("/")])
+    nested = (f"# untracked repo: {path!r}\n" for path in untracked if path.endswith("/"))
+    return git.readable(patch + "".join(nested))
+
+
+def _as_new_files(worktree: git.Git, paths: list[str]) -> str:
+    """By way of an index that only names them, so that git reads each and stores none."""
+    if not paths:
+        return ""
+    blob, tree = (
+        worktree.run("hash-object", "-t", it, os.devnull).strip() for it in ("blob", "tree")
+    )
+    entries = git.joined([f"100644 {blob}\t{path}" for path in paths])
+    with agents_repos.scratch_folder() as scratch:
+        apart = worktree.with_variables(GIT_INDEX_FILE=str(scratch / "index"))
+        apart = apart.with_settings("core.splitIndex=false", "core.sparseCheckout=false")
+        apart.run("update-index", "-z", "--index-info", stdin=entries)
+        return apart.run(*_DIFF, "--patch", tree, "--")
 
 
 def with_ignored(workspace: Workspace, repo: str) -> dirt.Dirt:

@@ -36,11 +36,11 @@ class Keeper:
                 with suppress(OSError, CrewError):
                     shared.keep_in_step(private, settings)
 
-    def finish(self) -> None:
+    def finish(self, *, is_beside: bool) -> None:
         """The process may end once this returns, with nothing half done."""
         self.tend()
         self._turn.acquire()
-        for private in self.repositories():
+        for private in [] if is_beside else self.repositories():
             access.point_back(private)
 
     def _current(self) -> list[tuple[PrivateRepo, GitSettings]]:

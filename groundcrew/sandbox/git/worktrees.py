@@ -42,8 +42,7 @@ def prepare(checkout: TaskWorktree, settings: GitSettings) -> PrivateRepo | None
 
 
 def share(checkout: TaskWorktree, settings: GitSettings, folder: SandboxFolder) -> list[Grant]:
-    """For a sandbox that is about to start."""
-    prepare(checkout, settings)
+    """For a sandbox that is about to start, once the worktree is prepared."""
     _leave_note(folder, checkout, settings)
     return _grants_for(checkout, folder)
 

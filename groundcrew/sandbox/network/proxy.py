@@ -89,7 +89,7 @@ class Proxy(msgspec.Struct, frozen=True):
         if not self.allows(address):
             return self.on_denied(address)
         with outbound.connect(address) as server:
-            return _relay(client, server, lambda: _pass_all(client.recv, server))
+            return join(client, server)
 
     def _connect(
         self, address: Address, *, tunnel: bool
@@ -108,6 +108,11 @@ class Proxy(msgspec.Struct, frozen=True):
             if own is None:
                 raise
             return own(address), None
+
+
+def join(client: socket.socket, server: socket.socket) -> None:
+    """Passes bytes both ways, until both have ended."""
+    _relay(client, server, lambda: _pass_all(client.recv, server))
 
 
 def read_request(reader: io.BufferedIOBase) -> Request | None:

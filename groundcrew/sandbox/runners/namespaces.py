@@ -43,6 +43,21 @@ def connect_in(network: int, port: int) -> socket.socket:
     return socket.socket(fileno=_as_owner_of(network, connect)[0])
 
 
+def tcp_sockets(network: int) -> list[str]:
+    """The rows that proc_net(5) has for that network namespace."""
+
+    def open_tables() -> list[int]:
+        _join(network)
+        paths = filter(os.path.exists, ("/proc/self/net/tcp", "/proc/self/net/tcp6"))
+        return [os.open(path, os.O_RDONLY) for path in paths]
+
+    rows = []
+    for descriptor in _as_owner_of(network, open_tables):
+        with open(descriptor) as table:
+            rows += table.readlines()[1:]
+    return rows
+
+
 def mount_in(mounts: int, layout: Layout) -> None:
     """Adds grants to that mount namespace, following no link that an agent may have laid."""
 
@@ -80,7 +95,7 @@ def _as_owner_of(namespace: int, job: Callable[[], Sequence[int]]) -> list[int]:
                 os._exit(0)
         os.waitpid(child, 0)
         ours.shutdown(socket.SHUT_RD)
-        message, descriptors, _, _ = socket.recv_fds(ours, 4096, 1)
+        message, descriptors, _, _ = socket.recv_fds(ours, 4096, 2)
     if message != b"+":
         raise OSError(message[1:].decode(errors="replace"))
     return descriptors

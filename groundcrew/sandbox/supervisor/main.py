@@ -60,7 +60,7 @@ def supervise(slug: str) -> int:
         signal.signal(signal.SIGHUP, lambda *_: signal.alarm(_HANG_UP_SECONDS))
         keeper = _attend(folder, given.task_id, network, listener)
         status = agent.wait()
-    keeper.finish()
+    keeper.finish(is_beside=given.is_beside)
     for login in given.logins:
         login.sync()
     if os.fstat(ours).st_nlink:  # else a later launch has made the folder anew

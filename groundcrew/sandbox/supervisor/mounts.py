@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from groundcrew.foundation import files
 from groundcrew.foundation.errors import CrewError
@@ -38,6 +38,19 @@ def of(folder: SandboxFolder) -> Iterator[int | None]:
     finally:
         if mounts is not None:
             os.close(mounts)
+
+
+def held_by_supervisor(folder: SandboxFolder) -> dict[str, str]:
+    """A path to each thing that a running supervisor has open, by its name, such as `net:[7]`."""
+    held = {}
+    with suppress(OSError, ValueError):
+        path, inode = folder.address.read_text().split()
+        for entry in os.scandir(os.path.dirname(path)):
+            with suppress(FileNotFoundError):
+                held[os.readlink(entry)] = entry.path
+        if f"mnt:[{inode}]" in held:
+            return held
+    return {}
 
 
 def grant(mounts: int, grants: list[Grant]) -> None:

@@ -15,4 +15,6 @@ class SupervisorSettings(msgspec.Struct, frozen=True, kw_only=True):
     policy: Policy
     log_file: str
     network: Rules
+    # Whether another sandbox had the task's worktrees first.
+    is_beside: bool = False
     logins: list[Login]

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from groundcrew.commands.diff import diff
 from groundcrew.config import load
 from groundcrew.config.model import Config
-from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.parallel import Job
@@ -17,7 +17,6 @@ from groundcrew.sources.backlog import Backlog
 from groundcrew.sources.source import Listing
 from groundcrew.status.gather import everything
 from groundcrew.status.model import Overview
-from groundcrew.workspace import observe
 
 T = TypeVar("T")
 
@@ -76,9 +75,7 @@ class Live:
         record = store.load(names.slug_of(task_id))
         if record is None:
             raise CrewError(f"{task_id} has no workspace.")
-        workspace, git = workspace_of(self.config, record), self.config.settings.git
-        patches = {repo: observe.diff(workspace, repo, git) for repo in record.repos}
-        return "".join(f"# {repo}\n{patch}" for repo, patch in patches.items() if patch)
+        return diff(self.config, record)
 
     def _overview(self) -> Overview:
         earlier, self.config = self.config, load.load(self.config.file)
