@@ -81,6 +81,7 @@ def reviewing(bench: Bench) -> None:
             world.dispatch(1)
             bench.time("`diff`", None, partial(world.crew, "diff", TASK))
             bench.time("`shell -- true`", None, partial(world.crew, "shell", TASK, "--", "true"))
+            bench.time("`doctor REPO`", None, partial(world.crew, "doctor", "alpha"))
             bench.time("`forward`, to the first answer", None, partial(_forward, world))
 
 

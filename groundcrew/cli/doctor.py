@@ -7,4 +7,4 @@ from groundcrew.setup import doctor
 
 
 def run(args: argparse.Namespace) -> int:
-    return checklist.report(doctor.examine(), as_json=args.json)
+    return checklist.report(doctor.examine(args.repo), as_json=args.json)

@@ -193,6 +193,17 @@ def _init(parser: Parser) -> None:
     _flag(parser, "--dry-run", "print the config, and write nothing")
 
 
+def _doctor(parser: Parser) -> None:
+    parser.add_argument(
+        "repo",
+        metavar="REPO",
+        nargs="?",
+        type=lambda value: _text(value).rstrip("/") or value,
+        help="a clone below the base directory, to rehearse a task in",
+    )
+    _json(parser)
+
+
 def _source(parser: Parser) -> None:
     add = _actions(parser)
     _json(add("list", "list the installed source bundles", "source list"))
@@ -226,7 +237,7 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None]]] = {
     "progress": ("(in a session) report how it is going", 'progress "Tests pass"', _progress),
     "done": ("(in a session) complete the task", 'done --message "Fixed the leak"', _done),
     "init": ("write a config, or convert one from v1", "init --yes", _init),
-    "doctor": ("check the host and config", "doctor", _json),
+    "doctor": ("check the setup, or rehearse a task in a repo", "doctor acme/api", _doctor),
     "source": ("list, check or create task sources", "source doctor", _source),
     "completions": ("print a shell's completion script", "completions zsh", _completions),
     "upgrade": ("reinstall from where this copy came from", "upgrade", _dry_run),

@@ -33,7 +33,8 @@ def shell(config: Config, found: Record, words: list[str], tell: Callable[[str],
             workspace = existing_workspace(config, record)
             neighbours.require_ours(workspace.directory)
             folder = shlex.quote(str(_folder_to_start_in(workspace, record.repos)))
-            script = f"cd {folder} && exec {shlex.join(words) or _USERS_SHELL}\n"
+            command = shlex.join(["/usr/bin/env", "--", *words]) if words else _USERS_SHELL
+            script = f"cd {folder} && exec {command}\n"
             visit = stack.enter_context(visiting(provisioning.launch_of(config, record), script))
             if not words:
                 tell(f"This is the sandbox of {record.task_id}. `exit` leaves it.")

@@ -22,6 +22,7 @@ from groundcrew.sandbox import guests
 from groundcrew.sandbox.folder import SandboxFolder
 from groundcrew.sandbox.runners import runner
 from groundcrew.session import lineage
+from groundcrew.session.folder import SessionFolder
 from groundcrew.sources.backlog import Backlog
 from groundcrew.workspace import marker, repos
 from groundcrew.workspace.clones import Clones
@@ -38,7 +39,8 @@ def provisioner(
     guests.close_all(workspace.slug)
     clones = clones or Clones(config.settings.git, workspace.base)
     run_hook = partial(_run_hook, config, workspace, record)
-    return Provisioner(workspace, clones, config.settings.workspace, run_hook)
+    output = SessionFolder(workspace.slug).hook_output
+    return Provisioner(workspace, clones, config.settings.workspace, run_hook, output)
 
 
 def _run_hook(

@@ -27,6 +27,11 @@ def folder_elsewhere(common: Path, clone: Path) -> Path | None:
     return Path(os.path.realpath(clone / os.path.expanduser(chosen)))
 
 
+def folder_of(common: Path, clone: Path) -> Path:
+    in_tree = folder_in_tree(common)
+    return clone / in_tree if in_tree else folder_elsewhere(common, clone) or common / "hooks"
+
+
 def installed(folder: Path) -> list[Path]:
     """Without git's samples."""
     names = os.listdir(folder) if os.path.isdir(folder) else []

@@ -39,6 +39,7 @@ class SessionFolder:
     lifeline = _File("lifeline")
     exit_status = _File("exit-status")
     screen = _File("last-screen")
+    hook_output = _File("hook-output")
 
     def __init__(self, slug: str) -> None:
         self.path = home() / slug

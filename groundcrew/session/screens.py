@@ -16,7 +16,7 @@ from groundcrew.foundation.locks import Lock
 from groundcrew.session import tmux
 from groundcrew.session.presence import Session
 
-LAST_LINES = 5
+LAST_LINES = 8
 
 _SAMPLES_A_QUIET_TIME = 10
 
@@ -42,9 +42,9 @@ def capture(sessions: Iterable[Session]) -> dict[str, str]:
 
 
 def last_lines(screen: str) -> list[str]:
-    """Without those that only draw a box."""
-    lines = [line.rstrip() for line in screen.split("\n") if any(map(str.isalnum, line))]
-    return lines[-LAST_LINES:]
+    from groundcrew.foundation import excerpts
+
+    return excerpts.of_screen(screen, LAST_LINES)
 
 
 def quiet_seconds(config: Config) -> float:

@@ -103,7 +103,7 @@ def capture(pane_ids: list[str]) -> dict[str, str]:
 
 def capture_own_pane() -> str:
     """Shell text for inside a pane, whose PATH and TMUX_TMPDIR need not be crew's."""
-    program, *options = _command("capture-pane", "-p", "-J")
+    program, *options = _command("capture-pane", "-p", "-J", "-S", "-")
     client = shlex.join([process.find_program(program) or program, *options])
     sockets = shlex.quote(os.environ.get("TMUX_TMPDIR") or "/tmp")
     return f'TMUX_TMPDIR={sockets} {client} -t "$TMUX_PANE"'

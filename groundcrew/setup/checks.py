@@ -5,11 +5,13 @@ from typing import Literal
 
 import msgspec
 
+Status = Literal["ok", "warn", "fail"]
+
 
 class Check(msgspec.Struct, frozen=True):
     """Unless it is `ok`, the detail names the cause and the fix. Only `fail` fails the doctor."""
 
-    status: Literal["ok", "warn", "fail"]
+    status: Status
     name: str
     detail: str
 

@@ -20,26 +20,27 @@ from groundcrew.sandbox.network import hosts
 from groundcrew.sandbox.runners import runner
 from groundcrew.session import tmux
 from groundcrew.setup import base_directory, source_checks
-from groundcrew.setup.checks import Check
+from groundcrew.setup.checks import Check, passed
 
 _VERSION_TIMEOUT_SECONDS = 10
 
 
-def examine() -> list[Check]:
+def examine(repo: str | None = None) -> list[Check]:
     """Goes on past a broken config, so that one run names every problem that it can."""
     try:
         config = load.load()
     except CrewError as error:
         return [Check("fail", "config", str(error)), *_host()]
     sources = Job(lambda: source_checks.examine(config))
-    return [
-        *_config(config),
-        *_folders(config),
-        *_host(),
-        *_agents(config),
-        *sources.result(),
-        *_state(),
-    ]
+    ground = [*_config(config), *_folders(config), *_host()]
+    checks = [*ground, *_agents(config), *sources.result(), *_state()]
+    if repo is None:
+        return checks
+    if not passed(ground):
+        return [*checks, Check("warn", repo, "not rehearsed. Mend the failures above first.")]
+    from groundcrew.setup.rehearsal import rehearse
+
+    return [*checks, *rehearse(config, repo)]
 
 
 def _config(config: Config) -> Iterator[Check]:

@@ -49,6 +49,7 @@ class Problem(Stored, kw_only=True):
     command: str
     task_ids: list[str] = []
     last_lines: list[str] = []
+    output_file: str | None = None
     config_line: str | None = None
 
 

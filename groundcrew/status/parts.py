@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from groundcrew.foundation.terminal import Page, Style, clipped, columns
-from groundcrew.foundation.text import count, one_line
+from groundcrew.foundation.text import abbreviated, count, one_line
 from groundcrew.status.model import Problem, Reported, RunView, SourceView, Waiting
 from groundcrew.workspace.observe import Observed
 
@@ -50,11 +50,17 @@ def add_task_row(
 
 def add_problem(page: Page, problem: Problem, *, indent: int) -> None:
     lines = problem.message.strip().split("\n")
-    if len(lines) > _MOST_MESSAGE_LINES:  # such as a hook's output, whose end says the most
-        lines = [lines[0], "…", *lines[2 - _MOST_MESSAGE_LINES :]]
+    if len(lines) > _MOST_MESSAGE_LINES:  # such as a hook's output
+        from groundcrew.foundation import excerpts
+
+        between = excerpts.of_output("\n".join(lines[1:-1]), _MOST_MESSAGE_LINES - 2)
+        lines = [lines[0], *between, lines[-1]]
     lead = f"{' ' * indent}{problem.kind}: "
     page.paragraph("\n".join(lines), lead=lead, lead_style=style_of(problem.kind))
     page.quote(problem.last_lines, indent=indent + 2)
+    if problem.output_file:
+        whole = f"its whole output is in {abbreviated(problem.output_file)}"
+        page.paragraph(whole, lead=" " * (indent + 2), style="dim")
     if problem.config_line:
         page.verbatim("to allow that, with no restart, put this in the config:", indent=indent + 2)
         page.verbatim(problem.config_line, indent=indent + 2)

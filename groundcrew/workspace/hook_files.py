@@ -21,7 +21,7 @@ def copy(workspace: Workspace, repo: str, common: Path) -> bool:
     """Says whether there were any. It starts no process for a clone without hooks."""
     clone, worktree = workspace.clone(repo), workspace.worktree(repo)
     folder = hooks.folder_in_tree(common)
-    if not hooks.installed(clone / folder if folder else common / "hooks"):
+    if not hooks.installed(hooks.folder_of(common, clone)):
         return False
     settings = [name for name in os.listdir(clone) if _MANAGERS_SETTINGS.fullmatch(name)]
     ignored = _untracked(clone, worktree, settings, *_IGNORED)

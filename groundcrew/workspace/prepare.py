@@ -3,20 +3,22 @@
 import os
 from collections.abc import Container
 from contextlib import suppress
+from pathlib import Path
 
 import msgspec
 
 from groundcrew import git
 from groundcrew.config.model import WorkspaceSettings
-from groundcrew.foundation import jsonc, process, untrusted
+from groundcrew.foundation import excerpts, files, jsonc, process, untrusted
 from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.text import abbreviated
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.repos import git_folders
 
 INCLUDE_FILE = ".worktreeinclude"
 REPO_CONFIG = ".groundcrew/config.json"
 
-_OUTPUT_SHOWN_BYTES = 2000
+_LINES_SHOWN = 12
 
 
 class _Hooks(msgspec.Struct, rename="camel"):
@@ -25,6 +27,11 @@ class _Hooks(msgspec.Struct, rename="camel"):
 
 class RepoConfig(msgspec.Struct):
     hooks: _Hooks = msgspec.field(default_factory=_Hooks)
+
+
+class Hook(msgspec.Struct, frozen=True):
+    command: str
+    setting: str
 
 
 def copy_included_files(workspace: Workspace, repo: str) -> bool:
@@ -62,29 +69,35 @@ def note_what_was_made(workspace: Workspace, repo: str, restored: Container[str]
             generated.note_prepared(workspace.worktree(repo), admin, seen, restored)
 
 
-def hook_for(workspace: Workspace, repo: str, settings: WorkspaceSettings) -> str | None:
+def hook_for(workspace: Workspace, repo: str, settings: WorkspaceSettings) -> Hook | None:
     """The repo's own, else the one configured for it, else the general one. Empty means none."""
     configured = settings.repositories.get(repo)
-    choices = (
-        _own_hook(workspace, repo),
-        configured.prepare_worktree if configured else None,
-        settings.prepare_worktree,
-    )
-    return next((command for command in choices if command is not None), None)
+    for_repo = configured.prepare_worktree if configured else None
+    choices = {
+        f"hooks.prepareWorktree in its {REPO_CONFIG}": _own_hook(workspace, repo),
+        f"workspace.repositories.{repo}.prepareWorktree": for_repo,
+        "workspace.prepareWorktree": settings.prepare_worktree,
+    }
+    return next((Hook(it, setting) for setting, it in choices.items() if it is not None), None)
 
 
-def hook_failure(repo: str, command: str, finished: process.Finished) -> CrewError:
+def hook_failure(
+    repo: str, command: str, finished: process.Finished, keep_in: Path | None
+) -> CrewError:
     endings = {
         "time": "timed out (workspace.prepareTimeoutMilliseconds)",
         "output": "printed too much",
         None: f"failed with exit status {finished.exit_code}",
     }
     streams = (finished.stdout.strip(), finished.stderr.strip())
-    output = b"".join(b"\n" + text[-_OUTPUT_SHOWN_BYTES:] for text in streams if text)
-    return CrewError(
-        f"the prepareWorktree hook of {repo} {endings[finished.cut_off]}: {command}"
-        + output.decode(errors="replace")
-    )
+    output = b"".join(text + b"\n" for text in streams if text)
+    lines = [f"the prepareWorktree hook of {repo} {endings[finished.cut_off]}: {command}"]
+    lines += excerpts.of_output(output.decode(errors="replace"), _LINES_SHOWN)
+    if output and keep_in:
+        with suppress(OSError, CrewError):  # a full disk may be why it failed
+            files.write_atomically(keep_in, output, durable=False)
+            lines.append(f"Its whole output is in {abbreviated(keep_in)}")
+    return CrewError("\n".join(lines))
 
 
 def _own_hook(workspace: Workspace, repo: str) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Sequence
 from itertools import compress
+from pathlib import Path
 
 import msgspec
 
@@ -23,6 +24,7 @@ class Provisioner(msgspec.Struct, frozen=True):
     clones: Clones
     settings: WorkspaceSettings
     run_hook: Callable[[str, str], process.Finished]  # takes a repo and a command
+    hook_output: Path | None = None  # where that of a hook that fails is kept
 
     def provision(self, repos: Sequence[str]) -> None:
         """A worktree that is already finished is left as it is. An error undoes nothing."""
@@ -46,14 +48,15 @@ class Provisioner(msgspec.Struct, frozen=True):
         common = git_folders(self.workspace, repo).common
         has_copies |= hook_files.copy(self.workspace, repo, common)
         finished = None
-        if command := prepare.hook_for(self.workspace, repo, self.settings):
+        hook = prepare.hook_for(self.workspace, repo, self.settings)
+        if command := hook and hook.command:
             message = f"{self.workspace.task_id}: preparing {repo}: {command}"
             self._log(repo).info("hook_started", message)
             finished = self.run_hook(repo, command)
         if command or has_copies or agents_repos.untrusted_filters(common):
             prepare.note_what_was_made(self.workspace, repo, restored)
         if command and finished and not finished.ok:
-            raise prepare.hook_failure(repo, command, finished)
+            raise prepare.hook_failure(repo, command, finished, self.hook_output)
 
     def mark_finished(self, repo: str) -> None:
         """Lifts the lock that git has held on the worktree since its first moment."""

@@ -62,6 +62,12 @@ def remove(
     return Removal(existed or any(checkout.admin for checkout in found.checkouts), summary)
 
 
+def discard(workspace: Workspace, repos: Sequence[str]) -> None:
+    """Saves nothing. It is only for a rehearsal's workspace, where nobody has worked."""
+    _require_own_folder(workspace)
+    _delete(workspace, survey(workspace, repos), keep_folder=False)
+
+
 def preview(workspace: Workspace, repos: Sequence[str], *, force: bool) -> RemovalPreview:
     """What `remove` would do. Changes nothing."""
     try:

@@ -119,11 +119,14 @@ def _agent_problems(
             last_lines=screens.last_lines(still.screen),
         )
     elif run.condition == "dead":
+        folder = SessionFolder(record.slug)
+        lines = screens.last_lines(folder.last_screen())
         yield Problem(
             kind="dead",
             message=f"its agent ended without `crew done` ({cause_of_death(record)})",
             command=crew("resume", task),
-            last_lines=screens.last_lines(SessionFolder(record.slug).last_screen()),
+            last_lines=lines,
+            output_file=str(folder.screen) if lines else None,
         )
     elif run.condition == "interrupted":
         message = "crew was stopped while it worked on this run; the next tick settles it"

@@ -14,6 +14,28 @@ Feature: Quiet agents and notifications
     When the orchestrator ticks
     Then "TASK-1" is running
 
+  @EXCERPT-01
+  Scenario: Status shows the error of a failed hook, and where its whole output is
+    Given a cloned repo "alpha"
+    And a backlog of 1 task for "alpha"
+    And the setting "workspace.prepareWorktree" is "seq 50; echo error: no version $((6 * 7)); seq -f 'hint %g' 30; seq -f 'npm notice %g' 9; false"
+    When the orchestrator ticks
+    And I ask for the status
+    Then the output mentions "no version 42" and "sessions/fixture-task-1/hook-output"
+    But the output does not mention "npm notice 9"
+    And the file "${STATE}/sessions/fixture-task-1/hook-output" has 90 lines
+
+  @EXCERPT-02
+  Scenario: What has scrolled off a dead agent's screen is kept
+    Given "TASK-1" has been dispatched
+    When the agent of "TASK-1" begins:
+      """yaml
+      - run: {command: "echo first words; seq 200", terminal: true}
+      - exit: 7
+      """
+    Then the status comes to mention "dead" and "sessions/fixture-task-1/last-screen"
+    And the file "${STATE}/sessions/fixture-task-1/last-screen" contains "first words"
+
   @QUIET-02
   Scenario: Redrawing the same screen is quiet, and a screen that changes is not
     Given the setting "orchestrator.quietAfterMilliseconds" is 2000

@@ -127,6 +127,15 @@ Feature: The dashboard, attaching and completions
     And I attach to "TASK-1"
     Then the terminal is attached to "TASK-1"
 
+  @SIZE-01
+  Scenario: A new agent's screen has its full size, and an attached one has the terminal's
+    Given "TASK-1" has been dispatched
+    When I attach to "TASK-1"
+    Then the terminal is attached to "TASK-1"
+    Given "TASK-2" has been dispatched
+    When I run "tmux -L $GROUNDCREW_TMUX_SOCKET list-windows -a -F '#S #{window_width}'"
+    Then the output contains "crew-fixture-task-1 80" and "crew-fixture-task-2 160"
+
   @COMPLETIONS-01
   Scenario Outline: Tab completes commands, flags and task ids
     Given "TASK-1" has been dispatched
