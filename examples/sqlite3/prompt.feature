@@ -40,7 +40,7 @@ Feature: The sqlite3 prompt
     When I answer "sqlite>" with "with n(i) as (select 1 union all select i + 1 from n) select 'row ' || i from n where i = 1;"
     Then the screen contains "row 1"
     When I press "C-c"
-    Then the terminal shows "interrupted"
+    Then the screen mentions "interrupted"
 
   Scenario: Ctrl-D leaves, and only what was committed stays
     When I answer "sqlite>" with "insert into stock values ('figs', 1);"
@@ -49,4 +49,4 @@ Feature: The sqlite3 prompt
     When I press "C-d"
     Then it succeeds
     When I run "sqlite3 shop.db 'select fruit from stock'"
-    Then the output is "apples\npears\nfigs"
+    Then the standard output is "apples\npears\nfigs"

@@ -134,7 +134,7 @@ class Terminal:
         self.screen()
         if self._is_a_shell:
             self.was_used = True
-            self._commands.add(Result([typed], checked_by="the terminal shows"))
+            self._commands.add(Result([typed], checked_by="the screen mentions"))
         else:
             self._commands.return_to(running)
         return running

@@ -105,13 +105,3 @@ def send(world: World, signal: str, process: str) -> None:
     before = running.so_far()
     world.expect.now(f'"{process}" to be running', str(before), before.exit_code is None)
     running.send(signals.Signals[signal])
-
-
-@when(
-    'the shell runs "{command}"' + WHERE,
-    example='the shell runs "git init" in "project"',
-    must_succeed=True,
-)
-def shell(world: World, command: str, path: str | None) -> None:
-    """As `I run`, but it only sets the scene: a check that something is absent needs more."""
-    world.shell(world.lines.filled(command), world.path(path or ".")).succeeded()

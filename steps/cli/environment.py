@@ -20,26 +20,16 @@ def change_folder(world: World, path: str) -> None:
 
 
 @given('the variable "{name}" is "{value}"', example='the variable "NO_COLOR" is "1"')
-@given('the variable "{name}" is unset', example='the variable "TERM" is unset')
-def set_variable(world: World, name: str, value: str | None = None) -> None:
-    if value is None:
-        world.env.pop(name, None)
-    else:
-        world.set_variable(name, value)
+def set_variable(world: World, name: str, value: str) -> None:
+    world.set_variable(name, value)
 
 
-@given('the variable "{name}" is inherited', example='the variable "RUSTUP_HOME" is inherited')
-def inherit_variable(world: World, name: str) -> None:
-    """It has the value that it has for crewspec itself, or none."""
+@given('the variable "{name}" is {state:unset|inherited}', example='the variable "TERM" is unset')
+def reset_variable(world: World, name: str, state: str) -> None:
+    """An inherited one has the value that it has for crewspec itself, or none."""
     world.env.pop(name, None)
-    if name in os.environ:
+    if state == "inherited" and name in os.environ:
         world.set_variable(name, os.environ[name])
-
-
-@given('a text "{name}" of {size:d} KB', example='a text "long" of 60 KB')
-def long_text(world: World, name: str, size: int) -> None:
-    """Numbered words on one line, which later steps write as `${<name>}`."""
-    world.names[name] = " ".join(f"word{number:05}" for number in range(size * 100))
 
 
 @given('a free port "{name}"', example='a free port "web"')

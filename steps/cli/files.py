@@ -1,7 +1,5 @@
 """Files"""
 
-import codecs
-import json
 import os
 import shutil
 import stat
@@ -102,50 +100,11 @@ def delete(world: World, path: str) -> None:
         target.unlink()
 
 
-@then('"{path}" exists', example='"build/notes.md" exists')
-def exists(world: World, path: str) -> None:
+@then('"{path}" {verb:exists|does not exist}', example='"build/notes.md" exists')
+def exists(world: World, path: str, verb: str) -> None:
+    """A link that leads nowhere passes neither."""
     target = world.path(path)
-    world.expect.eventually(f"{target} to exist", target.exists)
-
-
-@then('"{path}" does not exist', example='"~/escaped.txt" does not exist')
-def does_not_exist(world: World, path: str) -> None:
-    """Not even as a link that leads nowhere."""
-    target = world.path(path)
-    world.absent(f"no {target}", "it exists" if os.path.lexists(target) else None)
-
-
-@given(
-    '"{path}" is saved with a byte-order mark and CRLF',
-    example='"~/todo.txt" is saved with a byte-order mark and CRLF',
-)
-def saved_on_windows(world: World, path: str) -> None:
-    file = world.path(path)
-    file.write_bytes(codecs.BOM_UTF8 + file.read_bytes().replace(b"\n", b"\r\n"))
-
-
-@then(
-    'the JSON lines in "{path}" are:',
-    doc="yaml",
-    example='the JSON lines in "~/heard" are:\n- {event: completed, outcome: delivered}',
-)
-def json_lines(world: World, path: str, docstring: str) -> None:
-    """Line for line; each may have more keys."""
-    file = world.path(path)
-
-    def lines() -> list[object]:
-        text = file.read_text("utf-8") if file.exists() else ""
-        return [_json_or_text(line) for line in text.removesuffix("\n").split("\n") if text]
-
-    wanted = world.yaml(docstring)
-    if not wanted:
-        world.require_a_run(f"no line in {file}")
-    world.expect.includes(f"the lines of {file}", lines, wanted)
-
-
-def _json_or_text(line: str) -> object:
-    """The last line may be half written."""
-    try:
-        return json.loads(line)
-    except ValueError:
-        return f"not JSON: {line}"
+    if verb == "exists":
+        world.expect.eventually(f"{target} to exist", target.exists)
+    else:
+        world.absent(f"no {target}", "it exists" if os.path.lexists(target) else None)

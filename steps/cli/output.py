@@ -25,33 +25,7 @@ def fails(world: World, code: int | None) -> None:
     )
 
 
-@then(
-    "the output fits {columns:d} columns[ and {lines:d} lines]",
-    example="the output fits 80 columns and 40 lines",
-)
-def fits(world: World, columns: int, lines: int | None) -> None:
-    shown = world.output.text().splitlines()
-    wide = [line for line in shown if world.output.width(line) > columns]
-    world.expect.now(f"some output, no wider than {columns}", wide, shown and not wide)
-    if lines:
-        world.expect.now(f"at most {lines} lines", "\n".join(shown), len(shown) <= lines)
-
-
 @then("the output is {look:coloured|plain text}", example="the output is plain text")
 def colour(world: World, look: str) -> None:
     """Plain text has no control character but line breaks; coloured text has colours besides."""
     world.expect.now(look, repr(world.commands.last.output), world.output.look() == look)
-
-
-@then(
-    "{count:d} of the last {total:d} commands succeeded",
-    example="1 of the last 3 commands succeeded",
-)
-def successes(world: World, count: int, total: int) -> None:
-    last = world.expect.eventually(
-        f"the last {total} commands to end",
-        lambda: world.commands.latest(total),
-        lambda seen: all(result.finished for result in seen),
-    )
-    succeeded = sum(result.exit_code == 0 for result in last)
-    world.expect.now(f"{count} to succeed", "\n".join(map(str, last)), succeeded == count)

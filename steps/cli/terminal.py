@@ -1,6 +1,6 @@
 """At a terminal"""
 
-from .. import given, then, when
+from .. import given, when
 from . import World
 
 
@@ -39,15 +39,3 @@ def press(world: World, keys: list[str]) -> None:
     """Keys as tmux names them: `a`, `Down`, `Escape`, `C-c`."""
     for key in keys:
         world.terminal.press(key)
-
-
-@then(
-    "the terminal {verb:shows|stops showing} {phrases:list}",
-    example='the terminal shows "Saved" and "notes.md"',
-)
-def shows(world: World, verb: str, phrases: list[str]) -> None:
-    """As `mentions` does. It stops showing only what it showed at an earlier step."""
-    if verb == "shows":
-        world.terminal.shows(phrases)
-    else:
-        world.terminal.stops_showing(phrases)

@@ -79,17 +79,10 @@ def matches(world: World, text: Text, verb: str, regex: str) -> None:
     doc="data",
     example='the output as JSON includes:\n{name: demo, id: "[..]"}',
 )
-@then("the JSON output includes:", doc="data", example="the JSON output includes:\nversion: 1")
-def has_data(
-    world: World,
-    docstring: str,
-    text: Text | None = None,
-    language: str = "JSON",
-    verb: str = "includes",
-) -> None:
+def has_data(world: World, text: Text, language: str, verb: str, docstring: str) -> None:
     """By value, written as YAML or JSON. With `includes`, a mapping may have more keys."""
-    subject = text.of(world) if text else world.output.subject()
-    data.compare(subject, language, data.written(world.expand(docstring)), exactly=verb == "is")
+    wanted = data.written(world.expand(docstring))
+    data.compare(text.of(world), language, wanted, exactly=verb == "is")
 
 
 @then("{text:text} has {count:d} line[s]", example='the file "list.txt" has 3 lines')

@@ -20,8 +20,9 @@ Feature: Running commands
       apple
       """
     Then the output mentions, in this order, "apple" and "pear"
-    Given a text "long" of 500 KB
-    When I run "true" with the input "${long}"
+    When I run "seq -f word%05g 0 49999"
+    And I remember the output as "long"
+    And I run "true" with the input "${long}"
     And I run "cat" with the input "${long}"
     Then the output mentions "word49999"
 
