@@ -13,6 +13,9 @@ class Pack(NamedTuple):
     first_steps: tuple[str, ...] = ()
     #: Whether it is in use where crewspec.yaml has no `packs:`.
     by_default: bool = True
+    #: A regular expression for its name. If it has one, then without `packs:` it leaves alone a
+    #: scenario that has none of that, nor of its steps, tags and names.
+    called: str | None = None
     #: Whether its suites were written for Cucumber, and so are read and linted by its rules.
     follows_cucumber: bool = False
     #: The packs that come with it, since it builds on their sentences.
@@ -70,6 +73,7 @@ PACKS = {
     ),
     "crew": Pack(
         purpose="an implementation of crew",
+        called=r"(?i:(?<![a-z])(?:ground)?crew(?![a-z]))",
         first_steps=(
             'Given a cloned repo "alpha"',
             'And a backlog of 2 tasks for "alpha"',

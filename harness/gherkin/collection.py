@@ -19,6 +19,7 @@ from .compounds import defines_steps
 from .features import Unreadable, is_a_topic, is_feature, tags_of
 from .lint.linter import Linter
 from .lint.problem import Problem
+from .packs_needed import packs_needed
 from .project import Project, project_of
 from .reading import read_feature
 from .running import ScenarioRun, step_runner
@@ -36,6 +37,7 @@ from .vocabulary import (
 SCENARIO = pytest.StashKey[ScenarioTemplate]()
 VOCABULARY = pytest.StashKey[Vocabulary]()
 PROJECT = pytest.StashKey[Project]()
+_PACKS = pytest.StashKey[dict[str, Pack]]()
 LINTER = pytest.StashKey[Linter]()
 #: The text of each feature file as it was collected, since it may be edited during the run.
 TEXTS = pytest.StashKey[dict[Path, str]]()
@@ -52,14 +54,20 @@ class FeatureFile(pytest.Module):
 
     def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
         scenarios = self._scenarios
+        packs = {name: self._packs_for(scenario) for name, scenario in scenarios.items()}
         for item in super().collect():
             assert isinstance(item, pytest.Function)
             scenario = item.stash[SCENARIO] = scenarios[item.originalname]
             item.stash[VOCABULARY] = self._vocabulary
             item.stash[PROJECT] = self._project
+            item.stash[_PACKS] = packs[item.originalname]
             item.extra_keyword_matches.add(scenario.name)
             item.location = (self.nodeid, scenario.line_number - 1, item.name)
             yield item
+
+    def _packs_for(self, scenario: ScenarioTemplate) -> dict[str, Pack]:
+        are_chosen = bool(self._project.settings.packs)
+        return self._vocabulary.packs if are_chosen else packs_needed(scenario, self._vocabulary)
 
     def _getobj(self) -> ModuleType:
         module = ModuleType(self.path.stem)
@@ -154,9 +162,9 @@ def load_plugins(manager: pytest.PytestPluginManager, plugins: Iterable[str]) ->
 
 
 def packs_of(item: pytest.Item) -> dict[str, Pack]:
-    """Those of its feature, or for a test in Python those of its folder."""
-    if VOCABULARY in item.stash:
-        return item.stash[VOCABULARY].packs
+    """Those of its scenario, or for a test in Python those of its folder."""
+    if _PACKS in item.stash:
+        return item.stash[_PACKS]
     return {name: PACKS[name] for name in project_of(item.path.parent).settings.packs_in_use}
 
 

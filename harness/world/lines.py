@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from ..gherkin.calls import written_in
 from .commands import Commands
 from .files import write_whole
 from .host import Host
@@ -23,6 +24,8 @@ Launch = Callable[[list[str], Result], R]
 SH = "/bin/sh"
 # Without it the shell would die of a signal at once, and hide how its program then ended.
 OUTLIVE_THE_PROGRAM = "trap 'exit $?' HUP INT QUIT TERM USR1 USR2; "
+NOT_FOUND_SECONDS = 1
+NOT_FOUND_HINT = "hint:     name a program of your own under `programs:` in crewspec.yaml"
 
 
 class Lines:
@@ -115,7 +118,10 @@ class Lines:
             # A shell knows best what to do about a program that cannot be started.
             with contextlib.suppress(OSError):
                 return self._counted(launch(argv, Result(words, line=line)))
-        return self._start_shell(preamble + line, line, cwd, launch)
+        running = self._start_shell(preamble + line, line, cwd, launch)
+        if words and preamble:  # nothing else waits for it, and most likely it is not found
+            running.ends_within(NOT_FOUND_SECONDS)
+        return running
 
     def _start_shell(self, code: str, shown: str, cwd: Path | None, launch: Launch[R]) -> R:
         if not shown.strip() or "\0" in code:
@@ -127,10 +133,20 @@ class Lines:
 
     def _counted(self, running: R) -> R:
         self.count += 1
+        if self._host.story.calls:
+            self._host.story.at_the_end(partial(self._require_found, running))
         return running
+
+    def _require_found(self, running: Running) -> None:
+        """Unless the scenario expects that: a missing program passes every check of absence."""
+        if running.process.poll() != NOT_FOUND:
+            return
+        checks = [call for call in self._host.story.calls if call.is_check]
+        if not any(written_in(checks, sign) for sign in (str(NOT_FOUND), "not found")):
+            expected = f"a command that can be found, or `it fails with exit code {NOT_FOUND}`"
+            raise Mismatch(expected, str(running.so_far()), NOT_FOUND_HINT)
 
     def _judged(self, result: Result, check: bool) -> Result:
         if check and result.exit_code == NOT_FOUND:
-            hint = "hint:     name a program of your own under `programs:` in crewspec.yaml"
-            raise Mismatch("the command to succeed", str(result), hint)
+            raise Mismatch("the command to succeed", str(result), NOT_FOUND_HINT)
         return result.succeeded() if check else result

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from ..gherkin.calls import NAME
 from ..gherkin.spelling import word_edges
+from . import regexes
 
 
 def composed(text: str) -> str:
@@ -133,7 +134,7 @@ class _Matches(Matcher):
         return all(self._is_in(composed(text), composed(phrase)) for phrase in phrases)
 
     def _is_in(self, text: str, regex: str) -> bool:
-        found = re.search(regex, text, re.MULTILINE)
+        found = regexes.search(regex, text)
         # To Python, one more line starts after the last line break, and `^$` would find it.
         return found is not None and not (text.endswith("\n") and found.start() == len(text))
 

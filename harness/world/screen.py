@@ -3,6 +3,7 @@ programs expect of an xterm."""
 
 import codecs
 import contextlib
+import functools
 import re
 import threading
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from typing import Any
 
 import pyte
 from pyte import modes
+from pyte.charsets import LAT1_MAP
 from wcwidth import wcwidth
 
 # A control sequence, a string such as a title, or a short escape.
@@ -29,6 +31,8 @@ APPLICATION_KEYS = 1 << 5
 # A cell left of the first, which holds a mark while the line goes on in the next.
 GOES_ON = -1
 
+_cell = functools.cache(pyte.screens.Char)
+
 
 class _Xterm(pyte.Screen):
     def __init__(self, columns: int, lines: int, reply: Callable[[bytes], None]) -> None:
@@ -41,17 +45,33 @@ class _Xterm(pyte.Screen):
         self._reply(data.encode())
 
     def draw(self, data: str) -> None:
-        # One at a time, since pyte drops all that follows a character of no width.
-        for character in data:
-            if self.cursor.x + wcwidth(character) > self.columns and modes.DECAWM in self.mode:
-                line = self.buffer[self.cursor.y]
-                line[GOES_ON] = self.default_char._replace(data="\\")
-                line.update(
-                    dict.fromkeys(range(self.cursor.x, self.columns), line[0]._replace(data=""))
-                )
-                self.next_line()
-            super().draw(character)
-            self._last_drawn = character
+        is_usual = modes.DECAWM in self.mode and modes.IRM not in self.mode
+        charset = self.g1_charset if self.charset else self.g0_charset
+        if is_usual and charset is LAT1_MAP and data.isascii() and data.isprintable():
+            self._draw_ascii(data)
+        else:
+            # One at a time, since pyte drops all that follows a character of no width.
+            for character in data:
+                self._make_room(wcwidth(character))
+                super().draw(character)
+        self._last_drawn = data[-1:] or self._last_drawn
+
+    def _draw_ascii(self, data: str) -> None:
+        """A row at a time, which is many times quicker than pyte."""
+        drawn = 0
+        while drawn < len(data):
+            self._make_room(1)
+            part = data[drawn : drawn + self.columns - self.cursor.x]
+            self.buffer[self.cursor.y].update(enumerate(map(_cell, part), self.cursor.x))
+            self.cursor.x += len(part)
+            drawn += len(part)
+
+    def _make_room(self, width: int) -> None:
+        if self.cursor.x + width > self.columns and modes.DECAWM in self.mode:
+            line = self.buffer[self.cursor.y]
+            line[GOES_ON] = _cell("\\")
+            line.update(dict.fromkeys(range(self.cursor.x, self.columns), _cell("")))
+            self.next_line()
 
     def erase_in_line(self, how: int = 0, private: bool = False) -> None:
         self.buffer[self.cursor.y].pop(GOES_ON, None)

@@ -1,13 +1,12 @@
 """Folders, variables and names"""
 
 import os
-import re
 import sys
 
 import pytest
 
 from .. import Text, Texts, given, when
-from . import World, matchers, ports
+from . import World, matchers, ports, regexes
 
 PLATFORMS = {"Linux": "linux", "macOS": "darwin"}
 
@@ -60,7 +59,7 @@ def remember(world: World, regex: str | None, text: Text, name: str) -> None:
     def value_in(seen: str) -> str:
         if pattern is None:
             return seen.rstrip("\r\n")
-        match = re.search(pattern, seen, re.MULTILINE)
+        match = regexes.search(pattern, seen)
         return (match[1 if match.re.groups else 0] or "") if match else ""
 
     wanted = f"a match of {pattern!r}" if pattern else "something"

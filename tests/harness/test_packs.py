@@ -1,6 +1,7 @@
 """`packs:` and `programs:`, and which features a bare run takes."""
 
 import json
+import os
 import re
 
 import pytest
@@ -78,3 +79,30 @@ def test_a_bare_run_takes_the_catalog_only_when_asked(author):
     author.write("features/mine.feature", "@core" + GREETS)
     assert " 1 test collected" in author.crewspec("run", "--co", "-m", "core").stdout
     assert "catalog/" in author.crewspec("run", "--co", "-q", "-m", "catalog and core").stdout
+
+
+def test_with_no_settings_only_a_scenario_about_crew_gets_its_world(author, monkeypatch):
+    greet = author.write("bin/greet", "#!/bin/sh\necho hello")
+    greet.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{greet.parent}{os.pathsep}{os.environ['PATH']}")
+    author.write("steps/a.feature", '@steps\nFeature: f\nScenario: I greet\nWhen I run "greet"')
+    author.write("steps/b.py", "from crewspec.steps import given\ngiven('mine')(lambda: None)")
+    sealed = 'When I try to run "greet"\nThen it fails with exit code 127\nAnd "dev" exists'
+    author.write(
+        "my.feature",
+        f"""
+        Feature: f
+        Scenario: any program
+        When I greet
+        And I run "ls -A; printenv | grep -i -e _proxy -e _sandbox; echo screw"
+        Then the output is "screw"
+        Scenario: its name\nGiven the variable "GROUNDCREW_X" is "1"\n{sealed}
+        Scenario: its step\nGiven the setting "orchestrator.maximumInProgress" is 1\n{sealed}
+        Scenario: its folder\nGiven a folder "${{BASE}}/a"\n{sealed}
+        Scenario: a step that may need it\nGiven mine\n{sealed}
+        @core
+        Scenario: its tag\n{sealed}
+        """,
+    )
+    result = author.crewspec("run")
+    assert " 6 passed in " in result.stdout, result.stdout

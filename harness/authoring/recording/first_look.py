@@ -78,10 +78,9 @@ def _from(folder: Path, words: list[str], found: list[str]) -> str:
 
 def _require_on_path(project: Project, name: str, start: str) -> None:
     """The settings are the user's, and are not edited."""
-    packs = project.settings.packs_in_use
-    if "cli" not in packs:
+    if "cli" not in project.settings.packs_in_use:
         raise CannotSave("The feature is made of the cli pack's steps; add cli to `packs:`.")
-    if start != name or "crew" in packs:  # whose worlds do not have the user's PATH
+    if start != name or "crew" in project.settings.packs:  # whose PATH is sealed
         place = shown(project.folder / FILE_NAME)
         raise CannotSave(f"Add `{name}: {start}` under `programs:` in {place}, and try again.")
 

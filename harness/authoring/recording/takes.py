@@ -49,7 +49,7 @@ class Take(NamedTuple):
 
 @contextlib.contextmanager
 def fresh_world(project: Project) -> Iterator[World]:
-    """As a scenario of that project would get."""
+    """As a scenario of that project would get, unless it spoke of a pack that is not named."""
     settings = project.settings
     try:
         programs = {name: resolve(line, project.folder) for name, line in settings.commands.items()}
@@ -57,7 +57,7 @@ def fresh_world(project: Project) -> Iterator[World]:
         raise CannotSave(f"Under `programs:`, {error}; build or install it first.") from None
     with clean_up.folder_for_worlds() as folder:
         root = Path(tempfile.mkdtemp(prefix="", dir=folder))
-        if "crew" in settings.packs_in_use:
+        if "crew" in settings.packs:
             plugin = import_module("crewspec.crew.plugin")
             crew = resolve(plugin.default_command(), project.folder)
             world: World = plugin.CrewWorld(root, WAIT_SECONDS, crew)

@@ -27,6 +27,8 @@ def shown(*chunks):
         ("a\r\nb\r\nc\x1b[2S", "c"),
         ("a\x1b7bc\x1b8X\x1b8Y", "aYc"),
         ("\x1b(0lqk\x1b(Bq", "┌─┐q"),
+        ("abc\r\x1b[4hXY", "XYabc"),
+        ("\x1b[?7l0123456789abc", "012345678c"),
         ("kept\x1b[3J", "kept"),
     ],
 )
