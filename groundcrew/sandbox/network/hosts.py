@@ -1,6 +1,7 @@
 """Lists of allowed hosts: `host`, `*.host` and either with `:port`."""
 
 import re
+import socket
 from collections.abc import Iterable
 
 import msgspec
@@ -39,7 +40,7 @@ class Address(msgspec.Struct, frozen=True):
         if self.is_loopback or wanted.is_loopback:
             return self.is_loopback and wanted.is_loopback
         if self.host.startswith("*"):
-            return wanted.host.endswith(self.host[1:])
+            return wanted.host.endswith(self.host[1:]) and not is_local(wanted.host)
         return self.host == wanted.host
 
 
@@ -73,6 +74,22 @@ def of_url(url: str) -> Address | None:
     """Without any user name or password."""
     found = re.match(r"[\w+]+://(?:[^/?#]*@)?([^/?#]+)", url.strip())
     return parse(found[1]) if found else None
+
+
+def is_local(host: str) -> bool:
+    """Whether it spells this machine or its link, where a cloud's metadata service is."""
+    if host.endswith(".localhost"):
+        return True
+    try:
+        # As the resolver reads it, to which `127.2`, `0x7f000002` and `0` are numbers too.
+        packed = socket.inet_pton(socket.AF_INET6, host) if ":" in host else socket.inet_aton(host)
+    except OSError:
+        return ":" in host
+    from ipaddress import ip_address
+
+    ip = ip_address(packed)
+    ip = getattr(ip, "ipv4_mapped", None) or ip
+    return ip.is_loopback or ip.is_link_local or not any(ip.packed[:-3])
 
 
 def parse_all(entries: Iterable[str]) -> list[Address]:

@@ -51,7 +51,8 @@ def connect(address: Address) -> socket.socket:
     failure = OSError(f"{address.host} has no address")
     found = socket.getaddrinfo(address.host.encode(), address.port, type=socket.SOCK_STREAM)
     for family, kind, _, _, where in found:
-        if not address.is_loopback and where[0] != address.host and is_local(str(where[0])):
+        is_named = address.is_loopback or where[0] == address.host
+        if not is_named and hosts.is_local(str(where[0])):
             raise Denied(f"{address.host} leads to {where[0]}, which must be allowed by number.")
         try:
             server = socket.socket(family, kind)
@@ -66,14 +67,6 @@ def connect(address: Address) -> socket.socket:
         else:
             return _ready(server)
     raise failure
-
-
-def is_local(number: str) -> bool:
-    from ipaddress import ip_address
-
-    ip = ip_address(number)
-    ip = getattr(ip, "ipv4_mapped", None) or ip
-    return ip.is_loopback or ip.is_link_local or ip.is_unspecified
 
 
 def upstream_for(address: Address, *, tunnel: bool) -> Upstream | None:

@@ -31,6 +31,36 @@ def test_what_an_entry_allows(entry, wanted, allowed):
 
 
 @pytest.mark.parametrize(
+    "host",
+    [
+        *(
+            "0.0.0.0",
+            "0",
+            "0.1.2.3",
+            "127.0.0.2",
+            "127.2",
+            "0x7f000002",
+            "2130706434",
+            "0177.0.0.2",
+        ),
+        *("127.0.0.2.", "169.254.0.2", "app.localhost"),
+        *("[::]", "[0:0:0:0:0:0:0:1]", "[::ffff:127.0.0.2]", "[::ffff:0:0]", "[fe80::2]"),
+    ],
+)
+def test_this_machine_and_its_link_are_allowed_only_by_name(host):
+    wanted = hosts.parse(f"{host}:80")
+    assert not hosts.allows(hosts.parse_all(["*", "*:80", "*.2", "*.localhost"]), wanted)
+    assert hosts.parse(host).covers(wanted)
+
+
+@pytest.mark.parametrize(
+    "host", ["192.0.2.7", "[2001:db8::1]", "[64:ff9b::c000:207]", "127.a.test"]
+)
+def test_any_other_number_is_a_host_like_the_rest(host):
+    assert hosts.parse("*").covers(hosts.parse(f"{host}:80"))
+
+
+@pytest.mark.parametrize(
     "text",
     ["", "https://a.test", "a.test/path", "a.*.test", "me@a.test", "a:0", "a:65536", "a\0.test"],
 )

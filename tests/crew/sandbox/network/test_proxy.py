@@ -135,14 +135,6 @@ def test_an_allowed_name_cannot_lead_to_this_machine(server, send, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("number", "local"),
-    [("127.8.8.8", True), ("0.0.0.0", True), ("::ffff:127.0.0.1", True), ("10.0.0.1", False)],
-)
-def test_which_addresses_are_this_machines(number, local):
-    assert outbound.is_local(number) is local
-
-
-@pytest.mark.parametrize(
     ("no_proxy", "exempt"),
     [("", False), ("*", True), ("x.test, .a.test", True), ("a.test", True), ("ba.test", False)],
 )
