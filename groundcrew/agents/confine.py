@@ -11,6 +11,7 @@ from groundcrew.agents.preset import Preset
 from groundcrew.config import locate
 from groundcrew.foundation import process
 from groundcrew.sandbox import inside
+from groundcrew.sandbox.caches import store
 from groundcrew.sandbox.folder import SandboxFolder, home_in, save
 from groundcrew.sandbox.git import access, worktrees
 from groundcrew.sandbox.grants import identity, machine, variables
@@ -43,6 +44,7 @@ def supervisor_command(
     environment = environment | {ask.VARIABLE: str(folder.socket)}
     home = folder.path / "home" if launch.is_beside else home_in(launch.workspace)
     builder = PolicyBuilder(config, environment, folder.kit, folder.temp, home)
+    builder.layers = store.under_home_of(launch.slug)
     builder.sockets.append(str(folder.socket))
     builder.grants += read(launch.folder.bin, launch.folder.agent_script)
     program = os.path.expanduser(script.first_program(command.template) or "")

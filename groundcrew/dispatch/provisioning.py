@@ -73,7 +73,17 @@ def _run_hook(
         from groundcrew.sandbox.hook import run_confined
 
         checkout, argv = repos.git_folders(workspace, repo), ["/bin/sh", "-c", command]
-        return run_confined(run, config, workspace.task_id, checkout, argv, model_apis(None, {}))
+        hosts, is_pristine = model_apis(None, {}), _is_pristine(record, repo)
+        return run_confined(
+            run, config, workspace.task_id, checkout, argv, hosts, is_pristine=is_pristine
+        )
+
+
+def _is_pristine(record: Record | None, repo: str) -> bool:
+    """Whether it is a new branch, in a workspace where no agent has been."""
+    if record is None or record.was_launched or record.inherited_workspace:
+        return False
+    return repo in record.new_branches
 
 
 def share_with_agent(config: Config, workspace: Workspace, repo: str) -> None:

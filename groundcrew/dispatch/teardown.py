@@ -14,6 +14,7 @@ from groundcrew.foundation.parallel import map_parallel
 from groundcrew.notify import changes
 from groundcrew.run import ledger, store, writeback
 from groundcrew.run.record import Ending, Outcome, Record
+from groundcrew.sandbox.caches import store as caches
 from groundcrew.session import presence
 from groundcrew.session.folder import SessionFolder
 from groundcrew.session.presence import Session
@@ -109,3 +110,4 @@ def _forget(record: Record) -> None:
         ledger.save(memory)
     SessionFolder(record.slug).remove()
     store.delete(record.slug)
+    caches.prune()

@@ -19,6 +19,7 @@ Layout = dict[str, "Layout | None"]
 _LAYOUT: Layout = {
     "accepted-configs": {"*": None},
     "attic": {"*": {}},
+    "caches": {"layers": {"*": {}}, "repos": {"*": None}},
     "dispatch.json": None,
     "groundcrew.jsonl": None,
     "last-good-configs": {"*": None},

@@ -1,6 +1,7 @@
 """A prepare hook's sandbox: its worktree and the agents' network, and no credentials."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 from groundcrew.config.model import Config
@@ -8,6 +9,7 @@ from groundcrew.foundation import names, process, untrusted
 from groundcrew.foundation.log import Log
 from groundcrew.git.layout import TaskWorktree
 from groundcrew.sandbox import to_completion
+from groundcrew.sandbox.caches import filling
 from groundcrew.sandbox.folder import SandboxFolder, home_in
 from groundcrew.sandbox.git import access, shared, worktrees
 from groundcrew.sandbox.grants import variables
@@ -23,23 +25,49 @@ def run_confined(
     checkout: TaskWorktree,
     argv: list[str],
     model_apis: list[str],
+    *,
+    is_pristine: bool = False,
 ) -> process.Finished:
+    """The worktree `is_pristine` if no agent has had a hand in it. Its caches are then shared."""
+    slug, home = names.slug_of(task_id), home_in(checkout.workspace)
+    access.require_no_links(home.parent)
+    run_in = partial(_run_in, run, config, task_id, checkout, argv, model_apis)
+    with filling.new_layer(slug, checkout.common, home, is_shared=is_pristine) as layer:
+        if layer is None:
+            return run_in(None if SandboxFolder(slug).socket.exists() else home, [])
+        finished = run_in(layer.folder, layer.below)
+        if finished.ok:
+            layer.keep()
+        return finished
+
+
+def _run_in(
+    run: to_completion.Run,
+    config: Config,
+    task_id: str,
+    checkout: TaskWorktree,
+    argv: list[str],
+    model_apis: list[str],
+    home: Path | None,
+    layers: list[str],
+) -> process.Finished:
+    """With no `home`, it gets one that is thrown away."""
     slug = names.slug_of(task_id)
     folder = SandboxFolder(slug).session / f"hook-{os.urandom(4).hex()}"
     # A running agent goes first, so that the repository is readied only once, and before it is in.
     is_agents = worktrees.admit(config, task_id, checkout)
     private = None if is_agents else worktrees.prepare(checkout, config.settings.git)
     (folder / "temp").mkdir(mode=0o700, parents=True)
-    home = folder / "home" if SandboxFolder(slug).socket.exists() else home_in(checkout.workspace)
     try:
-        access.require_no_links(home_in(checkout.workspace).parent)
         environment = variables.allowed() | config.settings.workspace.environment
+        home = home or folder / "home"
         builder = PolicyBuilder(config, environment, folder / "kit", folder / "temp", home)
+        builder.layers = layers
         builder.grants += access.grants(checkout, builder.kit)
         way = access.way_to(checkout)
         return to_completion.run_online(
             run,
-            builder.policy(way[-1], _identity_of(way)),
+            builder.policy(way[-1], _identity_of(way), for_hook=True),
             argv,
             builder.variables(),
             network=AgentNetwork(Rules(str(config.file), config.settings.sandbox, model_apis)),

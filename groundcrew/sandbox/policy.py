@@ -29,6 +29,8 @@ class Home(msgspec.Struct, frozen=True):
     # By their paths in it: the targets of links, and the texts of files that it starts with.
     links: dict[str, str] = {}
     settings: dict[str, str] = {}
+    # Folders that show through it and are never written, the topmost first.
+    layers: list[str] = []
 
     def make_room(self, mount_points: dict[str, placeholders.Placeholder]) -> None:
         links = {path: placeholders.link_to(target) for path, target in self.links.items()}

@@ -22,6 +22,7 @@ from groundcrew.dispatch.workspaces import usual_workspace
 from groundcrew.foundation import excerpts, process
 from groundcrew.foundation.errors import CrewError, RepoNotCloned, describe
 from groundcrew.git import hooks, layout
+from groundcrew.sandbox.caches import store as caches
 from groundcrew.sandbox.runners import runner
 from groundcrew.session import lineage
 from groundcrew.session.folder import SessionFolder
@@ -102,6 +103,7 @@ class _Rehearsal:
         lineage.end(slug)
         remove.discard(self._workspace, [self._repo])
         SessionFolder(slug).remove()
+        caches.prune()
 
     def _cleanliness(self) -> Iterator[Check]:
         try:

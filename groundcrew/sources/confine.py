@@ -61,7 +61,7 @@ def _run_once(run: Callable[..., process.Finished], call: Call) -> process.Finis
         *write(call.scratch, *call.writable_paths),
     ]
     policy = Policy(grants=grants, cwd=str(call.bundle))
-    environment = {"TMPDIR": runner.temp_inside(call.scratch)} | call.environment
+    environment = runner.temp_variables(call.scratch) | call.environment
     if not call.network:
         return to_completion.run_offline(run, policy, call.argv, environment)
 

@@ -17,11 +17,12 @@ class PolicyBuilder:
     ) -> None:
         """No other sandbox may be using `home`."""
         self.kit, self.temp, self.home = kit, temp, home
-        self.environment = {"TMPDIR": runner.temp_inside(temp)}
+        self.environment = runner.temp_variables(temp)
         self.environment |= private_home.variables(home, environment)
         listed = [*map(config.resolve, config.settings.sandbox.read_only_directories)]
         self.git_settings: list[tuple[str, str]] = []
         self.sockets: list[str] = []
+        self.layers: list[str] = []
         self.grants = [
             *hide(*_clones_in_home(config, listed)),
             *machine.readable(environment, untrusted=str(config.worktree_directory)),
@@ -41,13 +42,13 @@ class PolicyBuilder:
         first, *rest = self.environment["PATH"].split(":")
         self.environment["PATH"] = ":".join([first, str(script.parent), *rest])
 
-    def policy(self, cwd: Path, cwd_identity: str = "") -> Policy:
+    def policy(self, cwd: Path, cwd_identity: str = "", *, for_hook: bool = False) -> Policy:
         return Policy(
             grants=self.grants,
             cwd=str(cwd),
             cwd_identity=cwd_identity,
             temp=str(self.temp),
-            home=private_home.furnished(self.home, self.grants),
+            home=private_home.furnished(self.home, self.grants, self.layers, is_new=for_hook),
             sockets=self.sockets,
         )
 

@@ -30,14 +30,19 @@ def variables(folder: Path, given: Mapping[str, str]) -> dict[str, str]:
     return caches | dict(given) | {name: own[name] for name in inherited}
 
 
-def furnished(folder: Path, grants: Iterable[Grant]) -> Home:
+def furnished(folder: Path, grants: Iterable[Grant], layers: list[str], *, is_new: bool) -> Home:
+    """A home that `is_new` gets the user's settings even where a hook has left its own below."""
     inside = _seen_at(folder)
-    home = Home(str(folder), inside, _links(inside, grants), package_settings.copies(inside))
+    settings = {
+        path: text
+        for path, text in package_settings.copies(inside).items()
+        if is_new or not any(os.path.lexists(f"{layer}/{path}") for layer in layers)
+    }
     for path in (folder, places.beside_home(folder)):
         if not untrusted.is_folder(path.parent, path.name):
             untrusted.delete(path)
             path.mkdir(mode=0o700, parents=True)
-    return home
+    return Home(str(folder), inside, _links(inside, grants), settings, layers)
 
 
 def _seen_at(folder: Path) -> str:

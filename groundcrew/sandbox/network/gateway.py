@@ -24,6 +24,13 @@ PROXY_PORT = 61080
 MAX_CONNECTIONS = 200
 
 _VARIABLES = ("http_proxy", "https_proxy", "all_proxy")
+# Java ignores those. Its own variable would make every Java program print a notice.
+_JAVA_VARIABLES = ("MAVEN_OPTS", "GRADLE_OPTS")
+_JAVA_OPTIONS = (
+    "-Dhttp.proxyHost=127.0.0.1 -Dhttp.proxyPort={port} -Dhttp.nonProxyHosts=",
+    "-Dhttps.proxyHost=127.0.0.1 -Dhttps.proxyPort={port}",
+    "-Daether.connector.http.useSystemProperties=true",
+)
 
 
 class Gateway:
@@ -56,9 +63,11 @@ class Gateway:
 
     def environment(self, others: dict[str, str]) -> dict[str, str]:
         kept = {k: v for k, v in others.items() if k.lower() not in (*_VARIABLES, "no_proxy")}
-        names = (*_VARIABLES, *map(str.upper, _VARIABLES))
+        names = (*_VARIABLES, *map(str.upper, _VARIABLES), "YARN_HTTP_PROXY", "YARN_HTTPS_PROXY")
         url = f"http://127.0.0.1:{self._port}"
-        return kept | dict.fromkeys(names, url) | {"NODE_USE_ENV_PROXY": "1"}
+        java = " ".join(_JAVA_OPTIONS).format(port=self._port)
+        options = {name: f"{kept.get(name, '')} {java}".lstrip() for name in _JAVA_VARIABLES}
+        return kept | dict.fromkeys(names, url) | options | {"NODE_USE_ENV_PROXY": "1"}
 
     def __enter__(self) -> Self:
         self._thread.start()

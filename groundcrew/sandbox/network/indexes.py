@@ -17,7 +17,7 @@ from groundcrew.foundation import files, places, process
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.parallel import map_parallel
 from groundcrew.sandbox.grants import package_settings
-from groundcrew.sandbox.network import hosts
+from groundcrew.sandbox.network import cargo_indexes, hosts, java_indexes
 
 KEPT_FOR_SECONDS = 24 * 3600
 _TIMEOUT_SECONDS = 30
@@ -42,7 +42,7 @@ _QUESTIONS = (
     ("go", "env", "GOSUMDB"),
     ("gem", "sources", "--list"),
 )
-_URL = re.compile(r"https?://[^\s,|\"']+")
+_URL = re.compile(r"https?://[^\s,|\"'<)]+")
 _BARE_HOST = re.compile(r"(?m)^(?=[a-z0-9-]+(\.[a-z0-9-]+)+$)")
 
 
@@ -54,16 +54,21 @@ class _Answer(msgspec.Struct):
 
 
 def reported() -> list[str]:
-    configured = _hosts_in(package_settings.index_settings())
+    settings = package_settings.index_settings(), java_indexes.settings(), cargo_indexes.downloads()
+    configured = _hosts_in("\n".join(settings))
     file = places.state_home() / "package-indexes.json"
     questions = [
         (path, *rest) for name, *rest in _QUESTIONS if (path := process.find_program(name))
     ]
-    circumstances = [question[0] for question in questions] + configured
+    cargo, java = process.find_program("cargo"), java_indexes.installations()
+    programs = [*(question[0] for question in questions), *filter(None, [cargo]), *map(str, java)]
+    circumstances = programs + configured
     with Lock("package-indexes"):
         kept = files.read_json(file, _Answer)
         if not (kept and kept.circumstances == circumstances and _is_fresh(kept)):
             found = _hosts_in("\n".join(map_parallel(_ask, questions)))
+            found += cargo_indexes.default(cargo, _TIMEOUT_SECONDS) if cargo else []
+            found += [host for folder in java for host in java_indexes.defaults(folder)]
             kept = _Answer(1, time.time(), circumstances, found)
             with suppress(OSError):
                 files.write_json(file, kept, durable=False)

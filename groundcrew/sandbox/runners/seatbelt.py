@@ -24,14 +24,18 @@ _BASE = r"""(version 1)
   (global-name "com.apple.system.logger")
   (global-name "com.apple.logd")
   (global-name "com.apple.bsd.dirhelper")
+  (global-name "com.apple.SystemConfiguration.configd")
   (global-name "com.apple.trustd.agent"))
 (allow system-socket)
 (allow network-bind network-inbound (local ip "localhost:*"))"""
 
+# A rule that names an operation beats any rule for `file-read*`, even a later one. So whatever may
+# have to undo a refusal names the same operations.
+_READ = "file-read-data file-read-xattr"
 _RULES = {
-    "read": "(allow file-read* {0})\n(deny file-write* {0})",
-    "write": "(allow file-read* file-write* {0})",
-    "hide": "(deny file-read-data file-read-xattr file-write* {0})",
+    "read": f"(allow file-read* {_READ} {{0}})\n(deny file-write* {{0}})",
+    "write": f"(allow file-read* {_READ} file-write* {{0}})",
+    "hide": f"(deny {_READ} file-write* {{0}})",
 }
 
 

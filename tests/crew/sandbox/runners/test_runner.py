@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from groundcrew.foundation.errors import CrewError
+from groundcrew.sandbox.grants import machine
+from groundcrew.sandbox.policy import Policy, hide, read
 from groundcrew.sandbox.runners import runner
 
 pytestmark = pytest.mark.skipif(not runner.HAS_NAMESPACES, reason="about bubblewrap")
@@ -19,4 +23,32 @@ def test_where_apparmor_restricts_namespaces_the_fix_is_a_profile(tmp_path, monk
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(runner, "_APPARMOR_SWITCH", tmp_path / "switch")
     with pytest.raises(CrewError, match=f"profile bwrap {tmp_path.resolve()}/bwrap .* userns,"):
+        runner.probe()
+
+
+@pytest.fixture
+def home():
+    for name in (".first", ".second"):
+        (Path.home() / name).mkdir(parents=True)
+    return Path.home().resolve()
+
+
+@pytest.mark.sandbox
+def test_the_probe_passes_where_the_rules_are_kept(home):
+    runner.probe()
+    assert sorted(path.name for path in home.iterdir()) == [".first", ".second"]
+
+
+@pytest.mark.sandbox
+@pytest.mark.parametrize(
+    ("wrong", "fault"), [(read, "can read .*/.first"), (hide, "is kept from .*/.second")]
+)
+def test_a_sandbox_that_shows_all_of_home_or_none_stops_crew(home, monkeypatch, wrong, fault):
+    right = runner.command
+
+    def command(policy):
+        return right(Policy(grants=[*machine.system(), *wrong(home)], cwd=policy.cwd))
+
+    monkeypatch.setattr(runner, "command", command)
+    with pytest.raises(CrewError, match=fault):
         runner.probe()

@@ -1,5 +1,10 @@
+from pathlib import Path
+
+from groundcrew.sandbox.grants import private_home
 from groundcrew.sandbox.policy import Policy, hide, read, write
-from groundcrew.sandbox.runners import seatbelt
+from groundcrew.sandbox.runners import runner, seatbelt
+
+READ = "file-read-data file-read-xattr"
 
 
 def rules(*grants, ports=(), terminal=None, **more):
@@ -18,9 +23,9 @@ def test_deeper_grants_come_later_and_so_win(tmp_path):
     home = tmp_path.resolve() / "home"
     profile = rules(read(home / "work/.git"), write(home / "work"), hide(home))
     assert [rule for rule in profile if str(home) in rule] == [
-        f'(deny file-read-data file-read-xattr file-write* (subpath "{home}"))',
-        f'(allow file-read* file-write* (subpath "{home}/work"))',
-        f'(allow file-read* (subpath "{home}/work/.git"))',
+        f'(deny {READ} file-write* (subpath "{home}"))',
+        f'(allow file-read* {READ} file-write* (subpath "{home}/work"))',
+        f'(allow file-read* {READ} (subpath "{home}/work/.git"))',
         f'(deny file-write* (subpath "{home}/work/.git"))',
         f'(deny file-write-unlink (literal "{home}/work"))',
     ]
@@ -31,7 +36,7 @@ def test_rules_name_real_paths_and_files_that_are_yet_to_be_made(tmp_path):
     real.mkdir()
     (tmp_path / "link").symlink_to("real")
     profile = rules(write(tmp_path / "link/ref.lock"))
-    assert f'(allow file-read* file-write* (subpath "{real}/ref.lock"))' in profile
+    assert f'(allow file-read* {READ} file-write* (subpath "{real}/ref.lock"))' in profile
 
 
 def test_a_path_stays_text():
@@ -52,3 +57,17 @@ def test_it_connects_only_to_its_ports_and_sockets_and_has_only_its_own_terminal
 def test_the_profile_is_balanced(tmp_path):
     text = "".join(rules(read("/usr"), temp=str(tmp_path), ports=[1]))
     assert text.count("(") == text.count(")")
+
+
+def test_with_no_mounts_the_private_home_has_its_own_path_and_links_to_the_users(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(runner, "HAS_NAMESPACES", False)
+    monkeypatch.setattr(runner, "_program", lambda: "sandbox-exec")
+    shown, own = Path.home() / ".config/gh", tmp_path.resolve() / "own"
+    shown.mkdir(parents=True)
+    home = private_home.furnished(own, read(shown), [], is_new=False)
+    profile = runner.command(Policy(grants=read(shown), cwd="/", home=home))[-1]
+    assert private_home.variables(own, {"HOME": str(Path.home())})["HOME"] == str(own)
+    assert (own / ".config/gh").readlink() == shown
+    assert f'file-write* (subpath "{own}"))' in profile
