@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ..pasted import respaced_gherkin
 from ..quoting import QUOTED, escape, unquote
 from ..world.expectations import CannotUpdate, doc_string_text
 
@@ -37,7 +38,8 @@ def rewritten(
 
 def _quoted(line: str, old: str, new: str) -> str:
     found = list(re.finditer(QUOTED, line))
-    if not found or unquote(found[-1][0]) != old:
+    as_read = re.findall(QUOTED, respaced_gherkin([line])[0])
+    if not found or unquote(as_read[-1]) != old:
         raise CannotUpdate(_CHANGED)
     start, end = found[-1].span()
     # There are several ways to write a backslash or a tab, and a line that stays keeps its own.

@@ -47,8 +47,7 @@ def contains(world: World, text: Text, verb: str, parts: Texts) -> None:
     """Exactly those characters, anywhere. Of parts that are joined by "or", one is enough."""
     if verb != "contains":
         text.of(world).lacks(matchers.CONTAINS_ANY, parts)
-    elif parts.are_alternatives:
-        world.expect.now('parts joined by "and" or by "or", not both', parts, not parts.are_mixed)
+    elif _one_is_enough(world, parts):
         text.of(world).has(matchers.CONTAINS_ANY, parts)
     else:
         text.of(world).has(matchers.CONTAINS_ALL, parts)
@@ -98,10 +97,15 @@ def has_lines(world: World, text: Text, count: int) -> None:
     "{text:text} mentions[{how: one of|, in this order,}] {phrases:list}",
     example='the output mentions "dirty" and "notes.md"',
 )
-def mentions(world: World, text: Text, how: str | None, phrases: list[str]) -> None:
+def mentions(world: World, text: Text, how: str | None, phrases: Texts) -> None:
     """As whole words, in any letter case. In the output, all of stdout comes before stderr."""
-    by_words = {" one of": matchers.MENTIONS_ANY, ", in this order,": matchers.MENTIONS_IN_ORDER}
-    text.of(world).has(by_words.get(how or "", matchers.MENTIONS_ALL), phrases)
+    subject = text.of(world)
+    if how == ", in this order,":
+        subject.has(matchers.MENTIONS_IN_ORDER, phrases)
+    elif how or _one_is_enough(world, phrases):
+        subject.has(matchers.MENTIONS_ANY, phrases)
+    else:
+        subject.has(matchers.MENTIONS_ALL, phrases)
 
 
 @then(
@@ -117,11 +121,17 @@ def does_not_mention(world: World, text: Text, phrases: list[str]) -> None:
     example='a line of the output mentions "fixture" and "read-only"',
 )
 def line_mentions(world: World, which: str, text: Text, phrases: Texts) -> None:
-    """All of them, on the same line. With `no line`, phrases joined by "or" count one by one."""
+    """All of them, on the same line. Phrases that are joined by "or" count one by one."""
     subject = text.of(world)
     if which == "a":
-        subject.has(matchers.MENTIONS_ON_ONE_LINE, phrases)
+        is_any = _one_is_enough(world, phrases)
+        subject.has(matchers.MENTIONS_ANY if is_any else matchers.MENTIONS_ON_ONE_LINE, phrases)
     elif phrases.are_alternatives:
         subject.lacks(matchers.MENTIONS_ANY, phrases)
     else:
         subject.lacks(matchers.MENTIONS_ON_ONE_LINE, phrases)
+
+
+def _one_is_enough(world: World, parts: Texts) -> bool:
+    world.expect.now('parts joined by "and" or by "or", not both', parts, not parts.are_mixed)
+    return parts.are_alternatives

@@ -36,3 +36,9 @@ def test_gherkin_reads_back_what_was_written(tmp_path_factory, form, text):
 def test_a_step_that_has_been_edited_since_is_left_alone(form):
     with pytest.raises(CannotUpdate, match="has changed"):
         rewritten(lines_in(STEPS[form]), 1, "older", "new", in_doc_string=form != "quoted")
+
+
+def test_a_pasted_step_is_rewritten_as_it_was_read():
+    line = 'Then\u00a0the output is "a\u00a0b"\n'
+    *_, written = rewritten([line], 1, "a b", "new", in_doc_string=False)
+    assert written == 'Then\u00a0the output is "new"\n'
