@@ -54,9 +54,11 @@ class Machine:
 
     def _signing_problem(self, workspace: Workspace, wanted: tuple[str, ...]) -> str | None:
         """Without the sandbox, the agent's git can ask for a passphrase on its terminal."""
+        if not runner.is_on():
+            return None
         from groundcrew.git import layout, signing
 
-        for repo in wanted if runner.is_on() else ():
+        for repo in wanted:
             common = layout.common_folder(clone := workspace.clone(repo))
             with suppress(CrewError):  # a config that git cannot read is the launch's to report
                 if common and (problem := signing.problem(common, clone)):

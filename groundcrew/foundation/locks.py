@@ -3,6 +3,7 @@
 import fcntl
 import os
 from contextlib import suppress
+from pathlib import Path
 from typing import Self
 
 from groundcrew.foundation import places
@@ -41,17 +42,7 @@ class Lock:
 
     def is_held(self) -> bool:
         """Whether anyone holds it now. Writes nothing."""
-        try:
-            descriptor = os.open(self._path, os.O_RDONLY | os.O_NONBLOCK)
-        except (FileNotFoundError, NotADirectoryError):
-            return False
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-        finally:
-            os.close(descriptor)
-        return False
+        return is_held(self._path)
 
     def sign(self, holder: str) -> None:
         """Tell those who find it taken who has it."""
@@ -69,3 +60,18 @@ class Lock:
 
     def __exit__(self, *exception: object) -> None:
         self.release()
+
+
+def is_held(path: Path) -> bool:
+    """Whether anyone has a lock on that file or folder."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    finally:
+        os.close(descriptor)
+    return False

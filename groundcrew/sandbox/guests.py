@@ -8,9 +8,8 @@ import os
 import signal
 import time
 from contextlib import suppress
-from pathlib import Path
 
-from groundcrew.foundation import files, untrusted
+from groundcrew.foundation import files, locks, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.sandbox.folder import SandboxFolder
 
@@ -47,7 +46,7 @@ def sessions(slug: str) -> list[str]:
     """Of those that are open, for `SandboxFolder`."""
     session = SandboxFolder(slug).session
     names = (name for name in files.names_in(session) if name.startswith(_PREFIX))
-    return [f"{slug}/{name}" for name in names if _is_held(session / name)]
+    return [f"{slug}/{name}" for name in names if locks.is_held(session / name)]
 
 
 def close_all(slug: str) -> None:
@@ -63,17 +62,3 @@ def close_all(slug: str) -> None:
         if time.monotonic() > deadline:
             raise CrewError("a `crew shell` of this task does not close. End it, and try again.")
         time.sleep(0.01)
-
-
-def _is_held(folder: Path) -> bool:
-    try:
-        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    except OSError:
-        return False
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return True
-    finally:
-        os.close(descriptor)
-    return False

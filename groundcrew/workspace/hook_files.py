@@ -1,4 +1,4 @@
-"""Gives a worktree the untracked files without which git would skip the clone's hooks."""
+"""Gives a worktree the files of the clone without which git would skip its hooks."""
 
 import os
 import re
@@ -14,7 +14,6 @@ from groundcrew.workspace.prepare import copy_from_clone
 _MANAGERS_SETTINGS = re.compile(r"\.?lefthook(-local)?\.\w+|\.pre-commit-config\.yaml")
 # husky generates this folder, beside the scripts that it calls.
 _GENERATED = "_"
-_IGNORED = ("--ignored", "--exclude-standard")
 
 
 def copy(workspace: Workspace, repo: str, common: Path) -> bool:
@@ -24,7 +23,7 @@ def copy(workspace: Workspace, repo: str, common: Path) -> bool:
     if not hooks.installed(hooks.folder_of(common, clone)):
         return False
     settings = [name for name in os.listdir(clone) if _MANAGERS_SETTINGS.fullmatch(name)]
-    ignored = _untracked(clone, worktree, settings, *_IGNORED)
+    ignored = _lacking(clone, worktree, _ignored(clone, settings))
     for path in ignored:
         copy_from_clone(workspace, repo, path)
     has_scripts = folder is not None and _copy_scripts(workspace, repo, Path(folder))
@@ -34,12 +33,14 @@ def copy(workspace: Workspace, repo: str, common: Path) -> bool:
 def _copy_scripts(workspace: Workspace, repo: str, folder: Path) -> bool:
     clone, worktree = workspace.clone(repo), workspace.worktree(repo)
     folder = folder.parent if folder.name == _GENERATED else folder
-    wanted = [folder]
     if os.path.lexists(worktree / folder):  # it may hold other work of the user's too
-        names = (_GENERATED, *(hook.name for hook in hooks.installed(clone / folder)))
-        wanted = [folder / name for name in names]
-    paths = list(map(str, wanted))
-    found, ignored = (_untracked(clone, worktree, paths, *options) for options in ((), _IGNORED))
+        wanted = [str(folder / hook.name) for hook in hooks.installed(clone / folder)]
+        if (clone / folder / _GENERATED).is_dir():
+            wanted += untrusted.files_below(clone, str(folder / _GENERATED))
+    else:
+        wanted = untrusted.files_below(clone, str(folder), skip=[f"{folder}/.git"])
+    found = _lacking(clone, worktree, wanted)
+    ignored = _ignored(clone, [str(folder)] if found else [])
     for path in found:
         copy_from_clone(workspace, repo, path)
     rules = str(folder / ".gitignore")
@@ -51,8 +52,11 @@ def _copy_scripts(workspace: Workspace, repo: str, folder: Path) -> bool:
     return bool(found)
 
 
-def _untracked(clone: Path, worktree: Path, paths: list[str], *options: str) -> list[str]:
-    """The files at or below those paths that the worktree lacks."""
-    listing = ("ls-files", "-z", "--others", *options, "--", *(f":(literal){p}" for p in paths))
-    found = git.Git(clone, {}).fields(*listing) if paths else []
-    return [p for p in found if (clone / p).is_file() and not os.path.lexists(worktree / p)]
+def _lacking(clone: Path, worktree: Path, paths: list[str]) -> list[str]:
+    return [p for p in paths if (clone / p).is_file() and not os.path.lexists(worktree / p)]
+
+
+def _ignored(clone: Path, paths: list[str]) -> list[str]:
+    """The files at or below those paths that git ignores."""
+    listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--")
+    return git.Git(clone, {}).fields(*listing, *(f":(literal){p}" for p in paths)) if paths else []

@@ -45,7 +45,9 @@ def grants(private: PrivateRepo) -> list[Grant]:
     scripts = {Path(os.path.realpath(folder / path)) for path in _entries(folder)}
     linked = [script for script in scripts if not script.is_relative_to(folder.resolve())]
     if in_tree := hooks.folder_in_tree(private.common):
-        scripts.update(hooks.installed(private.clone / in_tree))
+        real = [hook.resolve() for hook in hooks.installed(private.clone / in_tree)]
+        scripts.update(hook for hook in real if os.access(hook, os.X_OK))
+        linked += [hook for hook in scripts.intersection(real) if not _in_worktree(private, hook)]
     config = git.clone_config(private.common)
     commands = [config[f"{hook}.command"] for hook in git.config_hooks(private.common)]
     granted = read(elsewhere) if elsewhere and elsewhere.is_dir() else []

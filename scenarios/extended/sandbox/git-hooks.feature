@@ -34,7 +34,7 @@ Feature: A repo's git hooks
     Examples:
       | where                             | install                                                                                                                 |
       | in an ignored folder, as husky's  | cp ~/check tools/_/pre-commit && echo '*' > tools/_/.gitignore && git config core.hooksPath tools/_                     |
-      | in a folder that is not tracked   | mkdir mine && cp ~/check mine/pre-commit && git config core.hooksPath mine                                              |
+      | in a folder that is only a link   | mkdir ~/mine && cp ~/check ~/mine/pre-commit && ln -s ~/mine mine && git config core.hooksPath mine                     |
       | named by an included config       | mkdir ../hooks && cp ~/check ../hooks/pre-commit && git config -f ~/team core.hooksPath ../hooks && git config include.path ~/team |
       | a link to a script and its helper | echo '$(dirname $(readlink -f $0))/lint' > tools/hook && chmod +x tools/hook && git add . && git commit -m hook && git push && ln -s ../../tools/hook .git/hooks/pre-commit |
 
