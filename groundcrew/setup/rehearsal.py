@@ -104,6 +104,7 @@ class _Rehearsal:
         remove.discard(self._workspace, [self._repo])
         SessionFolder(slug).remove()
         caches.prune()
+        caches.prune()
 
     def _cleanliness(self) -> Iterator[Check]:
         try:

@@ -13,7 +13,6 @@ from urllib.parse import unquote
 
 from groundcrew import git
 from groundcrew.foundation import files
-from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.recent import Recent
 from groundcrew.git import agents_repos, layout
 from groundcrew.git.private import PrivateRepo
@@ -65,7 +64,7 @@ def find(private: PrivateRepo, service: str, path: str) -> Path | None:
             workspaces = private.home.parents[3]
             is_agents = any(it.is_relative_to(workspaces) for it in (folder, place.resolve()))
             return None if is_agents or folder == private.common else folder
-    raise CrewError(f"{named} is no git repository.")
+    return None
 
 
 def serve(

@@ -5,7 +5,7 @@ Feature: The doctor rehearses a task
   Background:
     Given a cloned repo "alpha"
     And I am in the folder "${BASE}/alpha"
-    And a file "~/survey" with "git for-each-ref; git worktree list; cat .git/config; git ls-remote origin; ls -A ${BASE}/.groundcrew/worktrees ${STATE}/sessions ${STATE}/attic 2>&1 | grep rehearsal; true"
+    And a file "~/survey" with "git for-each-ref; git worktree list; cat .git/config; git ls-remote origin; ls -A ${BASE}/.groundcrew/worktrees ${STATE}/sessions ${STATE}/attic 2>&1 | grep rehearsal; ls -A ${STATE}/caches/layers 2>/dev/null; true"
 
   @REHEARSE-01
   Scenario: It names the hook's setting and the git hooks that ran, and pushes nothing
