@@ -1,6 +1,8 @@
 """`crewspec compare`: two runs, or two implementations, side by side."""
 
 import argparse
+from collections import Counter
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,8 +34,18 @@ class Pair(NamedTuple):
 
 def paired(a: Results, b: Results) -> list[Pair]:
     """By ID, wherever its file is; without one, by feature and name."""
-    in_a, in_b = ({(s.id or s.feature, s.label): s for s in run.scenarios} for run in (a, b))
-    return [Pair(in_a.get(key), in_b.get(key)) for key in {**in_a, **in_b}]
+    alike: dict[tuple[str, str], tuple[list[Scenario], list[Scenario]]] = {}
+    for side, run in enumerate((a, b)):
+        for each in run.scenarios:
+            alike.setdefault((each.id or each.feature, each.label), ([], []))[side].append(each)
+    return [pair for sides in alike.values() for pair in _paired_by_file(*sides)]
+
+
+def _paired_by_file(in_a: list[Scenario], in_b: list[Scenario]) -> list[Pair]:
+    """Of those that are named alike. The ones whose files have moved are taken in order."""
+    a, b = ({each.path: each for each in side} for side in (in_a, in_b))
+    stayed = [Pair(a.pop(path), b.pop(path)) for path in list(a) if path in b]
+    return stayed + [Pair(*moved) for moved in zip_longest(a.values(), b.values())]
 
 
 def duration(seconds: float) -> str:
@@ -59,12 +71,19 @@ def _heading(letter: str, run: Results) -> list[str]:
     return [f"{letter}  {tested or run.crew or run.command}: {counts or 'no scenarios'}", *problems]
 
 
-def _rows(pairs: list[Pair]) -> list[str]:
+def _shared_titles(pairs: list[Pair]) -> set[str]:
+    """Those of features that only their files tell apart."""
+    names = Counter((pair.scenario.feature, pair.scenario.label) for pair in pairs)
+    return {feature for (feature, _), count in names.items() if count > 1}
+
+
+def _rows(pairs: list[Pair], shared_titles: set[str]) -> list[str]:
     features: dict[str, list[str]] = {}
     for pair in pairs:
         scenario = pair.scenario
         title = f"{scenario.label}  {scenario.name}" if scenario.id else scenario.label
-        rows = features.setdefault(scenario.feature, [])
+        file = f" ({scenario.path})" if scenario.feature in shared_titles else ""
+        rows = features.setdefault(scenario.feature + file, [])
         rows.append(f"  {_side(pair.a)}{_side(pair.b)}{pair.change:<13}{title}")
         for letter, side in zip("AB", pair, strict=True):
             if pair.change and side and (step := side.failed_step):
@@ -100,7 +119,7 @@ def main(argv: list[str]) -> int:
     except NotResults as error:
         parser.exit(UNUSABLE_INPUT, f"{parser.prog}: {error}\n")
     pairs = paired(a, b)
-    rows = _rows([pair for pair in pairs if pair.change or not args.changed])
+    rows = _rows([pair for pair in pairs if pair.change or not args.changed], _shared_titles(pairs))
     for line in [*_heading("A", a), *_heading("B", b), *rows, "", *_summary(pairs)]:
         print("".join(letter if letter.isprintable() else " " for letter in line))
     # A scenario that B left out by choice is no worse; one that it could not get to is.

@@ -75,3 +75,22 @@ def test_a_file_that_is_no_results_is_named(tmp_path, capsys, text, problem):
     said = capsys.readouterr().err
     assert problem in said
     assert "odd.json" in said
+
+
+def test_files_that_share_a_title_and_a_name_are_kept_apart(results_of, tmp_path, capsys):
+    def run(name, statuses):
+        saved = results_of({f"X-{n}": status for n, status in enumerate(statuses.values())})
+        for scenario, path in zip(saved.scenarios, statuses, strict=True):
+            scenario.id, scenario.label, scenario.path = None, "It works", path
+        (tmp_path / name).write_text(results.dumps(saved))
+        return str(tmp_path / name)
+
+    before = run("before", {"a.feature": "passed", "b.feature": "failed"})
+    swapped = run("swapped", {"a.feature": "failed", "b.feature": "passed"})
+    assert compare.main([before, swapped]) == 1
+    assert re.search(
+        r"\(a.feature\)\n.* worse .*\(b.feature\)\n.* better ", capsys.readouterr().out, re.S
+    )
+    assert compare.main([before, run("part", {"b.feature": "failed"})]) == 0
+    moved = run("moved", {"spec/a.feature": "failed", "spec/b.feature": "failed"})
+    assert compare.main([before, moved]) == 1
