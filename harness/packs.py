@@ -117,7 +117,12 @@ PACKS = {
         plugins=("crewspec.conversation.plugin", "crewspec.conversation.selection"),
         scenario_checks=("crewspec.conversation.planning:lint",),
     ),
-    "aruba": Pack(by_default=False, follows_cucumber=True, plugins=("crewspec.aruba.plugin",)),
+    "aruba": Pack(
+        by_default=False,
+        follows_cucumber=True,
+        plugins=("crewspec.aruba.plugin",),
+        suite_checks=("crewspec.aruba.support_code:lint",),
+    ),
 }
 DEFAULT_PACKS = tuple(name for name, pack in PACKS.items() if pack.by_default)
 

@@ -12,6 +12,7 @@ from ..gherkin.places import ROW
 from ..world.world import World
 from .folder import copy_tree
 from .session import Aruba
+from .support_code import lint, root_of
 
 NO_CLOBBER = "no-clobber"
 ANNOUNCED = {
@@ -41,7 +42,7 @@ def aruba(
     request: pytest.FixtureRequest, world: World, aruba_leftovers: Path | None
 ) -> Iterator[Aruba]:
     project, tags = request.node.stash[PROJECT], _tags(request.node)
-    root = project.folder.parent if project.folder.name == "features" else project.folder
+    root = root_of(project)
     aruba = Aruba(world, root, project.settings.aruba)
     aruba.commands.announced.update(*(ANNOUNCED.get(tag, ()) for tag in tags))
     if "keep-ansi-escape-sequences" in tags:
@@ -64,3 +65,10 @@ def pytest_bdd_before_scenario(request: pytest.FixtureRequest) -> None:
     """So that a step of another pack, or of the author's, finds the same folder and variables."""
     if "aruba" in packs_of(request.node):
         request.getfixturevalue("aruba")
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    """Ruby that was not run may be why a scenario failed."""
+    failed = [getattr(each, "crewspec", None) for each in terminalreporter.getreports("failed")]
+    for problem in lint(Path(scenario["path"]) for scenario in failed if scenario):
+        terminalreporter.write_line(str(problem))

@@ -132,3 +132,37 @@ def test_a_bad_setting_is_named(project, line, message):
     project.write("crewspec.yaml", f"packs: [aruba]\naruba:\n  {line}")
     [problem] = lint([project.write("a.feature", "Feature: f")])
     assert message in problem.text
+
+
+def test_ruby_that_is_not_run_is_named_once_with_the_settings_to_bring_over(project):
+    for name in ("a", "deep/b"):
+        project.write(
+            f"features/{name}.feature", "Feature: f\nScenario: s\n* I successfully run `false`"
+        )
+    project.write("features/support/aruba.rb", "# Nothing is lost.\nrequire 'aruba/cucumber'\n")
+    assert lint(sorted(project.path.rglob("*.feature"))) == []
+    project.write("features/step_definitions/own.rb", "Given('a thing') { }")
+    project.write(
+        "features/support/env.rb",
+        """
+        ENV['PATH'] = "#{File.expand_path('../../bin', __dir__)}:#{ENV['PATH']}"
+        Aruba.configure do |config|
+          config.exit_timeout = 60 # slow
+          # config.startup_wait_time = 9
+          config.io_wait_timeout = 2
+          config.allow_absolute_paths = true
+        end
+        ENV['MODE'] = 'test'
+        """,
+    )
+    project.write("crewspec.yaml", "packs: [aruba]\naruba: {io-wait-timeout: 2}")
+    linted = project.crewspec("lint")
+    assert linted.returncode == 0
+    assert linted.stdout.count("is not run") == 1
+    assert "step_definitions/own.rb, support/env.rb" in linted.stdout
+    assert re.findall(r"env.rb:(\d): .* write `(.*)` under", linted.stdout) == [
+        ("3", "exit-timeout: 60"),
+        ("6", "allow-absolute-paths: true"),
+        ("8", "command-runtime-environment: {MODE: ...}"),
+    ]
+    assert project.crewspec("run").stdout.count("write `exit-timeout: 60`") == 1
