@@ -1,7 +1,7 @@
 """Showing a failure in the scenario's own terms, in place of a traceback of the harness."""
 
 import textwrap
-from collections.abc import Generator
+from functools import partial
 
 import pytest
 
@@ -67,17 +67,20 @@ def describe(item: pytest.Item, step: StepResult, cause: str, commands: list[str
     return "\n\n".join(parts)
 
 
-@pytest.hookimpl(wrapper=True, trylast=True)
-def pytest_runtest_makereport(
-    item: pytest.Item, call: pytest.CallInfo[None]
-) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    report = yield
-    if SCENARIO in item.stash and call.excinfo and report.failed:
-        raised = str(call.excinfo.value) or call.excinfo.typename
-        for step in item.stash.get(STEPS, []):
-            if step.error == raised:
-                step.error = cause = _cause(call.excinfo)
-                commands = item.stash[LAST_COMMANDS] = _last_commands(item, cause)
-                if not item.config.getoption("fulltrace"):
-                    report.longrepr = describe(item, step, cause, commands)
-    return report
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+    """Before pytest makes the report, so that it never words a traceback, which is slow."""
+    if not (SCENARIO in item.stash and call.excinfo and call.when == "call"):
+        return
+    raised = str(call.excinfo.value) or call.excinfo.typename
+    if step := next((each for each in item.stash.get(STEPS, []) if each.error == raised), None):
+        step.error = cause = _cause(call.excinfo)
+        commands = item.stash[LAST_COMMANDS] = _last_commands(item, cause)
+        if not item.config.getoption("fulltrace"):
+            vars(item)["repr_failure"] = partial(_once, item, describe(item, step, cause, commands))
+
+
+def _once(item: pytest.Item, description: str, _error: object) -> str:
+    """A plugin may run the item again, and it may then fail in another way."""
+    del vars(item)["repr_failure"]
+    return description
