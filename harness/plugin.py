@@ -17,6 +17,7 @@ from .packs import plugins_of
 PLUGINS = (
     "crewspec.signals",
     "crewspec.gherkin.collection",
+    "crewspec.gherkin.listing",
     "crewspec.gherkin.places",
     "crewspec.gherkin.step_results",
     "crewspec.world.plugin",

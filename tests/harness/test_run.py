@@ -244,3 +244,11 @@ def test_no_process_outlives_a_run_that_is_cut_short(author, ending):
         run.stdout.read()
     Expect(120).eventually("the worlds to be removed", lambda: not root.parent.exists())
     assert living_in(root) == []
+
+
+def test_a_folder_is_listed_once_however_many_features_it_has(author):
+    for number in range(5):
+        author.write(f"spec/{number}.feature", 'Feature: f\nScenario: s\nThen "~" exists')
+    author.write("conftest.py", "def pytest_collect_file(file_path): print('saw', file_path.name)")
+    result = author.crewspec("run", "-s", "--collect-only")
+    assert (result.stdout.count("saw 3.feature"), "5 tests" in result.stdout) == (1, True)
