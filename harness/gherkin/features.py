@@ -167,8 +167,8 @@ def is_blank(lines: list[str]) -> bool:
     return all(not line.strip() or line.lstrip().startswith("#") for line in lines)
 
 
-def parse(text: str) -> Any:
-    return Parser(AstBuilder(IDS)).parse(text)
+def parse(text: str, ids: IdGenerator = IDS) -> Any:
+    return Parser(AstBuilder(ids)).parse(text)
 
 
 def tags_in(node: object) -> Iterator[dict[str, Any]]:

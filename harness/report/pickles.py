@@ -6,8 +6,9 @@ from typing import Any
 
 from gherkin.errors import ParserError
 from gherkin.pickles.compiler import Compiler
+from gherkin.stream.id_generator import IdGenerator
 
-from ..gherkin.features import IDS, parse, tags_in
+from ..gherkin.features import parse, tags_in
 from ..world.files import Json
 from .results import Scenario
 
@@ -21,6 +22,13 @@ class _Compiler(Compiler):
         return name
 
 
+class _ReportIds(IdGenerator):
+    """Apart from those in the documents, which another process may have counted out."""
+
+    def get_next_id(self) -> str:
+        return f"r{super().get_next_id()}"
+
+
 class Pickles:
     """A *pickle* is Cucumber's word for a scenario, or a row of an outline, ready to run."""
 
@@ -29,12 +37,13 @@ class Pickles:
         #: By path. A file is missing only if masking a secret took one of Gherkin's own words.
         self.documents: dict[str, Json] = {}
         self._pickles: dict[tuple[str, int], Any] = {}
+        ids = _ReportIds()
         unused = dict(parsed)  # two files that are alike may not share their ids
         for path, text in sources.items():
             with contextlib.suppress(ParserError):
-                document: Any = {**(unused.pop(text, None) or parse(text)), "uri": path}
+                document: Any = {**(unused.pop(text, None) or parse(text, ids)), "uri": path}
                 self.documents[path] = document
-                for pickle in _Compiler(IDS).compile(document):
+                for pickle in _Compiler(ids).compile(document):
                     self._pickles[path, pickle["location"]["line"]] = pickle
         self._tag_lines = {
             tag["id"]: tag["location"]["line"]

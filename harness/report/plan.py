@@ -2,12 +2,13 @@
 
 import os
 import shlex
+from typing import Any
 
 import pytest
 from msgspec import Struct
 from pytest_bdd.parser import render_string
 
-from ..gherkin.collection import SCENARIO, TEXTS
+from ..gherkin.collection import DOCUMENTS, SCENARIO, TEXTS
 from ..gherkin.features import id_of, tags_of
 from ..gherkin.places import ROW, short
 from ..run import TYPED
@@ -22,13 +23,16 @@ class Plan(Struct):
     scenarios: dict[str, Scenario] = {}
     left_out: int = 0
     sources: dict[str, str] = {}
+    #: Gherkin's reading of each text, so that the main process need not parse any.
+    documents: dict[str, Any] = {}
 
 
 def plan_of(session: pytest.Session, left_out: int) -> Plan:
     items = list(filter(is_scenario, session.items))
     paths = dict.fromkeys(item.path for item in items)
     sources = {short(path): session.config.stash[TEXTS][path] for path in paths}
-    return Plan({item.nodeid: _planned(item) for item in items}, left_out, sources)
+    documents = {text: session.config.stash[DOCUMENTS][text] for text in sources.values()}
+    return Plan({item.nodeid: _planned(item) for item in items}, left_out, sources, documents)
 
 
 def is_scenario(item: pytest.Item) -> bool:

@@ -12,7 +12,6 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from ..gherkin.collection import DOCUMENTS
 from ..gherkin.lint.problem import shown
 from ..masking import SECRETS
 from ..signals import ENDED_BY
@@ -144,7 +143,7 @@ class ReportWriter:
         with _no_collecting():
             with self._junit.finishing([] if session.testsfailed else stop):
                 yield
-            folder.write(self._place, self._results(stop), self._config.stash.get(DOCUMENTS, {}))
+            folder.write(self._place, self._results(stop), self.plan.documents)
 
     @pytest.hookimpl(trylast=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:

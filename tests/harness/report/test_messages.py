@@ -1,11 +1,14 @@
 """cucumber.ndjson, held to Cucumber's own schema, library and HTML formatter."""
 
+import copy
 import json
 import re
 import subprocess
 from pathlib import Path
 
 import pytest
+from crewspec.gherkin import features
+from crewspec.report.pickles import Pickles
 from cucumber_messages import Envelope, message_converter
 from jsonschema import Draft202012Validator
 from playwright.sync_api import expect
@@ -57,3 +60,11 @@ def test_the_official_formatter_shows_the_run(stream, cucumber, visit, tmp_path)
     for words in ("(3 / 7) passed", "no record of TASK-1", "the trap sprang", '"~/two" exists'):
         expect(body).to_contain_text(words)
     expect(body).to_contain_text(re.compile(r"skipped\s*2\s*failed\s*2", re.IGNORECASE))
+
+
+def test_ids_made_in_a_worker_and_in_the_main_process_never_meet():
+    text = "Feature: f\nScenario: s\nThen it holds"
+    of_a_worker = features.parse(text, copy.copy(features.IDS))
+    pickles = Pickles({"a.feature": text, "b.feature": text}, {text: of_a_worker})
+    found = re.findall(r"'id': '(\w+)'", str(vars(pickles)))
+    assert len(found) == len(set(found)) == 8
