@@ -55,15 +55,6 @@ def dispatched(world: CrewWorld, task: str, repos: list[str] | None) -> None:
 
 
 @then(
-    '"{task}" is complete as "{outcome}"[ with the reason "{reason}"]',
-    example='"TASK-1" is complete as "failed" with the reason "launch"',
-)
-def complete(world: CrewWorld, task: str, outcome: str, reason: str | None) -> None:
-    wanted = {"state": "complete", "outcome": outcome, **({"reason": reason} if reason else {})}
-    _record_includes(world, task, wanted)
-
-
-@then(
     'the record of "{task}" includes:',
     doc="record",
     example='the record of "TASK-1" includes:\nresumeCount: 1\nartifacts: []',

@@ -35,6 +35,28 @@ Feature: Short forms
       | task   |
       | TASK-1 |
 
+  Scenario: "<task>" is complete as "<outcome>"
+    Then the record of "<task>" includes:
+      """yaml
+      state: complete
+      outcome: <outcome>
+      """
+    Examples:
+      | task   | outcome   |
+      | TASK-1 | delivered |
+
+  Scenario: "<task>" is complete as "<outcome>" with the reason "<reason>"
+    Then the record of "<task>" includes:
+      """yaml
+      state: complete
+      outcome: <outcome>
+      reason: |-
+        <reason>
+      """
+    Examples:
+      | task   | outcome | reason |
+      | TASK-1 | failed  | launch |
+
   Scenario: the source is read-only
     Given the source "fixture" is read-only
 
