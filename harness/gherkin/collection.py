@@ -60,7 +60,9 @@ class FeatureFile(pytest.Module):
             scenario = item.stash[SCENARIO] = scenarios[item.originalname]
             item.stash[VOCABULARY] = self._vocabulary
             item.stash[PROJECT] = self._project
-            item.stash[_PACKS] = packs[item.originalname]
+            # An author's autouse fixture may ask anything of the world.
+            needs_all = "world" in item.fixturenames
+            item.stash[_PACKS] = self._vocabulary.packs if needs_all else packs[item.originalname]
             item.extra_keyword_matches.add(scenario.name)
             item.location = (self.nodeid, scenario.line_number - 1, item.name)
             yield item

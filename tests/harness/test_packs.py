@@ -106,3 +106,10 @@ def test_with_no_settings_only_a_scenario_about_crew_gets_its_world(author, monk
     )
     result = author.crewspec("run")
     assert " 6 passed in " in result.stdout, result.stdout
+
+
+def test_a_fixture_that_every_scenario_uses_may_need_crews_world(author):
+    fixture = "import pytest\n@pytest.fixture(autouse=True)\ndef each(world): world.source()"
+    author.write("conftest.py", fixture)
+    author.write("my.feature", 'Feature: f\nScenario: s\nThen "~" exists')
+    assert " 1 passed in " in author.crewspec("run").stdout
