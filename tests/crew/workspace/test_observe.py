@@ -16,7 +16,7 @@ def test_changes_count_from_where_the_branch_left_the_default(host):
     assert (facts.changed, facts.added, facts.removed) == (["README", "a", "new"], 4, 1)
     patch = observe.diff(host.workspace(), "alpha", host.settings.git)
     assert "+bye" in patch
-    assert "untracked: new" in patch
+    assert "diff --git a/new b/new\nnew file" in patch
     assert "theirs" not in patch
     assert ".gitignore" not in patch
 
