@@ -44,11 +44,13 @@ Feature: A full disk
       - commit: {repo: alpha, message: never pushed}
       - progress: committed
       - run: cd alpha && echo idea > app.txt && git stash && echo logged > run.log && head -c 20000000 /dev/zero >> run.log
+      - run: head -c 8192 /dev/zero > spare
       """
     And the disk "${HOME}" fills up
+    # The scripted agent's own journal is on that disk too, so it makes room once crew has ended.
     When the agent of "TASK-1" does:
       """yaml
-      - run: crew done --allow-dirty
+      - run: crew done --allow-dirty && rm spare
       """
     Then "TASK-1" is complete as "delivered"
     Given the disk "${HOME}" fills up
