@@ -1,4 +1,4 @@
-"""The two wire formats: how a request holds its history, and how a step is streamed back."""
+"""The wire formats: how a request holds its history, and how a step is streamed back."""
 
 import json
 import uuid
@@ -14,7 +14,7 @@ OUTPUT_TOKENS = 10
 
 
 class Messages:
-    """`POST /v1/messages`, which claude uses."""
+    """`POST /v1/messages`, which claude and opencode use."""
 
     name = "messages"
 
@@ -37,7 +37,7 @@ class Messages:
             block = {"type": "text", "text": ""}
             delta = {"type": "text_delta", "text": step.say}
         else:
-            call = step.call or ToolCall("Bash", {"command": step.run})
+            call = step.call or ToolCall(self._shell(request), {"command": step.run})
             block = {"type": "tool_use", "id": _new_id("toolu"), "name": call.tool, "input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(call.input)}
         message: Json = {
@@ -58,6 +58,10 @@ class Messages:
             "usage": {"output_tokens": OUTPUT_TOKENS},
         }
         yield {"type": "message_stop"}
+
+    def _shell(self, request: Json) -> str:
+        offered = {tool.get("name") for tool in request.get("tools", [])}
+        return "bash" if "bash" in offered else "Bash"
 
 
 class Responses:
@@ -103,8 +107,44 @@ class Responses:
         yield {"type": "response.completed", "response": {**response, "usage": usage}}
 
 
-Api = Messages | Responses
-APIS: dict[str, Api] = {"/v1/messages": Messages(), "/v1/responses": Responses()}
+class Contents:
+    """`POST /v1beta/models/NAME:streamGenerateContent`, which gemini uses."""
+
+    name = "contents"
+
+    def is_turn(self, request: Json) -> bool:
+        return bool(request.get("tools"))
+
+    def history(self, request: Json) -> Iterator[Entry]:
+        for content in request["contents"]:
+            for part in content["parts"]:
+                if "functionCall" in part:
+                    yield Entry("call", json.dumps(part["functionCall"]["args"]))
+                elif "functionResponse" in part:
+                    yield Entry("result", json.dumps(part["functionResponse"]["response"]))
+                elif "text" in part:
+                    yield Entry("user" if content["role"] == "user" else "assistant", part["text"])
+
+    def events(self, request: Json, step: Step) -> Iterator[Json]:
+        call = step.call or ToolCall("run_shell_command", {"command": step.run})
+        part: Json = {"functionCall": {"name": call.tool, "args": call.input}}
+        content = {"role": "model", "parts": [part if step.say is None else {"text": step.say}]}
+        usage = {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS}
+        yield {"candidates": [{"content": content, "finishReason": "STOP"}], "usageMetadata": usage}
+
+
+Api = Messages | Responses | Contents
+_PATH_ENDS: dict[str, Api] = {
+    "/v1/messages": Messages(),
+    "/v1/responses": Responses(),
+    "/codex/responses": Responses(),
+    ":streamGenerateContent": Contents(),
+    ":generateContent": Contents(),
+}
+
+
+def api_at(path: str) -> Api | None:
+    return next((api for end, api in _PATH_ENDS.items() if path.endswith(end)), None)
 
 
 def _blocks(content: str | list[Json]) -> list[Json]:

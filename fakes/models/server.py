@@ -3,7 +3,9 @@
 import argparse
 import contextlib
 import json
+import re
 import threading
+from functools import cached_property
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -12,7 +14,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from .apis import APIS, Api, Json
+from .apis import Api, Json, api_at
 from .script import Entry, Step, next_step, parse_script
 
 DUMMY_KEY = "not-a-real-key"
@@ -47,7 +49,7 @@ class ModelServer(ThreadingHTTPServer):
         self.requests: list[Request] = []
         self._journal = journal
         self._journal_lock = threading.Lock()
-        super().__init__(("127.0.0.1", port), _Handler)
+        super().__init__(("127.0.0.1", port), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
 
     def __enter__(self) -> Self:
@@ -65,15 +67,24 @@ class ModelServer(ThreadingHTTPServer):
         return [request for request in self.requests if request.is_turn]
 
     def sign_in(self, home: Path) -> dict[str, str]:
-        """Set both CLIs up in a scratch HOME; returns the variables that they need as well."""
-        (home / ".codex").mkdir(parents=True, exist_ok=True)
-        (home / ".codex/config.toml").write_text(CODEX_CONFIG.format(url=self.url))
-        (home / ".claude.json").write_text(json.dumps({"hasCompletedOnboarding": True}))
+        """Set the CLIs up in a scratch HOME; returns the variables that they need as well."""
+        provider = {"options": {"baseURL": f"{self.url}/v1", "apiKey": DUMMY_KEY}}
+        opencode = {"provider": {"anthropic": provider}, "enabled_providers": ["anthropic"]}
+        for name, text in {
+            ".codex/config.toml": CODEX_CONFIG.format(url=self.url),
+            ".claude.json": json.dumps({"hasCompletedOnboarding": True}),
+            ".gemini/settings.json": json.dumps({"model": {"name": "stand-in"}}),
+            ".config/opencode/opencode.json": json.dumps(opencode),
+        }.items():
+            (home / name).parent.mkdir(parents=True, exist_ok=True)
+            (home / name).write_text(text)
         return {
             "ANTHROPIC_BASE_URL": self.url,
             "ANTHROPIC_AUTH_TOKEN": DUMMY_KEY,
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "OPENAI_API_KEY": DUMMY_KEY,
+            "GOOGLE_GEMINI_BASE_URL": self.url,
+            "GEMINI_API_KEY": DUMMY_KEY,
         }
 
     def answer(self, api: Api, body: Json) -> Step:
@@ -89,29 +100,37 @@ class ModelServer(ThreadingHTTPServer):
         return reply
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Handler(BaseHTTPRequestHandler):
     server: ModelServer
 
     def do_POST(self) -> None:
-        payload = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        api = APIS.get(urlsplit(self.path).path)
+        payload = self._payload
+        api = api_at(urlsplit(self.path).path)
         if api is None:
             return self._refuse(HTTPStatus.NOT_FOUND, f"no such endpoint: {self.path}")
         try:
             body = json.loads(payload)
+            if named := re.search(r"models/[^:]+", self.path):  # as gemini names its model
+                body["model"] = named[0]
             step = self.server.answer(api, body)
         except (ValueError, KeyError, TypeError) as error:
             return self._refuse(HTTPStatus.BAD_REQUEST, f"malformed request: {error!r}")
         if step.fail is not None:
             return self._refuse(HTTPStatus.BAD_REQUEST, step.fail)
-        stream = "".join(
-            f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"
-            for event in api.events(body, step)
-        )
+        if self.path.endswith(":generateContent"):
+            return self._send(
+                HTTPStatus.OK, "application/json", json.dumps(*api.events(body, step))
+            )
+        stream = "".join(map(_as_event, api.events(body, step)))
         return self._send(HTTPStatus.OK, "text/event-stream", stream)
 
     def log_message(self, format: str, *args: object) -> None:
         """The journal is the log."""
+
+    @cached_property
+    def _payload(self) -> bytes:
+        """A handler serves one request, since it speaks HTTP/1.0."""
+        return self.rfile.read(int(self.headers.get("Content-Length", 0)))
 
     def _refuse(self, status: HTTPStatus, message: str) -> None:
         error = {"type": "error", "error": {"type": "invalid_request_error", "message": message}}
@@ -127,9 +146,14 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(payload)
 
 
+def _as_event(event: Json) -> str:
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
-        prog="model-server", description="Play a model for claude and codex; prints its URL."
+        prog="model-server", description="Play a model for agent CLIs; prints its URL."
     )
     parser.add_argument("script", type=Path, help="YAML rules, as models/script.py describes")
     parser.add_argument("--journal", type=Path, help="append each request here, as a JSON line")

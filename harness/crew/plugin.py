@@ -21,6 +21,7 @@ from .world import CrewWorld
 
 if TYPE_CHECKING:
     from fakes.models.server import ModelServer
+    from fakes.models.vendors import Vendors
 
 
 def default_command() -> str:
@@ -96,4 +97,12 @@ def stand_in_model(world: CrewWorld) -> Iterator["ModelServer"]:
         world.env |= server.sign_in(world.home)
         world.env["PATH"] += os.pathsep + programs
         world.names["model"] = server.url.removeprefix("http://")
+        yield server
+
+
+@pytest.fixture
+def vendors(world: CrewWorld, stand_in_model: "ModelServer") -> Iterator["Vendors"]:
+    """The login servers of claude and codex, in front of the scripted model."""
+    module = import_module("crewspec.fakes.models.vendors")
+    with module.Vendors(stand_in_model, world.home / "certificates") as server:
         yield server
