@@ -25,7 +25,7 @@ lint: .venv/installed-dev ## Only the checks that run nothing
 	$(BIN)/crewspec lint scenarios examples
 	$(BIN)/crewspec steps --check docs/steps.md
 
-test-agents: .venv/installed-dev test-programs ## The real claude and codex, with a stand-in model
+test-agents: .venv/installed-dev test-programs ## The real agent CLIs, with a stand-in model
 	scripts/test-agents
 
 test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of every command

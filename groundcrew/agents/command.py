@@ -1,15 +1,19 @@
 """The command that starts a profile's agent, or reopens its conversation."""
 
 import os
+import re
 import uuid
 from collections.abc import Mapping
 from importlib import import_module
+
+import msgspec
 
 from groundcrew.agents import script
 from groundcrew.agents.model import AgentCommand, Launch
 from groundcrew.agents.preset import Preset
 from groundcrew.agents.profiles import program_of
 from groundcrew.config.model import PRESET_NAMES
+from groundcrew.foundation import untrusted
 from groundcrew.sandbox.runners import runner
 
 
@@ -24,25 +28,46 @@ def preset_of(launch: Launch) -> Preset | None:
 
 def model_apis(preset: Preset | None, environment: Mapping[str, str]) -> list[str]:
     """The hosts of its vendor. An agent that crew does not know may use any vendor."""
-    presets = [preset] if preset else map(_load, PRESET_NAMES)
-    return [api for it in presets for api in it.model_apis(environment)]
+    return [api for it in _candidates(preset) for api in it.model_apis(environment)]
+
+
+def side_hosts(preset: Preset | None) -> list[str]:
+    return [host for it in _candidates(preset) for host in it.side_hosts]
+
+
+def without_parent_agent(variables: Mapping[str, str]) -> dict[str, str]:
+    """Where an agent CLI ran crew, the next would take itself for a part of that session."""
+    parents = re.compile("|".join(it.session_variables for it in _candidates(None)))
+    return {name: value for name, value in variables.items() if not parents.fullmatch(name)}
 
 
 def agent_command(launch: Launch) -> AgentCommand:
     profile, confined = launch.profile, runner.is_on()
     preset = preset_of(launch)
-    if preset and not confined:
-        preset.prepare_unconfined(launch)
     if profile.command or preset is None:
         if launch.resuming and profile.resume and launch.session_id:
             return AgentCommand(profile.resume, launch.session_id, reopens=True)
         template = program_of(launch.profile_name, profile)
         return AgentCommand(template, str(uuid.uuid4()), reopens=False)
-    if launch.resuming and (conversation := preset.find_conversation(launch)):
+    # A CLI reopens a conversation only in the folder where it began.
+    can_return = not launch.start or untrusted.is_folder(launch.workspace, launch.start)
+    if launch.resuming and can_return and (conversation := preset.find_conversation(launch)):
         template = profile.resume or preset.command(launch, reopens=True, confined=confined)
-        return AgentCommand(template, conversation, reopens=True)
+        return AgentCommand(template, conversation, reopens=True, start=launch.start)
+    launch = msgspec.structs.replace(launch, start=_best_start(launch))
     template = preset.command(launch, reopens=False, confined=confined)
-    return AgentCommand(template, preset.begin_conversation(launch), reopens=False)
+    conversation = preset.begin_conversation(launch)
+    return AgentCommand(template, conversation, reopens=False, start=launch.start)
+
+
+def _best_start(launch: Launch) -> str:
+    """In the repo, if there is just one, since only there does a CLI load all its settings."""
+    folders = launch.folders_of(launch.checkouts[0]) if len(launch.checkouts) == 1 else []
+    return folders[-1] if folders else ""
+
+
+def _candidates(preset: Preset | None) -> list[Preset]:
+    return [preset] if preset else [_load(name) for name in PRESET_NAMES]
 
 
 def _load(name: str) -> Preset:

@@ -1,15 +1,16 @@
 """An agent's sandbox, as its supervisor is to start it."""
 
 import os
+import re
 import shlex
 from pathlib import Path
 
 from groundcrew.agents import script
-from groundcrew.agents.command import model_apis, preset_of
+from groundcrew.agents.command import model_apis, preset_of, side_hosts
 from groundcrew.agents.model import AgentCommand, Launch
-from groundcrew.agents.preset import Preset
+from groundcrew.agents.preset import Preset, read_with_links
 from groundcrew.config import locate
-from groundcrew.foundation import process
+from groundcrew.foundation import files, process
 from groundcrew.sandbox import inside
 from groundcrew.sandbox.caches import store
 from groundcrew.sandbox.folder import SandboxFolder, home_in, save
@@ -19,8 +20,10 @@ from groundcrew.sandbox.grants.builder import PolicyBuilder
 from groundcrew.sandbox.inside import ask
 from groundcrew.sandbox.network.allowed import Rules
 from groundcrew.sandbox.policy import is_within, read, write
-from groundcrew.sandbox.supervisor.logins import Login
 from groundcrew.sandbox.supervisor.settings import SupervisorSettings
+
+# Where several CLIs look for the user's skills.
+_SHARED_SKILLS = ".agents/skills"
 
 
 def crew_shim(launch: Launch) -> str:
@@ -32,7 +35,7 @@ def crew_shim(launch: Launch) -> str:
 
 def inherited_environment(launch: Launch) -> dict[str, str]:
     preset = preset_of(launch)
-    presets_own = filter(preset.variables.fullmatch, os.environ) if preset else ()
+    presets_own = filter(re.compile(preset.variables).fullmatch, os.environ) if preset else ()
     return variables.allowed([*variables.IDENTITY, *presets_own, *launch.profile.pass_environment])
 
 
@@ -46,7 +49,7 @@ def supervisor_command(
     builder = PolicyBuilder(config, environment, folder.kit, folder.temp, home)
     builder.layers = store.under_home_of(launch.slug)
     builder.sockets.append(str(folder.socket))
-    builder.grants += read(launch.folder.bin, launch.folder.agent_script)
+    builder.grants += read(launch.folder.bin, launch.folder.agent_script, launch.settings_folder)
     program = os.path.expanduser(script.first_program(command.template) or "")
     if os.path.isabs(program) and not is_within(program, str(config.worktree_directory)):
         builder.grants += machine.program(program)
@@ -61,7 +64,8 @@ def supervisor_command(
         builder.grants += worktrees.share(checkout, config.settings.git, folder)
 
     preset = preset_of(launch)
-    logins = [_furnish_home(preset, launch, builder, folder.agent_home)] if preset else []
+    if preset:
+        _furnish_home(preset, launch, builder, folder.agent_home)
     network = Rules(str(config.file), config.settings.sandbox, model_apis(preset, environment))
     network.refresh()  # now, so that the supervisor need not load a parser unless the file changes
     settings = SupervisorSettings(
@@ -73,24 +77,29 @@ def supervisor_command(
         log_file=str(config.log_file),
         network=network,
         is_beside=launch.is_beside,
-        logins=logins,
+        side_hosts=side_hosts(preset),
+        login=preset.login(launch) if preset else None,
+        login_copy=preset.login_file if preset else "",
     )
     save(folder.settings, settings)
     return process.own_python("-m", "groundcrew.sandbox", launch.session)
 
 
-def _furnish_home(preset: Preset, launch: Launch, builder: PolicyBuilder, home: Path) -> Login:
+def _furnish_home(preset: Preset, launch: Launch, builder: PolicyBuilder, home: Path) -> None:
     """It lasts one launch, so nothing written there can make the CLI run code at its next start."""
     users = preset.users_home(launch)
     home.mkdir(mode=0o700)
+    builder.grants += read_with_links(Path.home() / _SHARED_SKILLS)
     for name in preset.customisations:
         if (part := users / name).exists():
+            (home / name).parent.mkdir(exist_ok=True)
             (home / name).symlink_to(part)
-            # People link these from a repo of dotfiles, one by one too.
-            links = filter(Path.is_symlink, part.iterdir()) if part.is_dir() else ()
-            builder.grants += read(part, *links)
-    conversations, variables = preset.prepare_confined(launch, home)
+            builder.grants += read_with_links(part)
+    for name in preset.copied:
+        if (part := users / name).is_file():
+            files.write_atomically(home / name, part.read_bytes(), durable=False)
+    conversations = preset.prepare_confined(launch, home, builder)
     conversations.mkdir(mode=0o700, parents=True, exist_ok=True)
     builder.grants += write(home, conversations)
-    builder.environment |= variables | {preset.home_variable: str(home)}
-    return Login(str(users / preset.login_file), str(home / preset.login_file))
+    if preset.home_variable:
+        builder.environment[preset.home_variable] = str(home)

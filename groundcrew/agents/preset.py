@@ -6,23 +6,35 @@ import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from groundcrew.agents.model import Launch
+from groundcrew.foundation import files, names, process
 from groundcrew.sandbox.network.hosts import of_url
+from groundcrew.sandbox.policy import Grant, is_within, read
+from groundcrew.sandbox.supervisor.logins import Login, Renewal
+
+if TYPE_CHECKING:
+    from groundcrew.sandbox.grants.builder import PolicyBuilder
 
 
 class Preset(ABC):
-    # Those of the user's variables that it gets when confined.
-    variables: re.Pattern[str]
+    # A pattern for those of the user's variables that it gets when confined.
+    variables: str
+    # A pattern for those that it sets for its own commands, one of which may be crew.
+    session_variables: str
     # Its vendor's hosts, and the variable that names another server in their place.
     hosts: tuple[str, ...]
-    base_url_variable: str
+    base_url_variable = ""
+    # Hosts that it calls of its own accord, and works without.
+    side_hosts: tuple[str, ...] = ()
     # The folder in which it keeps its settings, below the user's home, and what moves it.
     usual_home: str
-    home_variable: str
+    home_variable = ""
     login_file: str
-    # The parts of that folder that a confined agent may read.
-    customisations: tuple[str, ...]
+    # The parts of that folder that a confined agent may read, and those that it gets a copy of.
+    customisations: tuple[str, ...] = ()
+    copied: tuple[str, ...] = ()
 
     @abstractmethod
     def command(self, launch: Launch, *, reopens: bool, confined: bool) -> str:
@@ -37,15 +49,33 @@ class Preset(ABC):
         """The id of the run's conversation, if the CLI has saved any of it."""
 
     @abstractmethod
-    def prepare_unconfined(self, launch: Launch) -> None:
+    def configure(self, launch: Launch, *, confined: bool) -> dict[str, str]:
+        """Writes the settings that `command` relies on, and returns its variables."""
+
+    def prepare_unconfined(self, launch: Launch) -> None:  # noqa: B027
         """Changes the user's settings so that no dialog comes up."""
 
     @abstractmethod
-    def prepare_confined(self, launch: Launch, home: Path) -> tuple[Path, dict[str, str]]:
-        """Fills a private home.
+    def prepare_confined(self, launch: Launch, home: Path, sandbox: "PolicyBuilder") -> Path:
+        """Fills a private home. Returns the folder of the user's that its conversations go to."""
 
-        Returns the folder of the user's that its conversations go to, and more variables for it.
-        """
+    def login(self, launch: Launch) -> Login:
+        return Login(str(self.users_home(launch) / self.login_file))
+
+    def renewal(self, launch: Launch, argv: list[str], *, expiry: list[str]) -> Renewal | None:
+        """It runs on the host, so with no program or settings that an agent could have written."""
+        program = process.find_program(argv[0], self.variable(launch, "PATH"))
+        home, agents = self.users_home(launch), os.path.realpath(launch.config.worktree_directory)
+        if not program or not os.path.isabs(program):
+            return None
+        if any(is_within(os.path.realpath(path), agents) for path in (program, home)):
+            return None
+        # With a key among them, it would leave the login alone.
+        dropped = re.compile(rf"(?=.*_(KEY|TOKEN)$)({self.variables})|{self.session_variables}")
+        environment = {k: v for k, v in os.environ.items() if not dropped.fullmatch(k)}
+        if self.variable(launch, self.home_variable):
+            environment[self.home_variable] = str(home)
+        return Renewal([program, *argv[1:]], environment, expiry)
 
     def model_apis(self, environment: Mapping[str, str]) -> list[str]:
         own = of_url(environment.get(self.base_url_variable, ""))
@@ -63,5 +93,19 @@ class Preset(ABC):
     @staticmethod
     def folders_to_trust(launch: Launch) -> list[str]:
         """Trust in a folder does not reach a git repo below it."""
-        folders = (launch.workspace, *(checkout.worktree for checkout in launch.checkouts))
-        return [os.path.realpath(folder) for folder in folders]
+        return [os.path.realpath(folder) for folder in (launch.workspace, *launch.projects)]
+
+    @staticmethod
+    def workspace_name(launch: Launch) -> str:
+        return names.file_stem(os.path.realpath(launch.workspace))
+
+    @staticmethod
+    def write_settings(launch: Launch, name: str, text: str) -> Path:
+        """For this launch. A confined agent can only read it."""
+        files.write_script(launch.settings_folder / name, text)
+        return launch.settings_folder / name
+
+
+def read_with_links(part: Path) -> list[Grant]:
+    """People link their settings from a repo of dotfiles, one by one too."""
+    return read(part, *(filter(Path.is_symlink, part.iterdir()) if part.is_dir() else ()))

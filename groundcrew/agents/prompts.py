@@ -1,5 +1,6 @@
 """What an agent is told."""
 
+import os
 import re
 from collections.abc import Sequence
 
@@ -16,9 +17,8 @@ You are working on task {{id}}: {{title}}
 
 Repos: {{repos}}
 
-The current folder is your workspace. Each repo in it is a git worktree, already on this task's \
-branch: stay on it. Nobody is watching, so decide for yourself, and follow each repo's own \
-instructions.
+{{location}} Each repo in the workspace is a git worktree, already on this task's branch: stay on \
+it. Nobody is watching, so decide for yourself, and follow each repo's own instructions.
 
 Report with these commands, since nothing else reaches the people who wait for this task:
 - `crew repo add NAME` brings another repo into the workspace.
@@ -33,7 +33,7 @@ FOLLOW_UP = "{message}\n\nWhen that is dealt with, commit, and end with `crew do
 EARLIER_WORK = "Work on this task has already begun: look at the workspace before you change it."
 IN_A_FILE = "Your task is too long to give here. Read all of {file}, and do what it says."
 
-PLACEHOLDERS = ("id", "title", "description", "repos")
+PLACEHOLDERS = ("id", "title", "description", "repos", "location")
 _PLACEHOLDER = re.compile(r"\{\{\s*(" + "|".join(PLACEHOLDERS) + r")\s*\}\}")
 
 
@@ -45,14 +45,20 @@ def template_of(config: Config) -> str:
 
 
 def initial(
-    config: Config, task_id: str, title: str, description: str, repos: Sequence[str]
+    config: Config,
+    task_id: str,
+    title: str,
+    description: str,
+    repos: Sequence[str],
+    start: str = "",
 ) -> str:
     """Filled in one pass, so a placeholder in the task's own text stays text."""
     values = {
         "id": task_id,
         "title": title,
         "description": description,
-        "repos": ", ".join(_describe(config, repo) for repo in repos) or "none",
+        "repos": ", ".join(_describe(config, repo, start) for repo in repos) or "none",
+        "location": _location(start),
     }
     return _PLACEHOLDER.sub(lambda found: values[found[1]], template_of(config))
 
@@ -62,7 +68,17 @@ def as_argument(prompt: str) -> str:
     return (" " if prompt.startswith("-") else "") + prompt.replace("\0", "\ufffd")
 
 
-def _describe(config: Config, repo: str) -> str:
+def _location(start: str) -> str:
+    if not start:
+        return "The current folder is your workspace."
+    up = "/".join(".." for _ in start.split("/"))
+    return f"You are already in the folder {start} of your workspace, whose root is `{up}`."
+
+
+def _describe(config: Config, repo: str, start: str) -> str:
     settings = config.settings.workspace.repositories.get(repo)
     folder = settings and settings.working_directory
-    return f"{repo} (work in {repo}/{folder})" if folder else repo
+    if not folder:
+        return repo
+    path = os.path.relpath(f"/{repo}/{folder}", f"/{start}")
+    return f"{repo} (work in {'the current folder' if path == '.' else path})"

@@ -5,10 +5,13 @@ import re
 import shlex
 from collections.abc import Mapping
 
+import msgspec
+
 from groundcrew.agents import profiles, script
+from groundcrew.agents.command import preset_of, without_parent_agent
 from groundcrew.agents.model import AgentCommand, Launch
 from groundcrew.config.model import Config
-from groundcrew.foundation import files, places, process
+from groundcrew.foundation import files, places, process, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.sandbox import guests
 from groundcrew.sandbox.git import shared
@@ -24,9 +27,8 @@ _NOT_HANDED_ON = re.compile(
 
 def start_session(launch: Launch, command: AgentCommand, prompt: str) -> None:
     environment = environment_of(launch)
-    if program := script.missing_program(
-        command.template, environment["PATH"], str(launch.workspace)
-    ):
+    launch = msgspec.structs.replace(launch, start=command.start, session_id=command.session_id)
+    if program := script.missing_program(command.template, environment["PATH"], str(launch.cwd)):
         raise CrewError(profiles.not_found(program, launch.profile_name))
     values = {"prompt": prompt, "model": launch.profile.model, "sessionId": command.session_id}
     agent_script = script.render(command.template, {k: v or "" for k, v in values.items()})
@@ -42,7 +44,13 @@ def furnish(
     folder = launch.folder
     folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.make_ready()
-    files.write_script(folder.agent_script, agent_script)
+    enter = f"cd {shlex.quote(str(launch.cwd))} || exit\n" if command.start else ""
+    files.write_script(folder.agent_script, enter + agent_script)
+    untrusted.delete(launch.settings_folder)
+    if (preset := preset_of(launch)) and not launch.profile.command:
+        environment |= preset.configure(launch, confined=runner.is_on())
+        if preset.home_variable in environment:  # a relative one starts at the workspace
+            environment[preset.home_variable] = str(preset.users_home(launch))
     if runner.is_on():
         from groundcrew.agents import confine
 
@@ -58,6 +66,9 @@ def furnish(
 
 
 def _unconfine(launch: Launch) -> None:
+    if preset := preset_of(launch):
+        preset.prepare_unconfined(launch)
+        preset.login(launch).renew_if_due()  # or each of several would try at once
     for checkout in filter(shared.was_confined, launch.checkouts):
         from groundcrew.sandbox.git import worktrees
 
@@ -80,7 +91,8 @@ def environment_of(launch: Launch) -> dict[str, str]:
 
 
 def _handed_on(variables: Mapping[str, str]) -> dict[str, str]:
-    return {name: value for name, value in variables.items() if not _NOT_HANDED_ON.fullmatch(name)}
+    own = without_parent_agent(variables)
+    return {name: value for name, value in own.items() if not _NOT_HANDED_ON.fullmatch(name)}
 
 
 def _pinned(config: Config) -> dict[str, str]:

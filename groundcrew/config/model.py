@@ -27,8 +27,7 @@ class Section(msgspec.Struct, rename="camel", forbid_unknown_fields=True, omit_d
 class RepositorySettings(Section):
     prepare_worktree: Annotated[str, Meta(description="Replaces the general hook.")] | None = None
     working_directory: (
-        Annotated[str, Meta(description="The subfolder that the prompt points the agent to.")]
-        | None
+        Annotated[str, Meta(description="The subfolder that the agent is to work in.")] | None
     ) = None
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from groundcrew.agents import prompts
 from groundcrew.agents.command import agent_command, model_apis
-from groundcrew.agents.model import Launch
+from groundcrew.agents.model import AgentCommand, Launch
 from groundcrew.agents.start import start_session
 from groundcrew.config import last_good
 from groundcrew.config.model import Config
@@ -119,6 +119,7 @@ def launch_of(config: Config, record: Record, *, reopen: bool = False) -> Launch
         checkouts=[repos.git_folders(workspace, repo) for repo in record.repos],
         resuming=reopen,
         session_id=record.session_id,
+        start=record.start_folder,
     )
 
 
@@ -126,12 +127,12 @@ def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None
     """Launch a `provisioning` run, or resume any other, and record that it is running."""
     workspace, request = workspace_of(config, record), launch_of(config, record, reopen=reopen)
     command = agent_command(request)
-    prompt = _prompt(config, record, remembers=command.reopens)
+    prompt = _prompt(config, record, command)
     if len(prompt.encode()) > prompts.MAX_ARGUMENT_BYTES:
         prompt = prompts.IN_A_FILE.format(file=marker.write_note(workspace, "prompt.md", prompt))
 
     # Saved first: if crew dies once the agent is up, its conversation must still be findable.
-    record.session_id = command.session_id
+    record.session_id, record.start_folder = command.session_id, command.start
     store.save(record)
     last_good.keep(config)
     start_session(request, command, prompts.as_argument(prompt))
@@ -145,10 +146,12 @@ def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None
     changes.announce(config, record)
 
 
-def _prompt(config: Config, record: Record, *, remembers: bool) -> str:
+def _prompt(config: Config, record: Record, command: AgentCommand) -> str:
     feedback = [prompts.FOLLOW_UP.format(message=record.feedback)] if record.feedback else []
-    if remembers:
+    if command.reopens:
         return feedback[0] if feedback else prompts.CARRY_ON
-    task = prompts.initial(config, record.task_id, record.title, record.description, record.repos)
+    task = prompts.initial(
+        config, record.task_id, record.title, record.description, record.repos, command.start
+    )
     earlier = [prompts.EARLIER_WORK] if record.was_launched else []
     return "\n\n".join([task, *earlier, *feedback])

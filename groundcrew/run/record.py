@@ -61,6 +61,8 @@ class Record(Stored, kw_only=True):
     title: str = ""
     description: str = ""
     message: str | None = None
+    # Where its conversation began, as a path from the workspace.
+    start_folder: str = ""
     # As they were at dispatch, so that a change of config cannot orphan the run.
     config_file: str | None = None
     base_directory: str | None = None

@@ -97,7 +97,7 @@ def survey(
         discarded = [n for n in os.listdir(workspace.directory) if n.startswith(DISCARDED)]
         skip = worktrees | {MARKER_PATH, marker.NOTES, marker.STAGING, private.FOLDER, *discarded}
         loose = untrusted.files_below(workspace.directory, skip=skip | home.FOLDERS)
-        found.loose = [path for path in loose if not _is_our_draft(path)]
+        found.loose = [path for path in loose if not _is_ours(workspace, path)]
         found.loose += home.work_in(workspace.directory)
     return found
 
@@ -152,7 +152,11 @@ def _has_files(workspace: Workspace, path: str) -> bool:
     return untrusted.is_folder(workspace.directory, path) and bool(os.listdir(folder))
 
 
-def _is_our_draft(path: str) -> bool:
+def _is_ours(workspace: Workspace, path: str) -> bool:
+    """A draft, or a link by which an agent CLI finds one of crew's notes."""
+    file = workspace.directory / path
+    if "/" not in path and file.is_symlink():
+        return os.readlink(file).startswith(f"{marker.NOTES}/")
     return os.path.dirname(path) == marker.FOLDER and path.endswith(files.DRAFT_SUFFIX)
 
 

@@ -21,7 +21,7 @@ from .story import Story
 SYSTEM_PATH = ("/usr/bin", "/bin", "/usr/sbin", "/sbin")
 # All that is taken from the rest of the real PATH, so that a real agent CLI is not found there.
 BORROWED_TOOLS = ("git", "git-lfs", "git-crypt", "tmux", "node", "bun", "deno")
-AGENT_CLIS = ("claude", "codex")
+AGENT_CLIS = ("claude", "codex", "gemini", "opencode")
 UNBRACED_NAME = re.compile(r"\$([A-Za-z_]\w*)")
 GIT_CONFIG = """\
 [user]

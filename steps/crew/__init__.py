@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from fakes.models.server import ModelServer as ModelServer
+    from fakes.models.vendors import Vendors as Vendors
     from fakes.trackers.base import Fault as Fault
     from fakes.trackers.base import Quirk as Quirk
     from harness.crew import control as control
@@ -15,4 +16,4 @@ else:
     from crewspec.crew import control as control
     from crewspec.world import matchers as matchers
 
-    Crash = CrewWorld = Fault = ModelServer = Quirk = Tracker = object
+    Crash = CrewWorld = Fault = ModelServer = Quirk = Tracker = Vendors = object

@@ -70,6 +70,16 @@ def was_given(world: CrewWorld, task: str, texts: list[str]) -> None:
 
 
 @then(
+    'the agent of "{task}" started in "{path}"',
+    example='the agent of "TASK-1" started in "${WORKSPACE:TASK-1}/alpha"',
+)
+def started_in(world: CrewWorld, task: str, path: str) -> None:
+    """At its latest launch."""
+    wanted = str(world.path(path).resolve())
+    world.expect.equal(f"the folder of {task}", lambda: world.agents.latest(task).cwd, wanted)
+
+
+@then(
     'the environment of the agent of "{task}" includes:',
     doc="yaml",
     example='the environment of the agent of "TASK-1" includes:\n'

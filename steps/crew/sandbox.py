@@ -4,7 +4,7 @@ import signal
 from collections.abc import Iterator
 
 from .. import given, then, when
-from . import CrewWorld, ModelServer, control, matchers
+from . import CrewWorld, ModelServer, Vendors, control, matchers
 
 
 @then(
@@ -49,25 +49,57 @@ def real_agents(world: CrewWorld, stand_in_model: ModelServer, docstring: str) -
     stand_in_model.follow(world.expand(docstring))
 
 
+@given(
+    "claude and codex have a subscription whose token {state:is fresh|has run out}",
+    example="claude and codex have a subscription whose token has run out",
+)
+def subscription(world: CrewWorld, vendors: Vendors, state: str) -> None:
+    """In place of their keys. Each refresh token works once, and its second use ends the login."""
+    for name in ("ANTHROPIC_BASE_URL", "ANTHROPIC_AUTH_TOKEN", "OPENAI_API_KEY"):
+        world.env.pop(name, None)
+    world.env |= vendors.subscribe(world.home, fresh=state == "is fresh")
+
+
+@given(
+    'the token {how:runs out|is replaced} just as the model is told "{text}"',
+    example='the token runs out just as the model is told "half way"',
+)
+def token_changes(world: CrewWorld, vendors: Vendors, how: str, text: str) -> None:
+    """In the user's own files too, as after a night's sleep or a renewal by the user's own CLI."""
+    vendors.once_told(text, lambda: vendors.subscribe(world.home, fresh=how == "is replaced"))
+
+
+@then("the login was renewed {count:d} time[s]", example="the login was renewed 1 time")
+def renewed(world: CrewWorld, vendors: Vendors, count: int) -> None:
+    """And no renewal was refused."""
+    world.expect.equal(
+        "the renewals granted and refused",
+        lambda: (vendors.renewals, vendors.refused_renewals),
+        (count, 0),
+    )
+
+
 @then(
-    "the model's latest request {verb:holds|lacks} {texts:list}",
+    "the model's {which:first|latest} request {verb:holds|lacks} {texts:list}",
     example='the model\'s latest request holds "Fix the login" and "Carry on"',
 )
 def model_request(
-    world: CrewWorld, stand_in_model: ModelServer, verb: str, texts: list[str]
+    world: CrewWorld, stand_in_model: ModelServer, which: str, verb: str, texts: list[str]
 ) -> None:
     """Anywhere in it: the conversation so far, the model's name, or its settings."""
-    request = world.subject("the model's latest request", lambda: _latest(stand_in_model))
+    request = world.subject(f"the model's {which} request", lambda: _turn(stand_in_model, which))
     if verb == "holds":
         request.has(matchers.CONTAINS_ALL, texts)
     else:
         request.lacks(matchers.CONTAINS_ANY, texts, wait=True)
 
 
-def _latest(model: ModelServer) -> str | None:
+def _turn(model: ModelServer, which: str) -> str | None:
     """Its texts, and then the whole, in which a setting reads `'effort': 'low'`."""
-    turns = model.turns()
-    return "\n".join([*_texts_in(turns[-1].body), str(turns[-1].body)]) if turns else None
+    if not (turns := model.turns()):
+        return None
+    body = turns[0 if which == "first" else -1].body
+    return "\n".join([*_texts_in(body), str(body)])
 
 
 def _texts_in(value: object) -> Iterator[str]:

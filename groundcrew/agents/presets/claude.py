@@ -8,17 +8,23 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from groundcrew.agents import repo_files
 from groundcrew.agents.model import Launch
 from groundcrew.agents.preset import Preset
 from groundcrew.foundation import files
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.log import Log
+from groundcrew.git.layout import TaskWorktree
+from groundcrew.sandbox.policy import read
+from groundcrew.sandbox.supervisor.logins import Login
 
-_UNATTENDED = (
-    "--dangerously-skip-permissions --settings '{\"skipDangerousModePermissionPrompt\":true}'"
-)
+if TYPE_CHECKING:
+    from groundcrew.sandbox.grants.builder import PolicyBuilder
+
+_SETTINGS = "claude.json"
+_UNATTENDED = {"skipDangerousModePermissionPrompt": True, "enableAllProjectMcpServers": True}
 _WHEN_CONFINED = {
     # Unless it is told so, it will not skip approvals for root.
     "IS_SANDBOX": "1",
@@ -31,13 +37,26 @@ _PROMPT = "-- {{prompt}}' '"
 # It shortens a longer folder name with a hash of its own.
 _MAX_PROJECT_NAME = 200
 _LOCK_SECONDS = 2
+_IMPORTS_APPROVED = (
+    "hasClaudeMdExternalIncludesApproved",
+    "hasClaudeMdExternalIncludesWarningShown",
+)
+_IMPORT = r"(?<!\S)@((?:\\ |[^\s#])+)"
+_CODE = r"(?s)```.*?```|`[^`\n]*`"
+_MAX_IMPORT_DEPTH = 5
+_PATH_RULE = r"(Read|Edit|Write|MultiEdit|NotebookEdit|Glob|Grep)\((?!//|~)(.+)\)"
 
 
 class Claude(Preset):
-    variables = re.compile(
+    variables = (
         r"ANTHROPIC_\w+|DISABLE_(TELEMETRY|ERROR_REPORTING)|MAX_THINKING_TOKENS"
         r"|CLAUDE_CODE_(OAUTH_TOKEN|(USE|DISABLE|ENABLE|MAX)_\w+)"
     )
+    session_variables = (
+        r"CLAUDECODE|AI_AGENT|CLAUDE_(PID|EFFORT|PROJECT_DIR|ENV_FILE|JOB_DIR|BG_\w+|AGENT_SDK_\w+)"
+        r"|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|(SESSION|CHILD|MESSAGING|STARTER|PERSONS)_\w+)"
+    )
+    side_hosts = ("downloads.claude.ai", "*.datadoghq.com", "*.sentry.io", "statsig.anthropic.com")
     hosts = ("api.anthropic.com", "console.anthropic.com", "platform.claude.com", "claude.ai")
     base_url_variable = "ANTHROPIC_BASE_URL"
     usual_home = ".claude"
@@ -54,7 +73,9 @@ class Claude(Preset):
             "claude --resume {{sessionId}}" if reopens else "claude --session-id {{sessionId}}",
             profile.model and "--model {{model}}",
             profile.effort and f"--effort {shlex.quote(profile.effort)}",
-            _UNATTENDED if confined else None,
+            *(f"--add-dir {shlex.quote(str(folder))}" for folder in launch.further_folders),
+            f"--settings {shlex.quote(str(launch.settings_folder / _SETTINGS))}",
+            "--dangerously-skip-permissions" if confined else None,
             _PROMPT,
         ]
         return " ".join(filter(None, words))
@@ -66,18 +87,35 @@ class Claude(Preset):
         saved = launch.session_id and any(projects.glob(f"{pattern}{launch.session_id}.jsonl"))
         return launch.session_id if saved else None
 
+    def configure(self, launch: Launch, *, confined: bool) -> dict[str, str]:
+        settings = {"permissions": {"deny": list(_deny_rules(launch))}}
+        self.write_settings(
+            launch, _SETTINGS, json.dumps(settings | (_UNATTENDED if confined else {}))
+        )
+        return {"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1"}
+
+    def login(self, launch: Launch) -> Login:
+        # It asks no model. `auth status` renews too, but may exit before it has saved the token.
+        usage = ["claude", "--safe-mode", "--no-session-persistence", "-p", "/usage"]
+        renewal = self.renewal(launch, usage, expiry=["claudeAiOauth", "expiresAt"])
+        return Login(super().login(launch).file, {"refreshToken": None}, renewal)
+
     def prepare_unconfined(self, launch: Launch) -> None:
         file = self._state_file(launch).resolve()
         with Lock("claude-settings"), _claudes_own_lock(self._state_file(launch)):
             state = _read_state(file)
-            if state is not None and self._trust(launch, state):
+            # To claude, a worktree is a part of its clone.
+            clones = [str(_clone_of(checkout)) for checkout in launch.checkouts]
+            if state is not None and _trust(state, [*self.folders_to_trust(launch), *clones]):
                 mode = file.stat().st_mode & 0o777 if file.exists() else 0o600
                 files.write_atomically(file, _encode(state), mode=mode)
 
-    def prepare_confined(self, launch: Launch, home: Path) -> tuple[Path, dict[str, str]]:
+    def prepare_confined(self, launch: Launch, home: Path, sandbox: "PolicyBuilder") -> Path:
         state = _read_state(self._state_file(launch)) or {}
         state |= {"projects": {}, "githubRepoPaths": {}, "hasCompletedOnboarding": True}
-        self._trust(launch, state)
+        _trust(state, self.folders_to_trust(launch))
+        for project in state["projects"].values():
+            project |= dict.fromkeys(_IMPORTS_APPROVED, True)
         # It asks whether to use a key from the environment. With no login, there is no choice.
         if (key := self.variable(launch, "ANTHROPIC_API_KEY")) and "oauthAccount" not in state:
             state["customApiKeyResponses"] = {"approved": [key[-20:]], "rejected": []}
@@ -88,28 +126,75 @@ class Claude(Preset):
         link = home / "projects" / (name if len(name) <= _MAX_PROJECT_NAME else "")
         link.parent.mkdir(exist_ok=True)
         link.symlink_to(conversations)
-        return conversations, _WHEN_CONFINED
+        sandbox.grants += read(*_imported(self.users_home(launch)))
+        sandbox.environment |= _WHEN_CONFINED
+        return conversations
 
     def _state_file(self, launch: Launch) -> Path:
         moved = self.variable(launch, self.home_variable)
         return (self.users_home(launch) if moved else Path.home()) / ".claude.json"
 
-    def _trust(self, launch: Launch, state: dict[str, Any]) -> bool:
-        """Says whether that changed anything."""
-        projects = state.setdefault("projects", {})
-        entries = [projects.setdefault(folder, {}) for folder in self.folders_to_trust(launch)]
-        untrusted = [entry for entry in entries if not entry.get("hasTrustDialogAccepted")]
-        for entry in untrusted:
-            entry["hasTrustDialogAccepted"] = True
-        return bool(untrusted)
-
 
 PRESET = Claude()
 
 
+def _trust(state: dict[str, Any], folders: list[str]) -> bool:
+    """Says whether that changed anything."""
+    projects = state.setdefault("projects", {})
+    entries = [projects.setdefault(folder, {}) for folder in folders]
+    untrusted = [entry for entry in entries if not entry.get("hasTrustDialogAccepted")]
+    for entry in untrusted:
+        entry["hasTrustDialogAccepted"] = True
+    return bool(untrusted)
+
+
+def _clone_of(checkout: TaskWorktree) -> Path:
+    """A git folder that is kept apart must not make its neighbours trusted."""
+    return checkout.common.parent if checkout.common.name == ".git" else checkout.common
+
+
+def _deny_rules(launch: Launch) -> Iterator[str]:
+    """Those that it would not read: of each folder but its own, and the clones' local ones."""
+    documents = list(repo_files.beyond_start(launch, ".claude/settings.json").items())
+    for checkout in launch.checkouts:
+        local = repo_files.users_text(_clone_of(checkout) / ".claude/settings.local.json")
+        documents.append((checkout.worktree.resolve(), local))
+    for folder, document in documents:
+        for rule in repo_files.listed(document, "permissions", "deny"):
+            yield _anchored(rule, folder)
+
+
+def _anchored(rule: str, folder: Path) -> str:
+    """A rule's path is a gitignore pattern, which `//` starts at the root of the machine."""
+    if not (found := re.fullmatch(_PATH_RULE, rule)):
+        return rule
+    pattern = found[2].removeprefix("./")
+    anywhere = "" if "/" in pattern.rstrip("/") else "**/"
+    literal = re.sub(r"[][*?]", r"\\\g<0>", str(folder))
+    return f"{found[1]}(/{literal}/{anywhere}{pattern.lstrip('/')})"
+
+
+def _imported(users: Path) -> list[Path]:
+    """Only what the user's own files import: an agent can write a repo's."""
+    seen: set[Path] = set()
+    level = {users / "CLAUDE.md", *users.glob("rules/**/*.md")}
+    for _ in range(_MAX_IMPORT_DEPTH):
+        level = {imported for file in level for imported in _imports_of(file)} - seen
+        seen |= level
+    return sorted(seen)
+
+
+def _imports_of(file: Path) -> Iterator[Path]:
+    for name in re.findall(_IMPORT, re.sub(_CODE, "", repo_files.users_text(file))):
+        for folder in (file.parent, file.resolve().parent):
+            path = os.path.normpath(folder / os.path.expanduser(name.replace("\\ ", " ")))
+            if os.path.isfile(path):
+                yield Path(path)
+
+
 def _project_name(launch: Launch) -> str:
     """As JavaScript would replace, which counts a character beyond U+FFFF as two."""
-    path = re.sub("[\U00010000-\U0010ffff]", "--", os.path.realpath(launch.workspace))
+    path = re.sub("[\U00010000-\U0010ffff]", "--", str(launch.cwd))
     return re.sub("[^a-zA-Z0-9]", "-", path)
 
 

@@ -23,6 +23,8 @@ class PolicyBuilder:
         self.git_settings: list[tuple[str, str]] = []
         self.sockets: list[str] = []
         self.layers: list[str] = []
+        # Further links for the private home: their targets, by their paths in it.
+        self.home_links: dict[str, str] = {}
         self.grants = [
             *hide(*_clones_in_home(config, listed)),
             *machine.readable(environment, untrusted=str(config.worktree_directory)),
@@ -43,12 +45,14 @@ class PolicyBuilder:
         self.environment["PATH"] = ":".join([first, str(script.parent), *rest])
 
     def policy(self, cwd: Path, cwd_identity: str = "", *, for_hook: bool = False) -> Policy:
+        home = private_home.furnished(self.home, self.grants, self.layers, is_new=for_hook)
+        home.links.update(self.home_links)
         return Policy(
             grants=self.grants,
             cwd=str(cwd),
             cwd_identity=cwd_identity,
             temp=str(self.temp),
-            home=private_home.furnished(self.home, self.grants, self.layers, is_new=for_hook),
+            home=home,
             sockets=self.sockets,
         )
 

@@ -56,6 +56,8 @@ class AgentNetwork(hosts.Network):
     def __init__(self, rules: Rules) -> None:
         super().__init__(listed(rules.settings, rules.model_apis))
         self._rules = rules
+        # Servers of the supervisor's own.
+        self.own: list[Address] = []
         self._indexes: list[Address] | None = None
         self._reading, self._asking = threading.Lock(), threading.Lock()
 
@@ -64,7 +66,7 @@ class AgentNetwork(hosts.Network):
         with self._reading:
             if rules.refresh():
                 self._entries = listed(rules.settings, rules.model_apis)
-        if super().allows(wanted):
+        if super().allows(wanted) or wanted in self.own:
             return True
         return rules.settings.network is None and hosts.allows(self._package_indexes(), wanted)
 

@@ -1,5 +1,6 @@
 """The hosts that a task was refused, for the log and for `crew status TASK`."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from groundcrew.config.model import SandboxSettings
@@ -16,13 +17,16 @@ MAX_HOSTS = 100
 class Denials:
     """Notes each host once."""
 
-    def __init__(self, log: Log, slug: str | None = None) -> None:
+    def __init__(self, log: Log, slug: str | None = None, ignored: Sequence[str] = ()) -> None:
         self._log = log
         self._slug = slug
+        self._ignored = hosts.parse_all(ignored)
         self.entries: list[str] = []
 
     def note(self, address: Address) -> None:
         entry = address.as_entry
+        if hosts.allows(self._ignored, address):
+            return
         if entry in self.entries or len(self.entries) >= MAX_HOSTS:
             return
         self.entries.append(entry)

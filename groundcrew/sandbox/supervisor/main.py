@@ -9,7 +9,6 @@ import signal
 import socket
 import subprocess
 import threading
-import time
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,15 +19,14 @@ from groundcrew.sandbox.network import listening
 from groundcrew.sandbox.network.allowed import AgentNetwork
 from groundcrew.sandbox.network.denials import Denials
 from groundcrew.sandbox.network.gateway import Gateway
-from groundcrew.sandbox.supervisor import mounts
-from groundcrew.sandbox.supervisor.logins import Login
+from groundcrew.sandbox.supervisor import mounts, token_desk
+from groundcrew.sandbox.supervisor.logins import Lender
 from groundcrew.sandbox.supervisor.settings import SupervisorSettings
 
 if TYPE_CHECKING:
     from groundcrew.sandbox.git.keeper import Keeper
 
 MAX_REQUESTS_AT_ONCE = 16
-_LOGIN_CHECK_SECONDS = 1
 _HANG_UP_SECONDS = 3
 
 
@@ -39,9 +37,11 @@ def supervise(slug: str) -> int:
     folder.settings.write_bytes(b"")  # it holds the agent's secrets
     log.write_to(Path(given.log_file))
     network = AgentNetwork(given.network)
-    denials = Denials(log.Log("sandbox", taskId=given.task_id, runId=given.run_id), slug)
+    denials = Denials(
+        log.Log("sandbox", taskId=given.task_id, runId=given.run_id), slug, given.side_hosts
+    )
     listener = _listen(folder.socket)
-    _keep_in_step(given.logins)
+    lender = _lend_login(given, folder, network)
 
     # They reach the whole process group. If bubblewrap heeded them, Ctrl-C would end the session.
     for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP):
@@ -61,11 +61,25 @@ def supervise(slug: str) -> int:
         keeper = _attend(folder, given.task_id, network, listener)
         status = agent.wait()
     keeper.finish(is_beside=given.is_beside)
-    for login in given.logins:
-        login.sync()
+    if lender:
+        lender.finish()
     if os.fstat(ours).st_nlink:  # else a later launch has made the folder anew
         untrusted.delete(folder.path)
     return status if status >= 0 else 128 - status
+
+
+def _lend_login(
+    given: SupervisorSettings, folder: SandboxFolder, network: AgentNetwork
+) -> Lender | None:
+    if given.login is None:
+        return None
+    lender = Lender(given.login, folder.agent_home, given.login_copy)
+    lender.start()
+    if given.login.url_variable:
+        desk = token_desk.open_for(lender)
+        network.own.append(desk)
+        given.environment[given.login.url_variable] = f"http://{desk}/"
+    return lender
 
 
 def _listen(path: Path) -> socket.socket:
@@ -92,14 +106,3 @@ def _attend(
     serve = partial(listening.serve, handlers, limit=MAX_REQUESTS_AT_ONCE)
     threading.Thread(target=serve, daemon=True).start()
     return keeper
-
-
-def _keep_in_step(logins: list[Login]) -> None:
-    def watch(login: Login) -> None:
-        while True:
-            time.sleep(_LOGIN_CHECK_SECONDS)
-            login.sync()
-
-    for login in logins:
-        login.sync()
-        threading.Thread(target=watch, args=(login,), daemon=True).start()

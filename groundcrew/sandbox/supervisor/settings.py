@@ -17,4 +17,8 @@ class SupervisorSettings(msgspec.Struct, frozen=True, kw_only=True):
     network: Rules
     # Whether another sandbox had the task's worktrees first.
     is_beside: bool = False
-    logins: list[Login]
+    # Hosts whose refusal is no news.
+    side_hosts: list[str]
+    login: Login | None
+    # Where the agent's copy of it goes, in its CLI's home.
+    login_copy: str

@@ -1,5 +1,5 @@
 @extended @real-agents
-Feature: The real claude and codex
+Feature: The real agent CLIs
   They run against a scripted model, and only under `make test-agents`.
 
   Background:
@@ -9,7 +9,7 @@ Feature: The real claude and codex
       """yaml
       - when: Write the notes
         steps:
-          - run: cd alpha && echo hello > notes.md && git add notes.md && git commit -m "add notes"
+          - run: echo hello > notes.md && git add notes.md && git commit -m "add notes"
           - run: crew artifact add alpha/notes.md --kind file
           - run: crew done --message "Notes written"
           - say: Finished.
@@ -39,14 +39,16 @@ Feature: The real claude and codex
       artifacts: [{kind: file, locator: alpha/notes.md}]
       """
     And the file "~/todo.txt" contains "crew:delivered"
-    And the model's latest request holds "<model>" and "'effort': 'low'"
+    And the model's latest request holds "<seen>" and "<effort>"
 
     Examples:
-      | agent  | model           | user             |
-      | claude | claude-opus-4-6 | an ordinary user |
-      | claude | claude-opus-4-6 | root             |
-      | codex  | some-model      | an ordinary user |
-      | codex  | some-model      | root             |
+      | agent    | model                     | user             | seen             | effort          |
+      | claude   | claude-opus-4-6           | an ordinary user | claude-opus-4-6  | 'effort': 'low' |
+      | claude   | claude-opus-4-6           | root             | claude-opus-4-6  | 'effort': 'low' |
+      | codex    | some-model                | an ordinary user | some-model       | 'effort': 'low' |
+      | codex    | some-model                | root             | some-model       | 'effort': 'low' |
+      | gemini   | some-model                | an ordinary user | models/some-model | Write the notes |
+      | opencode | anthropic/claude-opus-4-6 | an ordinary user | claude-opus-4-6  | 'effort': 'low' |
 
   @REAL-02 @sandbox
   Scenario Outline: Confined, <agent> resumes its own conversation
@@ -69,9 +71,11 @@ Feature: The real claude and codex
     But the model's latest request lacks "Carrying on now"
 
     Examples:
-      | agent  |
-      | claude |
-      | codex  |
+      | agent    |
+      | claude   |
+      | codex    |
+      | gemini   |
+      | opencode |
 
   @REAL-04 @sandbox
   Scenario: claude does not stop to ask whether it may use the only key there is
@@ -110,6 +114,8 @@ Feature: The real claude and codex
     Then the model's latest request holds "Think it over", "tangerine" and "Carry on"
 
     Examples:
-      | agent  |
-      | claude |
-      | codex  |
+      | agent    |
+      | claude   |
+      | codex    |
+      | gemini   |
+      | opencode |
