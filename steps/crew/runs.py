@@ -19,8 +19,8 @@ def _record_includes(world: CrewWorld, task: str, wanted: object) -> None:
     example='"TASK-1" is running with a worktree of "alpha"',
 )
 def running(world: CrewWorld, task: str, repos: list[str] | None) -> None:
-    """Its record says so, its session is alive, and its agent started in its workspace. Git, the
-    record and the marker agree on the worktrees."""
+    """Its record says so, its session is alive, and its agent started in its workspace, or as
+    `claude` in its only worktree. Git, the record and the marker agree on the worktrees."""
     task_id = world.contract.task_id(task)
     workspace = os.path.realpath(world.places.workspace(task))
     _record_includes(world, task, {"taskId": task_id, "state": "running"})
@@ -29,7 +29,10 @@ def running(world: CrewWorld, task: str, repos: list[str] | None) -> None:
     launch = world.agents.live(task)
     recorded = os.path.realpath(record["workspaceDirectory"])
     world.expect.now(f"the workspaceDirectory {workspace}", recorded, recorded == workspace)
-    world.expect.now(f"its agent to start in {workspace}", launch.cwd, launch.cwd == workspace)
+    may_start_in = [workspace]
+    if os.path.basename(launch.argv[0]) == "claude" and len(record["repos"]) == 1:
+        may_start_in.append(os.path.join(workspace, record["repos"][0]))
+    world.expect.now(f"its agent to start in {workspace}", launch.cwd, launch.cwd in may_start_in)
     if repos:
         has_worktrees(world, task, repos)
         _record_includes(world, task, {"repos": repos})
