@@ -12,6 +12,14 @@ from .errors import Mistake
 
 Seconds = Annotated[float, msgspec.Meta(gt=0)]
 ShellText = Annotated[str, msgspec.Meta(pattern=r"\S")]
+Dollars = Annotated[float, msgspec.Meta(ge=0)]
+
+
+class Price(msgspec.Struct, forbid_unknown_fields=True):
+    """Of a million tokens."""
+
+    input: Dollars
+    output: Dollars
 
 
 class Settings(msgspec.Struct, tag_field="driver", rename="kebab"):
@@ -24,6 +32,7 @@ class Settings(msgspec.Struct, tag_field="driver", rename="kebab"):
     environment: dict[str, str | int] = {}
     shell: ShellText = "sh -c"
     timeout: Seconds = 600
+    price: Price | None = None
 
     def __post_init__(self) -> None:
         for key, command in [("command", self.command), ("shell", self.shell)]:

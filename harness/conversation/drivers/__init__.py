@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from ..config import ClaudeSettings, ReplSettings
+from ..config import ClaudeSettings, Price, ReplSettings
 from ..run_context import RunContext
 from ..turns import Turn
 from .claude import Claude
@@ -21,7 +21,31 @@ class Driver(Protocol):
     def close(self, grace_seconds: float) -> None: ...
 
 
+class _Priced:
+    """Works out the cost of each turn whose agent tells only its tokens."""
+
+    def __init__(self, driver: Driver, price: Price) -> None:
+        self._driver, self._price = driver, price
+
+    def take(self, turn: Turn) -> None:
+        try:
+            self._driver.take(turn)
+        finally:
+            read, written = turn.usage.input_tokens, turn.usage.output_tokens
+            if turn.usage.cost_usd is None and read is not None and written is not None:
+                cost = (read * self._price.input + written * self._price.output) / 1_000_000
+                turn.usage.cost_usd = round(cost, 8)
+
+    def close(self, grace_seconds: float) -> None:
+        self._driver.close(grace_seconds)
+
+
 def start_driver(context: RunContext) -> Driver:
+    driver, price = _start(context), context.settings.price
+    return _Priced(driver, price) if price else driver
+
+
+def _start(context: RunContext) -> Driver:
     if isinstance(context.settings, ReplSettings):
         return Repl(context, context.settings)
     return Claude(context) if isinstance(context.settings, ClaudeSettings) else Codex(context)

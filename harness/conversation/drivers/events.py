@@ -1,12 +1,14 @@
-"""What the structured output of claude and codex has in common."""
+"""What the structured output of agents has in common."""
 
 import contextlib
+import math
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
 from ..child_process import Child
-from ..values import as_data
+from ..turns import Usage
+from ..values import as_data, field
 
 CliEvent = dict[str, Any]
 
@@ -49,3 +51,15 @@ def content_value(content: Any) -> Any:
     if isinstance(content, list) and all(block.get("type") == "text" for block in content):
         return "\n".join(block["text"] for block in content)
     return content
+
+
+def reported_usage(report: Any, input_key: str, output_key: str, cost_key: str) -> Usage:
+    """The figures under an agent's own names for them. What is no amount counts as not said."""
+    read, written, cost = (_amount(field(report, key)) for key in (input_key, output_key, cost_key))
+    return Usage(
+        None if read is None else int(read), None if written is None else int(written), cost
+    )
+
+
+def _amount(value: Any) -> float | None:
+    return value if type(value) in (int, float) and 0 <= value < math.inf else None

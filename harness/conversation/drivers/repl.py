@@ -12,8 +12,9 @@ import msgspec
 from ..config import ReplSettings
 from ..errors import Breakdown
 from ..run_context import RunContext
-from ..turns import Call, Turn
+from ..turns import Call, Turn, Usage
 from ..values import parse_json
+from .events import reported_usage
 from .terminal_child import TerminalChild, on_screen
 
 # A line break would be two turns, and the others are keys: Ctrl-C, Tab, Escape.
@@ -73,7 +74,7 @@ class Repl:
         printed = self._read(self._settings.timeout, awaited, lambda text, _: wrote.search(text))
         before, *_, after = wrote.split(printed)
         self._prompted = self._is_at_prompt(after, 0)
-        turn.calls, turn.answer = _read_dump(folder / name)
+        turn.calls, turn.answer, turn.usage = _read_dump(folder / name)
         echo = f"/dump {file}\n"
         return before.replace(echo, ""), echo in before
 
@@ -142,10 +143,11 @@ class _DumpPart(msgspec.Struct, rename="camel"):
 
 class _DumpStep(msgspec.Struct):
     content: list[_DumpPart]
+    usage: Any = None
 
 
-def _read_dump(path: Path) -> tuple[list[Call], str]:
-    """The calls and the closing text of a turn, from the file that `/dump FILE` wrote."""
+def _read_dump(path: Path) -> tuple[list[Call], str, Usage]:
+    """The calls, the closing text and the usage of a turn, from the file that `/dump FILE` wrote."""
     try:
         steps = msgspec.convert(parse_json(path.read_text("utf-8-sig")), list[_DumpStep])
     except OSError as error:
@@ -170,4 +172,6 @@ def _read_dump(path: Path) -> tuple[list[Call], str]:
         elif part.type == "tool-result" and key in by_id and key not in erred:
             by_id[key].returned(part.output)
     last = steps[-1].content if steps else []
-    return calls, "".join(part.text or "" for part in last if part.type == "text").strip()
+    answer = "".join(part.text or "" for part in last if part.type == "text").strip()
+    usages = (reported_usage(s.usage, "inputTokens", "outputTokens", "costUsd") for s in steps)
+    return calls, answer, Usage.total(usages)

@@ -6,8 +6,10 @@ import sys
 import psutil
 import pytest
 from crewspec.conversation import Call, Turn, child_process
+from crewspec.conversation.config import Price
 from crewspec.conversation.drivers import start_driver, terminal_child
 from crewspec.conversation.errors import Breakdown
+from crewspec.conversation.turns import Usage
 
 #: The terminal edits the line, or the program does.
 EDITING = pytest.mark.parametrize("options", ["", "--readline"])
@@ -54,6 +56,19 @@ CALL = part("tool-call", toolName="jira", input={"q": 1})
 def test_what_becomes_of_a_call(context_for, results, output, ok, pending):
     turn = replay(start_driver(context_for()), [CALL], results)
     assert turn.calls == [Call("jira", {"q": 1}, output, ok, pending)]
+
+
+def test_a_turn_costs_what_its_steps_say_or_else_what_its_tokens_come_to(context_for):
+    driver = start_driver(context_for(price=Price(input=2, output=10)))
+
+    def spent(*usages):
+        steps = [{"content": [], "usage": usage} for usage in usages]
+        return say(driver, "Replay " + json.dumps(steps)).usage
+
+    tokens = {"inputTokens": 1000, "outputTokens": 50}
+    assert spent(tokens, None, tokens) == Usage(2000, 100, 0.005)
+    assert spent(tokens | {"costUsd": 0.25}) == Usage(1000, 50, 0.25)
+    assert spent({"inputTokens": {"total": 3}, "outputTokens": -1}, "much") == Usage()
 
 
 def test_the_answer_is_the_last_steps_text(context_for):
