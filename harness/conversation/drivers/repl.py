@@ -147,7 +147,7 @@ class _DumpStep(msgspec.Struct):
 
 
 def _read_dump(path: Path) -> tuple[list[Call], str, Usage]:
-    """The calls, the closing text and the usage of a turn, from the file that `/dump FILE` wrote."""
+    """The calls, closing text and usage of a turn, from the file that `/dump FILE` wrote."""
     try:
         steps = msgspec.convert(parse_json(path.read_text("utf-8-sig")), list[_DumpStep])
     except OSError as error:
