@@ -1,6 +1,7 @@
 """The files in which a repo instructs agents. An agent may have changed them into links."""
 
 import os
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,15 @@ def text(launch: Launch, file: Path) -> str:
         with untrusted.open_below(workspace, str(relative)) as opened:
             return opened.read(_MAX_BYTES).decode("utf-8-sig", errors="replace")
     return ""
+
+
+def instructions(launch: Launch, folders: Iterable[Path], choices: Sequence[str]) -> list[str]:
+    """The first of those files that each folder has, under a heading that says whose it is."""
+    found = []
+    for folder in folders:
+        if content := next(filter(None, (text(launch, folder / name) for name in choices)), None):
+            found.append(f"# Instructions for {folder}\n\n{content}")
+    return found
 
 
 def beyond_start(launch: Launch, name: str) -> dict[Path, str]:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from groundcrew.sandbox.grants.builder import PolicyBuilder
 
 _SETTINGS = "claude.json"
+_INSTRUCTIONS = "instructions.md"
 _UNATTENDED = {"skipDangerousModePermissionPrompt": True, "enableAllProjectMcpServers": True}
 _WHEN_CONFINED = {
     # Unless it is told so, it will not skip approvals for root.
@@ -69,12 +70,14 @@ class Claude(Preset):
 
     def command(self, launch: Launch, *, reopens: bool, confined: bool) -> str:
         profile = launch.profile
+        instructions = shlex.quote(str(launch.settings_folder / _INSTRUCTIONS))
         words = [
             "claude --resume {{sessionId}}" if reopens else "claude --session-id {{sessionId}}",
             profile.model and "--model {{model}}",
             profile.effort and f"--effort {shlex.quote(profile.effort)}",
             *(f"--add-dir {shlex.quote(str(folder))}" for folder in launch.further_folders),
             f"--settings {shlex.quote(str(launch.settings_folder / _SETTINGS))}",
+            f"--append-system-prompt-file {instructions}" if _agents_files(launch) else None,
             "--dangerously-skip-permissions" if confined else None,
             _PROMPT,
         ]
@@ -92,6 +95,7 @@ class Claude(Preset):
         self.write_settings(
             launch, _SETTINGS, json.dumps(settings | (_UNATTENDED if confined else {}))
         )
+        self.write_settings(launch, _INSTRUCTIONS, "\n\n".join(_agents_files(launch)))
         return {"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1"}
 
     def login(self, launch: Launch) -> Login:
@@ -146,6 +150,16 @@ def _trust(state: dict[str, Any], folders: list[str]) -> bool:
     for entry in untrusted:
         entry["hasTrustDialogAccepted"] = True
     return bool(untrusted)
+
+
+def _agents_files(launch: Launch) -> list[str]:
+    """It takes AGENTS.md in place of CLAUDE.md, but only in the folder where it starts."""
+    without = [
+        folder
+        for folder in launch.other_projects
+        if not any(os.path.exists(folder / name) for name in ("CLAUDE.md", ".claude/CLAUDE.md"))
+    ]
+    return repo_files.instructions(launch, without, ["AGENTS.md"])
 
 
 def _clone_of(checkout: TaskWorktree) -> Path:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _UNATTENDED = "--dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust"
 _SETTINGS = "codex.toml"
+_INSTRUCTIONS = ("AGENTS.override.md", "AGENTS.md")
 _PROFILE_PREFIX = "groundcrew-"
 _GATHERED = ".groundcrew/notes/codex"
 _API = "https://api.openai.com/v1"
@@ -88,7 +89,8 @@ class Codex(Preset):
         }
         if launch.profile.effort:
             settings["model_reasoning_effort"] = launch.profile.effort
-        if repos := list(_other_instructions(launch, users)):
+        choices = [*_INSTRUCTIONS, *users.get("project_doc_fallback_filenames", [])]
+        if repos := repo_files.instructions(launch, launch.other_projects, choices):
             own = users.get("developer_instructions", "")
             settings["developer_instructions"] = "\n\n".join(filter(None, [own, *repos]))
         self.write_settings(launch, _SETTINGS, _document(settings))
@@ -193,14 +195,6 @@ def _conversation_in(rollout: Path) -> _Conversation | None:
     first_line = (untrusted.read(rollout, limit=_MAX_FIRST_LINE_BYTES) or b"").partition(b"\n")[0]
     found = files.decode_json(first_line, _FirstLine)
     return found.payload if found else None
-
-
-def _other_instructions(launch: Launch, users: dict[str, Any]) -> Iterator[str]:
-    choices = ["AGENTS.override.md", "AGENTS.md", *users.get("project_doc_fallback_filenames", [])]
-    for folder in launch.other_projects:
-        texts = (repo_files.text(launch, folder / name) for name in choices)
-        if text := next(filter(None, texts), None):
-            yield f"# AGENTS.md instructions for {folder}\n\n{text}"
 
 
 def _gather_rules(launch: Launch) -> None:

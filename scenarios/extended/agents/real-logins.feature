@@ -59,3 +59,37 @@ Feature: The real claude and codex share one login with the user
       | claude | is replaced | 0        |
       | codex  | runs out    | 1        |
       | codex  | is replaced | 0        |
+
+  @REAL-22 @sandbox
+  Scenario Outline: What <agent> calls of its own accord raises no alarm
+    Given claude and codex have a subscription whose token is fresh
+    And the variable "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC" is unset
+    And the setting "agents" is {default: <agent>, profiles: {<agent>: {}}}
+    And a backlog of 1 task for "alpha"
+    When the orchestrator ticks
+    Then the screen of "TASK-1" shows "Finished."
+    When I run "sleep 10; cat ${STATE}/*.jsonl"
+    Then the output mentions "session_started"
+    But the output does not mention "egress_denied"
+
+    Examples:
+      | agent  |
+      | claude |
+      | codex  |
+
+  @REAL-23 @core
+  Scenario Outline: Unconfined too, eight of <agent> cause one renewal
+    Given claude and codex have a subscription whose token has run out
+    And the setting "agents" is {default: <agent>, profiles: {<agent>: {}}}
+    And the setting "prompts.initial" is "Are you there?"
+    And a backlog of 8 tasks for "alpha"
+    When the orchestrator ticks
+    Then the screen of "TASK-1" shows "Still here."
+    And the screen of "TASK-4" shows "Still here."
+    And the screen of "TASK-8" shows "Still here."
+    And the login was renewed 1 time
+
+    Examples:
+      | agent  |
+      | claude |
+      | codex  |

@@ -153,7 +153,8 @@ Feature: The real agent CLIs heed a repo's settings and the user's own
     And the variable "OPENAI_API_KEY" is unset
     And the variable "<variable>" is "not-a-real-key"
     And the variable "OPENAI_BASE_URL" is "http://${model}/v1"
-    And a file "~/todo.txt" with "Think it over id:one\n"
+    And a cloned repo "plain"
+    And a file "~/todo.txt" with "Think it over repo:plain id:one\n"
     And the setting "agents" is {default: codex, profiles: {codex: {}}}
     When the orchestrator ticks
     Then the screen of "todo-txt:one" shows "Finished."
@@ -176,3 +177,21 @@ Feature: The real agent CLIs heed a repo's settings and the user's own
     And the setting "agents" is {default: claude, profiles: {claude: {}}}
     When the orchestrator ticks
     Then the screen of "todo-txt:one" shows "Finished."
+
+  @REAL-18 @sandbox
+  Scenario: Among several repos too, claude has the AGENTS.md of one that has no CLAUDE.md
+    Given a file "~/todo.txt" with "Think it over repo:alpha repo:beta id:one\n"
+    And the setting "agents" is {default: claude, profiles: {claude: {}}}
+    When the shell runs "git rm -q CLAUDE.md && git commit -qm Drop && git push -q" in "${BASE}/beta"
+    And the orchestrator ticks
+    Then the model's first request holds "The CLAUDE rule of alpha." and "The AGENTS rule of beta."
+
+  @REAL-19 @sandbox
+  Scenario: opencode has the user's stored key and instructions
+    Given a file "~/.local/share/opencode/auth.json" with "{\"anthropic\": {\"type\": \"api\", \"key\": \"not-a-real-key\"}}"
+    And a file "~/.config/opencode/opencode.json" with "{\"enabled_providers\": [\"anthropic\"], \"provider\": {\"anthropic\": {\"options\": {\"baseURL\": \"http://${model}/v1\"}}}}"
+    And a file "~/.config/opencode/AGENTS.md" with "My own rule."
+    And a file "~/todo.txt" with "Think it over repo:alpha id:one\n"
+    And the setting "agents" is {default: opencode, profiles: {opencode: {}}}
+    When the orchestrator ticks
+    Then the model's first request holds "My own rule."
