@@ -114,7 +114,12 @@ PACKS = {
             'And the answer contains "shipped"',
         ),
         only_beside={"crew_task": "crew"},
-        plugins=("crewspec.conversation.plugin", "crewspec.conversation.selection"),
+        plugins=(
+            "crewspec.conversation.options",
+            "crewspec.conversation.plugin",
+            "crewspec.conversation.progress",
+            "crewspec.conversation.selection",
+        ),
         scenario_checks=("crewspec.conversation.planning:lint",),
     ),
     "aruba": Pack(

@@ -50,6 +50,9 @@ For conversations:
   --agent NAME         "the agent under test"
   --repeat N           runs of each conversation, instead of @repeat
   --jobs N             runs of a conversation side by side
+  --all-runs           make every run, even when the verdict is settled
+  --max-cost USD, --max-tokens N, --max-seconds N
+                       a budget for all conversations together
 """,
 }
 

@@ -22,13 +22,19 @@ class Price(msgspec.Struct, forbid_unknown_fields=True):
     output: Dollars
 
 
+class Listing(msgspec.Struct, forbid_unknown_fields=True):
+    """A command that prints what an agent provides."""
+
+    command: ShellText
+
+
 class Settings(msgspec.Struct, tag_field="driver", rename="kebab"):
     """What every driver takes."""
 
     takes_line_breaks: ClassVar[bool] = True
 
     command: ShellText
-    provides: list[str] = []
+    provides: list[str] | Listing = []
     environment: dict[str, str | int] = {}
     shell: ShellText = "sh -c"
     timeout: Seconds = 600

@@ -6,9 +6,11 @@ from pathlib import Path
 from pytest_bdd.parser import Scenario, ScenarioTemplate, Step
 
 from ..gherkin.inner_steps import spelt_out
+from ..gherkin.lint.problem import Advice
 from ..gherkin.vocabulary import Definition, Vocabulary
 from .config import Agent, find_agent
 from .errors import Mistake
+from .needs import unmet
 from .script import AgentFinder, Script
 from .tags import Demands, read_tags
 
@@ -63,11 +65,19 @@ def mistakes_in(
     try:
         demands = demands_of(scenario, row_tags)
         if whole and script.begun:
-            script.finish(demands)
+            script.finish()
+            yield from ((scenario.line_number, text) for text in _unmet(script.agent, demands))
         elif not is_conversation(scenario, vocabulary) and demands.repeat > 1:
             raise Mistake("@repeat is for conversations; to repeat this scenario, use --stress N")
     except Mistake as mistake:
         yield mistake.line or scenario.line_number, str(mistake)
+
+
+def _unmet(agent: Agent | None, demands: Demands) -> Iterator[Advice]:
+    """Only a warning, so that the other scenarios run. Lint runs no `provides` command."""
+    provides = agent.settings.provides if agent else None
+    if agent and isinstance(provides, list) and (problem := unmet(agent, demands.needs, provides)):
+        yield Advice(problem)
 
 
 def refuse_other_step(script: Script, definition: Definition) -> None:

@@ -14,11 +14,11 @@ from .config import Agent
 from .crew_task import CrewTask
 from .drivers import CLOSE_SECONDS, Driver, start_driver
 from .errors import Breakdown, Interrupted, Mistake
+from .repeats import Repeats
 from .reporting import describe_problem, harmless
 from .run_context import RunContext
 from .script import Action, Dispatch, Remember, Say, Script, Shell, Verify
 from .seen import Seen
-from .tags import Demands
 from .transcript import CheckResult, ConversationResult, Event, Run, RunProblem
 from .turns import Command, Turn
 from .values import RUN_ID, NotRemembered, Values, excerpt, fill
@@ -31,7 +31,7 @@ _SOURCES: dict[type, Literal["agent", "command", "set-up"]] = {
 
 
 def play(
-    script: Script, agent: Agent, demands: Demands, jobs: int = 1, crew: Sequence[str] = ()
+    script: Script, agent: Agent, repeats: Repeats, crew: Sequence[str] = ()
 ) -> ConversationResult:
     """Runs are always in threads, so that Ctrl-C lands here and never inside a clean-up."""
     interrupted = threading.Event()
@@ -44,9 +44,9 @@ def play(
             events = in_play[number].play()
         return Run.of(number, time.monotonic() - started, events)
 
-    with ThreadPoolExecutor(jobs) as pool:
+    with ThreadPoolExecutor(repeats.jobs) as pool:
         try:
-            runs = list(pool.map(play_once, range(1, demands.repeat + 1)))
+            runs, cut_short = repeats.make(pool, play_once)
         except BaseException as error:
             pool.shutdown(wait=False, cancel_futures=True)
             interrupted.set()
@@ -60,7 +60,8 @@ def play(
             if failures and isinstance(error, KeyboardInterrupt):
                 raise KeyboardInterrupt(harmless("; ".join(failures))) from None
             raise
-    return ConversationResult.of(agent.name, demands.min_passes, runs)
+    demands = repeats.demands
+    return ConversationResult.of(agent.name, demands.min_passes, runs, demands.repeat, cut_short)
 
 
 class _RunInPlay:

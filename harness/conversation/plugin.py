@@ -1,7 +1,7 @@
-"""Conversations in pytest: the options, the fixture, and playing a script once it is written."""
+"""Conversations in pytest: the fixture, and playing a script once it is written."""
 
-import argparse
 from collections.abc import Generator, Iterator
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -10,36 +10,27 @@ from pytest_bdd.parser import Scenario
 
 from ..gherkin.calls import StepCall
 from ..gherkin.collection import SCENARIO, VOCABULARY
-from ..gherkin.lint.problem import shown
+from ..gherkin.lint.problem import Advice, shown
 from ..gherkin.places import ROW
 from ..gherkin.step_results import STEPS, StepResult
 from ..world.plugin import AGENT
 from .errors import Mistake
+from .needs import Provisions
+from .options import BUDGET
 from .planning import agent_finder, demands_of, mistakes_in, refuse_other_step
 from .player import play
+from .progress import announce
+from .repeats import Repeats
 from .reporting import ATTRIBUTE, TranscriptWriter, describe, describe_problem
 from .script import Dispatch, Script
 from .selection import holds_conversation
-from .tags import NAMES, parse_count
+from .tags import NAMES, Demands
 from .transcript import CheckResult, ConversationResult, RunProblem
 
 #: On an item from when its conversation begins.
 RESULT = pytest.StashKey[ConversationResult]()
 SCRIPT = pytest.StashKey[Script]()
-
-
-def _count(text: str) -> int:
-    try:
-        return parse_count(text, "it")
-    except Mistake as mistake:
-        raise argparse.ArgumentTypeError(f"{mistake}, not {text!r}") from None
-
-
-def pytest_addoption(parser: pytest.Parser) -> None:
-    add = parser.getgroup("crewspec").addoption
-    add("--agent", metavar="NAME", help='"the agent under test" of a conversation, by its name')
-    add("--repeat", metavar="N", type=_count, help="runs of each conversation, instead of @repeat")
-    add("--jobs", metavar="N", type=_count, default=1, help="runs of a conversation side by side")
+_PROVISIONS = pytest.StashKey[Provisions]()
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -89,16 +80,17 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
         if not holds_conversation(item):  # so it has not been held back until asked for
             raise Mistake('a conversation opens with the step: Given a conversation with "NAME"')
         demands = demands_of(*_rendering_of(item), item.config.getoption("repeat"))
-        script.finish(demands)
+        script.finish()
+        assert script.agent
+        item.config.stash.setdefault(_PROVISIONS, Provisions()).require(script.agent, demands.needs)
     except Mistake as mistake:
         raise pytest.fail.Exception(str(mistake), pytrace=False) from None
     finally:
         if SCRIPT in item.stash:
             del item.stash[SCRIPT]
-    assert script.agent
     item.stash[AGENT] = (script.agent.name, script.agent.settings.command)
     crew = item._request.getfixturevalue("crew_command") if script.has(Dispatch) else ()
-    result = play(script, script.agent, demands, item.config.getoption("jobs"), crew)
+    result = play(script, script.agent, _repeats(item, demands), crew)
     item.stash[RESULT] = result
     _settle_steps(item.stash[STEPS], script, result)
     if not result.passed:
@@ -117,6 +109,12 @@ def pytest_runtest_makereport(
     return report
 
 
+def _repeats(item: pytest.Item, demands: Demands) -> Repeats:
+    jobs, all_runs = item.config.getoption("jobs"), item.config.getoption("all_runs")
+    budget = item.config.stash[BUDGET]
+    return Repeats(demands, jobs, all_runs, budget, partial(announce, item, demands.repeat))
+
+
 def _rendering_of(item: pytest.Item) -> tuple[Scenario, list[str]]:
     """The item's scenario with its row of examples filled in, and that row's tags."""
     row = item.stash.get(ROW, None)
@@ -126,7 +124,8 @@ def _rendering_of(item: pytest.Item) -> tuple[Scenario, list[str]]:
 def _mistakes_with_the_options(item: pytest.Item) -> Iterator[str]:
     find = agent_finder(item.path, item.config.getoption("agent"), must_know=True)
     for line, text in mistakes_in(*_rendering_of(item), item.stash[VOCABULARY], find):
-        yield f"{shown(item.path)}:{line}: {text}"
+        if not isinstance(text, Advice):
+            yield f"{shown(item.path)}:{line}: {text}"
 
 
 def _settle_steps(steps: list[StepResult], script: Script, result: ConversationResult) -> None:

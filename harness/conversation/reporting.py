@@ -2,13 +2,15 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 
 import msgspec
 import pytest
+from _pytest._code.code import ExceptionRepr, ReprEntry
 
 from ..masking import SECRETS
+from .rates import Rate
 from .transcript import CheckResult, ConversationResult, Run, RunProblem
 from .turns import Usage
 
@@ -20,6 +22,8 @@ CULPRITS = {
     "set-up": "crew",
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+#: What differs between two crashes of one kind: a run's folder, times, addresses and ids.
+_INCIDENTAL = re.compile(r"crewspec-\w+|\d+:\d\d:\d\d[.,]?\d*|(?:0x)?[0-9a-f-]{8,}|\d{4,}")
 #: The attribute of a scenario's report that holds its `ConversationResult`, as plain data.
 ATTRIBUTE = "conversation"
 
@@ -29,11 +33,11 @@ class TranscriptWriter:
         self._config = config
         self._parent = reports / "conversations"
         self._folder: Path | None = None
-        self._results: list[tuple[str, ConversationResult]] = []
+        self._results: list[tuple[pytest.TestReport, ConversationResult]] = []
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if data := getattr(report, ATTRIBUTE, None):
-            self._results.append((report.nodeid, msgspec.convert(data, ConversationResult)))
+            self._results.append((report, msgspec.convert(data, ConversationResult)))
             masked = self._config.stash[SECRETS].masked({"scenario": report.nodeid, **data})
             words = re.sub(r"\W+", "-", masked["scenario"].partition("::")[2].lower()).strip("-")
             stored = msgspec.json.encode(masked)
@@ -47,15 +51,25 @@ class TranscriptWriter:
             return "passed", ".", f"PASSED {data['summary']}"
         return None
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if not self._results:
-            return
-        terminalreporter.section("conversations")
-        for name, result in self._results:
-            terminalreporter.line(name, bold=True, green=result.passed, red=not result.passed)
-            # A failed one's runs are above, among the failures.
-            terminalreporter.line(describe(result) if result.passed else result.summary)
-        terminalreporter.line(f"transcripts: {self._folder}")
+    @pytest.hookimpl(wrapper=True, tryfirst=True)  # before pytest prints the failures
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None]:
+        """The reports on disk have each failure whole. Here, one crash is shown once in all."""
+        shown: dict[str, str] = {}
+        for report, result in self._results:
+            if not result.passed and isinstance(report.longrepr, ExceptionRepr):
+                _reword(report.longrepr, result.summary, describe(result, shown, report.nodeid))
+        outcome = yield
+        if self._results:
+            terminalreporter.section("conversations")
+            for report, result in self._results:
+                colour = {"green": result.passed, "red": not result.passed}
+                terminalreporter.line(report.nodeid, bold=True, **colour)
+                # A failed one's runs are above, among the failures.
+                terminalreporter.line(
+                    describe(result, shown, report.nodeid) if result.passed else result.summary
+                )
+            terminalreporter.line(f"transcripts: {self._folder}")
+        return outcome
 
     def _own_folder(self) -> Path:
         """Private, since a transcript holds whatever the agent's tools could read."""
@@ -69,15 +83,33 @@ class TranscriptWriter:
         return self._folder
 
 
-def describe(result: ConversationResult) -> str:
+def _reword(failure: ExceptionRepr, summary: str, description: str) -> None:
+    if failure.reprcrash:  # which the short summary prints whole in CI
+        failure.reprcrash.message = summary
+    entry = ReprEntry(description.splitlines(), None, None, None, "value")
+    failure.reprtraceback.reprentries = [entry]
+
+
+def describe(
+    result: ConversationResult, shown: dict[str, str] | None = None, name: str = ""
+) -> str:
+    """`shown` says where the output of each crash has been shown already, and is added to."""
+    shown = {} if shown is None else shown
     lines = [result.summary + _spent(result.usage)]
     for run in result.runs:
-        lines += _run(run)
-    unsteady = [check for check in result.checks if check.passes < len(result.runs)]
+        lines += _run(run, shown, f"{name} run {run.number}".strip())
+    unsteady = [check for check in result.checks if check.passes < check.reached]
     if len(result.runs) > 1 and unsteady:
         lines.append("  checks that did not always pass")
-        lines += [f"    {c.passes}/{len(result.runs)}   {c.label}" for c in unsteady]
+        lines += [f"    {Rate(c.passes, c.reached)!s:<26} {c.label}" for c in unsteady]
     return harmless("\n".join(lines))
+
+
+def in_brief(run: Run) -> str:
+    """How it ended, and what went wrong."""
+    faults = [describe_problem(event) for event in run.events if isinstance(event, RunProblem)]
+    faults += [check.label for check in run.verdicts if check.status in ("failed", "error")]
+    return _ending(run) + (f": {'; '.join(faults)}" if faults else "")
 
 
 def describe_problem(problem: RunProblem) -> str:
@@ -89,12 +121,21 @@ def harmless(text: str) -> str:
     return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
 
 
-def _run(run: Run) -> Iterator[str]:
-    yield f"  run {run.number}: {run.outcome}, {run.seconds:.1f} s{_spent(run.usage)}"
+def _ending(run: Run) -> str:
+    return f"{run.outcome}, {run.seconds:.1f} s{_spent(run.usage)}"
+
+
+def _run(run: Run, shown: dict[str, str], name: str) -> Iterator[str]:
+    yield f"  run {run.number}: {_ending(run)}"
     for event in run.events:
         if isinstance(event, RunProblem):
             yield f"    BROKE {describe_problem(event)}"
-            yield from (f"          | {line}" for line in event.output.splitlines())
+            kind = _INCIDENTAL.sub("", event.output)
+            if event.output and kind in shown:
+                yield f"          with output like that of {shown[kind]}"
+            else:
+                shown[kind] = name
+                yield from (f"          | {line}" for line in event.output.splitlines())
         elif isinstance(event, CheckResult):
             unreached = " (not reached)" if event.status == "not reached" else ""
             yield f"    {MARKS[event.status]:<5} {event.label}{unreached}"

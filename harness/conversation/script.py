@@ -13,7 +13,6 @@ from .crew_task import Assignment
 from .drivers.repl import CONTROL_CHARACTER
 from .errors import Mistake
 from .seen import NO_CALLS
-from .tags import Demands
 from .values import NAME, RUN_ID, placeholders
 
 
@@ -138,7 +137,7 @@ class Script:
     def has(self, kind: type) -> bool:
         return any(isinstance(action, kind) for action in self.actions)
 
-    def finish(self, demands: Demands) -> None:
+    def finish(self) -> None:
         """Judge the whole."""
         if not self.has(Say):
             raise Mistake('this conversation has no turn; add one, such as: When I say "Hello"')
@@ -149,13 +148,6 @@ class Script:
                 for name in self.names.intersection(placeholders(shell.command)):
                     problem = f'in a command, a remembered value is a variable: write "${name}"'
                     raise Mistake(problem, shell.line)
-        if self.agent:
-            provided = {thing.lower() for thing in self.agent.settings.provides}
-            if missing := ", ".join(sorted(demands.needs - provided)):
-                raise Mistake(
-                    f'this needs {missing}, which "{self.agent.name}" does not provide; '
-                    "if it does, say so under `provides` in crewspec.yaml"
-                )
 
     def _add(self, action: Action) -> None:
         self._require_beginning()

@@ -1,8 +1,10 @@
-"""`@repeat:N`, `@min-passes:N` and `@needs:THING`."""
+"""`@repeat:N`, `@min-passes:N` or `:N%`, and `@needs:THING`."""
 
 import difflib
+import math
 import re
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from .errors import Mistake
@@ -20,10 +22,10 @@ class Demands(NamedTuple):
 
 def read_tags(levels: Sequence[Iterable[str]], repeat_option: int | None = None) -> Demands:
     """`levels` holds the tags of the feature, the rule, the scenario, and so on inwards."""
-    numbers: dict[str, int] = {}
+    numbers: dict[str, int | Fraction] = {}
     needs: set[str] = set()
     for tags in levels:
-        here: dict[str, int] = {}
+        here: dict[str, int | Fraction] = {}
         for tag in sorted(tags):
             name, _, value = tag.lower().partition(":")
             if name == NEEDS:
@@ -31,20 +33,29 @@ def read_tags(levels: Sequence[Iterable[str]], repeat_option: int | None = None)
                     raise Mistake(f"@{tag} must name what is needed, as in @needs:jira")
                 needs.update(value.split(","))
             elif name in NAMES:
-                count = parse_count(value, f"@{tag}")
-                if here.setdefault(name, count) != count:
+                is_share = name == MIN_PASSES and value.endswith("%")
+                number = (_parse_share if is_share else parse_count)(value, f"@{tag}")
+                if repr(here.setdefault(name, number)) != repr(number):  # 100% is not 1
                     raise Mistake(f"@{name} is given twice; keep one")
             else:
                 _refuse_near_miss(tag)
         numbers |= here
-    repeat = numbers.get(REPEAT, 1)
-    if numbers.get(MIN_PASSES, 0) > repeat:
+    repeat = int(numbers.get(REPEAT, 1))
+    least = numbers.get(MIN_PASSES, repeat)
+    share = least if isinstance(least, Fraction) else Fraction(least, repeat)
+    if share > 1:
         raise Mistake(
-            f"@min-passes:{numbers[MIN_PASSES]} is more than the {repeat} of @repeat, "
+            f"@min-passes:{least} is more than the {repeat} of @repeat, "
             "so the scenario could never pass"
         )
     repeat = repeat_option or repeat
-    return Demands(repeat, min(numbers.get(MIN_PASSES, repeat), repeat), frozenset(needs))
+    return Demands(repeat, math.ceil(share * repeat), frozenset(needs))
+
+
+def _parse_share(text: str, place: str) -> Fraction:
+    if not (re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,6})?%", text) and 0 < float(text[:-1]) <= 100):
+        raise Mistake(f"{place} needs a percentage above 0 and at most 100, such as 80%")
+    return Fraction(text[:-1]) / 100
 
 
 def parse_count(text: str, place: str) -> int:

@@ -1,9 +1,11 @@
 """What is kept of a conversation scenario. Stored as JSON, and read by the HTML report."""
 
+from collections import Counter
 from typing import Literal
 
 import msgspec
 
+from .rates import Rate
 from .turns import Command, Turn, Usage
 
 FORMAT_VERSION = 1
@@ -56,6 +58,31 @@ class PassRate(msgspec.Struct):
     line: int
     label: str
     passes: int
+    #: In how many runs it was made. One that was not reached has neither passed nor failed.
+    reached: int = 0
+    #: The rate and its interval, in words.
+    estimate: str = ""
+
+
+def pass_rates(runs: list[Run]) -> list[PassRate]:
+    checks: dict[tuple[int, str, int], PassRate] = {}
+    for run in runs:
+        seen = Counter[tuple[int, str]]()  # a step made of steps may hold one check twice
+        for verdict in run.verdicts:
+            place = (verdict.line, verdict.label)
+            seen[place] += 1
+            check = checks.setdefault((*place, seen[place]), PassRate(*place, 0))
+            check.passes += verdict.status == "passed"
+            check.reached += verdict.status in ("passed", "failed", "error")
+    for check in checks.values():
+        check.estimate = Rate(check.passes, check.reached).estimate if check.reached else ""
+    return list(checks.values())
+
+
+def is_settled(runs: list[Run], needed: int, planned: int) -> bool:
+    """Whether the verdict would be the same however the rest of the runs went."""
+    passes = sum(run.outcome == "passed" for run in runs)
+    return passes >= needed or passes + planned - len(runs) < needed
 
 
 class ConversationResult(msgspec.Struct):
@@ -68,23 +95,42 @@ class ConversationResult(msgspec.Struct):
     usage: Usage
     checks: list[PassRate]
     runs: list[Run]
+    #: How many runs were asked for. 0.1.0 always made them all, and left this out.
+    planned: int = 0
+    #: Why it has no verdict, such as a budget that was spent. It has then not passed.
+    incomplete: str = ""
 
     @classmethod
-    def of(cls, agent: str, needed: int, runs: list[Run]) -> "ConversationResult":
+    def of(
+        cls, agent: str, needed: int, runs: list[Run], planned: int = 0, incomplete: str = ""
+    ) -> "ConversationResult":
         passes = sum(run.outcome == "passed" for run in runs)
-        # Every run has a verdict for every check, in the same order.
-        checks = [
-            PassRate(each[0].line, each[0].label, sum(one.status == "passed" for one in each))
-            for each in zip(*(run.verdicts for run in runs), strict=True)
-        ]
-        return cls(
+        result = cls(
             version=FORMAT_VERSION,
             agent=agent,
-            passed=passes >= needed,
-            summary=f"{passes}/{len(runs)} runs passed (needs {needed})",
+            passed=passes >= needed and not incomplete,
+            summary="",
             passes=passes,
             needed=needed,
             usage=Usage.total(run.usage for run in runs),
-            checks=checks,
+            checks=pass_rates(runs),
             runs=runs,
+            planned=planned or len(runs),
+            incomplete=incomplete,
         )
+        result.summary = result._in_words()
+        return result
+
+    @property
+    def rate(self) -> Rate:
+        return Rate(self.passes, len(self.runs), len(self.runs) < self.planned)
+
+    def _in_words(self) -> str:
+        rate = self.rate
+        needs = f"{self.needed} of {self.planned}" if rate.stopped_early else str(self.needed)
+        counts = f"{rate.passes}/{rate.runs} runs passed (needs {needs})"
+        if self.incomplete:
+            return f"no verdict: {self.incomplete}; {counts}"
+        if self.planned == 1:
+            return counts
+        return f"{counts}, rate {rate.estimate}" + ", stopped once settled" * rate.stopped_early

@@ -6,14 +6,22 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
+from ..conversation.changes import Change, Counts, changes
+from ..conversation.transcript import ConversationResult
 from .results import NotResults, Results, Scenario, load, tally
 
 UNUSABLE_INPUT = 2
+UNCLEAR, NO_VERDICT = "unclear", "no verdict"
+KINDS = ("worse", NO_VERDICT, "better", UNCLEAR, "now skipped", "only in A", "only in B")
 
 
 class Pair(NamedTuple):
     a: Scenario | None
     b: Scenario | None
+    #: Of a conversation, which may end differently by chance.
+    rates: Change | None = None
 
     @property
     def scenario(self) -> Scenario:
@@ -25,6 +33,12 @@ class Pair(NamedTuple):
     def change(self) -> str:
         if not (self.a and self.b):
             return "only in A" if self.a else "only in B"
+        if self.b.conversation and self.b.conversation.get("incomplete"):
+            return NO_VERDICT
+        if self.rates:
+            return self.rates.direction or ("" if self.a.status == self.b.status else UNCLEAR)
+        if self.a.conversation and self.b.conversation and self.a.conversation.get("incomplete"):
+            return UNCLEAR
         if self.a.status == self.b.status:
             return ""
         if self.b.status == "skipped":
@@ -38,7 +52,29 @@ def paired(a: Results, b: Results) -> list[Pair]:
     for side, run in enumerate((a, b)):
         for each in run.scenarios:
             alike.setdefault((each.id or each.feature, each.label), ([], []))[side].append(each)
-    return [pair for sides in alike.values() for pair in _paired_by_file(*sides)]
+    return _with_rates([pair for sides in alike.values() for pair in _paired_by_file(*sides)])
+
+
+def _with_rates(pairs: list[Pair]) -> list[Pair]:
+    counted = {
+        number: (a, b)
+        for number, pair in enumerate(pairs)
+        if (a := _counts(pair.a)) and (b := _counts(pair.b))
+    }
+    rates = dict(zip(counted, changes(list(counted.values())), strict=True))
+    return [pair._replace(rates=rates.get(number)) for number, pair in enumerate(pairs)]
+
+
+def _counts(scenario: Scenario | None) -> Counts | None:
+    """Only if its runs are what decided its status."""
+    if not (scenario and scenario.conversation):
+        return None
+    try:
+        result = msgspec.convert(scenario.conversation, ConversationResult)
+    except msgspec.ValidationError as error:
+        raise NotResults(f'the conversation of "{scenario.label}" is damaged ({error})') from None
+    by_its_runs = scenario.status == ("passed" if result.passed else "failed")
+    return Counts.of(result) if by_its_runs and not result.incomplete else None
 
 
 def _paired_by_file(in_a: list[Scenario], in_b: list[Scenario]) -> list[Pair]:
@@ -85,18 +121,34 @@ def _rows(pairs: list[Pair], shared_titles: set[str]) -> list[str]:
         file = f" ({scenario.path})" if scenario.feature in shared_titles else ""
         rows = features.setdefault(scenario.feature + file, [])
         rows.append(f"  {_side(pair.a)}{_side(pair.b)}{pair.change:<13}{title}")
-        for letter, side in zip("AB", pair, strict=True):
-            if pair.change and side and (step := side.failed_step):
+        if pair.rates:
+            rows += _rate_rows(pair.rates)
+            continue
+        for letter, side in (("A", pair.a), ("B", pair.b)):
+            if side and side.conversation:
+                rows.append(f"{'':<53}{letter}: {side.conversation.get('summary')}")
+            elif pair.change and side and (step := side.failed_step):
                 rows.append(f"{'':<53}{letter} fails at: {step.keyword} {step.text}")
     columns = f"  {'A':<18}{'B':<18}{'':<13}"
     return [line for feature, rows in features.items() for line in ("", columns + feature, *rows)]
 
 
+def _rate_rows(rates: Change) -> list[str]:
+    return [
+        f"    A {shift.before!s:<26}B {shift.after!s:<26}{shift.direction:<8}{name}"
+        for name, shift in [("whole runs", rates.runs), *rates.checks.items()]
+    ]
+
+
 def _summary(pairs: list[Pair]) -> list[str]:
-    changes = [pair.change or "the same" for pair in pairs]
-    kinds = ("worse", "better", "now skipped", "only in A", "only in B", "the same")
-    lines = [", ".join(f"{changes.count(kind)} {kind}" for kind in kinds if kind in changes)]
-    both = [(a, b) for a, b in pairs if a and b and a.status == b.status == "passed"]
+    counts = Counter(pair.change or "the same" for pair in pairs)
+    lines = [", ".join(f"{counts[kind]} {kind}" for kind in (*KINDS, "the same") if counts[kind])]
+    if counts[UNCLEAR]:
+        lines.append("Unclear: the counts cannot tell it from chance. Try a higher --repeat.")
+    sides = [side for p in pairs if p.rates for side in (p.rates.runs.before, p.rates.runs.after)]
+    if any(side.stopped_early for side in sides):
+        lines.append("Some conversations stopped once settled. --all-runs shows smaller changes.")
+    both = [(a, b) for a, b, _ in pairs if a and b and a.status == b.status == "passed"]
     if both:
         in_a, in_b = (duration(sum(s.seconds for s in side)) for side in zip(*both, strict=True))
         lines.append(f"The {len(both)} that both pass took {in_a} in A and {in_b} in B.")
@@ -107,7 +159,7 @@ def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="crewspec compare",
         description="Put two runs side by side. Exits 1 if a scenario is worse in B than in A, "
-        "or is missing because B stopped early.",
+        "or is missing or has no verdict because B stopped early.",
         epilog="example: crewspec compare before/results.json reports/results.json",
     )
     for name in "AB":
@@ -116,12 +168,12 @@ def main(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     try:
         a, b = load(args.A), load(args.B)
+        pairs = paired(a, b)
     except NotResults as error:
         parser.exit(UNUSABLE_INPUT, f"{parser.prog}: {error}\n")
-    pairs = paired(a, b)
     rows = _rows([pair for pair in pairs if pair.change or not args.changed], _shared_titles(pairs))
     for line in [*_heading("A", a), *_heading("B", b), *rows, "", *_summary(pairs)]:
         print("".join(letter if letter.isprintable() else " " for letter in line))
     # A scenario that B left out by choice is no worse; one that it could not get to is.
-    bad = ("worse", "only in A") if b.problems else ("worse",)
+    bad = ("worse", NO_VERDICT, "only in A") if b.problems else ("worse", NO_VERDICT)
     return int(any(pair.change in bad for pair in pairs))

@@ -15,7 +15,7 @@ from ..run import TYPED
 from .results import Row, Scenario
 
 #: The options that change how a scenario goes. One that no pack has added is passed over.
-TELLING_OPTIONS = ("crew", "agent", "repeat", "wait", "crash_seed", "all_crashes")
+TELLING_OPTIONS = ("crew", "agent", "repeat", "all_runs", "wait", "crash_seed", "all_crashes")
 
 
 class Plan(Struct):

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from ..gherkin.collection import FeatureFile
+from ..world.files import Json
 
 #: Worst first, which decides how a scenario with several results stands.
 OUTCOMES = ("failed", "passed", "skipped")
@@ -48,6 +49,7 @@ class Scoreboard:
         self._config = config
         self._outcomes: dict[str, str] = {}
         self._runs: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self._conversations: dict[tuple[str, str], Json] = {}
         #: Where each of the catalog's sections comes in the order to build in.
         self._ranks: dict[str, int] = {}
 
@@ -56,6 +58,8 @@ class Scoreboard:
             label = STRESS_RUN.sub("", report.nodeid.partition("::")[2])
             self._runs[scenario["feature"], label].append(report.nodeid)
             self._outcomes[report.nodeid] = report.outcome
+            if conversation := getattr(report, "conversation", None):
+                self._conversations[scenario["feature"], label] = conversation
             if "catalog" in scenario["tags"]:
                 from ..crew.catalog import IDS  # most runs have no need of that pack
 
@@ -71,9 +75,14 @@ class Scoreboard:
         standing = {key: min(outcomes, key=OUTCOMES.index) for key, outcomes in results.items()}
         terminalreporter.write_sep("=", "scoreboard")
         _write_sections(terminalreporter, standing, self._ranks)
-        for outcome, labels in self._changes(standing).items():
+        exact = {key: each for key, each in standing.items() if key not in self._conversations}
+        for outcome, labels in self._changes(exact).items():
             colour = COLOURS[outcome]
             terminalreporter.write_line(f"turned {colour}: {', '.join(labels)}", **{colour: True})
+        if self._conversations:
+            from .trends import write_trends  # most runs have no need of that pack
+
+            write_trends(terminalreporter, self._conversations)
         for (_, label), outcomes in results.items():
             if {"passed", "failed"} <= set(outcomes):
                 count = f"{outcomes.count('failed')} of {len(outcomes)}"

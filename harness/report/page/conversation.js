@@ -13,14 +13,18 @@ function spent({ seconds, usage = {} }) {
   ].filter(Boolean).join(" · ");
 }
 
-function passRate({ label, passes }, total) {
+// A run that did not reach the check counts neither for it nor against it.
+function passRate({ label, passes, reached, estimate }) {
+  const heading = make("th", label, { scope: "row" });
+  if (!reached) return make("tr.not-run", heading, make("td", "never reached", { colSpan: 2 }));
   const share = make("i");
-  share.style.width = `${(100 * passes) / total}%`;
+  share.style.width = `${(100 * passes) / reached}%`;
+  const interval = make("small", estimate, { title: "The rate, and its 95% confidence interval" });
   return make(
-    `tr.${passes === total ? "passed" : "failed"}`,
-    make("th", label, { scope: "row" }),
+    `tr.${passes === reached ? "passed" : "failed"}`,
+    heading,
     make("td", make("span.rate", share)),
-    make("td", `${passes}/${total}`),
+    make("td", `${passes}/${reached}`, reached > 1 && interval),
   );
 }
 
@@ -66,7 +70,7 @@ function conversationPart({ agent, checks, runs, summary, usage }) {
   return make(
     "div.conversation",
     make("h3", `Conversation with ${agent}`, make("small", [summary, spent({ usage })].filter(Boolean).join(" · "))),
-    make("table.rates", { ariaLabel: "How often each check passed" }, checks.map((check) => passRate(check, runs.length))),
+    make("table.rates", { ariaLabel: "How often each check passed" }, checks.map(passRate)),
     runs.map(transcript),
   );
 }

@@ -62,7 +62,7 @@ def test_a_bad_file_says_what_to_change(tmp_path, text, message):
         ([[]], None, (1, 1)),
         ([["repeat:3"]], None, (3, 3)),
         ([["repeat:3"]], 5, (5, 5)),
-        ([["repeat:3", "min-passes:2"]], 5, (5, 2)),
+        ([["repeat:3", "min-passes:2"]], 5, (5, 4)),
         ([["repeat:3", "min-passes:2"]], 1, (1, 1)),
         ([["repeat:3", "min-passes:2"], ["Repeat:5"]], None, (5, 2)),
     ],

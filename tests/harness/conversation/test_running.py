@@ -24,7 +24,7 @@ def test_the_packaged_examples_pass(project):
 
 def test_every_check_of_every_run_is_shown_and_kept(project):
     project.scenario(FIRST_TRY, "@repeat:3")
-    done = project.run()
+    done = project.run("--all-runs")
     assert done.returncode == 1
     assert "2/3 runs passed (needs 3)" in done.stdout
     assert done.stdout.count('pass  the answer contains "CS"') == 3
@@ -40,7 +40,7 @@ def test_every_check_of_every_run_is_shown_and_kept(project):
     assert ("The key is CS." in page, "2/3 runs passed" in page) == (True, True)
 
 
-def test_the_repeat_option_overrides_the_tag_and_caps_the_minimum(project):
+def test_the_repeat_option_overrides_the_tag_and_scales_the_minimum(project):
     project.scenario(FIRST_TRY, "@repeat:3 @min-passes:2")
     assert "1/1 runs passed (needs 1)" in project.run("--repeat", "1").stdout
     refused = project.run("--repeat", "0")
@@ -210,13 +210,13 @@ def test_it_runs_only_when_asked_for_by_path_or_tag(project, arguments, runs):
     assert ("conversation scenarios left out" in done.stdout) is not runs
 
 
-def test_a_need_of_the_agent_under_test_stops_every_scenario_before_it_starts(project):
+def test_a_need_of_the_agent_under_test_fails_that_scenario_before_it_starts(project):
     path = project.scenario(FIRST_TRY)
     second = "@needs:slack\nScenario: Two\nGiven a conversation with the agent under test"
     path.write_text(path.read_text() + second + FIRST_TRY)
     done = project.run("--agent", "bot")
-    assert (done.returncode, project.results()) == (4, [])
-    assert 'talk.feature:9: this needs slack, which "bot" does not provide' in done.stdout
+    assert (done.returncode, len(project.results())) == (1, 1)
+    assert 'this needs slack, which "bot" does not provide' in done.stdout
 
 
 def test_reports_get_each_steps_status_as_it_was_played(project):

@@ -220,9 +220,10 @@ def test_pass_rates_stay_on_a_phone_beside_a_long_check(page_of, talk):
     page = page_of(talk(*([turn, CheckResult(5, label, each)] for each in ("passed", "failed"))))
     page.set_viewport_size(PHONE)
     expect(page.locator(".conversation h3")).to_contain_text(
-        "1/2 runs passed (needs 1) · 2,400 tokens in, 60 out · $0.5000"
+        "1/2 runs passed (needs 1), rate 50% (1 to 99%) · 2,400 tokens in, 60 out · $0.5000"
     )
     rate = page.locator(".rates td", has_text="1/2")
+    expect(rate).to_contain_text("50% (1 to 99%)")
     rate.evaluate("cell => scrollBy(0, cell.getBoundingClientRect().top)")
     expect(rate).to_be_in_viewport(ratio=1)
 

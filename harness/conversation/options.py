@@ -1,0 +1,65 @@
+"""The options for conversations, and the budget that some of them make."""
+
+import argparse
+import math
+import tempfile
+from typing import Any
+
+import msgspec
+import pytest
+
+from .budget import Budget
+from .errors import Mistake
+from .tags import parse_count
+
+BUDGET = pytest.StashKey[Budget | None]()
+_SENT = "crewspec_budget"
+
+
+def _count(text: str) -> int:
+    try:
+        return parse_count(text, "it")
+    except Mistake as mistake:
+        raise argparse.ArgumentTypeError(f"{mistake}, not {text!r}") from None
+
+
+def _amount(text: str) -> float:
+    try:
+        amount = float(text)
+    except ValueError:
+        amount = 0
+    if not 0 < amount < math.inf:
+        raise argparse.ArgumentTypeError(f"it needs a plain number above 0, not {text!r}")
+    return amount
+
+
+def _tokens(text: str) -> int:
+    return math.ceil(_amount(text))
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("crewspec").addoption
+    add("--agent", metavar="NAME", help='"the agent under test" of a conversation, by its name')
+    add("--repeat", metavar="N", type=_count, help="runs of each conversation, instead of @repeat")
+    add("--jobs", metavar="N", type=_count, default=1, help="runs of a conversation side by side")
+    add("--all-runs", action="store_true", help="go on when a conversation's verdict is settled")
+    add("--max-cost", metavar="USD", type=_amount, help="for all conversations together")
+    add("--max-tokens", metavar="N", type=_tokens, help="for all conversations together")
+    add("--max-seconds", metavar="N", type=_amount, help="after which no conversation's run starts")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    cost, tokens, seconds = map(config.getoption, ("max_cost", "max_tokens", "max_seconds"))
+    budget = None
+    if sent := getattr(config, "workerinput", {}).get(_SENT):
+        budget = msgspec.convert(sent, Budget)
+    elif cost or tokens or seconds:
+        ledger = tempfile.NamedTemporaryFile(prefix="crewspec-budget-")  # noqa: SIM115
+        config.add_cleanup(ledger.close)
+        budget = Budget(cost, tokens, seconds, ledger.name)
+    config.stash[BUDGET] = budget
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node: Any) -> None:
+    node.workerinput[_SENT] = msgspec.to_builtins(node.config.stash[BUDGET])
