@@ -224,7 +224,7 @@ def test_pass_rates_stay_on_a_phone_beside_a_long_check(page_of, talk):
     )
     rate = page.locator(".rates td", has_text="1/2")
     expect(rate).to_contain_text("50% (1 to 99%)")
-    rate.evaluate("cell => scrollBy(0, cell.getBoundingClientRect().top)")
+    rate.evaluate("cell => scrollBy(0, Math.floor(cell.getBoundingClientRect().top))")
     expect(rate).to_be_in_viewport(ratio=1)
 
 
