@@ -83,8 +83,13 @@ class Child(ABC):
             if time.monotonic() > deadline:
                 raise self.breakdown(f"timed out after {seconds:g} s, waiting for {awaited}")
 
+    @property
+    def last_output(self) -> str:
+        """The end of what it printed, on any stream."""
+        return tail(plain(self._tail))
+
     def breakdown(self, message: str) -> Breakdown:
-        return Breakdown(message, tail(plain(self._tail)))
+        return Breakdown(message, self.last_output)
 
     def exited_early(self, awaited: str) -> Breakdown:
         code = self.exit_code() or 0

@@ -1,8 +1,10 @@
 """`agents:` in crewspec.yaml: the agents that scenarios can talk to."""
 
+import json
 import re
+import string
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
 
@@ -28,12 +30,11 @@ class Listing(msgspec.Struct, forbid_unknown_fields=True):
     command: ShellText
 
 
-class Settings(msgspec.Struct, tag_field="driver", rename="kebab"):
+class Settings(msgspec.Struct, tag_field="driver", rename="kebab", kw_only=True):
     """What every driver takes."""
 
     takes_line_breaks: ClassVar[bool] = True
 
-    command: ShellText
     provides: list[str] | Listing = []
     environment: dict[str, str | int] = {}
     shell: ShellText = "sh -c"
@@ -41,24 +42,41 @@ class Settings(msgspec.Struct, tag_field="driver", rename="kebab"):
     price: Price | None = None
 
     def __post_init__(self) -> None:
-        for key, command in [("command", self.command), ("shell", self.shell)]:
-            if is_pasted(command):
-                raise ValueError(f"`{key}` has a no-break space; type an ordinary one in its place")
+        _refuse_pasted("shell", self.shell)
+
+    @property
+    def address(self) -> str:
+        """What reports show, to say which agent this is."""
+        raise NotImplementedError
 
     @property
     def reports_calls(self) -> bool:
         return True
 
 
-class ClaudeSettings(Settings, tag="claude"):
+class ProgramSettings(Settings):
+    """What every driver takes that starts its agent."""
+
+    command: ShellText
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _refuse_pasted("command", self.command)
+
+    @property
+    def address(self) -> str:
+        return self.command
+
+
+class ClaudeSettings(ProgramSettings, tag="claude"):
     command: ShellText = "claude"
 
 
-class CodexSettings(Settings, tag="codex"):
+class CodexSettings(ProgramSettings, tag="codex"):
     command: ShellText = "codex"
 
 
-class ReplSettings(Settings, tag="repl"):
+class ReplSettings(ProgramSettings, tag="repl"):
     takes_line_breaks: ClassVar[bool] = False
 
     prompt: str = r"> \Z"
@@ -82,10 +100,79 @@ class ReplSettings(Settings, tag="repl"):
         return self.dump
 
 
+class AcpSettings(ProgramSettings, tag="acp"):
+    permissions: Literal["reject", "allow"] = "reject"
+    start_timeout: Seconds = 120
+
+
+class Tool(msgspec.Struct, forbid_unknown_fields=True):
+    """One that an `http` agent's model is offered, and where its result comes from."""
+
+    description: str = ""
+    parameters: dict[str, Any] = msgspec.field(
+        default_factory=lambda: {"type": "object", "properties": {}}
+    )
+    command: ShellText | None = None
+    result: Any = None
+
+    def __post_init__(self) -> None:
+        if (self.command is None) == (self.result is None):
+            raise ValueError("a tool needs either a `command` or a `result`")
+        _refuse_pasted("command", self.command or "")
+        _refuse_all_but_json("parameters", self.parameters)
+        _refuse_all_but_json("result", self.result)
+
+
+class HttpSettings(Settings, tag="http"):
+    url: str
+    model: str = ""
+    api_key: str = ""
+    headers: dict[str, str] = {}
+    system: str = ""
+    parameters: dict[str, Any] = {}
+    stream: bool = True
+    tools: dict[str, Tool] = {}
+    max_requests: Annotated[int, msgspec.Meta(ge=1)] = 20
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not re.match(r"(?i)https?://[^/@]+(/|$)|\$", self.url):
+            raise ValueError("`url` has to be like http://127.0.0.1:8080/v1, with no login in it")
+        for key, text in [("url", self.url), ("api-key", self.api_key), *self.headers.items()]:
+            if not string.Template(text).is_valid():
+                raise ValueError(f"in `{key}`, write a variable as ${{NAME}} and a dollar as $$")
+        if own := sorted({"messages", "tools", "stream"} & self.parameters.keys()):
+            raise ValueError(f"`parameters` cannot have `{own[0]}`, which crewspec fills in")
+        _refuse_all_but_json("parameters", self.parameters)
+
+    @property
+    def address(self) -> str:
+        return f"{self.model} at {self.url}" if self.model else self.url
+
+    @property
+    def reports_calls(self) -> bool:
+        """An endpoint that has tools of its own does not tell of them."""
+        return bool(self.tools)
+
+
+def _refuse_pasted(key: str, command: str) -> None:
+    if is_pasted(command):
+        raise ValueError(f"`{key}` has a no-break space; type an ordinary one in its place")
+
+
+def _refuse_all_but_json(key: str, value: Any) -> None:
+    try:
+        json.dumps(value, allow_nan=False)
+    except (TypeError, ValueError):
+        raise ValueError(f"`{key}` has a value that JSON lacks, such as a date; quote it") from None
+
+
 DRIVERS: dict[str, type[Settings]] = {
     "repl": ReplSettings,
     "claude": ClaudeSettings,
     "codex": CodexSettings,
+    "acp": AcpSettings,
+    "http": HttpSettings,
 }
 
 

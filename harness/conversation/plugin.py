@@ -88,7 +88,7 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
     finally:
         if SCRIPT in item.stash:
             del item.stash[SCRIPT]
-    item.stash[AGENT] = (script.agent.name, script.agent.settings.command)
+    item.stash[AGENT] = (script.agent.name, script.agent.settings.address)
     crew = item._request.getfixturevalue("crew_command") if script.has(Dispatch) else ()
     result = play(script, script.agent, _repeats(item, demands), crew)
     item.stash[RESULT] = result

@@ -12,7 +12,10 @@ from .values import Values, fill
 if TYPE_CHECKING:
     from .crew_task import CrewTask
 
-NO_CALLS = "this agent has `dump: false`, so its calls cannot be seen; check its answer instead"
+NO_CALLS = (
+    "this agent has `dump: false`, or is an `http` one with no `tools`, so its calls cannot be "
+    "seen; check its answer instead"
+)
 
 
 @dataclass(frozen=True)

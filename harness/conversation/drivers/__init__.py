@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from ..config import ClaudeSettings, Price, ReplSettings
+from ..config import AcpSettings, ClaudeSettings, CodexSettings, HttpSettings, Price, ReplSettings
 from ..run_context import RunContext
 from ..turns import Turn
 from .claude import Claude
@@ -46,6 +46,19 @@ def start_driver(context: RunContext) -> Driver:
 
 
 def _start(context: RunContext) -> Driver:
-    if isinstance(context.settings, ReplSettings):
-        return Repl(context, context.settings)
-    return Claude(context) if isinstance(context.settings, ClaudeSettings) else Codex(context)
+    match context.settings:
+        case ReplSettings() as settings:
+            return Repl(context, settings)
+        case ClaudeSettings() as settings:
+            return Claude(context, settings)
+        case CodexSettings() as settings:
+            return Codex(context, settings)
+        case AcpSettings() as settings:
+            from .acp import Acp  # slow to import, as is the next
+
+            return Acp(context, settings)
+        case HttpSettings() as settings:
+            from .chat import Chat
+
+            return Chat(context, settings)
+    raise NotImplementedError(context.settings)

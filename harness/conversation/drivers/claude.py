@@ -3,6 +3,7 @@
 import json
 
 from ..child_process import PipedChild
+from ..config import ClaudeSettings
 from ..errors import Breakdown
 from ..run_context import RunContext
 from ..turns import Call, Turn, Usage
@@ -14,9 +15,9 @@ INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input
 
 
 class Claude:
-    def __init__(self, context: RunContext) -> None:
-        self._timeout = context.settings.timeout
-        self._child = PipedChild(context, context.settings.command, ARGUMENTS)
+    def __init__(self, context: RunContext, settings: ClaudeSettings) -> None:
+        self._timeout = settings.timeout
+        self._child = PipedChild(context, settings.command, ARGUMENTS)
         self._events = EventReader(self._child)
         self._calls: dict[str, Call] = {}
         self._cost_so_far = 0.0
@@ -25,7 +26,7 @@ class Claude:
         message = {"type": "user", "message": {"role": "user", "content": turn.said}}
         self._child.send(json.dumps(message) + "\n")
         for event in self._events.read(self._timeout):
-            with self._events.understanding(event):
+            with self._events.understanding(event.get("type")):
                 if event.get("type") == "result":
                     return self._finish(turn, event)
                 if event.get("type") in ("assistant", "user"):

@@ -3,6 +3,7 @@
 import os
 
 from ..child_process import PipedChild
+from ..config import CodexSettings
 from ..errors import Breakdown
 from ..run_context import RunContext
 from ..turns import Call, Turn, Usage
@@ -14,21 +15,21 @@ SAVE_SECONDS = 10
 
 
 class Codex:
-    def __init__(self, context: RunContext) -> None:
-        self._context = context
+    def __init__(self, context: RunContext, settings: CodexSettings) -> None:
+        self._context, self._settings = context, settings
         self._thread: str | None = None
         self._tokens_so_far = (0, 0)
 
     def take(self, turn: Turn) -> None:
-        child = PipedChild(self._context, self._context.settings.command, self._arguments())
+        child = PipedChild(self._context, self._settings.command, self._arguments())
         child.send(turn.said)
         child.end_input()
         events = EventReader(child)
         calls: dict[str, Call] = {}
         grace_seconds = 0
         try:
-            for event in events.read(self._context.settings.timeout):
-                with events.understanding(event):
+            for event in events.read(self._settings.timeout):
+                with events.understanding(event.get("type")):
                     if self._note(turn, event, calls):
                         grace_seconds = SAVE_SECONDS  # the next turn reads what this one saves
                         return

@@ -23,26 +23,30 @@ class EventReader:
         self._partial: list[str] = []
         self._lines: deque[str] = deque()
 
-    def read(self, seconds: float) -> Iterator[CliEvent]:
+    def read(self, seconds: float, awaited: str = END_OF_TURN) -> Iterator[CliEvent]:
         """The caller stops at the event that ends its turn: running out is a breakdown."""
-        for text in self._child.output(seconds, END_OF_TURN):
+        yield from self._waiting()  # what came on the heels of the last event that was wanted
+        for text in self._child.output(seconds, awaited):
             first, *rest = text.split("\n")
             self._partial.append(first)
             for piece in rest:
                 self._lines.append("".join(self._partial))
                 self._partial = [piece]
-            while self._lines:
-                event = as_data(self._lines.popleft())
-                if isinstance(event, dict):
-                    yield event
-        raise self._child.exited_early(END_OF_TURN)
+            yield from self._waiting()
+        raise self._child.exited_early(awaited)
+
+    def _waiting(self) -> Iterator[CliEvent]:
+        while self._lines:
+            event = as_data(self._lines.popleft())
+            if isinstance(event, dict):
+                yield event
 
     @contextlib.contextmanager
-    def understanding(self, event: CliEvent) -> Iterator[None]:
+    def understanding(self, kind: object) -> Iterator[None]:
         try:
             yield
-        except (AttributeError, KeyError, TypeError) as error:
-            message = f'printed a "{event.get("type")}" event of an unknown shape ({error!r})'
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            message = f'printed a "{kind}" event of an unknown shape ({error!r})'
             raise self._child.breakdown(message) from None
 
 

@@ -4,6 +4,7 @@ from crewspec.conversation.errors import Mistake
 from crewspec.conversation.tags import read_tags
 
 CLEAN = "agents:\n  bot:\n    driver: repl\n    command: python3 bôt.py\n"
+HTTP = "agents:\n  bot:\n    driver: http\n    url: http://127.0.0.1:1/v1\n"
 
 
 @pytest.mark.parametrize(
@@ -46,6 +47,12 @@ def test_the_nearest_file_above_the_feature_wins_and_then_the_current_folder(tmp
         (CLEAN + "    prompt: '('", "not a regular expression"),
         (CLEAN + "    prompt: '>*'", "matches before anything"),
         (CLEAN + "    dump-folder-inside: /x", "needs `dump-folder`"),
+        (HTTP.replace("http://", ""), "`url` has to be like"),
+        (HTTP + "    command: x", 'unknown key "command"'),
+        (HTTP + "    api-key: ${KEY", "write a variable as"),
+        (HTTP + "    tools: {find: {}}", "either a `command` or a `result`"),
+        (HTTP + "    tools: {today: {result: 2027-01-02}}", "such as a date; quote it"),
+        (HTTP + "    parameters: {stream: false}", "cannot have `stream`"),
         (CLEAN + "  bot: {driver: codex}", ':5: "bot" is given twice'),
         (CLEAN + "  other: {driver: codex}", "with --agent: bot, other"),
     ],
