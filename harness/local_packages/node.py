@@ -10,7 +10,7 @@ from typing import Any
 import pyjson5
 
 from . import json_text, package_json
-from .archives import TARBALL, Archive, is_stale
+from .archives import TARBALL, Archive, is_copy, is_stale
 from .installer import Installer
 from .packs_folder import write
 
@@ -33,20 +33,26 @@ class _Node(Installer):
                 members = space["packages"] if isinstance(space, dict) else space
                 self.refuse_member_of(root, members, [m[1:] for m in members if m.startswith("!")])
 
-    def with_overrides(self, text: str, archives: Sequence[Archive]) -> str:
-        # Absolute, because npm looks for a relative override inside the package that needs it.
-        specs = {archive.name: f"file:{self.app / archive.copy}" for archive in archives}
-        return package_json.with_overrides(text, specs, self._section(text))
-
     def without_overrides(self, text: str) -> str:
         return package_json.without_overrides(text)
 
-    def _section(self, text: str) -> str:
-        return "overrides"
-
 
 class Npm(_Node):
+    """npm fetches a relative override from inside the package that needs it, where it is not.
+
+    It does accept one that is already in the tree. So the first install has absolute paths, and
+    then they are made relative, for the app to install from a copy of its folder.
+    """
+
     command = ("npm", "install")
+    #: The local builds that the app turned out to need, once it is installed.
+    _needed: set[str] | None = None
+
+    def with_overrides(self, text: str, archives: Sequence[Archive]) -> str:
+        if self._needed is None:
+            return package_json.with_overrides(text, _specs(archives, self.app))
+        # As the app's own dependencies, they get into the tree first even with no lock file.
+        return package_json.with_overrides(text, _specs(archives), depend_on=self._needed)
 
     def install(self, plain: bytes, archives: Sequence[Archive]) -> None:
         # npm keeps whatever is locked or installed as long as its version fits, even when the
@@ -60,6 +66,11 @@ class Npm(_Node):
             if _name(place) not in names and is_stale(entry.get("resolved", ""), archives):
                 self._uninstall(self.app / place)
         self.run(*self.command)
+        if archives:
+            self._needed = {name for name, origin in self.origins() if is_copy(origin)} & names
+            write(self.manifest, self.switched_on(plain, archives))
+            if self.lock.exists():
+                self.run(*self.command, "--package-lock-only", "--ignore-scripts", "--no-audit")
 
     def origins(self) -> list[tuple[str, str]]:
         return [(_name(place), e.get("resolved", "")) for place, e in self._installed().items()]
@@ -80,6 +91,9 @@ class Bun(_Node):
     # Without --force, bun keeps an installed local build whose version is the published one's.
     command = ("bun", "install", "--force")
 
+    def with_overrides(self, text: str, archives: Sequence[Archive]) -> str:
+        return package_json.with_overrides(text, _specs(archives), self._section(text))
+
     def install(self, plain: bytes, archives: Sequence[Archive]) -> None:
         self.run(*self.command)
 
@@ -96,6 +110,10 @@ class Bun(_Node):
         """bun stops reading "resolutions" as soon as there is an "overrides"."""
         keys = package_json.parse(text)
         return "resolutions" if "resolutions" in keys and "overrides" not in keys else "overrides"
+
+
+def _specs(archives: Sequence[Archive], folder: Path = Path()) -> dict[str, str]:
+    return {archive.name: f"file:{folder / archive.copy}" for archive in archives}
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -5,7 +5,7 @@ through a stash or a change of branch.
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, Literal
 
 import msgspec
@@ -38,17 +38,25 @@ def parse(text: str) -> dict[str, Any]:
     return manifest
 
 
-def with_overrides(text: str, specs: Mapping[str, str], section: str = "overrides") -> str:
-    """Point every mention of each package at its spec. The text must hold no overrides of ours."""
+def with_overrides(
+    text: str, specs: Mapping[str, str], section: str = "overrides", depend_on: Collection[str] = ()
+) -> str:
+    """Point every mention of each package at its spec. The text must hold no overrides of ours.
+
+    Those of `depend_on` that are no direct dependency become one for development, which leaves
+    what a production install gets as it was.
+    """
     manifest = parse(text)
+    places = [(path, name) for name in specs for path in _places(manifest, section, name)]
+    direct = {name for key in DIRECT for name in manifest.get(key, {})}
+    places += [(("devDependencies", name), name) for name in sorted({*depend_on} - direct)]
     changes = []
-    if section not in manifest:
-        changes.append(_Change((section,)))
-        text = json_text.put(text, [section], {})
-    for name, spec in specs.items():
-        for path in _places(manifest, section, name):
-            changes.append(_Change(path, value_at(manifest, path)))
-            text = json_text.put(text, path, spec)
+    for key in dict.fromkeys(path[0] for path, _ in places if path[0] not in manifest):
+        changes.append(_Change((key,)))
+        text = json_text.put(text, [key], {})
+    for path, name in places:
+        changes.append(_Change(path, value_at(manifest, path)))
+        text = json_text.put(text, path, specs[name])
     return json_text.put(text, [RECORD], msgspec.to_builtins(_Record(1, changes)))
 
 

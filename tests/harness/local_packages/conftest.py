@@ -135,6 +135,15 @@ class App:
             if not {".venv", "node_modules", ".git"} & set(path.relative_to(self.folder).parts)
         }
 
+    def move_to_an_image(self, *names):
+        """Go on in a copy of these files, with the original folder and every cache gone."""
+        image = self.folder.with_name("image")
+        image.mkdir()
+        self.run("cp", "-r", *names, image)
+        for folder in (self.folder, self.built, *Path(self.env["HOME"]).glob(".*/")):
+            shutil.rmtree(folder)
+        self.folder = image
+
     def python_mark(self, module):
         code = f"import {module}; print({module}.MARK)"
         return self.run(self / ".venv/bin/python", "-c", code).strip()

@@ -29,6 +29,23 @@ def test_an_indirect_dependency_follows_each_rebuild_and_goes_back_to_its_locked
     assert app.files() == before
 
 
+def test_the_app_installs_from_a_copy_of_its_folder(npm_app):
+    app = npm_app
+    app.tarball(app.published, "direct", "1.0.0", "published")
+    add(app, dependencies={"middle": "^1.0.0", "direct": "^1.0.0"})
+    app.tarball(app.built, "direct", "2.0.0", "direct", {LEAF: "^1.0.0"})
+    app.tarball(app.built, LEAF, "2.0.0", "local")
+    app.tarball(app.built, "unused", "1.0.0", "unused")
+    assert "unused 1.0.0: not installed" in app.local_packages(app.built)
+
+    app.move_to_an_image("package.json", "package-lock.json", ".packs")
+    for command in ("npm ci --omit=dev", "rm -r node_modules package-lock.json && npm install"):
+        app.run("sh", "-c", command)
+        assert app.node_marks("middle") == ["middle", "local"]
+        assert app.node_marks("direct") == ["direct", "local"]
+        assert not (app / "node_modules/unused").exists()
+
+
 def test_off_finds_a_build_that_only_node_modules_still_holds(npm_app):
     """As after `git restore . && git clean -fdx -e node_modules`."""
     app = npm_app
@@ -103,6 +120,8 @@ def test_a_workspace_is_switched_at_its_root(npm_app):
 
     assert f"workspace in {app.folder}" in app.local_packages(app.built, cwd="apps/web", status=1)
     app.local_packages(app.built)
+    app.move_to_an_image("package.json", "package-lock.json", ".packs", "apps")
+    app.run("npm", "ci", "--omit=dev")
     assert app.node_marks(LEAF, cwd="apps/web") == ["local"]
 
 

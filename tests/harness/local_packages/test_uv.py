@@ -26,6 +26,15 @@ def test_an_indirect_dependency_follows_each_rebuild_and_goes_back_to_its_locked
     assert app.files() == before
 
 
+def test_the_app_installs_from_a_copy_of_its_folder(uv_app):
+    app = uv_app
+    app.wheel(app.built, "leaf", "2.0", "local")
+    app.local_packages(app.built)
+    app.move_to_an_image("pyproject.toml", "uv.lock", ".packs")
+    app.run("uv", "sync", "--locked", "--no-install-project")
+    assert app.python_mark("leaf") == "local"
+
+
 def test_a_direct_dependency_that_the_user_pins_overrides_and_sources(uv_app):
     app = uv_app
     theirs = app.wheel(app / "vendor", "leaf", "1.0", "vendored")
