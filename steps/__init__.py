@@ -22,11 +22,11 @@ from typing import ParamSpec, TypeVar
 
 import pytest_bdd
 
-from ._check import check
+from ._check import check, turn
 from ._sentence import DocKind, Kind, MustSucceed, Sentence, Texts
 from ._subjects import Text
 
-__all__ = ["Text", "Texts", "check", "given", "rows", "then", "when"]
+__all__ = ["Text", "Texts", "check", "given", "rows", "then", "turn", "when"]
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -1,4 +1,4 @@
-"""Steps that check a conversation. Each can be given a label, which its function never sees."""
+"""Checks and turns of a conversation. A check can be given a label, unseen by its function."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ LABEL = '["{label}": ]'
 LAST = "{last_turn? in the last turn}"
 
 Judge = TypeVar("Judge", bound=Callable[..., bool | None])
+Speaker = TypeVar("Speaker", bound=Callable[..., str])
 
 
 def check(
@@ -41,6 +42,27 @@ def check(
         colon = ":" if pattern.endswith(":") else ""
         wording = LABEL + pattern.removesuffix(":") + LAST + colon
         _define(step, function, own, Sentence(wording, "Then", example or _if_fixed(pattern), doc))
+        return function
+
+    return register
+
+
+def turn(
+    pattern: str, *, example: str = "", doc: DocKind | None = None
+) -> Callable[[Speaker], Speaker]:
+    """Make a step of `function(seen: Seen, ...)`, which returns what to say next.
+
+    @turn("I pick the first option")
+    def first_option(seen: Seen) -> str:
+        return seen.answer.splitlines()[1]
+    """
+
+    def register(function: Speaker) -> Speaker:
+        def step(conversation: Script, **given: Any) -> None:
+            conversation.say_what_comes_of(conversation.users_words(function, given))
+
+        _seen, *own = inspect.signature(function).parameters
+        _define(step, function, own, Sentence(pattern, "When", example, doc))
         return function
 
     return register
@@ -71,7 +93,9 @@ def _define(
     step: Callable[..., None], function: Callable[..., object], own: list[str], sentence: Sentence
 ) -> None:
     # pytest-bdd passes a step only those arguments that its signature names.
-    names = ["conversation", "label", *own]
+    names = ["conversation", *own]
+    if LABEL in sentence.name:
+        names.append("label")
     if LAST in sentence.name:
         names.append("last_turn")
     functools.update_wrapper(step, function)

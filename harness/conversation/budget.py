@@ -5,7 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from .transcript import Run
+from .transcript import Aside, Run
+from .turns import Turn
 
 
 class _Spent(msgspec.Struct):
@@ -25,10 +26,14 @@ class Budget(msgspec.Struct):
 
     def charge(self, run: Run) -> None:
         read, written = run.usage.input_tokens, run.usage.output_tokens
-        tokens = None if read is None and written is None else (read or 0) + (written or 0)
-        spent = _Spent(tokens, run.usage.cost_usd)
-        if run.outcome == "broke down":  # it may have ended before the agent could say
-            spent = _Spent(spent.tokens or 0, spent.cost or 0)
+        spent = _Spent((read or 0) + (written or 0), run.usage.cost_usd or 0)
+        if run.outcome != "broke down":  # which may have ended before the agent could say
+            # A total hides that one turn lacks a figure, or that only the judge gave one.
+            parts = [run.usage, *(e.usage for e in run.events if isinstance(e, Turn | Aside))]
+            if any(None in (each.input_tokens, each.output_tokens) for each in parts):
+                spent.tokens = None
+            if any(each.cost_usd is None for each in parts):
+                spent.cost = None
         with Path(self.ledger).open("ab") as file:
             file.write(msgspec.json.encode(spent) + b"\n")
 

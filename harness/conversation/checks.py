@@ -15,7 +15,7 @@ from .turns import Call
 from .values import as_text, excerpt, field
 
 Shown = Literal["answer", "shell output"]
-Subject = Literal["calls", "task"] | Shown
+Subject = Literal["calls", "task", "world"] | Shown
 Which = Literal["some", "every", "no"]
 LISTED = 8
 
@@ -28,6 +28,8 @@ class Finding(NamedTuple):
 class Check(NamedTuple):
     subject: Subject
     judge: Callable[[Seen], Finding]
+    #: Whether it asks a model, whose reason is then what was found.
+    by_model: bool = False
 
 
 class Extraction(NamedTuple):
@@ -106,10 +108,7 @@ def users_own(function: Callable[..., object], arguments: dict[str, Any]) -> Che
     """It fails by an `assert`, or by returning False."""
 
     def judge(seen: Seen) -> Finding:
-        filled = {
-            name: seen.fill(value) if isinstance(value, str) else value
-            for name, value in arguments.items()
-        }
+        filled = _filled(arguments, seen)
         try:
             returned = function(seen, **filled)
         except (AssertionError, pytest.fail.Exception) as failure:
@@ -119,6 +118,20 @@ def users_own(function: Callable[..., object], arguments: dict[str, Any]) -> Che
         return Finding(returned is not False, "it returned False" if returned is False else "")
 
     return Check("answer", judge)
+
+
+def users_words(
+    function: Callable[..., object], arguments: dict[str, Any]
+) -> Callable[[Seen], str]:
+    """For a turn whose text a function of the author's gives."""
+
+    def words(seen: Seen) -> str:
+        returned = function(seen, **_filled(arguments, seen))
+        if not isinstance(returned, str) or not returned.strip():
+            raise Mistake(f"{function.__name__} must return the text to say, not {returned!r}")
+        return returned
+
+    return words
 
 
 def from_text(subject: Shown, pattern: Pattern | None) -> Extraction:
@@ -144,6 +157,13 @@ def from_output(tool: str, where: Pattern | str) -> Extraction:
         return None, _listed([excerpt(call.output) for call in calls]) or _tools(seen.calls)
 
     return Extraction("calls", find)
+
+
+def _filled(arguments: dict[str, Any], seen: Seen) -> dict[str, Any]:
+    return {
+        name: seen.fill(value) if isinstance(value, str) else value
+        for name, value in arguments.items()
+    }
 
 
 def _quantified(

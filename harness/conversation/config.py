@@ -16,6 +16,9 @@ Seconds = Annotated[float, msgspec.Meta(gt=0)]
 ShellText = Annotated[str, msgspec.Meta(pattern=r"\S")]
 Dollars = Annotated[float, msgspec.Meta(ge=0)]
 
+#: The agent that judges, where a step names no other.
+JUDGE = "judge"
+
 
 class Price(msgspec.Struct, forbid_unknown_fields=True):
     """Of a million tokens."""
@@ -195,9 +198,10 @@ def find_agent(name: str | None, feature: Path, current_folder: Path) -> Agent:
     except BadSettings as error:
         raise Mistake(str(error)) from None
     if name is None:
-        if len(agents) != 1:
+        candidates = agents.keys() - {JUDGE} or agents.keys()
+        if len(candidates) != 1:
             raise Mistake(f"choose one of the agents in {path} with --agent: {', '.join(agents)}")
-        [name] = agents
+        [name] = candidates
     if name not in agents:
         raise Mistake(f'{path} has no agent "{name}"; {choices(name, agents)}')
     return Agent(name, agents[name], path.parent)

@@ -7,6 +7,8 @@ from typing import Any
 
 import yaml
 
+from ..gherkin.calls import NAME
+from ..world import regexes
 from ..world.matchers import composed, contains
 from .errors import Mistake
 from .values import PLACEHOLDER, Values, as_data, as_text, fill, placeholders, texts
@@ -48,9 +50,15 @@ class Pattern(Matcher):
         """The first group of the first match, or all of the match if there is no group."""
         pattern = self._compile(remembered)
         for text in texts(value):
-            if match := pattern.search(composed(text)):
+            if match := self._search(pattern, composed(text)):
                 return (match[1] if pattern.groups else match[0]) or ""
         return None
+
+    def _search(self, pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+        try:
+            return regexes.search(pattern.pattern, text, re.NOFLAG)
+        except regexes.Endless as endless:  # which is not the same as no match
+            raise Mistake(str(endless)) from None
 
     def _compile(self, remembered: Values) -> re.Pattern[str]:
         return re.compile(composed(fill(self.source, remembered, re.escape)))
@@ -98,7 +106,8 @@ def _includes(actual: Any, expected: Any, remembered: Values) -> bool:
             return bool(actual == expected)
         return all(any(_includes(item, part, remembered) for item in actual) for part in expected)
     if isinstance(expected, str):
-        if PLACEHOLDER.fullmatch(expected):  # what is remembered is text, even if it was a number
+        # What is remembered is text, even if it was a number.
+        if PLACEHOLDER.fullmatch(expected) or NAME.fullmatch(expected):
             actual = as_text(actual)
         wanted = fill(expected, remembered)
         return isinstance(actual, str) and composed(actual) == composed(wanted)

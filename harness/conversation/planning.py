@@ -3,19 +3,20 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pytest_bdd.parser import Scenario, ScenarioTemplate, Step
+from pytest_bdd.parser import Scenario, ScenarioTemplate
 
+from ..gherkin.calls import StepCall
 from ..gherkin.inner_steps import spelt_out
 from ..gherkin.lint.problem import Advice
-from ..gherkin.vocabulary import Definition, Vocabulary
+from ..gherkin.vocabulary import Vocabulary
 from .config import Agent, find_agent
 from .errors import Mistake
 from .needs import unmet
-from .script import AgentFinder, Script
+from .script import AgentFinder
 from .tags import Demands, read_tags
+from .writing import FIXTURE, RUN_STEP, NotYet, new_script, write
 
 OPENING = "a conversation with "
-FIXTURE = "conversation"
 
 
 def is_conversation(scenario: Scenario | ScenarioTemplate, vocabulary: Vocabulary) -> bool:
@@ -49,14 +50,18 @@ def mistakes_in(
     scenario: Scenario, row_tags: Iterable[str], vocabulary: Vocabulary, find: AgentFinder
 ) -> Iterator[tuple[int, str]]:
     """Each with its line. An undefined step is left for lint to report."""
-    script, whole = Script(find), True
+    script, whole = new_script(find, vocabulary, None), True
+    opens = is_conversation(scenario, vocabulary)
     for step in spelt_out(scenario.steps, vocabulary):
-        script.at(step)
         found = vocabulary.meanings(step)
         try:
-            if len(found) != 1 or found[0].compound or not _write(script, step, found[0]):
-                whole = False
-                break
+            if len(found) != 1 or found[0].compound or RUN_STEP in found[0].parameters:
+                raise NotYet
+            if opens or FIXTURE in found[0].parameters:
+                write(script, StepCall(step, found[0]), None)
+        except NotYet:
+            whole = False
+            break
         except Mistake as mistake:
             whole = False
             yield step.line_number, str(mistake)
@@ -67,7 +72,7 @@ def mistakes_in(
         if whole and script.begun:
             script.finish()
             yield from ((scenario.line_number, text) for text in _unmet(script.agent, demands))
-        elif not is_conversation(scenario, vocabulary) and demands.repeat > 1:
+        elif not opens and demands.repeat > 1:
             raise Mistake("@repeat is for conversations; to repeat this scenario, use --stress N")
     except Mistake as mistake:
         yield mistake.line or scenario.line_number, str(mistake)
@@ -78,31 +83,3 @@ def _unmet(agent: Agent | None, demands: Demands) -> Iterator[Advice]:
     provides = agent.settings.provides if agent else None
     if agent and isinstance(provides, list) and (problem := unmet(agent, demands.needs, provides)):
         yield Advice(problem)
-
-
-def refuse_other_step(script: Script, definition: Definition) -> None:
-    if script.begun and definition.parameters.keys().isdisjoint([FIXTURE, "run_step"]):
-        raise Mistake(
-            "this step is not for conversations, and would run once, before any turn; move it "
-            "above the conversation's first step, or define it with crewspec.steps.check"
-        )
-
-
-def _write(script: Script, step: Step, meaning: Definition) -> bool:
-    """False for a step that cannot be followed until it runs, since it needs other fixtures."""
-    refuse_other_step(script, meaning)
-    definition, wanted = meaning.context, meaning.parameters
-    if FIXTURE not in wanted:
-        return "run_step" not in wanted
-    known = definition.parser.parse_arguments(step.name) or {}
-    for name in known.keys() & definition.converters.keys():
-        known[name] = definition.converters[name](known[name])
-    known[FIXTURE] = script
-    if step.docstring is not None:
-        known["docstring"] = step.docstring
-    if step.datatable is not None:
-        known["datatable"] = step.datatable.raw()
-    if not wanted.keys() <= known.keys():
-        return False
-    definition.step_func(**{name: known[name] for name in wanted})
-    return True

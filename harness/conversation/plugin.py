@@ -1,6 +1,6 @@
 """Conversations in pytest: the fixture, and playing a script once it is written."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -12,20 +12,24 @@ from ..gherkin.calls import StepCall
 from ..gherkin.collection import SCENARIO, VOCABULARY
 from ..gherkin.lint.problem import Advice, shown
 from ..gherkin.places import ROW
-from ..gherkin.step_results import STEPS, StepResult
-from ..world.plugin import AGENT
+from ..gherkin.step_results import STEPS
+from ..world.plugin import AGENT, open_world
+from ..world.world import World
+from .actions import Dispatch
 from .errors import Mistake
 from .needs import Provisions
 from .options import BUDGET
-from .planning import agent_finder, demands_of, mistakes_in, refuse_other_step
+from .planning import agent_finder, demands_of, mistakes_in
+from .played_steps import settle_steps
 from .player import play
 from .progress import announce
 from .repeats import Repeats
-from .reporting import ATTRIBUTE, TranscriptWriter, describe, describe_problem
-from .script import Dispatch, Script
-from .selection import holds_conversation
+from .reporting import ATTRIBUTE, TranscriptWriter, describe
+from .script import Script
+from .selection import MARKER, holds_conversation
 from .tags import NAMES, Demands
-from .transcript import CheckResult, ConversationResult, RunProblem
+from .transcript import MODEL_LABELLED, ConversationResult
+from .writing import FIXTURE, is_world_step, new_script, refuse_other_step, write
 
 #: On an item from when its conversation begins.
 RESULT = pytest.StashKey[ConversationResult]()
@@ -59,13 +63,23 @@ def pytest_collection_finish(session: pytest.Session) -> None:
 def conversation(request: pytest.FixtureRequest) -> Script:
     """The script that this scenario's steps write, to be played after the last of them."""
     finder = agent_finder(request.node.path, request.config.getoption("agent"), must_know=True)
-    script = request.node.stash[SCRIPT] = Script(finder)
+    script = new_script(finder, request.node.stash[VOCABULARY], request.getfixturevalue)
+    request.node.stash[SCRIPT] = script
     return script
+
+
+def pytest_crewspec_put_off_call(request: pytest.FixtureRequest, call: StepCall) -> bool | None:
+    """A world step is only written down, for each run to take."""
+    item = request.node
+    if is_world_step(call) and item.get_closest_marker(MARKER) and holds_conversation(item):
+        write(request.getfixturevalue(FIXTURE), call, request.getfixturevalue)
+        return True
+    return None
 
 
 def pytest_crewspec_before_call(request: pytest.FixtureRequest, call: StepCall) -> None:
     if script := request.node.stash.get(SCRIPT, None):
-        refuse_other_step(script, call.definition)
+        refuse_other_step(script, call)
         script.at(call.step)
 
 
@@ -90,9 +104,12 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
             del item.stash[SCRIPT]
     item.stash[AGENT] = (script.agent.name, script.agent.settings.address)
     crew = item._request.getfixturevalue("crew_command") if script.has(Dispatch) else ()
+    if script.world_steps:
+        script.open_world = _world_opener(item._request, script)
     result = play(script, script.agent, _repeats(item, demands), crew)
     item.stash[RESULT] = result
-    _settle_steps(item.stash[STEPS], script, result)
+    settle_steps(item.stash[STEPS], script, result)
+    item.user_properties += [(MODEL_LABELLED, step.note) for step in item.stash[STEPS] if step.note]
     if not result.passed:
         pytest.fail(describe(result), pytrace=False)
     return outcome
@@ -115,6 +132,12 @@ def _repeats(item: pytest.Item, demands: Demands) -> Repeats:
     return Repeats(demands, jobs, all_runs, budget, partial(announce, item, demands.repeat))
 
 
+def _world_opener(request: pytest.FixtureRequest, script: Script) -> Callable[[], World]:
+    is_general = all(step.is_general for step in script.world_steps)
+    kind = World if is_general else request.getfixturevalue("new_world")
+    return partial(open_world, request.node, request.getfixturevalue("worlds_folder"), kind)
+
+
 def _rendering_of(item: pytest.Item) -> tuple[Scenario, list[str]]:
     """The item's scenario with its row of examples filled in, and that row's tags."""
     row = item.stash.get(ROW, None)
@@ -126,24 +149,3 @@ def _mistakes_with_the_options(item: pytest.Item) -> Iterator[str]:
     for line, text in mistakes_in(*_rendering_of(item), item.stash[VOCABULARY], find):
         if not isinstance(text, Advice):
             yield f"{shown(item.path)}:{line}: {text}"
-
-
-def _settle_steps(steps: list[StepResult], script: Script, result: ConversationResult) -> None:
-    """So far the steps have only been written down. Say how they went when they were played."""
-    written = {action.line for action in [*script.actions, *script.clean_ups]}
-    for step in (step for step in steps if step.line in written):
-        events = [event for run in result.runs for event in run.events if event.line == step.line]
-        step.seconds = sum(getattr(event, "seconds", 0.0) for event in events)
-        if not result.passed and (faults := list(_faults(result, step.line))):
-            step.status, step.error = "failed", "\n".join(faults)
-        elif not result.passed and all(getattr(e, "status", "") == "not reached" for e in events):
-            step.status = "skipped"
-
-
-def _faults(result: ConversationResult, line: int) -> Iterator[str]:
-    for run in result.runs:
-        for event in (event for event in run.events if event.line == line):
-            if isinstance(event, RunProblem):
-                yield f"run {run.number}: {describe_problem(event)}"
-            elif isinstance(event, CheckResult) and event.status in ("failed", "error"):
-                yield f"run {run.number}: found {event.found}"

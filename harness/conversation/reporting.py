@@ -11,15 +11,19 @@ from _pytest._code.code import ExceptionRepr, ReprEntry
 
 from ..masking import SECRETS
 from .rates import Rate
-from .transcript import CheckResult, ConversationResult, Run, RunProblem
+from .transcript import CheckResult, ConversationResult, Decision, Run, RunProblem
 from .turns import Usage
 
-MARKS = {"passed": "pass", "failed": "FAIL", "error": "ERROR", "not reached": "-"}
+MARKS = {"passed": "pass", "failed": "FAIL", "error": "ERROR", "not reached": "-", "skipped": "-"}
+REMARKS = {"not reached": " (not reached)", "skipped": " (skipped)"}
 CULPRITS = {
     "agent": "the agent",
     "command": "a command",
     "clean-up": "the clean-up",
     "set-up": "crew",
+    "step": "a step",
+    "judge": "the judge",
+    "user": "the simulated user",
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 #: What differs between two crashes of one kind: a run's folder, times, addresses and ids.
@@ -102,6 +106,10 @@ def describe(
     if len(result.runs) > 1 and unsteady:
         lines.append("  checks that did not always pass")
         lines += [f"    {Rate(c.passes, c.reached)!s:<26} {c.label}" for c in unsteady]
+    skipped = {c.label for run in result.runs for c in run.verdicts if c.status == "skipped"}
+    if unmade := [c.label for c in result.checks if not c.reached and c.label in skipped]:
+        lines.append("  checks that no run made, since their condition was never met")
+        lines += [f"    {label}" for label in unmade]
     return harmless("\n".join(lines))
 
 
@@ -137,10 +145,12 @@ def _run(run: Run, shown: dict[str, str], name: str) -> Iterator[str]:
                 shown[kind] = name
                 yield from (f"          | {line}" for line in event.output.splitlines())
         elif isinstance(event, CheckResult):
-            unreached = " (not reached)" if event.status == "not reached" else ""
-            yield f"    {MARKS[event.status]:<5} {event.label}{unreached}"
-            if event.status != "passed" and event.found:
-                yield "          found: " + event.found.replace("\n", "\n          ")
+            yield f"    {MARKS[event.status]:<5} {event.label}{REMARKS.get(event.status, '')}"
+            if event.model_labelled or (event.status != "passed" and event.found):
+                heading = "reason" if event.model_labelled else "found"
+                yield f"          {heading}: " + event.found.replace("\n", "\n          ")
+        elif isinstance(event, Decision):
+            yield f"          {event.label}: {'met' if event.met else 'not met'}"
 
 
 def _spent(usage: Usage) -> str:

@@ -26,6 +26,7 @@ class RunContext(contextlib.ExitStack):
         self.settings = agent.settings
         self.config_folder = agent.folder
         self.folder = agent.folder
+        self.number = number
         self.interrupted = interrupted
         self.run_id = secrets.token_hex(6)
         scratch = tempfile.TemporaryDirectory(prefix="crewspec-", ignore_cleanup_errors=True)

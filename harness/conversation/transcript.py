@@ -9,27 +9,57 @@ from .rates import Rate
 from .turns import Command, Turn, Usage
 
 FORMAT_VERSION = 1
+MODEL_LABELLED = "model-labelled"
+
+Role = Literal["judge", "user"]
+Source = Literal["agent", "command", "clean-up", "set-up", "step"] | Role
 
 
 class CheckResult(msgspec.Struct, tag="check"):
-    """How one check fared in one run. `error` means that the check itself raised one."""
+    """How one check fared in one run.
+
+    `error` means that the check itself raised one, and `skipped` that its condition was not met.
+    """
 
     line: int
     label: str
-    status: Literal["passed", "failed", "error", "not reached"]
+    status: Literal["passed", "failed", "error", "not reached", "skipped"]
     found: str = ""
+    #: Whether a model gave the verdict. `found` is then its reason.
+    model_labelled: bool = False
+
+
+class Decision(msgspec.Struct, tag="condition"):
+    """Whether the steps that depend on a condition were taken."""
+
+    line: int
+    label: str
+    met: bool
+    found: str = ""
+
+
+class Aside(msgspec.Struct, tag="aside"):
+    """A question to the judge, or to the agent that plays the user."""
+
+    line: int
+    role: Role
+    agent: str
+    said: str
+    answer: str = ""
+    seconds: float = 0.0
+    usage: Usage = msgspec.field(default_factory=Usage)
 
 
 class RunProblem(msgspec.Struct, tag="problem"):
     """Something that failed a run and is not a check."""
 
     line: int
-    source: Literal["agent", "command", "clean-up", "set-up"]
+    source: Source
     message: str
     output: str = ""
 
 
-Event = Turn | Command | CheckResult | RunProblem
+Event = Turn | Command | CheckResult | Decision | Aside | RunProblem
 
 
 class Run(msgspec.Struct):
@@ -41,17 +71,21 @@ class Run(msgspec.Struct):
 
     @classmethod
     def of(cls, number: int, seconds: float, events: list[Event]) -> "Run":
-        usage = Usage.total(event.usage for event in events if isinstance(event, Turn))
+        usage = Usage.total(event.usage for event in events if isinstance(event, Turn | Aside))
         run = cls(number, "passed", round(seconds, 3), usage, events)
         if any(isinstance(event, RunProblem) for event in events):
             run.outcome = "broke down"
-        elif any(verdict.status != "passed" for verdict in run.verdicts):
+        elif any(verdict.status not in ("passed", "skipped") for verdict in run.verdicts):
             run.outcome = "failed"
         return run
 
     @property
     def verdicts(self) -> list[CheckResult]:
         return [event for event in self.events if isinstance(event, CheckResult)]
+
+    @property
+    def asides(self) -> list[Aside]:
+        return [event for event in self.events if isinstance(event, Aside)]
 
 
 class PassRate(msgspec.Struct):
@@ -119,6 +153,8 @@ class ConversationResult(msgspec.Struct):
             incomplete=incomplete,
         )
         result.summary = result._in_words()
+        if any(event.role == "judge" for run in runs for event in run.asides):
+            result.summary += f", {MODEL_LABELLED}"
         return result
 
     @property

@@ -8,6 +8,8 @@ from typing import Any
 
 NAME = re.compile(r"[a-z][a-z0-9_]*")
 PLACEHOLDER = re.compile(r"(\\?)\{\{ *([A-Za-z][\w-]*) *\}\}")
+_EITHER = re.compile(PLACEHOLDER.pattern + r"|\$\{[\w-]+\}")
+_NOT_FOR_A_TERMINAL = re.compile("[\x7f-\x9f\u2028\u2029]")
 RUN_ID = "run_id"
 
 Values = Mapping[str, str]
@@ -27,17 +29,25 @@ def fill(text: str, values: Values, quote: Callable[[str], str] = str) -> str:
 
     def replacement(match: re.Match[str]) -> str:
         escaped, name = match.groups()
+        if name is None:  # a name of the world; one that is not known stays as it is
+            return quote(values[match[0]]) if match[0] in values else match[0]
         if escaped:
             return match[0][1:]
         if name not in values:
             raise NotRemembered(name)
         return quote(values[name])
 
-    return PLACEHOLDER.sub(replacement, text)
+    return _EITHER.sub(replacement, text)
 
 
 def as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def as_one_line(value: Any) -> str:
+    """JSON, in which no text can pass for the words around it, or for a key that is pressed."""
+    text = json.dumps(value, ensure_ascii=False)
+    return _NOT_FOR_A_TERMINAL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def parse_json(text: str) -> Any:

@@ -1,12 +1,13 @@
 """A step of a scenario, with the definition that it means and the arguments that it gives."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from pytest_bdd.parser import Step
+from pytest_bdd.scenario import parse_step_arguments
 
 from .compounds import text_of as text_of
 from .inner_steps import spelt_out
@@ -35,6 +36,22 @@ class StepCall:
     @property
     def text(self) -> str:
         return text_of(self.step)
+
+    def filled_in(self, fixture: Callable[[str], object], without: str = "") -> dict[str, object]:
+        """What its function is called with: all that the step gives, and then fixtures."""
+        given = parse_step_arguments(self.step, self.definition.context)
+        if self.step.datatable is not None:
+            given["datatable"] = self.step.datatable.raw()
+        if self.step.docstring is not None:
+            given["docstring"] = self.step.docstring
+        arguments = {}
+        for name, parameter in self.definition.parameters.items():
+            is_required = parameter.default is parameter.empty and name != without
+            if name in given:
+                arguments[name] = given[name]
+            elif is_required and parameter.kind == parameter.POSITIONAL_OR_KEYWORD:
+                arguments[name] = fixture(name)
+        return arguments
 
 
 @lru_cache(maxsize=1024)  # lint asks several times, and many scenarios share a step

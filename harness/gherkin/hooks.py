@@ -7,3 +7,8 @@ from .calls import StepCall
 
 def pytest_crewspec_before_call(request: pytest.FixtureRequest, call: StepCall) -> None:
     """Before the function of any step, an inner one too. Its fixtures have been set up."""
+
+
+@pytest.hookspec(firstresult=True)
+def pytest_crewspec_put_off_call(request: pytest.FixtureRequest, call: StepCall) -> bool | None:
+    """True from a plugin that will call the step's function later. No fixture is then set up."""

@@ -22,6 +22,8 @@ class StepResult:
     started: float | None = None
     seconds: float = 0.0
     error: str | None = None
+    #: What to know of it even if it passed, such as a judge's reason.
+    note: str = ""
     #: The file in which an inner step is written.
     path: str | None = None
     #: Those that it is made of, or that it has called.

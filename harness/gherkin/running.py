@@ -14,7 +14,6 @@ from _pytest.fixtures import call_fixture_func
 from pytest_bdd import gherkin_parser
 from pytest_bdd.compat import inject_fixture
 from pytest_bdd.parser import Scenario, Step
-from pytest_bdd.scenario import parse_step_arguments
 
 from . import unique
 from .calls import StepCall
@@ -116,8 +115,10 @@ class ScenarioRun:
                 known = {unique.PLACEHOLDER: Value.of(self._word)}
                 steps = inner_steps(step, definition.compound, self._vocabulary, known)
                 self._run_inner(steps, result)
+            elif self._hook.pytest_crewspec_put_off_call(request=self._request, call=call):
+                announce({})
             else:
-                arguments = self._arguments(step, definition)
+                arguments = call.filled_in(self._request.getfixturevalue)
                 self._hook.pytest_crewspec_before_call(request=self._request, call=call)
                 announce(arguments)
                 # As a fixture is, so that a step may clear up after a `yield`.
@@ -136,21 +137,6 @@ class ScenarioRun:
                 if not isinstance(problem, Advice):
                     raise BadCall(problem)
         return found[0]
-
-    def _arguments(self, step: Step, definition: Definition) -> dict[str, object]:
-        given = parse_step_arguments(step, definition.context)
-        if step.datatable is not None:
-            given["datatable"] = step.datatable.raw()
-        if step.docstring is not None:
-            given["docstring"] = step.docstring
-        arguments = {}
-        for name, parameter in definition.parameters.items():
-            is_required = parameter.default is parameter.empty
-            if name in given:
-                arguments[name] = given[name]
-            elif is_required and parameter.kind == parameter.POSITIONAL_OR_KEYWORD:
-                arguments[name] = self._request.getfixturevalue(name)
-        return arguments
 
 
 #: On an item while its steps run.

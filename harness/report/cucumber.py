@@ -84,6 +84,8 @@ def _step(step: Step, scenario: Scenario) -> Json:
     }
     if error := error_of(step, scenario):
         found["result"]["error_message"] = error
+    if step.note:
+        found["output"] = [step.note]
     if step.docstring is not None:
         found["doc_string"] = {"value": step.docstring, "line": step.line + 1}
     if step.table:

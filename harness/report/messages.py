@@ -94,7 +94,8 @@ def _outcomes(case: str, scenario: Scenario, pickle: Json) -> Iterator[_Outcome]
         test_step = {"id": f"{case}-{number}", "pickleStepId": written["id"]}
         if number < len(scenario.steps):
             step = scenario.steps[number]
-            yield _Outcome(test_step, step.status, step.seconds, error_of(step, scenario))
+            message = "\n".join(filter(None, [error_of(step, scenario), step.note])) or None
+            yield _Outcome(test_step, step.status, step.seconds, message)
         else:
             yield _Outcome(test_step, "skipped")
     if verdict := verdict_outside_steps(scenario):

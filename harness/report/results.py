@@ -34,6 +34,7 @@ class Step(Stored):
     docstring: str | None = None
     table: list[list[str]] | None = None
     error: str | None = None
+    note: str = ""
     #: The file in which an inner step is written.
     path: str | None = None
     #: Those that it is made of, or that it called. The error is only on the scenario's own step.

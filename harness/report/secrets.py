@@ -76,11 +76,16 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 
 def pytest_crewspec_before_call(request: pytest.FixtureRequest, call: StepCall) -> None:
-    """This step may unset a variable, or be an inner one that sets it to its caller's value."""
-    if isinstance(call.step, InnerStep):
-        request.config.stash[SECRETS].note_written(call.text)
+    """This step may unset a variable."""
     if world := request.node.stash.get(WORLD, None):
         request.config.stash[SECRETS].note(world.env)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_crewspec_put_off_call(request: pytest.FixtureRequest, call: StepCall) -> None:
+    """An inner step may set a variable to its caller's value, whether it runs now or later."""
+    if isinstance(call.step, InnerStep):
+        request.config.stash[SECRETS].note_written(call.text)
 
 
 @pytest.hookimpl(wrapper=True)

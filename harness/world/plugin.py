@@ -92,16 +92,20 @@ def world(
     worlds_bin: clean_up.Bin,
     new_world: NewWorld,
 ) -> Iterator[World]:
-    root = Path(tempfile.mkdtemp(prefix="", dir=worlds_folder))
-    world = request.node.stash[WORLD] = new_world(root, request.config.getoption("wait"))
-    for name, command in programs_of(request.node).items():
-        world.add_program(name, command)
-    world.expectations = Expectations(request.node.path, request.node.stash.get(WORD, UNIQUE))
+    world = request.node.stash[WORLD] = open_world(request.node, worlds_folder, new_world)
     yield world
     del request.node.stash[WORLD]
     world.close()
     if not world.kept:
-        worlds_bin.add(root)
+        worlds_bin.add(world.root)
+
+
+def open_world(item: pytest.Item, folder: Path, new_world: NewWorld) -> World:
+    world = new_world(Path(tempfile.mkdtemp(prefix="", dir=folder)), item.config.getoption("wait"))
+    for name, command in programs_of(item).items():
+        world.add_program(name, command)
+    world.expectations = Expectations(item.path, item.stash.get(WORD, UNIQUE))
+    return world
 
 
 def pytest_crewspec_before_call(request: pytest.FixtureRequest, call: StepCall) -> None:

@@ -44,6 +44,8 @@ class World(Host):
         self.lines = Lines(self, self.programs, self.commands)
         self.terminal = Terminal(self, self.programs, self.commands, self.lines)
         self.stand_ins = StandIns(self, self.programs)
+        #: Whether something that it did not start, such as an agent, has been at work in it.
+        self.has_a_visitor = False
 
     def add_program(self, name: str, command: Sequence[str], *, on_path: bool = True) -> Program:
         """`command` starts with an absolute path, as `programs.resolve` gives it. The scenario's
@@ -114,7 +116,7 @@ class World(Host):
 
     def require_a_run(self, claim: str) -> None:
         """Of a line, or of a program under test: `the shell runs` only sets the scene for one."""
-        if self.lines.count or self.terminal.was_used:
+        if self.lines.count or self.terminal.was_used or self.has_a_visitor:
             return
         tested = [program.history for program in self.programs.values()]
         if not any(tested or [self.commands.history]):

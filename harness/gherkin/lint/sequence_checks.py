@@ -16,7 +16,8 @@ def misspelt_names(calls: list[StepCall], vocabulary: Vocabulary) -> Iterator[Li
     actions = [call for call in calls if not call.is_check]
     given = [str(call.arguments["name"]) for call in actions if "name" in call.arguments]
     for call in calls:
-        for name, _ in NAME.findall(call.text) if "world" in call.definition.parameters else []:
+        fills_in = call.definition.parameters.keys() & {"world", "conversation"}
+        for name, _ in NAME.findall(call.text) if fills_in else []:
             meant = slip_for(name, [*built_in, *given])
             if not meant or _is_a_variable(name, actions):
                 continue

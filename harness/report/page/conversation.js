@@ -1,6 +1,6 @@
 // A conversation: how often each check passed, and the transcript of each run.
 
-const TONES = { passed: "passed", failed: "failed", "not reached": "not-run" };
+const TONES = { passed: "passed", failed: "failed", "not reached": "not-run", skipped: "not-run" };
 const toneOf = (outcome) => TONES[outcome] ?? "skipped";
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
 
@@ -40,6 +40,9 @@ function toolCall(call) {
   );
 }
 
+// A judge's reason is shown whatever its verdict.
+const finding = ({ status, found, model_labelled: byModel }) => (status !== "passed" || byModel) && found;
+
 const TRANSCRIBERS = {
   turn: (turn, agent) => [
     make("div.said", make("small", "You"), make("p", turn.said)),
@@ -52,8 +55,23 @@ const TRANSCRIBERS = {
       make("summary", make("code", `$ ${command.command}`), make("small", `${command.clean_up ? "clean-up · " : ""}exit ${command.exit_code}`)),
       make("pre", command.output || "(no output)"),
     ),
-  check: ({ status, label, found }) =>
-    make("p.check", make(`b.${toneOf(status)}`, status), make("span", label, status !== "passed" && found && make("small", `found: ${found}`))),
+  check: (check) =>
+    make(
+      "p.check",
+      make(`b.${toneOf(check.status)}`, check.status),
+      make("span", check.label, finding(check) && make("small", `${check.model_labelled ? "reason" : "found"}: ${check.found}`)),
+    ),
+  condition: (condition) =>
+    make("p.check", make("b.not-run", condition.met ? "met" : "not met"), make("span", condition.label, finding(condition) && make("small", `found: ${condition.found}`))),
+  aside: (aside) =>
+    make(
+      "details.call",
+      make("summary", make("code", aside.agent), make("small", `as the ${aside.role} · ${spent(aside)}`)),
+      make("small", "Asked"),
+      make("pre", aside.said),
+      make("small", "Answered"),
+      make("pre", aside.answer || "(no answer)"),
+    ),
   problem: ({ source, message, output }) =>
     make("div.breakdown.skipped", make("p", make("b.skipped", source), ` ${message}`), output && make("pre", output)),
 };
@@ -80,7 +98,7 @@ function conversationTexts({ agent, runs }) {
   const callTexts = (call) => [call.tool, asText(call.input), call.output !== null && asText(call.output)];
   const eventTexts = (event) => [
     [event.said, event.calls?.map(callTexts), event.answer, event.command, event.message, event.output],
-    [event.label, event.status !== "passed" && event.found],
+    [event.label, finding(event)],
   ];
   return [agent, runs.map((each) => each.events.map(eventTexts))];
 }

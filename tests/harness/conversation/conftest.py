@@ -89,3 +89,29 @@ def context_for(tmp_path):
     yield make
     for context in contexts:
         context.close()
+
+
+@pytest.fixture
+def cast(project):
+    """Configures agents that each answer a line with what an expression in Python makes of it."""
+
+    def configure(**expressions):
+        agents = {"bot": {"driver": "repl", "command": BOT}}
+        for name, expression in expressions.items():
+            program = f"""
+                import json, os, urllib.request
+                get = lambda url: urllib.request.urlopen(url).read().decode()
+                steps = []
+                while line := input("> "):
+                    if line.startswith("/dump "):
+                        with open(line[6:], "w") as file:
+                            json.dump(steps, file)
+                        print("wrote it to", line[6:])
+                    else:
+                        steps = [{{"content": [{{"type": "text", "text": {expression}}}]}}]
+                """
+            project.write(f"{name}.py", program)
+            agents[name] = {"driver": "repl", "command": f"{shlex.quote(sys.executable)} {name}.py"}
+        project.write("crewspec.yaml", json.dumps({"agents": agents}))
+
+    return configure

@@ -4,6 +4,7 @@ import pytest
 from crewspec.gherkin.lint.command import lint
 
 TURN = 'When I say "Hello"\n'
+IF = "When the next step runs only if "
 GOOD = TURN + "Then no call failed"
 
 
@@ -53,11 +54,29 @@ def test_bad_tags(project, tags, message):
             + '\nWhen I remember the answer as "key"',
             '5: in a command, a remembered value is a variable: write "$key"',
         ),
-        (GOOD + "\nWhen the orchestrator ticks", "7: this step is not for conversations"),
+        (GOOD + "\nWhen a step that runs once", "7: this step is not for conversations"),
+        (GOOD + '\nGiven the variable "A" is "1"', "7: this step cannot reach an agent"),
+        (GOOD + '\nAnd "~/.botrc" does not exist', "7: the agent has your own home"),
+        (GOOD + '\nAnd the file "a" does not contain "{{run_id}}"', 'write "${run_id}"'),
+        ('Then "a" does not exist\n' + TURN, "3: this conversation has no check"),
+        (
+            'And a loopback server "orders"\n' + TURN + 'Then the answer contains "${ordres}"',
+            "7: ${ordres} stands for nothing",
+        ),
+        (TURN + IF + "no call failed\nThen no call failed", "3: every check here depends"),
+        (GOOD + "\n" + IF + "no call failed", "7: too few steps follow"),
+        (GOOD + "\n" + IF + "no call fialed\n" + TURN, "undefined step: no call fialed"),
+        (GOOD + "\n" + IF + 'I say "Hi"\n' + TURN, "must be a check"),
+        (GOOD + "\n" + (IF + "no call failed\n") * 2 + TURN, "8: a condition cannot be"),
+        (IF + '"a" exists\n' + GOOD, "7: this looks at a step that may be skipped"),
+        (TURN + 'Then the judge agrees that "it is so"', 'has no agent "judge"'),
+        ('When "bot" plays "Ada" for at most 0 turns\nThen no call failed', "from 1 to 100"),
         ('And a conversation with "bot"\n' + GOOD, "5: a scenario holds one conversation"),
     ],
 )
 def test_bad_steps(project, steps, message):
+    own = "from crewspec.steps import when\n@when('a step that runs once')\ndef once(): pass"
+    project.write("steps/own.py", own)
     assert message in "\n".join(problems(project, steps))
 
 

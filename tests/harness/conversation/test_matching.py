@@ -1,9 +1,11 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from crewspec.conversation.errors import Mistake
 from crewspec.conversation.matching import Pattern, Subset, Text
 from crewspec.conversation.values import field, fill
+from crewspec.world import regexes
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -82,3 +84,12 @@ def test_a_field_is_found_through_lists_and_json_text():
 def test_mistakes(kind, source, message):
     with pytest.raises(Mistake, match=message):
         kind(source)
+
+
+def test_an_endless_search_is_given_up_in_a_runs_thread(monkeypatch):
+    monkeypatch.setattr(regexes, "SECONDS", 0.05)
+    with ThreadPoolExecutor(1) as pool:
+        with pytest.raises(Mistake, match="a repeat within a repeat"):
+            pool.submit(Pattern("^(a+)+$").matches, "a" * 60 + "!", {}).result()
+        assert pool.submit(Pattern("é(b)").find, "\ud800éb", {}).result() == "b"
+        assert not pool.submit(Pattern("^b").matches, "a\nb", {}).result()

@@ -18,7 +18,7 @@ def test_the_packaged_examples_pass(project):
     done = project.crewspec("run", packaged_scenarios() / "conversations", "-v", "-n", "2")
     assert done.returncode == 0
     assert "PASSED 2/3 runs passed (needs 2)" in done.stdout
-    assert len(project.results()) == 5
+    assert len(project.results()) == 9
     assert len(list(project.folder.glob("reports/conversations/*"))) == 1
 
 
