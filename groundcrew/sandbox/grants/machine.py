@@ -81,7 +81,10 @@ def crews_own_files() -> list[Grant]:
 
 def program(path: str) -> list[Grant]:
     """For an executable that is named by its path."""
-    return _read_beyond_system([path, *_needs_of(path)])
+    folder = os.path.dirname(path)
+    # The Python of a virtual environment is a link out of it, and is nothing without the rest.
+    environment = _kit(folder) if os.path.isfile(f"{folder}/../pyvenv.cfg") else []
+    return _read_beyond_system([path, *environment, *_needs_of(path)])
 
 
 def _read_beyond_system(paths: Iterable[str]) -> list[Grant]:

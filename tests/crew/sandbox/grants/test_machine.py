@@ -75,3 +75,12 @@ def test_a_loop_of_links_is_passed_over(home):
     make(home / "bin/tool")
     Path(home / "bin/loop").symlink_to("loop")
     assert can_read(home / "bin/tool", home / "bin")
+
+
+def test_a_virtual_environments_python_brings_that_environment_and_not_its_project(home):
+    for name in (".venv/pyvenv.cfg", ".venv/lib/module.py", ".venv/bin/tool", ".env"):
+        make(home / "app" / name)
+    (home / "app/.venv/bin/python").symlink_to(make(home / "sdk/bin/python"))
+    layout = lay_out(machine.program(str(home / "app/.venv/bin/python")))
+    assert layout.above(str(home / "app/.venv/lib/module.py"))
+    assert not layout.above(str(home / "app/.env"))
