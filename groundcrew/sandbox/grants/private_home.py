@@ -18,6 +18,7 @@ _MOVED_CACHES = {
     "CARGO_HOME": package_settings.CARGO_HOME,
     "GOPATH": ".cache/go",
     "BUN_INSTALL_CACHE_DIR": ".cache/bun",
+    "GRADLE_USER_HOME": ".gradle",  # Java takes its home from the user's account, not from HOME
 }
 
 
