@@ -5,7 +5,7 @@ BEYOND := scenarios/extended/beyond-the-catalog
 TEST_PROGRAMS := git git-lfs git-crypt tmux bwrap ssh sshd gpg openssl curl npm chromium zsh fish jq sqlite3 less
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
-	test-definitions test-damage test-aruba bench docs
+	test-definitions test-damage test-projects test-aruba bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -33,6 +33,9 @@ test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of ev
 
 test-git: .venv/installed-dev test-programs ## Compare git in the sandbox with a plain clone
 	scripts/test-git
+
+test-projects: .venv/installed-dev ## Take real projects through confined tasks; ONLY=WORD picks some
+	scripts/test-projects $(ONLY)
 
 test-aruba: .venv/installed-dev ## Compare the aruba pack with Cucumber and aruba themselves
 	scripts/test-aruba -n auto
