@@ -13,6 +13,7 @@ SUBCOMMANDS = {
     "next": ("crewspec.implementing.next_command", "show the first scenario that your crew fails"),
     "contract": ("crewspec.implementing.contract_command", "print what a crew has to do"),
     "agent": ("crewspec.conversation.command", "see how your own agent does with crew's prompt"),
+    "rescore": ("crewspec.conversation.rescore_command", "check saved conversations again"),
     "lint": ("crewspec.gherkin.lint.command", "check feature files without running them"),
     "steps": ("crewspec.gherkin.reference", "list the steps, each with an example"),
     "lsp": ("crewspec.authoring.lsp.command", "serve an editor with lint and completion"),

@@ -62,7 +62,7 @@ def _joined(argv: list[str]) -> list[str]:
     in `--crew /bin/true` for a path to test. `--crew=/bin/true` is safe."""
     joined: list[str] = []
     for word in argv:
-        if joined and joined[-1] in ("--crew", "--pause", "--program", "--report-dir"):
+        if joined and joined[-1] in ("--crew", "--from", "--pause", "--program", "--report-dir"):
             joined[-1] += f"={word}"
         else:
             joined.append(word)

@@ -7,6 +7,8 @@ import traceback
 from collections.abc import Sequence
 from functools import partial
 
+import msgspec
+
 from ..world.shell_syntax import filled
 from . import asides, simulated_user
 from .actions import Action, Condition, Dispatch, InWorld, Remember, Say, Shell, Simulate, Verify
@@ -44,6 +46,7 @@ class RunInPlay:
         self._task: CrewTask | None = None
         self._world: RunWorld | None = None
         self._stopped = False
+        self._meanings: dict[str, set[str]] = {}
         self.failed_clean_ups: list[RunProblem] = []
 
     def play(self) -> list[Event]:
@@ -65,6 +68,17 @@ class RunInPlay:
             finally:
                 self._clean_up()
         return self._events
+
+    @property
+    def names(self) -> dict[str, str]:
+        """For rescoring: `run_id`, and the world's names that had one value, which the run shows.
+
+        A value that it does not show may be a secret that nobody has named.
+        """
+        shown = msgspec.json.encode(self._events).decode()
+        steady = {name: min(had) for name, had in self._meanings.items() if len(had) == 1}
+        found = {name: value for name, value in steady.items() if value in shown}
+        return {RUN_ID: self._context.run_id, **found}
 
     def _take(self, action: Action) -> None:
         if self._world:
@@ -239,7 +253,11 @@ class RunInPlay:
         return Finding(True, excerpt(value))
 
     def _values(self) -> Values:
-        return {**(self._world.names if self._world else {}), **self._remembered}
+        names = self._world.names if self._world else {}
+        for name, value in names.items():
+            if name.strip("${}") not in self._script.names:
+                self._meanings.setdefault(name, set()).add(value)
+        return {**names, **self._remembered}
 
     def _seen(self, line: int, last_turn_only: bool = False) -> Seen:
         turns = [event for event in self._events if isinstance(event, Turn)]

@@ -46,9 +46,15 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--max-cost", metavar="USD", type=_amount, help="for all conversations together")
     add("--max-tokens", metavar="N", type=_tokens, help="for all conversations together")
     add("--max-seconds", metavar="N", type=_amount, help="after which no conversation's run starts")
+    add("--rescore", action="store_true", help="judge saved transcripts, and start no agent")
+    add("--from", metavar="PLACE", dest="saved_in", help="where --rescore finds transcripts")
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    if config.getoption("saved_in") and not config.getoption("rescore"):
+        raise pytest.UsageError("--from is for `crewspec rescore`; this would run the agents")
+    if config.getoption("repeat") and config.getoption("rescore"):
+        raise pytest.UsageError("rescoring judges the runs that were saved; leave out --repeat")
     cost, tokens, seconds = map(config.getoption, ("max_cost", "max_tokens", "max_seconds"))
     budget = None
     if sent := getattr(config, "workerinput", {}).get(_SENT):

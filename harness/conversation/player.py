@@ -26,7 +26,9 @@ def play(
         with RunContext(agent, number, interrupted) as context:
             in_play[number] = RunInPlay(script, context, crew)
             events = in_play[number].play()
-        return Run.of(number, time.monotonic() - started, events)
+        run = Run.of(number, time.monotonic() - started, events)
+        run.names = in_play[number].names
+        return run
 
     with ThreadPoolExecutor(repeats.jobs) as pool:
         try:
@@ -45,4 +47,6 @@ def play(
                 raise KeyboardInterrupt(harmless("; ".join(failures))) from None
             raise
     demands = repeats.demands
-    return ConversationResult.of(agent.name, demands.min_passes, runs, demands.repeat, cut_short)
+    result = ConversationResult.of(agent.name, demands.min_passes, runs, demands.repeat, cut_short)
+    result.set_up, result.has_calls = script.set_up, agent.settings.reports_calls
+    return result

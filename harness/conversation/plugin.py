@@ -13,6 +13,7 @@ from ..gherkin.collection import SCENARIO, VOCABULARY
 from ..gherkin.lint.problem import Advice, shown
 from ..gherkin.places import ROW
 from ..gherkin.step_results import STEPS
+from ..masking import SECRETS
 from ..world.plugin import AGENT, open_world
 from ..world.world import World
 from .actions import Dispatch
@@ -25,9 +26,10 @@ from .player import play
 from .progress import announce
 from .repeats import Repeats
 from .reporting import ATTRIBUTE, TranscriptWriter, describe
+from .rescoring import rescore
 from .script import Script
 from .selection import MARKER, holds_conversation
-from .tags import NAMES, Demands
+from .tags import NAMES
 from .transcript import MODEL_LABELLED, ConversationResult
 from .writing import FIXTURE, is_world_step, new_script, refuse_other_step, write
 
@@ -44,7 +46,7 @@ def pytest_configure(config: pytest.Config) -> None:
     tags = "|".join(NAMES)
     config.addinivalue_line("filterwarnings", f"ignore:Unknown pytest.mark.({tags})")
     if not hasattr(config, "workerinput"):
-        reports = config.invocation_params.dir / Path(config.getoption("report_dir")).expanduser()
+        reports = _folder(config, config.getoption("report_dir"))
         config.pluginmanager.register(TranscriptWriter(config, reports))
 
 
@@ -93,20 +95,15 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
             return outcome
         if not holds_conversation(item):  # so it has not been held back until asked for
             raise Mistake('a conversation opens with the step: Given a conversation with "NAME"')
-        demands = demands_of(*_rendering_of(item), item.config.getoption("repeat"))
         script.finish()
-        assert script.agent
-        item.config.stash.setdefault(_PROVISIONS, Provisions()).require(script.agent, demands.needs)
+        result = (
+            _rescored(item, script) if item.config.getoption("rescore") else _played(item, script)
+        )
     except Mistake as mistake:
         raise pytest.fail.Exception(str(mistake), pytrace=False) from None
     finally:
         if SCRIPT in item.stash:
             del item.stash[SCRIPT]
-    item.stash[AGENT] = (script.agent.name, script.agent.settings.address)
-    crew = item._request.getfixturevalue("crew_command") if script.has(Dispatch) else ()
-    if script.world_steps:
-        script.open_world = _world_opener(item._request, script)
-    result = play(script, script.agent, _repeats(item, demands), crew)
     item.stash[RESULT] = result
     settle_steps(item.stash[STEPS], script, result)
     item.user_properties += [(MODEL_LABELLED, step.note) for step in item.stash[STEPS] if step.note]
@@ -126,10 +123,29 @@ def pytest_runtest_makereport(
     return report
 
 
-def _repeats(item: pytest.Item, demands: Demands) -> Repeats:
-    jobs, all_runs = item.config.getoption("jobs"), item.config.getoption("all_runs")
-    budget = item.config.stash[BUDGET]
-    return Repeats(demands, jobs, all_runs, budget, partial(announce, item, demands.repeat))
+def _played(item: pytest.Function, script: Script) -> ConversationResult:
+    config, agent = item.config, script.agent
+    assert agent
+    demands = demands_of(*_rendering_of(item), config.getoption("repeat"))
+    config.stash.setdefault(_PROVISIONS, Provisions()).require(agent, demands.needs)
+    item.stash[AGENT] = (agent.name, agent.settings.address)
+    crew = item._request.getfixturevalue("crew_command") if script.has(Dispatch) else ()
+    if script.world_steps:
+        script.open_world = _world_opener(item._request, script)
+    jobs, all_runs = config.getoption("jobs"), config.getoption("all_runs")
+    tell = partial(announce, item, demands.repeat)
+    return play(script, agent, Repeats(demands, jobs, all_runs, config.stash[BUDGET], tell), crew)
+
+
+def _rescored(item: pytest.Item, script: Script) -> ConversationResult:
+    config = item.config
+    place = _folder(config, config.getoption("saved_in") or config.getoption("report_dir"))
+    demands = partial(demands_of, *_rendering_of(item))
+    return rescore(script, item.nodeid, place, demands, config.stash[SECRETS])
+
+
+def _folder(config: pytest.Config, typed: str) -> Path:
+    return config.invocation_params.dir / Path(typed).expanduser()
 
 
 def _world_opener(request: pytest.FixtureRequest, script: Script) -> Callable[[], World]:

@@ -11,6 +11,7 @@ from _pytest._code.code import ExceptionRepr, ReprEntry
 
 from ..masking import SECRETS
 from .rates import Rate
+from .saved import file_name
 from .transcript import CheckResult, ConversationResult, Decision, Run, RunProblem
 from .turns import Usage
 
@@ -42,11 +43,14 @@ class TranscriptWriter:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if data := getattr(report, ATTRIBUTE, None):
             self._results.append((report, msgspec.convert(data, ConversationResult)))
-            masked = self._config.stash[SECRETS].masked({"scenario": report.nodeid, **data})
-            words = re.sub(r"\W+", "-", masked["scenario"].partition("::")[2].lower()).strip("-")
-            stored = msgspec.json.encode(masked)
-            file = self._own_folder() / f"{len(self._results):03}-{words[:50]}.json"
-            file.write_bytes(msgspec.json.format(stored) + b"\n")
+            if not data["rescored_from"]:  # which is to be judged from the original next time too
+                self._save({"scenario": report.nodeid, **data})
+
+    def _save(self, data: dict[str, object]) -> None:
+        masked = self._config.stash[SECRETS].masked(data)
+        stored = msgspec.json.encode({**masked, "masked": masked != data})
+        file = self._own_folder() / file_name(f"{len(self._results):03}", masked["scenario"])
+        file.write_bytes(msgspec.json.format(stored) + b"\n")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
@@ -72,6 +76,7 @@ class TranscriptWriter:
                 terminalreporter.line(
                     describe(result, shown, report.nodeid) if result.passed else result.summary
                 )
+        if self._folder:
             terminalreporter.line(f"transcripts: {self._folder}")
         return outcome
 

@@ -61,6 +61,26 @@ class Script:
         return any(step.may_use_files for step in self.world_steps)
 
     @property
+    def set_up(self) -> list[str]:
+        """The steps that shape a run and leave no event in it, each after its place in it."""
+        found: list[str] = []
+        remembering: list[str] = []  # a later world step may use the value
+        place = 0
+        for action in self.actions:
+            place += isinstance(action, Say | Simulate | Shell)
+            if isinstance(action, Remember):
+                remembering.append(action.label)
+            elif isinstance(action, InWorld):
+                step = action.step.call.step
+                condition = action.condition.label if action.condition else ""
+                rows = map(str, step.datatable.raw()) if step.datatable else []
+                parts = [*remembering, condition, step.name, step.docstring, *rows]
+                found.append(f"{place}: " + "\n".join(filter(None, parts)))
+            elif isinstance(action, Dispatch):
+                found.append(f"{place}: {action.assignment}")
+        return found
+
+    @property
     def _condition(self) -> Condition | None:
         return self._reach.condition if self._reach else None
 

@@ -34,13 +34,16 @@ def pytest_itemcollected(item: pytest.Item) -> None:
 
 @pytest.hookimpl(tryfirst=True)  # before -k and -m have thinned out what each folder holds
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    paths = _asked_paths(config, items)
+    rescoring = config.getoption("rescore")  # which spends nothing, and must run nothing else
+    paths = {item.path for item in items} if rescoring else _asked_paths(config, items)
     config.stash[UNASKED] = [
         item
         for item in filter(holds_conversation, items)
         if not any(map(item.path.is_relative_to, paths)) and not _is_asked_by_tag(item)
     ]
     left_out = set(config.stash[UNASKED])
+    if rescoring:
+        left_out.update(item for item in items if not holds_conversation(item))
     if not os.environ.get(REAL_AGENTS_VARIABLE):
         left_out.update(item for item in items if item.get_closest_marker(REAL_AGENTS))
     if left_out:

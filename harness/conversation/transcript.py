@@ -68,6 +68,8 @@ class Run(msgspec.Struct):
     seconds: float
     usage: Usage
     events: list[Event]
+    #: What `run_id` and the world's names stood for.
+    names: dict[str, str] = {}
 
     @classmethod
     def of(cls, number: int, seconds: float, events: list[Event]) -> "Run":
@@ -133,6 +135,11 @@ class ConversationResult(msgspec.Struct):
     planned: int = 0
     #: Why it has no verdict, such as a budget that was spent. It has then not passed.
     incomplete: str = ""
+    #: `Script.set_up`, and whether the agent reports its calls. Rescoring needs both.
+    set_up: list[str] = []
+    has_calls: bool = False
+    #: The transcript that was judged, if no agent was run.
+    rescored_from: str = ""
 
     @classmethod
     def of(

@@ -32,7 +32,7 @@ def write_trends(out: pytest.TerminalReporter, played: Mapping[tuple[str, str], 
     known = []
     for (feature, label), data in sorted(played.items()):
         result = msgspec.convert(out.config.stash[SECRETS].masked(data), ConversationResult)
-        if not result.incomplete:
+        if not (result.incomplete or result.rescored_from):
             key, now = (
                 f"{result.agent}: {feature}: {label}",
                 _Last(result.passed, Counts.of(result)),

@@ -5,8 +5,8 @@ import re
 
 import pytest
 from crewspec.conversation.budget import Budget
-from crewspec.conversation.transcript import Run
-from crewspec.conversation.turns import Usage
+from crewspec.conversation.transcript import Aside, Run, RunProblem
+from crewspec.conversation.turns import Turn, Usage
 from crewspec.report import compare
 
 HELLO = 'When I say "hello"\nThen no call failed\n'
@@ -68,12 +68,18 @@ def test_a_scenario_that_the_budget_cuts_short_never_passes(project, capsys):
 )
 def test_a_budget_is_shared_by_all_that_hold_it(tmp_path, limits, refusal):
     ledger = str(tmp_path / "ledger")
-    Budget(*limits, ledger).charge(Run(1, "broke down", 1, Usage(), []))
+    Budget(*limits, ledger).charge(Run.of(1, 1, [Turn("hi"), RunProblem(1, "agent", "exited")]))
     for cost in (0.1, 0.7):
         assert not Budget(*limits, ledger).refusal()
-        Budget(*limits, ledger).charge(Run(1, "passed", 1, Usage(100, 20, cost), []))
+        Budget(*limits, ledger).charge(Run.of(1, 1, [Turn("hi", usage=Usage(100, 20, cost))]))
     assert Budget(*limits, ledger).refusal() == refusal
     assert "9 s is spent" in Budget(None, None, 9, ledger, started=0).refusal()
+
+
+def test_what_a_judge_reports_does_not_stand_for_what_the_agent_spent(tmp_path):
+    budget = Budget(5, None, None, str(tmp_path / "ledger"))
+    budget.charge(Run.of(1, 1, [Turn("hi"), Aside(1, "judge", "j", "?", usage=Usage(1, 1, 0.1))]))
+    assert "does not report its cost" in budget.refusal()
 
 
 def test_a_change_is_called_only_when_the_counts_support_it(project, capsys):
