@@ -16,14 +16,12 @@ from typing import Any
 
 import msgspec
 
-from groundcrew.foundation import files, names, untrusted
+from groundcrew.foundation import files, process, untrusted
 from groundcrew.foundation.errors import CrewError
-from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.log import Log
 
 # The CLIs renew a token in its last five minutes, and no sooner.
 _DUE_SECONDS = 290
-_RENEWAL_SECONDS = 60
 _CHECK_SECONDS = 0.5
 _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 10, 300
 
@@ -54,22 +52,21 @@ class Login(msgspec.Struct, frozen=True):
         return False
 
     def renew_if_due(self) -> None:
-        """Whoever had to wait for another's attempt makes none."""
         if not (self.renewal and self.is_due()):
             return
-        lock = Lock(f"login-{names.file_stem(os.path.realpath(self.file))}")
-        is_first = lock.acquire(wait=False) or not lock.acquire()
-        try:
-            if is_first and self.is_due():
-                _run(self.renewal)
-                if self.is_due():
-                    program = os.path.basename(self.renewal.argv[0])
-                    advice = f"Start {program} yourself, and log in if it asks."
-                    Log("session").warn(
-                        "login_not_renewed", f"{self.file} is running out. {advice}"
-                    )
-        finally:
-            lock.release()
+        # Not with `run`, which would end it at Ctrl-C.
+        with subprocess.Popen(
+            process.own_python("-m", "groundcrew.agents.renewal"),
+            cwd="/",
+            env=self.renewal.environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        ) as renewing:
+            failure, _ = renewing.communicate(msgspec.json.encode(self))
+        if failure:
+            Log("session").warn("login_not_renewed", failure.decode(errors="replace").strip())
 
     def _expiry(self) -> float:
         value: Any = self.read()
@@ -122,22 +119,6 @@ class Lender:
             self._login.renew_if_due()
             self._retry_at = time.time() + self._retry_after
             self._retry_after = min(2 * self._retry_after, _LAST_RETRY_SECONDS)
-
-
-def _run(renewal: Renewal) -> None:
-    """It must outlive a pause: ended between spending a token and saving the next, it logs out."""
-    with suppress(OSError, subprocess.TimeoutExpired):
-        subprocess.run(
-            renewal.argv,
-            cwd="/",
-            env=renewal.environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-            timeout=_RENEWAL_SECONDS,
-            check=False,
-        )
 
 
 def _without(withheld: dict[str, str | None], value: object) -> object:

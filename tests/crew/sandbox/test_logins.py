@@ -2,15 +2,19 @@
 
 import json
 import os
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import msgspec
 import pytest
 
 from groundcrew.foundation.log import Log
 from groundcrew.sandbox.network.denials import Denials
 from groundcrew.sandbox.network.hosts import Address
 from groundcrew.sandbox.supervisor.logins import Lender, Login, Renewal
+from groundcrew.session import lineage
 
 RENEW = """echo ran >> runs; echo '{"access": "new", "refresh": "r2", "ends": 9e12}' > login"""
 
@@ -21,11 +25,21 @@ def users(tmp_path, monkeypatch):
     return tmp_path / "login"
 
 
+SUPERVISOR = """
+import sys, msgspec
+from groundcrew.sandbox.supervisor.logins import Login
+msgspec.json.decode(sys.argv[1], type=Login).renew_if_due()
+"""
+
+
+def login_of(users, script):
+    argv = ["/bin/sh", "-c", f'cd "$0"; {script}', str(users.parent)]
+    return Login(str(users), {"refresh": None}, Renewal(argv, dict(os.environ), ["ends"]))
+
+
 def lender_of(users, script=RENEW, name="home"):
     (home := users.parent / name).mkdir()
-    argv = ["/bin/sh", "-c", f'cd "$0"; {script}', str(users.parent)]
-    login = Login(str(users), {"refresh": None}, Renewal(argv, dict(os.environ), ["ends"]))
-    return Lender(login, home, "copy"), home / "copy"
+    return Lender(login_of(users, script), home, "copy"), home / "copy"
 
 
 def log_in(users, seconds_left):
@@ -54,6 +68,29 @@ def test_a_renewal_that_fails_is_not_repeated_at_once_and_harms_nothing(users):
     assert (users.parent / "runs").read_text() == "ran\n"
     assert users.read_text() == before
     assert "old" in copy.read_text()
+
+
+def test_a_cleanup_neither_ends_a_renewal_nor_lets_a_second_begin(users):
+    log_in(users, 100)
+    os.mkfifo(spent := users.parent / "spent")
+    slow = login_of(users, f"echo > spent; sleep 0.5; {RENEW}")
+    marked = ["/bin/sh", "-c", f'{lineage.marking("task")}; exec "$@"', "sh"]
+    with subprocess.Popen([*marked, sys.executable, "-c", SUPERVISOR, msgspec.json.encode(slow)]):
+        spent.read_text()
+        lineage.end("task")
+    login_of(users, "echo again >> runs").renew_if_due()
+    assert (users.parent / "runs").read_text() == "ran\n"
+    assert json.loads(users.read_text())["refresh"] == "r2"
+
+
+def test_a_cli_too_old_to_renew_is_quoted(users, monkeypatch):
+    log_in(users, 100)
+    warnings = []
+    monkeypatch.setattr(Log, "warn", lambda _, event, message: warnings.append(message))
+    login_of(users, "echo \"error: unknown option '--safe-mode'\" >&2; exit 1").renew_if_due()
+    [warning] = warnings
+    assert "unknown option '--safe-mode'" in warning
+    assert "update" in warning
 
 
 def test_a_half_written_login_is_waited_out_and_a_logout_is_passed_on(users):
