@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from groundcrew.agents import repo_files
 from groundcrew.agents.model import Launch
 from groundcrew.agents.preset import Preset
-from groundcrew.foundation import untrusted
+from groundcrew.foundation import process, untrusted
 from groundcrew.sandbox.runners import runner
 
 if TYPE_CHECKING:
@@ -16,6 +16,17 @@ if TYPE_CHECKING:
 
 _POLICY = "repos.toml"
 _DENY = '[[rule]]\ntoolName = {}\ndecision = "deny"\npriority = 999\n'
+# In its shell it empties these two settings, so that no hook runs and ssh cannot start.
+# The sandbox makes that needless. Its own calls of git stay as they are.
+_GIT_AS_CONFIGURED = r"""
+n=0
+while [ -n "$GEMINI_CLI" ] && [ $n -lt "${GIT_CONFIG_COUNT:-0}" ]; do
+    eval "pair=\$GIT_CONFIG_KEY_$n=\$GIT_CONFIG_VALUE_$n"
+    case $pair in core.hooksPath= | core.sshCommand=) export GIT_CONFIG_KEY_$n=crew.unused; esac
+    n=$((n + 1))
+done
+exec "$0" "$@"
+"""
 
 
 class Gemini(Preset):
@@ -85,6 +96,8 @@ class Gemini(Preset):
         conversations = self._confined_conversations(launch)
         (home / ".gemini").mkdir(exist_ok=True)
         (home / ".gemini/tmp").symlink_to(conversations)
+        if git := process.find_program("git", sandbox.environment["PATH"]):
+            sandbox.add_program("git", ["/bin/sh", "-c", _GIT_AS_CONFIGURED, git])
         return conversations
 
     def _settings(self, launch: Launch) -> str:

@@ -77,6 +77,20 @@ Feature: The real agent CLIs
       | gemini   |
       | opencode |
 
+  @REAL-06 @sandbox
+  Scenario: gemini's commit goes through the repo's hooks, which it would turn off
+    Given an executable file "${BASE}/alpha/.git/hooks/pre-commit" with:
+      """
+      #!/bin/sh
+      echo "The hook says $((6 * 7)) times no."; exit 1
+      """
+    And the setting "agents" is {default: gemini, profiles: {gemini: {}}}
+    When the orchestrator ticks
+    Then the screen of "todo-txt:notes" shows "Finished."
+    And the model's latest request holds "The hook says 42 times no."
+    When the shell runs "git log --all --format=%s" in "${BASE}/alpha"
+    Then the output does not mention "add notes"
+
   @REAL-04 @sandbox
   Scenario: claude does not stop to ask whether it may use the only key there is
     Given the variable "ANTHROPIC_AUTH_TOKEN" is unset
