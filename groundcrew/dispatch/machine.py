@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import neighbours, waits
+from groundcrew.dispatch import neighbours, verdicts, waits
 from groundcrew.dispatch.waits import Wait
 from groundcrew.foundation import files
 from groundcrew.foundation.errors import CrewError
@@ -22,12 +22,14 @@ if TYPE_CHECKING:
 class Machine:
     """Serves one poll, and keeps the answers that many tasks share."""
 
-    def __init__(self, config: Config) -> None:
-        self.config = config
+    def __init__(self, config: Config, *, may_sign: bool = True) -> None:
+        """A trial signature may ask for a passphrase, or for the touch of a key."""
+        self.config, self._may_sign = config, may_sign
         self.repo_name_problem = cache(lambda repo: repos.name_problem(repo, config))
         self.is_cloned = cache(lambda repo: repos.is_cloned(config.base_directory, repo))
         self.profile_problems = cache(self._profile_problems)
         self.fault = cache(self._fault)
+        self._verdicts = cache(verdicts.load)
         self._check_of = cache(self._new_check)
 
     def occupant(self, workspace: Workspace, *, named: bool) -> Wait | None:
@@ -56,14 +58,24 @@ class Machine:
         """Without the sandbox, the agent's git can ask for a passphrase on its terminal."""
         if not runner.is_on():
             return None
-        from groundcrew.git import layout, signing
+        from groundcrew.git import clone_config, layout, signing
 
         for repo in wanted:
             common = layout.common_folder(clone := workspace.clone(repo))
             with suppress(CrewError):  # a config that git cannot read is the launch's to report
-                if common and (problem := signing.problem(common, clone)):
+                if not (common and signing.signs_commits(clone_config(common))):
+                    continue
+                if not self._may_sign:
+                    if found := self._last_detail(workspace, f"{repo}: {signing.CANNOT_SIGN}"):
+                        return f"at the last poll, {found}"
+                elif problem := signing.problem(common, clone):
                     return f"{repo}: {problem}"
         return None
+
+    def _last_detail(self, workspace: Workspace, opening: str) -> str | None:
+        verdict = self._verdicts().get(workspace.task_id)
+        detail = verdict.detail if verdict else None
+        return detail if detail and detail.startswith(opening) else None
 
     def _new_check(self, clone: Path) -> "CloneCheck":
         from groundcrew.workspace.faults import CloneCheck

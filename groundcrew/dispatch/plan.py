@@ -69,7 +69,7 @@ def plan(listings: Sequence[Listing], now: Snapshot, machine: Machine, request: 
 
 def foresee(listings: Sequence[Listing], now: Snapshot, config: Config, request: Request) -> Plan:
     """The plan that a tick would make, for a dry run and for status."""
-    return plan(listings, repairs.once_made(now), Machine(config), request)
+    return plan(listings, repairs.once_made(now), Machine(config, may_sign=False), request)
 
 
 class _Planner:

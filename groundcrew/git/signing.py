@@ -14,6 +14,7 @@ from groundcrew.git import agents_repos
 
 # By `gpg.format`.
 PROGRAMS = {"openpgp": "gpg", "x509": "gpgsm", "ssh": "ssh-keygen"}
+CANNOT_SIGN = "commit.gpgSign is on, but crew cannot sign"
 
 _OBJECT = re.compile(
     rb"tree [0-9a-f]{40,64}\n(parent [0-9a-f]{40,64}\n)*author .+\ncommitter .+\n"
@@ -81,13 +82,13 @@ def problem(common: Path, clone: Path) -> str | None:
             sign(git.in_clone(common, clone), config, _TRIAL, _TRIAL_SECONDS)
         except (CrewError, OSError) as error:
             return (
-                f"commit.gpgSign is on, but crew cannot sign: {error} Unlock your key in "
+                f"{CANNOT_SIGN}: {error} Unlock your key in "
                 "ssh-agent or gpg-agent, or run `git config commit.gpgSign false` in the clone"
             )
         return None
 
     config = git.clone_config(common)
-    return _trials.get(common, trial) if signs_commits(config) else None
+    return _trials.get(common, trial)
 
 
 def _key_file(key: str, scratch: Path) -> Path:

@@ -104,7 +104,6 @@ class _Rehearsal:
         remove.discard(self._workspace, [self._repo])
         SessionFolder(slug).remove()
         caches.prune()
-        caches.prune()
 
     def _cleanliness(self) -> Iterator[Check]:
         try:

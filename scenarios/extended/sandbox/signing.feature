@@ -68,3 +68,24 @@ Feature: Signing in the sandbox
     When the orchestrator ticks
     Then "TASK-1" is queued as "ineligible" because of "passphrase"
     And the source heard nothing about "TASK-1"
+    When I ask for the status
+    Then the output mentions "passphrase"
+    When the orchestrator ticks as a dry run
+    Then the output mentions "passphrase"
+
+  @SIGN-05
+  Scenario: A command that only looks does not use the key
+    Given an executable file "~/signer" with:
+      """
+      #!/bin/sh
+      echo yes > ~/asked; exec ssh-keygen "$@"
+      """
+    And the shell runs "git config gpg.format ssh && git config gpg.ssh.program ~/signer && git config user.signingKey ~/.ssh/signing && git config commit.gpgSign true"
+    And a backlog of 1 task for "alpha"
+    When I ask for the status
+    And the orchestrator ticks as a dry run
+    And I start "TASK-1" as a dry run
+    And the shell runs "ls ~"
+    Then the output does not mention "asked"
+    When the orchestrator ticks
+    Then the file "~/asked" contains "yes"
