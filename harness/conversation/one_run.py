@@ -184,7 +184,8 @@ class RunInPlay:
         verdict = self._judge(action.test)
         if verdict.status in ("passed", "failed"):
             is_met = (verdict.status == "passed") == action.wanted
-            self._events.append(Decision(action.line, action.label, is_met, verdict.found))
+            found, by_model = verdict.found, verdict.model_labelled
+            self._events.append(Decision(action.line, action.label, is_met, found, by_model))
             if not is_met:
                 self._unmet.add(action)
         elif not self._stopped:  # not knowing is no reason to leave out a check

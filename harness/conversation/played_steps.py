@@ -47,6 +47,9 @@ def _faults(result: ConversationResult, line: int) -> Iterator[str]:
 
 def _reasons(result: ConversationResult, line: int) -> Iterator[str]:
     for run in result.runs:
-        for check in run.verdicts:
-            if check.line == line and check.model_labelled:
-                yield f"run {run.number}: {check.status} ({MODEL_LABELLED}): {check.found}"
+        for event in (event for event in run.events if event.line == line):
+            if isinstance(event, CheckResult) and event.model_labelled:
+                yield f"run {run.number}: {event.status} ({MODEL_LABELLED}): {event.found}"
+            elif isinstance(event, Decision) and event.model_labelled:
+                outcome = "met" if event.met else "not met"
+                yield f"run {run.number}: {outcome} ({MODEL_LABELLED}): {event.found}"

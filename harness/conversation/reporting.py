@@ -156,6 +156,8 @@ def _run(run: Run, shown: dict[str, str], name: str) -> Iterator[str]:
                 yield f"          {heading}: " + event.found.replace("\n", "\n          ")
         elif isinstance(event, Decision):
             yield f"          {event.label}: {'met' if event.met else 'not met'}"
+            if event.model_labelled:
+                yield "          reason: " + event.found.replace("\n", "\n          ")
 
 
 def _spent(usage: Usage) -> str:

@@ -17,7 +17,7 @@ from .errors import Breakdown
 from .run_context import RunContext
 from .transcript import RunProblem
 from .values import Values
-from .world_steps import TOO_LATE, WorldStep
+from .world_steps import BUILT_IN_NAMES, TOO_LATE, WorldStep
 
 _WORD = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*"|[^\s;&|()<>'"]+""")
 _FAILURES = (Exception, pytest.fail.Exception)
@@ -43,7 +43,7 @@ class RunWorld:
     @property
     def names(self) -> Values:
         """Each `${name}`, as it is written, with its value."""
-        known = ["ROOT", "HOME", *self.world.names]
+        known = [*BUILT_IN_NAMES, *self.world.names]
         return {f"${{{name}}}": str(self.world.value_of(name, None)) for name in known}
 
     def note_a_turn(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from pytest_bdd.parser import Step
 
+from ..gherkin import calls
 from ..settings import choices
 from ..world.world import World
 from . import checks, judging
@@ -17,7 +18,7 @@ from .errors import Mistake
 from .seen import NO_CALLS, Seen
 from .transcript import MODEL_LABELLED
 from .values import NAME, RUN_ID, placeholders
-from .world_steps import WorldStep
+from .world_steps import WorldStep, unknown_name
 
 #: Finds an agent by name, or the one under test for None. It may not know the latter yet.
 AgentFinder = Callable[[str | None], Agent | None]
@@ -172,6 +173,11 @@ class Script:
     def expect(self, check: Check, label: str | None = None, last_turn: bool = False) -> None:
         self._require(check.subject)
         self._know_placeholders(f"{self._text}\n{self._doc}")
+        said = "\n".join(str(each.text) for each in self.actions if isinstance(each, Say))
+        meant = self.names.union(name for name, _ in calls.NAME.findall(said))
+        if name := unknown_name(self._wording(), self.world_steps, meant):
+            hint = f'to look for those very characters, write "{name[1:]}"'
+            raise Mistake(f"no earlier step gives {name} a value; {hint}")
         mark = f" ({MODEL_LABELLED})" if check.by_model else ""
         self._add(Verify(self._line, (label or self._wording()) + mark, check, last_turn))
 

@@ -36,6 +36,7 @@ class Decision(msgspec.Struct, tag="condition"):
     label: str
     met: bool
     found: str = ""
+    model_labelled: bool = False
 
 
 class Aside(msgspec.Struct, tag="aside"):

@@ -39,6 +39,12 @@ class Usage(msgspec.Struct, omit_defaults=True):
         known = [[value for value in column if value is not None] for column in columns]
         return cls(*(sum(values) if values else None for values in known))
 
+    @classmethod
+    def whole(cls, parts: Iterable["Usage"]) -> Self:
+        """As `total`, but a figure that any part lacks is not known."""
+        columns = zip(*map(msgspec.structs.astuple, parts), strict=True)
+        return cls(*(None if None in column else sum(column) for column in columns))
+
 
 class Turn(msgspec.Struct, tag="turn"):
     """One message to the agent, and all that it did in reply."""

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import pytest
 
-from ..gherkin.calls import StepCall
+from ..gherkin.calls import NAME, StepCall
 from ..gherkin.packs_needed import GENERAL
+from ..world.polling import Misuse
 from ..world.world import World
 from .checks import Check, Finding
 from .errors import Mistake
 from .seen import Seen
 
 FIXTURE = "world"
+BUILT_IN_NAMES = ("ROOT", "HOME")
 TOO_LATE = "cannot reach an agent that has started; move it above the first turn"
 #: A turn is over when a check looks, yet the agent still runs, so nothing else would cut the wait.
 SHARE_OF_THE_WAIT = 0.1
@@ -68,6 +70,8 @@ class WorldStep:
                 seen.world.expect.seconds *= SHARE_OF_THE_WAIT
             try:
                 self.perform(seen.world)
+            except Misuse as misuse:  # as a condition, it would quietly never be met
+                raise Mistake(str(misuse)) from None
             except (AssertionError, pytest.fail.Exception) as failure:
                 return Finding(False, str(failure) or "an assertion failed")
             finally:
@@ -75,3 +79,11 @@ class WorldStep:
             return Finding(True, "")
 
         return Check("world", judge)
+
+
+def unknown_name(text: str, steps: list[WorldStep], known: set[str]) -> str | None:
+    """A `${name}` that would stay as it is, and so always be absent from an answer."""
+    if not steps or not all(step.call.definition.pack for step in steps):
+        return None  # there are no names at all, or a step in Python may give any
+    given = {*BUILT_IN_NAMES, *known, *(step.arguments.get("name") for step in steps)}
+    return next((name[0] for name in NAME.finditer(text) if name[1] not in given), None)

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from .host import Host
 from .on_terminal import RunningOnTerminal
-from .polling import Mismatch
+from .polling import Mismatch, Misuse
 from .result import Result
 from .running import Running
 
@@ -60,7 +60,7 @@ class Commands:
         """Oldest first."""
         if (known := self.count()) < count:
             wanted = "an earlier step that runs a command" if count == 1 else f"{count} commands"
-            raise Mismatch(wanted, f"only {known} so far" if known else "none has")
+            raise Misuse(wanted, f"only {known} so far" if known else "none has")
         return [command.so_far() for command in self._of_any_kind[-count:]]
 
     def add(self, command: Command) -> None:
@@ -88,7 +88,7 @@ class Commands:
     def called(self, name: str) -> Running:
         if name not in self.named:
             step = f'When I run "..." in the background as "{name}"'
-            raise Mismatch(f"an earlier step: {step}", list(self.named))
+            raise Misuse(f"an earlier step: {step}", list(self.named))
         return self.named[name]
 
     def kill_latest(self) -> None:

@@ -15,7 +15,7 @@ import psutil
 from ..gherkin.calls import NAME
 from . import processes
 from .files import write_whole
-from .polling import Expect, Mismatch
+from .polling import Expect, Mismatch, Misuse
 from .story import Story
 
 SYSTEM_PATH = ("/usr/bin", "/bin", "/usr/sbin", "/sbin")
@@ -200,10 +200,10 @@ class Host:
         for name in NAME.finditer(expanded):
             if not self.story.introduced(name[0]):
                 hint = f'to look for those very characters, write "{name[0][1:]}"'
-                raise Mismatch(f"a known name, such as {self.EXAMPLE_NAMES}", f"{name[0]}; {hint}")
+                raise Misuse(f"a known name, such as {self.EXAMPLE_NAMES}", f"{name[0]}; {hint}")
         for name in UNBRACED_NAME.finditer(expanded):
             if self.value_of(name[1], None) is not None and not self.story.introduced(name[0]):
-                raise Mismatch("a name in braces", f'{name[0]}; write "${{{name[1]}}}"')
+                raise Misuse("a name in braces", f'{name[0]}; write "${{{name[1]}}}"')
 
     def _is_meant(self, word: str) -> bool:
         return word in self.env or self.story.introduced(word)
@@ -234,7 +234,7 @@ class Host:
     def place(self, expanded: str) -> str:
         """Fill in `~`. Nothing is ever at a path with a name left in it, so that is refused."""
         if "${" in expanded or UNBRACED_NAME.match(expanded):
-            raise Mismatch(f"a known name, such as {self.EXAMPLE_NAMES}", expanded)
+            raise Misuse(f"a known name, such as {self.EXAMPLE_NAMES}", expanded)
         return re.sub(r"^~(?=/|$)", lambda _: str(self.home), expanded)
 
     def processes(self) -> list[psutil.Process]:

@@ -37,6 +37,10 @@ class Mismatch(AssertionError):
         return "\n".join(lines).rstrip()
 
 
+class Misuse(Mismatch):
+    """The step itself is at fault, so it says nothing of whether its claim holds."""
+
+
 def _shown(value: object) -> str:
     """A command reads best as it is printed."""
     return str(value) if hasattr(value, "so_far") else pformat(value, sort_dicts=False)

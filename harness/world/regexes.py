@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 
-from .polling import Mismatch
+from .polling import Misuse
 
 #: Of the processor, so a busy machine does not count. A long text gets more.
 SECONDS = 5
@@ -25,7 +25,7 @@ while sys.stdin.buffer.peek():
 """
 
 
-class Endless(Mismatch):
+class Endless(Misuse):
     def __init__(self, regex: str, seconds: float) -> None:
         super().__init__(
             f"the search for {regex!r} to end within {seconds:g} s",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .files import whole_lines, write_whole
 from .host import Host
-from .polling import Mismatch
+from .polling import Mismatch, Misuse
 from .programs import Program
 from .shell_syntax import filled
 from .subject import Subject
@@ -42,7 +42,7 @@ class StandIns:
     def calls(self, name: str) -> list[list[str]]:
         """The arguments of each, oldest first."""
         if name not in self._folders:
-            raise Mismatch(f'an earlier step: Given a program "{name}"', list(self._folders))
+            raise Misuse(f'an earlier step: Given a program "{name}"', list(self._folders))
         if self.blind_spot:
             raise Mismatch(f"a record of the calls of {name}", self.blind_spot)
         folder = self._folders[name]

@@ -16,7 +16,7 @@ from .host import Host
 from .lines import Lines
 from .matchers import MENTIONS_ALL, MENTIONS_ANY
 from .on_terminal import RunningOnTerminal
-from .polling import Mismatch
+from .polling import Mismatch, Misuse
 from .programs import Program
 from .shell_syntax import BUILT_INS
 from .subject import Subject
@@ -101,7 +101,7 @@ class Terminal:
 
     def screen(self) -> str:
         if not self._running:
-            raise Mismatch('an earlier step such as: When I run "..." on a terminal', "no terminal")
+            raise Misuse('an earlier step such as: When I run "..." on a terminal', "no terminal")
         screen = self._running.screen()
         self._screens_seen.add(screen)
         return screen

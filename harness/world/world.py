@@ -16,7 +16,7 @@ from .files import read_if_there
 from .host import Host
 from .lines import Lines
 from .output import Output
-from .polling import Mismatch
+from .polling import Misuse
 from .programs import Program, interpreters_of
 from .showing import excerpt
 from .stand_ins import StandIns
@@ -66,7 +66,7 @@ class World(Host):
 
     def server(self, name: str) -> LoopbackServer:
         if name not in self.servers:
-            raise Mismatch(f'an earlier step: Given a loopback server "{name}"', list(self.servers))
+            raise Misuse(f'an earlier step: Given a loopback server "{name}"', list(self.servers))
         return self.servers[name]
 
     def serve(self, name: str) -> LoopbackServer:
@@ -121,7 +121,7 @@ class World(Host):
         tested = [program.history for program in self.programs.values()]
         if not any(tested or [self.commands.history]):
             names = " or ".join(self.programs) or "a command"
-            raise Mismatch(f"{names} to have run before the claim of {claim}", "no such run so far")
+            raise Misuse(f"{names} to have run before the claim of {claim}", "no such run so far")
 
     def begin(self, call: StepCall) -> None:
         """Before each step: refuse one of ours that would pass whatever had happened."""

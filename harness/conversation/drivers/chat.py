@@ -28,9 +28,11 @@ class Chat:
     def take(self, turn: Turn) -> None:
         deadline = time.monotonic() + self._settings.timeout
         self._messages.append({"role": "user", "content": turn.said})
+        usages: list[Usage] = []
         for _ in range(self._settings.max_requests):
             reply = self._endpoint.ask(self._body(), deadline)
-            turn.usage = Usage.total([turn.usage, reply.usage])
+            usages.append(reply.usage)
+            turn.usage = Usage.whole(usages)
             self._messages.append(_as_message(reply))
             if not reply.requests:
                 turn.answer = _answer(reply)

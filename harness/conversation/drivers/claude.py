@@ -51,8 +51,8 @@ class Claude:
 
     def _finish(self, turn: Turn, result: CliEvent) -> None:
         if usage := result.get("usage"):
-            input_tokens = sum(usage.get(name) or 0 for name in INPUT_COUNTS)
-            turn.usage = Usage(input_tokens, usage.get("output_tokens"))
+            counts = [usage[name] for name in INPUT_COUNTS if usage.get(name) is not None]
+            turn.usage = Usage(sum(counts) if counts else None, usage.get("output_tokens"))
         if (cost := result.get("total_cost_usd")) is not None:
             turn.usage.cost_usd = round(cost - self._cost_so_far, 8)
             self._cost_so_far = cost

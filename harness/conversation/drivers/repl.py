@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from ...world import regexes
 from ..config import ReplSettings
 from ..errors import Breakdown
 from ..run_context import RunContext
@@ -27,7 +28,6 @@ REPROMPT_SECONDS = 2
 class Repl:
     def __init__(self, context: RunContext, settings: ReplSettings) -> None:
         self._settings = settings
-        self._prompt = re.compile(settings.prompt)
         self._turns = 0
         self._folders = _dump_folders(context, settings) if settings.dump else None
         self._child = TerminalChild(context, settings.command)
@@ -99,7 +99,13 @@ class Repl:
         raise self._child.exited_early(awaited.partition(" (")[0])
 
     def _is_at_prompt(self, text: str, quiet_seconds: float) -> bool:
-        return self._prompt.search(text) is not None
+        return self._has_prompt(text)
+
+    def _has_prompt(self, text: str) -> bool:
+        try:
+            return regexes.search(self._settings.prompt, text, re.NOFLAG) is not None
+        except regexes.Endless as endless:
+            raise Breakdown("has a `prompt` that took too long to match", str(endless)) from None
 
     def _has_settled(self, text: str, quiet_seconds: float) -> bool:
         """An answer that streams in may pause at something like a prompt, such as a quotation."""
@@ -109,7 +115,7 @@ class Repl:
         head, _, last_line = printed.rpartition("\n")
         if self._first_prompt and printed.endswith(self._first_prompt):
             return printed.removesuffix(self._first_prompt)
-        return f"{head}\n" if self._prompt.search(last_line) else printed
+        return f"{head}\n" if self._has_prompt(last_line) else printed
 
 
 def _dump_folders(context: RunContext, settings: ReplSettings) -> tuple[Path, PurePosixPath]:
@@ -173,5 +179,6 @@ def _read_dump(path: Path) -> tuple[list[Call], str, Usage]:
             by_id[key].returned(part.output)
     last = steps[-1].content if steps else []
     answer = "".join(part.text or "" for part in last if part.type == "text").strip()
-    usages = (reported_usage(s.usage, "inputTokens", "outputTokens", "costUsd") for s in steps)
-    return calls, answer, Usage.total(usages)
+    paid = [s for s in steps if s.usage or any(p.type in ("text", "tool-call") for p in s.content)]
+    usages = (reported_usage(s.usage, "inputTokens", "outputTokens", "costUsd") for s in paid)
+    return calls, answer, Usage.whole(usages)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from urllib.parse import SplitResult, quote, urlsplit
 
 from ..host import Host
-from ..polling import Mismatch
+from ..polling import Mismatch, Misuse
 from ..subject import Subject
 from .messages import REQUEST, Message, as_text, header_of, headers_in
 
@@ -37,7 +37,7 @@ class Client:
     @property
     def response(self) -> Message:
         if not self._response:
-            raise Mismatch('an earlier step: When I request "GET /..."', "none has")
+            raise Misuse('an earlier step: When I request "GET /..."', "none has")
         return self._response
 
     def body(self) -> Subject:
@@ -65,7 +65,7 @@ class Client:
             raise Mismatch('a request such as "GET /users"', line)
         method, target = found.groups()
         if target.startswith("/") and not self._base:
-            raise Mismatch('an earlier step: Given the service is at "127.0.0.1:${port}"', line)
+            raise Misuse('an earlier step: Given the service is at "127.0.0.1:${port}"', line)
         url = on_loopback(self._base + target if target.startswith("/") else _as_url(target))
         request = Message(line, [header_of(expand(each)) for each in headers], expand(body or ""))
         seconds = self._host.expect.seconds

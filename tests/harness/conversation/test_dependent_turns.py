@@ -58,6 +58,7 @@ def test_what_cannot_be_decided_or_said_is_a_breakdown(project):
     project.write("steps/own.py", OWN)
     endings = {
         'the next step runs only if all is well\nAnd I say "x"': "could not be decided",
+        'the next step runs unless the server "apu" was reached\nAnd I say "x"': '"apu"',
         "I forget to return": "forgetful must return the text to say, not None",
         'the next step runs only if some call failed\nAnd I remember the answer as "it"\n'
         'And I say "{{it}}"': 'no value was found for "it"',
@@ -66,7 +67,7 @@ def test_what_cannot_be_decided_or_said_is_a_breakdown(project):
     scenarios = [f"Scenario: {n}\n{head} {ending}\n" for n, ending in enumerate(endings)]
     project.write("talk.feature", "Feature: Talk\n" + "".join(scenarios))
     done = project.run()
-    assert [result["runs"][0]["outcome"] for result in project.results()] == ["broke down"] * 3
+    assert [result["runs"][0]["outcome"] for result in project.results()] == ["broke down"] * 4
     assert all(message in done.stdout for message in endings.values())
 
 

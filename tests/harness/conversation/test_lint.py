@@ -63,6 +63,10 @@ def test_bad_tags(project, tags, message):
             'And a loopback server "orders"\n' + TURN + 'Then the answer contains "${ordres}"',
             "7: ${ordres} stands for nothing",
         ),
+        (
+            'And a free port "port"\n' + TURN + 'Then the answer does not contain "${web}"',
+            "7: no earlier step gives ${web} a value",
+        ),
         (TURN + IF + "no call failed\nThen no call failed", "3: every check here depends"),
         (GOOD + "\n" + IF + "no call failed", "7: too few steps follow"),
         (GOOD + "\n" + IF + "no call fialed\n" + TURN, "undefined step: no call fialed"),

@@ -69,6 +69,10 @@ def test_a_turn_costs_what_its_steps_say_or_else_what_its_tokens_come_to(context
     assert spent(tokens, None, tokens) == Usage(2000, 100, 0.005)
     assert spent(tokens | {"costUsd": 0.25}) == Usage(1000, 50, 0.25)
     assert spent({"inputTokens": {"total": 3}, "outputTokens": -1}, "much") == Usage()
+    silent = {"content": [{"type": "text", "text": "Hi"}]}
+    assert (
+        say(driver, "Replay " + json.dumps([{**silent, "usage": tokens}, silent])).usage == Usage()
+    )
 
 
 def test_the_answer_is_the_last_steps_text(context_for):
