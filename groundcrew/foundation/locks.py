@@ -2,7 +2,8 @@
 
 import fcntl
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -15,9 +16,9 @@ class Lock:
     `with Lock(name):` waits for it. Any thread may release what another acquired.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, inherited: int | None = None) -> None:
         self._path = places.state_home() / "locks" / name
-        self._descriptor: int | None = None
+        self._descriptor = inherited
 
     def acquire(self, *, wait: bool = True) -> bool:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -39,6 +40,16 @@ class Lock:
             self._path.unlink(missing_ok=True)
             os.close(self._descriptor)
             self._descriptor = None
+
+    @contextmanager
+    def handing_over(self) -> Iterator[int]:
+        """Gives the descriptor of a held lock to a child, whose lock it is from then on."""
+        descriptor, self._descriptor = self._descriptor, None
+        assert descriptor is not None
+        try:
+            yield descriptor
+        finally:
+            os.close(descriptor)
 
     def is_held(self) -> bool:
         """Whether anyone holds it now. Writes nothing."""

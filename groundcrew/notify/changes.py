@@ -8,7 +8,7 @@ from groundcrew.run.record import Record
 def announce(config: Config, record: Record) -> None:
     if record.is_complete:
         wake_up.send()
-    if config.settings.notify:  # most have none, and need not load what serves it
+    if config.settings.notify or not record.is_complete:  # else `crew done` need not load it
         from groundcrew.notify import events
 
         events.on_change(config, record)

@@ -1,45 +1,36 @@
 """Notices what a person should hear of: a task that completes, an agent that dies or goes quiet.
 
-Commands only put notices in a folder. The notifier, a process of its own, runs `notify` on them,
+Commands only put notices in a folder. The minder, a process of its own, runs `notify` on them,
 so a slow command holds nothing up and a crash of crew loses nothing.
 """
 
-import os
-import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from groundcrew.config.model import Config
-from groundcrew.foundation import process
 from groundcrew.foundation.errors import CrewError, describe
-from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.log import Log
 from groundcrew.notify import notices
-from groundcrew.run import hook_notes
+from groundcrew.notify.summons import summon_minder
 from groundcrew.run.record import Record
 from groundcrew.run.snapshot import Snapshot, cause_of_death
-from groundcrew.session import lineage, screens
+from groundcrew.session import screens
 from groundcrew.session.folder import SessionFolder
-
-NOTIFIER_LOCK = "notifier"
-
-# An agent's `crew done` may start the notifier, which then serves every task.
-_OF_ONE_SESSION = ("GROUNDCREW_WORKSPACE", "GROUNDCREW_TASK_ID", "TMUX_PANE", hook_notes.VARIABLE)
 
 
 def on_tick(config: Config, snapshot: Snapshot) -> None:
     with never_failing():
         look(config, snapshot)
-        if config.settings.notify and needs_notifier(snapshot):
-            _start_notifier(config)
+        if snapshot.launch_times or (config.settings.notify and may_have_news(snapshot)):
+            summon_minder(config)
 
 
 def on_change(config: Config, record: Record) -> None:
     """For a run that was just launched or completed, so that nothing waits for a tick."""
     with never_failing():
-        if record.is_complete:
+        if record.is_complete and config.settings.notify:
             notices.Box(config).put(notices.completed(record))
-        _start_notifier(config)
+        summon_minder(config)
 
 
 def look(config: Config, snapshot: Snapshot) -> None:
@@ -62,7 +53,7 @@ def look(config: Config, snapshot: Snapshot) -> None:
     box.forget_all_but({record.run_id for record in snapshot.records.values()})
 
 
-def needs_notifier(snapshot: Snapshot) -> bool:
+def may_have_news(snapshot: Snapshot) -> bool:
     def may_bring_news(record: Record) -> bool:
         match snapshot.condition_of(record):
             case "running" | "dead" | "unknown":
@@ -79,18 +70,3 @@ def never_failing() -> Iterator[None]:
         yield
     except (OSError, CrewError) as error:
         Log("dispatch").warn("attention_failed", f"cannot watch the agents: {describe(error)}")
-
-
-def _start_notifier(config: Config) -> None:
-    if Lock(NOTIFIER_LOCK).is_held():
-        return
-    lineage.leave()
-    subprocess.Popen(
-        process.own_python("-m", "groundcrew.notify.notifier", str(config.file)),
-        cwd=config.file.parent,
-        env={key: value for key, value in os.environ.items() if key not in _OF_ONE_SESSION},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )

@@ -1,6 +1,6 @@
 """Events for the `notify` command, each kept as a file whose name makes it happen only once.
 
-It is in `waiting/` until the notifier takes it, and in `told/` from then on.
+It is in `waiting/` until the minder takes it, and in `told/` from then on.
 """
 
 import os

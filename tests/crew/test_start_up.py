@@ -73,4 +73,4 @@ def test_dispatch_pays_for_a_clone_once_and_little_for_each_task(world, count):
     list_tasks(world, count)
     _, started = observe(world, "start")
     assert started["update"] == count
-    assert started <= Counter(list=1, update=count, tmux=2 + count, git=3 + 2 * count)
+    assert started <= Counter(list=1, update=count, sh=1, tmux=2 + count, git=3 + 2 * count)

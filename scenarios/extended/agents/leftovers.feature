@@ -38,7 +38,7 @@ Feature: What an agent leaves running
     And the process in "~/pane.pid" is running
 
   @LEFTOVER-02
-  Scenario: A refused cleanup ends nothing, and a forced one spares the notifier that the agent started
+  Scenario: A refused cleanup ends nothing, and a forced one spares the minder that the agent started
     Given "TASK-1" has been dispatched with "alpha"
     And the setting "notify" is "linger notified"
     And the agent of "TASK-1" does:

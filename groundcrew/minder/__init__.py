@@ -1,0 +1,1 @@
+"""What crew does between ticks, and with no watcher running."""

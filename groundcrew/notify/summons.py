@@ -1,0 +1,37 @@
+"""Starts the minder, unless there is one."""
+
+import os
+import subprocess
+
+from groundcrew.config.model import Config
+from groundcrew.foundation import process
+from groundcrew.foundation.locks import Lock
+from groundcrew.run import hook_notes
+from groundcrew.session import lineage
+
+MINDER_LOCK = "minder"
+
+# With nothing to deliver, it leaves the processor to the agents that are starting.
+_HEAD_START_SECONDS = 3
+# An agent's `crew done` may start the minder, which then serves every task.
+_OF_ONE_SESSION = ("GROUNDCREW_WORKSPACE", "GROUNDCREW_TASK_ID", "TMUX_PANE", hook_notes.VARIABLE)
+
+
+def summon_minder(config: Config) -> None:
+    lock = Lock(MINDER_LOCK)
+    if not lock.acquire(wait=False):
+        return
+    lineage.leave()
+    delay = "" if config.settings.notify else f"sleep {_HEAD_START_SECONDS}; "
+    with lock.handing_over() as descriptor:
+        minder = process.own_python("-m", "groundcrew.minder", str(config.file), str(descriptor))
+        subprocess.Popen(
+            ["/bin/sh", "-c", f'{delay}exec "$@"', "sh", *minder],
+            cwd=config.file.parent,
+            env={key: value for key, value in os.environ.items() if key not in _OF_ONE_SESSION},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            pass_fds=[descriptor],
+            start_new_session=True,
+        )
