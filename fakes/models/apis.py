@@ -37,7 +37,8 @@ class Messages:
             block = {"type": "text", "text": ""}
             delta = {"type": "text_delta", "text": step.say}
         else:
-            call = step.call or ToolCall(self._shell(request), {"command": step.run})
+            call = _question("AskUserQuestion", step, multiSelect=False) or step.call
+            call = call or ToolCall(self._shell(request), {"command": step.run})
             block = {"type": "tool_use", "id": _new_id("toolu"), "name": call.tool, "input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(call.input)}
         message: Json = {
@@ -90,7 +91,8 @@ class Responses:
             item = {"type": "message", "id": _new_id("msg"), "role": "assistant"}
             item["content"] = content
         else:
-            call = step.call or ToolCall("exec_command", {"cmd": step.run, "yield_time_ms": 30_000})
+            call = _question("request_user_input", step, id="question") or step.call
+            call = call or ToolCall("exec_command", {"cmd": step.run, "yield_time_ms": 30_000})
             namespace, _, name = call.tool.rpartition(".")
             item = {"type": "function_call", "call_id": _new_id("call"), "name": name}
             item["arguments"] = json.dumps(call.input)
@@ -126,7 +128,8 @@ class Contents:
                     yield Entry("user" if content["role"] == "user" else "assistant", part["text"])
 
     def events(self, request: Json, step: Step) -> Iterator[Json]:
-        call = step.call or ToolCall("run_shell_command", {"command": step.run})
+        call = _question("ask_user", step, type="choice") or step.call
+        call = call or ToolCall("run_shell_command", {"command": step.run})
         part: Json = {"functionCall": {"name": call.tool, "args": call.input}}
         content = {"role": "model", "parts": [part if step.say is None else {"text": step.say}]}
         usage = {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS}
@@ -145,6 +148,14 @@ _PATH_ENDS: dict[str, Api] = {
 
 def api_at(path: str) -> Api | None:
     return next((api for end, api in _PATH_ENDS.items() if path.endswith(end)), None)
+
+
+def _question(tool: str, step: Step, **more: object) -> ToolCall | None:
+    if step.ask is None:
+        return None
+    options = [{"label": answer, "description": f"Say {answer}"} for answer in ("Yes", "No")]
+    question = {"question": step.ask, "header": "Question", "options": options, **more}
+    return ToolCall(tool, {"questions": [question]})
 
 
 def _blocks(content: str | list[Json]) -> list[Json]:

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from .apis import Api, Json, api_at
+from .refusals import refusal_of, usage_headers
 from .script import Entry, Step, next_step, parse_script
 
 DUMMY_KEY = "not-a-real-key"
@@ -47,6 +48,8 @@ class ModelServer(ThreadingHTTPServer):
     def __init__(self, script: str = "[]", journal: Path | None = None, port: int = 0) -> None:
         self.follow(script)
         self.requests: list[Request] = []
+        # The share of the account's usage that every answer reports, if any.
+        self.used_percent: float | None = None
         self._journal = journal
         self._journal_lock = threading.Lock()
         super().__init__(("127.0.0.1", port), Handler)
@@ -117,12 +120,17 @@ class Handler(BaseHTTPRequestHandler):
             return self._refuse(HTTPStatus.BAD_REQUEST, f"malformed request: {error!r}")
         if step.fail is not None:
             return self._refuse(HTTPStatus.BAD_REQUEST, step.fail)
+        if step.refuse is not None:
+            status, headers, refusal = refusal_of(api, step.refuse)
+            return self._send(status, "application/json", json.dumps(refusal), headers)
         if self.path.endswith(":generateContent"):
             return self._send(
                 HTTPStatus.OK, "application/json", json.dumps(*api.events(body, step))
             )
         stream = "".join(map(_as_event, api.events(body, step)))
-        return self._send(HTTPStatus.OK, "text/event-stream", stream)
+        used = self.server.used_percent
+        usage = None if used is None else usage_headers(used)
+        return self._send(HTTPStatus.OK, "text/event-stream", stream, usage)
 
     def log_message(self, format: str, *args: object) -> None:
         """The journal is the log."""
@@ -136,12 +144,16 @@ class Handler(BaseHTTPRequestHandler):
         error = {"type": "error", "error": {"type": "invalid_request_error", "message": message}}
         self._send(status, "application/json", json.dumps(error))
 
-    def _send(self, status: HTTPStatus, content_type: str, text: str) -> None:
+    def _send(
+        self, status: int, content_type: str, text: str, headers: dict[str, str] | None = None
+    ) -> None:
         payload = text.encode()
         with contextlib.suppress(ConnectionError):  # a CLI that was paused has hung up
             self.send_response(status)
             self.send_header("Content-Type", content_type)
             self.send_header("Content-Length", str(len(payload)))
+            for name, value in (headers or {}).items():
+                self.send_header(name, value)
             self.end_headers()
             self.wfile.write(payload)
 

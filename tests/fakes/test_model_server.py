@@ -97,3 +97,25 @@ def test_the_executable_prints_its_url_and_keeps_a_journal(tmp_path):
             process.kill()
     request = json.loads((tmp_path / "journal.jsonl").read_text())
     assert (request["history"], request["reply"]) == ([["user", "list the files"]], {"run": "ls"})
+
+
+def test_a_refusal_outlasts_retries_and_gives_way_to_the_next_prompt():
+    script = parse_script(
+        "[{when: list, steps: [{run: ls}, {refuse: {why: overloaded, times: 1}}, {say: Two.}]}]"
+    )
+    assert next_step(script, [ASKED]) == Step(run="ls")
+    assert [next_step(script, [ASKED, *CALLED]).refuse.why for _ in range(2)] == ["overloaded"] * 2
+    assert next_step(script, [ASKED, *CALLED, Entry("user", "Carry on")]) == Step(say="Two.")
+
+
+def test_a_usage_limit_names_its_reset_and_ends_then():
+    limit = "[{when: list, steps: [{refuse: {why: usage-limit, until: %d}}, {say: Two.}]}]"
+    with ModelServer(limit % 4_000_000_000) as server:
+        claude, _ = post(f"{server.url}/v1/messages", claude_request("list"))
+        codex, _ = post(
+            f"{server.url}/v1/responses", {"input": [{"role": "user", "content": "list"}]}
+        )
+    assert (claude.status, codex.status) == (429, 429)
+    assert claude.headers["anthropic-ratelimit-unified-reset"] == "4000000000"
+    assert codex.json()["error"]["resets_at"] == 4_000_000_000
+    assert next_step(parse_script(limit % 1), [ASKED]) == Step(say="Two.")
