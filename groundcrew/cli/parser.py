@@ -52,6 +52,25 @@ def _port(value: str) -> int:
     return int(value)
 
 
+def _percent(value: str) -> float:
+    number = value.removesuffix("%")
+    if not (number.replace(".", "", 1).isdecimal() and float(number) <= 100):
+        raise argparse.ArgumentTypeError(f"{value!r} is not a percentage, such as 85")
+    return float(number)
+
+
+def _moment(value: str) -> float:
+    from datetime import datetime
+
+    try:
+        when = datetime.fromtimestamp(int(value)) if value.isdecimal() else None
+        return (when or datetime.fromisoformat(value)).timestamp()
+    except (ValueError, OverflowError, OSError):
+        raise argparse.ArgumentTypeError(
+            f"{value!r} is not a time, such as 2030-01-31T05:30Z, or seconds since 1970"
+        ) from None
+
+
 def _task(parser: Parser, *, optional: bool = False) -> None:
     nargs: dict[str, Any] = {"nargs": "?"} if optional else {}
     parser.add_argument("task", metavar="TASK", type=_text, help=TASK_HELP, **nargs)
@@ -173,6 +192,16 @@ def _progress(parser: Parser) -> None:
     _in_session(parser)
 
 
+def _activity(parser: Parser) -> None:
+    kinds = ("working", "turn-ended", "asking", "stumbled", "limited", "logged-out")
+    parser.add_argument("kind", metavar="KIND", type=str.lower, choices=kinds, help="%(choices)s")
+    parser.add_argument("text", metavar="TEXT", nargs="?", help="the question, or the error")
+    _flag(parser, "--dialog", "a dialog is open, so nothing may be typed")
+    parser.add_argument("--until", metavar="TIME", type=_moment, help="when its usage resets")
+    parser.add_argument("--used", metavar="PERCENT", type=_percent, help="of its usage limit")
+    _in_session(parser)
+
+
 def _done(parser: Parser) -> None:
     parser.add_argument(
         "--outcome",
@@ -235,6 +264,7 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None]]] = {
     "repo": ("(in a session) add a repo to the task", "repo add acme/api", _repo),
     "artifact": ("(in a session) report a result", "artifact add notes.md --kind file", _artifact),
     "progress": ("(in a session) report how it is going", 'progress "Tests pass"', _progress),
+    "activity": ("(in a session) say what the agent is doing", "activity working", _activity),
     "done": ("(in a session) complete the task", 'done --message "Fixed the leak"', _done),
     "init": ("write a config, or convert one from v1", "init --yes", _init),
     "doctor": ("check the setup, or rehearse a task in a repo", "doctor acme/api", _doctor),

@@ -3,9 +3,11 @@
 import msgspec
 
 from groundcrew.run import health, ledger, store
+from groundcrew.run.activity import Activity
 from groundcrew.run.condition import Condition, condition
 from groundcrew.run.ledger import Ledgers
 from groundcrew.run.record import AGENT_ENDED, Record
+from groundcrew.run.signs.reading import activity_of
 from groundcrew.session import presence
 from groundcrew.session.folder import SessionFolder
 from groundcrew.session.presence import Session
@@ -19,6 +21,8 @@ class Snapshot(msgspec.Struct, frozen=True):
     sessions: dict[str, Session]  # by slug
     # If not, `sessions` is empty and says nothing.
     tmux_answered: bool = True
+    # By slug, of the live agents that have given a sign.
+    activities: dict[str, Activity] = {}
 
     def record_of(self, task_id: str, slug: str) -> Record | None:
         record = self.records.get(slug)
@@ -39,6 +43,10 @@ class Snapshot(msgspec.Struct, frozen=True):
         if found == "dead" and not record.known_dead and store.is_changing(record):
             return "running"
         return found
+
+    def activity_of(self, record: Record) -> Activity | None:
+        found = self.activities.get(record.slug)
+        return found if found and self.condition_of(record) == "running" else None
 
     @property
     def launch_times(self) -> dict[str, float]:
@@ -70,7 +78,11 @@ def take_snapshot(*, ask_tmux: bool = True) -> Snapshot:
     runs = store.load_all()
     ledgers = ledger.load_all()
     sessions = presence.sessions() if ask_tmux else {}
-    return Snapshot(runs.records, runs.unrecognized, ledgers, health.failures(), sessions, ask_tmux)
+    found = Snapshot(
+        runs.records, runs.unrecognized, ledgers, health.failures(), sessions, ask_tmux
+    )
+    found.activities.update({slug: it for slug in found.launch_times if (it := activity_of(slug))})
+    return found
 
 
 def cause_of_death(record: Record) -> str:

@@ -40,6 +40,8 @@ class SessionFolder:
     exit_status = _File("exit-status")
     screen = _File("last-screen")
     hook_output = _File("hook-output")
+    # What the agent reports of itself: see `run/signs/`.
+    signs = _File("signs")
 
     def __init__(self, slug: str) -> None:
         self.path = home() / slug
@@ -82,9 +84,11 @@ class SessionFolder:
 
     def make_ready(self) -> None:
         """For a new launch."""
-        for file in (*self.misfits(), self.started, self.exit_status, self.screen, self.lifeline):
+        earlier = (self.started, self.exit_status, self.screen, self.lifeline, self.signs)
+        for file in (*self.misfits(), *earlier):
             untrusted.delete(file)
         os.mkfifo(self.lifeline, 0o600)
+        self.signs.mkdir(mode=0o700)
 
     def remove(self) -> bool:
         """Says whether there was anything."""

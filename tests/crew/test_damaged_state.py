@@ -59,6 +59,8 @@ KINDS = [
     "sessions/*live/sandbox/address",
     "sessions/*live/sandbox/settings",
     "sessions/*live/sandbox/worktrees",
+    "sessions/*live/signs",
+    "sessions/*live/signs/said",
     "sessions/*live/started",
     "sessions/*live/wrapper.sh",
     "sessions/stranger",
