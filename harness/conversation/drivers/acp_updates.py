@@ -13,6 +13,7 @@ REFUSED = "crewspec refused the permission; see `permissions` in crewspec.yaml"
 class Updates:
     def __init__(self) -> None:
         self._cost_so_far = 0.0
+        self._ever_seen: set[str] = set()
         self.begin(Turn(""))  # for what it says before it is asked
 
     def begin(self, turn: Turn) -> None:
@@ -35,6 +36,8 @@ class Updates:
                 content = schema.AgentMessageChunk.model_validate(update).content
                 if isinstance(content, schema.TextContentBlock):
                     self._texts.append(content.text)
+            case "tool_call_update" if self._is_of_an_earlier_turn(update["toolCallId"]):
+                pass
             case "tool_call" | "tool_call_update":
                 self.note_call(schema.ToolCallUpdate.model_validate(update))
             case "usage_update":
@@ -49,6 +52,7 @@ class Updates:
             # A later title tends to describe the call, where the first may name its tool.
             self._calls[key], self._states[key] = Call(update.title or "other"), update
             self._turn.calls.append(self._calls[key])
+            self._ever_seen.add(key)
             self._texts.clear()
         changes = {name: value for name, value in update if value is not None}
         call = self._calls[key]
@@ -67,6 +71,9 @@ class Updates:
     def refuse(self, key: str) -> None:
         self._refused.add(key)
         self._calls[key].raised(REFUSED)
+
+    def _is_of_an_earlier_turn(self, key: str) -> bool:
+        return key in self._ever_seen and key not in self._calls
 
 
 def _output(state: schema.ToolCallUpdate) -> Any:

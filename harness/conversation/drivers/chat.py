@@ -5,7 +5,7 @@ import secrets
 import time
 from typing import Any
 
-from ..child_process import PipedChild, plain
+from ..child_process import PipedChild, plain, tail
 from ..config import HttpSettings, Tool
 from ..errors import Breakdown
 from ..run_context import RunContext
@@ -33,9 +33,10 @@ class Chat:
             reply = self._endpoint.ask(self._body(), deadline)
             usages.append(reply.usage)
             turn.usage = Usage.whole(usages)
+            _refuse_if_cut_off(reply)
             self._messages.append(_as_message(reply))
             if not reply.requests:
-                turn.answer = _answer(reply)
+                turn.answer = reply.text.strip()
                 return
             calls = [Call(each.name, as_data(each.arguments or {})) for each in reply.requests]
             turn.calls += calls
@@ -119,10 +120,10 @@ def _as_tool_call(request: ToolRequest) -> dict[str, Any]:
     return {"id": request.id, "type": "function", "function": function}
 
 
-def _answer(reply: Reply) -> str:
-    answer = reply.text.strip()
-    if reply.finish_reason in ("content_filter", "error"):
-        raise Breakdown(f'had its answer cut off, for the reason "{reply.finish_reason}"', answer)
-    if reply.finish_reason == "length" and not answer:
+def _refuse_if_cut_off(reply: Reply) -> None:
+    """Part of an answer is what a user would get at that limit, but part of a call is nothing."""
+    reason = reply.finish_reason
+    if reason in ("content_filter", "error"):
+        raise Breakdown(f'had its answer cut off, for the reason "{reason}"', tail(reply.text))
+    if reason == "length" and (reply.requests or not reply.text.strip()):
         raise Breakdown("ran out of tokens before it answered; raise the limit in `parameters`")
-    return answer

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import subprocess
 import sys
 
 import pytest
@@ -79,6 +80,20 @@ def test_calls_are_put_together_from_their_updates(start):
         Call("execute", {"title": "ls"}, "denied"),
         Call("cat", {"title": "Reading"}),
     ]
+
+
+def test_late_news_of_a_call_is_no_call_of_the_next_turn(start):
+    driver = start()
+    play(driver, update("tool_call", toolCallId="1", title="build"), DONE)
+    late = update("tool_call_update", toolCallId="1", title="build", status="completed")
+    assert play(driver, late, DONE).calls == []
+
+
+def test_the_slow_libraries_are_loaded_only_when_their_driver_starts():
+    code = "import sys, crewspec.conversation.plugin; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "crewspec.conversation.drivers" in loaded
+    assert not {"acp", "pydantic", "truststore"} & set(loaded)
 
 
 def test_each_turn_has_its_own_share_of_the_cost(start):

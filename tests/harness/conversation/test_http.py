@@ -159,6 +159,7 @@ def test_the_model_hears_of_each_call_that_failed(server, context):
         ((200, STREAM, events(delta(content="Half"))), "before the reply was finished"),
         ((200, STREAM, "data: [DONE]\n\n"), "before the reply was finished"),
         ((200, STREAM, events({"error": {"message": "sesame is spent"}})), r"\* is spent"),
+        (streamed(delta(tool_calls=[part("", "delete")]), reason="length"), "ran out of tokens"),
         (streamed(reason="length"), "ran out of tokens"),
         (streamed(delta(content="So"), reason="content_filter"), "cut off"),
         (whole(tool_calls=[part("{}", "again")]), "still calling tools after 1"),
