@@ -5,7 +5,7 @@ BEYOND := scenarios/extended/beyond-the-catalog
 TEST_PROGRAMS := git git-lfs git-crypt tmux bwrap ssh sshd gpg openssl curl npm chromium zsh fish jq sqlite3 less
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
-	test-definitions test-damage test-projects test-aruba bench docs
+	test-definitions test-damage test-projects test-aruba test-model bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -27,6 +27,10 @@ lint: .venv/installed-dev ## Only the checks that run nothing
 
 test-agents: .venv/installed-dev test-programs ## The real agent CLIs, with a stand-in model
 	scripts/test-agents
+
+test-model: .venv/installed-dev ## Conversations with a small real model, served on loopback
+	@scripts/need curl
+	scripts/test-model
 
 test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of every command
 	$(BIN)/pytest -n auto --all-crashes scenarios/extended/*/crashes.feature
