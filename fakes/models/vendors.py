@@ -93,6 +93,7 @@ class Vendors(ModelServer):
     def _issue(self, seconds: float) -> None:
         self._expiry, serial = time.time() + seconds, time.time_ns()
         plan = {"chatgpt_account_id": ACCOUNT, "chatgpt_plan_type": "pro"}
+        plan["chatgpt_user_id"] = "the-user"  # or codex takes a new token for another owner's
         claims = {"exp": int(self._expiry), "jti": serial, "https://api.openai.com/auth": plan}
         payload = base64.urlsafe_b64encode(json.dumps(claims).encode()).decode().rstrip("=")
         self._access, self._refresh = f"e30.{payload}.c2ln", f"single-use-{serial}"
