@@ -2,7 +2,7 @@
 
 import argparse
 
-from groundcrew.cli import console
+from groundcrew.cli import console, several
 from groundcrew.commands.cleanup import clean_many, clean_one
 from groundcrew.dispatch.teardown import Cleanup, Options
 from groundcrew.foundation.errors import CrewError
@@ -14,15 +14,19 @@ def run(args: argparse.Namespace) -> int:
     config = console.load_config(logged=not args.dry_run)
     options = Options(force=args.force, dry_run=args.dry_run)
     console.outlive_session()
-    if args.task:
-        results = [clean_one(config, args.task, options)]
-    else:
-        results = clean_many(config, options, delivered_only=args.delivered)
-    for result in results:
+    results: list[Cleanup] = []
+
+    def report(result: Cleanup) -> None:
+        results.append(result)
         _show(result, dry_run=args.dry_run)
-    if not results:
-        console.say("There is nothing to clean up.")
-    return int(any(result.refusal for result in results))
+
+    status = several.each(args.task, lambda task: report(clean_one(config, task, options)))
+    if not args.task:
+        for result in clean_many(config, options, delivered_only=args.delivered):
+            report(result)
+        if not results:
+            console.say("There is nothing to clean up.")
+    return status or int(any(result.refusal for result in results))
 
 
 def _show(result: Cleanup, *, dry_run: bool) -> None:

@@ -76,6 +76,11 @@ def _task(parser: Parser, *, optional: bool = False) -> None:
     parser.add_argument("task", metavar="TASK", type=_text, help=TASK_HELP, **nargs)
 
 
+def _tasks(parser: Parser, *, optional: bool = False) -> None:
+    nargs = "*" if optional else "+"
+    parser.add_argument("task", metavar="TASK", type=_text, help=TASK_HELP, nargs=nargs)
+
+
 def _flag(parser: Parser, name: str, meaning: str) -> None:
     parser.add_argument(name, action="store_true", help=meaning)
 
@@ -142,12 +147,13 @@ def _forward(parser: Parser) -> None:
 
 
 def _pause(parser: Parser) -> None:
-    _task(parser)
+    _tasks(parser)
     parser.add_argument("--reason", metavar="TEXT", help="kept in the run's history")
 
 
 def _resume(parser: Parser) -> None:
-    _task(parser)
+    _tasks(parser, optional=True)
+    _flag(parser, "--all", "every task whose agent is dead")
     _flag(parser, "--fresh", "start a new conversation in the same workspace")
     parser.add_argument(
         "--message", metavar="TEXT", type=_text, help="feedback; reopens a completed run too"
@@ -155,7 +161,7 @@ def _resume(parser: Parser) -> None:
 
 
 def _cleanup(parser: Parser) -> None:
-    _task(parser, optional=True)
+    _tasks(parser, optional=True)
     _flag(parser, "--all", "every task whose agent is not at work")
     _flag(parser, "--delivered", "every delivered task")
     _flag(parser, "--force", "even if dirty; the changes go to the attic")

@@ -2,14 +2,17 @@
 
 import argparse
 
-from groundcrew.cli import console
+from groundcrew.cli import console, several
 from groundcrew.commands.pause import pause
-from groundcrew.dispatch.lookup import find_run
+from groundcrew.run.record import Record
 
 
 def run(args: argparse.Namespace) -> int:
-    config, record = console.load_config(), find_run(args.task)
+    config = console.load_config()
     console.outlive_session()
-    pause(config, record, args.reason)
-    console.say(f"Paused {record.task_id}. `crew resume {record.task_id}` reopens it.")
-    return 0
+
+    def pause_one(record: Record) -> None:
+        pause(config, record, args.reason)
+        console.say(f"Paused {record.task_id}. `crew resume {record.task_id}` reopens it.")
+
+    return several.each_run(args.task, pause_one)

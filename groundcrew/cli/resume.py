@@ -2,14 +2,24 @@
 
 import argparse
 
-from groundcrew.cli import console
+from groundcrew.cli import console, several
 from groundcrew.commands.resume import resume
-from groundcrew.dispatch.lookup import find_run
+from groundcrew.foundation.errors import CrewError
+from groundcrew.run.record import Record
+from groundcrew.run.snapshot import take_snapshot
 
 
 def run(args: argparse.Namespace) -> int:
+    if bool(args.task) == args.all:
+        raise CrewError("say what to resume, with one of: TASK, --all.")
     config = console.load_config()
     console.outlive_session()
-    record = resume(config, find_run(args.task), fresh=args.fresh, message=args.message)
-    console.say(f"Resumed {record.task_id}. `crew attach {record.task_id}` shows it.")
-    return 0
+
+    def resume_one(found: Record) -> None:
+        record = resume(config, found, fresh=args.fresh, message=args.message)
+        console.say(f"Resumed {record.task_id}. `crew attach {record.task_id}` shows it.")
+
+    tasks = args.task or [record.task_id for record in take_snapshot().dead]
+    if not tasks:
+        console.say("No agent is dead, so there is nothing to resume.")
+    return several.each_run(tasks, resume_one)

@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
             launch.result()
         for line in _waiting(result.skips):
             console.say(line)
-        if not result.launches:
+        if not (result.launches or result.resumed):
             console.say("Nothing was started.")
     return 0
 
@@ -118,6 +118,7 @@ def _show_forecast(forecast: tick.Forecast) -> None:
             f"Would {_REPAIRS[repair]} {task_id}"
             for task_id, repair in forecast.repairs_due.items()
         ),
+        *(f"Would resume {task_id}, which a reboot ended" for task_id in forecast.resumes),
         *map(_foretold, forecast.plan.assignments),
         *(f"Would reap {task_id}, if it is clean" for task_id in forecast.reaps),
         *_waiting(forecast.plan.skips),

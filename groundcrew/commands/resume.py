@@ -1,10 +1,8 @@
 """`crew resume`: reopens a paused or dead run, or follows up on a completed one."""
 
-from groundcrew.agents.profiles import config_problem, launch_problem
 from groundcrew.config.model import Config
-from groundcrew.dispatch import neighbours, provisioning, reclaim, reconcile
+from groundcrew.dispatch import provisioning, reclaim, reconcile, reopening
 from groundcrew.dispatch.lookup import holding
-from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.run import health
@@ -27,13 +25,13 @@ def resume(config: Config, found: Record, *, fresh: bool, message: str | None) -
                 )
             case "dead" | "paused" | "complete":
                 pass
-        _take_workspace(config, record)
+        reopening.take_workspace(config, record)
         if record.is_complete and not message:
             raise CrewError(
                 f"{task_id} is complete ({record.outcome}). "
                 f"`crew resume {task_id} --message TEXT` reopens it with your feedback."
             )
-        _require_agent(
+        reopening.require_agent(
             config, record.agent_profile, fresh=fresh, message=message or record.feedback
         )
         backlog, earlier = Backlog(config), record
@@ -50,32 +48,6 @@ def resume(config: Config, found: Record, *, fresh: bool, message: str | None) -
         provisioning.start_agent(config, record, reopen=not fresh)
     health.forgive(record.agent_profile)
     return record
-
-
-def _take_workspace(config: Config, record: Record) -> None:
-    workspace = workspace_of(config, record)
-    for folder in (workspace.directory, *map(workspace.worktree, record.repos)):
-        if not folder.is_dir():
-            raise CrewError(
-                f"{record.task_id} has no worktree to resume in: {folder} is missing. Run "
-                f"`crew cleanup {record.task_id}`, then `crew start {record.task_id}`."
-            )
-    neighbours.take(workspace, record.repos)
-
-
-def _require_agent(config: Config, name: str, *, fresh: bool, message: str | None) -> None:
-    profile = config.agents.profiles.get(name)
-    if profile is None:
-        raise CrewError(f'{config.file} no longer has the agent profile "{name}". Put it back.')
-    if problem := config_problem(config, name) or launch_problem(config, name):
-        raise CrewError(problem)
-    key = "resume" if profile.resume and not fresh else "command"
-    template = getattr(profile, key)
-    if message and template and "{{prompt}}" not in template.replace(" ", ""):
-        raise CrewError(
-            f"agents.profiles.{name}.{key} has no {{{{prompt}}}}, so the message would be lost. "
-            f"Add it{', or start a new conversation with --fresh' if key == 'resume' else ''}."
-        )
 
 
 def _fetch_text(backlog: Backlog, record: Record) -> None:

@@ -83,6 +83,8 @@ class _Planner:
         self._request = request
         self._slots = config.settings.orchestrator.maximum_in_progress
         self._free_slots = self._slots - snapshot.slots_taken
+        if not request.named:
+            self._free_slots -= len(snapshot.ended_by_reboot)
         self._slug_holders = {slug: record.task_id for slug, record in snapshot.records.items()}
         self._unrecognized = set(snapshot.unrecognized)
         self._failures_ahead = {name: len(failed) for name, failed in snapshot.failures.items()}

@@ -12,7 +12,7 @@ from groundcrew.agents.start import start_session
 from groundcrew.config import last_good
 from groundcrew.config.model import Config
 from groundcrew.dispatch.workspaces import workspace_of
-from groundcrew.foundation import process
+from groundcrew.foundation import boot, process
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.notify import changes
@@ -133,9 +133,11 @@ def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None
 
     # Saved first: if crew dies once the agent is up, its conversation must still be findable.
     record.session_id, record.start_folder = command.session_id, command.start
+    record.boot = record.boot or boot.current()
     store.save(record)
     last_good.keep(config)
     start_session(request, command, prompts.as_argument(prompt))
+    record.boot = boot.current()  # only now, so that a resume that was cut short is made again
     record.start_running("resumed" if record.was_launched else "launched")
     store.save(record)
     Log("session").info(

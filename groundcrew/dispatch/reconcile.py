@@ -1,13 +1,18 @@
 """Makes the records agree with what is there, after crashes and after agents that just ended."""
 
+import time
+from contextlib import suppress
+
+import msgspec
+
 from groundcrew.config.model import Config
 from groundcrew.dispatch import claims, repairs
 from groundcrew.dispatch.repairs import Repair
 from groundcrew.dispatch.workspaces import hand_in, roll_back, workspace_of
-from groundcrew.foundation import clock
+from groundcrew.foundation import boot, clock
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
-from groundcrew.run import health, ledger, store, writeback
+from groundcrew.run import health, ledger, reboot, store, writeback
 from groundcrew.run.condition import Condition, condition
 from groundcrew.run.record import AGENT_ENDED, Record
 from groundcrew.run.snapshot import Snapshot, cause_of_death
@@ -33,6 +38,7 @@ def reconcile(config: Config, backlog: Backlog, snapshot: Snapshot) -> bool:
             log.warn("reconcile_failed", message, **about.log_fields)
         finally:
             lock.release()
+    _rule_out_reboots(snapshot)
     return _credit_survivors(snapshot) or bool(needed)
 
 
@@ -45,6 +51,8 @@ def settle(
     if repair == "finish" and (ending := memory.ending_of(record)):
         writeback.complete(record, ending, backlog.update)
     elif repair == "adopt":
+        if (session := sessions.get(record.slug)) and session.alive:
+            record.boot = boot.current()
         record.start_running("resumed" if _was_relaunched(record) else "adopted")
         store.save(record)
         log.info(
@@ -101,6 +109,8 @@ def _note_death(record: Record) -> None:
     how = cause_of_death(record)
     record.note(AGENT_ENDED, how)
     store.save(record)
+    if reboot.has_ended(record):  # a tick resumes it, and it says nothing of its profile
+        return
     Log("session").warn(
         "agent_dead",
         f"{record.task_id}: the agent is dead ({how}) and never ran `crew done`. "
@@ -109,8 +119,19 @@ def _note_death(record: Record) -> None:
     )
     if failure := repairs.failed_launch(record):
         health.note_failure(record.agent_profile, failure)
-    elif SessionFolder(record.slug).exit():
+    elif SessionFolder(record.slug).ended_by_itself():
         health.note_success(record.agent_profile, record.launched_at)
+
+
+def _rule_out_reboots(snapshot: Snapshot) -> None:
+    """So that no later reboot brings back an agent that somebody had killed."""
+    for record in snapshot.dead:
+        if reboot.is_ruled_out(record, boot.current(), time.time()):
+            lock = store.lock(record.slug)
+            with suppress(OSError):  # the next tick tries again
+                if lock.acquire(wait=False) and store.load(record.slug) == record:
+                    store.save(msgspec.structs.replace(record, boot=None))
+            lock.release()
 
 
 def _credit_survivors(snapshot: Snapshot) -> bool:

@@ -62,7 +62,8 @@ def needed(snapshot: Snapshot) -> dict[str, Repair]:
 
 def failed_launch(dead: Record) -> health.Failure | None:
     """What counts against its profile, if its agent died at once."""
-    ended = SessionFolder(dead.slug).exit()
+    folder = SessionFolder(dead.slug)
+    ended = folder.exit() if folder.ended_by_itself() else None
     if ended and ended.after_seconds < health.AT_ONCE_SECONDS:
         return health.Failure(dead.task_id, dead.launched_at, cause_of_death(dead))
     return None

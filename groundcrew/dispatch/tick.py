@@ -31,6 +31,7 @@ class Tick(msgspec.Struct, frozen=True):
     launches: list[Job[bool]]
     # As they were before anything was dispatched or reaped.
     records: list[Record]
+    resumed: int  # after a reboot
 
 
 class Forecast(msgspec.Struct, frozen=True):
@@ -39,6 +40,7 @@ class Forecast(msgspec.Struct, frozen=True):
     plan: Plan
     repairs_due: dict[str, Repair] = {}  # by task id
     reaps: list[str] = []
+    resumes: list[str] = []
 
 
 def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> Tick:
@@ -47,6 +49,12 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
     poll = Job(lambda: backlog.poll(skip=resting))
     now = take_snapshot()
     if reconcile.reconcile(config, backlog, now):
+        now = take_snapshot()
+    resumed = 0
+    if _resumable(config, now):
+        from groundcrew.dispatch import after_reboot
+
+        resumed = after_reboot.resume_all(config)
         now = take_snapshot()
     listings = as_known(_reported(poll.result()), now)
     if bookkeeping.update_ledgers(backlog, now, listings):
@@ -69,7 +77,7 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
 
         reap(config, backlog, finished)
     events.on_tick(config, now)
-    return Tick(listings, skips, launches, list(now.records.values()))
+    return Tick(listings, skips, launches, list(now.records.values()), resumed)
 
 
 def forecast(config: Config, request: Request) -> Forecast:
@@ -78,7 +86,8 @@ def forecast(config: Config, request: Request) -> Forecast:
     due = {now.records[slug].task_id: repair for slug, repair in repairs.needed(now).items()}
     decided = foresee(listings, now, config, request)
     decided.require_sound_config()
-    return Forecast(decided, due, [record.task_id for record in _reapable(listings, now)])
+    reaps = [record.task_id for record in _reapable(listings, now)]
+    return Forecast(decided, due, reaps, [record.task_id for record in _resumable(config, now)])
 
 
 def open_backlog(config: Config, request: Request) -> Backlog:
@@ -105,6 +114,11 @@ def _reported(listings: list[Listing]) -> list[Listing]:
             name = task.task_id or f"a task of {listing.source}"
             about.warn("task_malformed", f"skipping {name}: {task.problem}", taskId=task.task_id)
     return listings
+
+
+def _resumable(config: Config, now: Snapshot) -> list[Record]:
+    free = config.settings.orchestrator.maximum_in_progress - now.slots_taken
+    return now.ended_by_reboot[: max(free, 0)]
 
 
 def _reapable(listings: Sequence[Listing], now: Snapshot) -> list[Record]:

@@ -61,6 +61,8 @@ class Record(Stored, kw_only=True):
     title: str = ""
     description: str = ""
     message: str | None = None
+    # The boot that its agent was launched in, until a reboot cannot be what ended that agent.
+    boot: str | None = None
     # Where its conversation began, as a path from the workspace.
     start_folder: str = ""
     # As they were at dispatch, so that a change of config cannot orphan the run.

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from groundcrew.run import health, ledger, store
+from groundcrew.run import health, ledger, reboot, store
 from groundcrew.run.activity import Activity
 from groundcrew.run.condition import Condition, condition
 from groundcrew.run.ledger import Ledgers
@@ -55,6 +55,16 @@ class Snapshot(msgspec.Struct, frozen=True):
         return {it.slug: it.launched_at for it in live if self.condition_of(it) == "running"}
 
     @property
+    def dead(self) -> list[Record]:
+        running = (record for record in self.records.values() if record.state == "running")
+        return [record for record in running if self.condition_of(record) == "dead"]
+
+    @property
+    def ended_by_reboot(self) -> list[Record]:
+        """In the order in which they get slots again: that of their launches."""
+        return sorted(filter(reboot.has_ended, self.dead), key=lambda it: it.launched_at)
+
+    @property
     def slots_taken(self) -> int:
         return sum(self._holds_slot(r) for r in self.records.values() if not r.is_complete)
 
@@ -86,6 +96,8 @@ def take_snapshot(*, ask_tmux: bool = True) -> Snapshot:
 
 
 def cause_of_death(record: Record) -> str:
+    if reboot.has_ended(record):
+        return "the machine restarted"
     if ended := SessionFolder(record.slug).exit():
         return f"exit status {ended.status}"
     noted = record.latest(AGENT_ENDED) if record.known_dead else None

@@ -2,12 +2,15 @@
 
 import os
 import re
+import signal
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from groundcrew.foundation import files, places, untrusted
+
+_TOLD_TO_END = (128 + signal.SIGHUP, 128 + signal.SIGTERM)
 
 
 class Exit(msgspec.Struct, frozen=True):
@@ -38,6 +41,8 @@ class SessionFolder:
     # A FIFO that the wrapper keeps open. Unlike its pid, no later process can inherit it.
     lifeline = _File("lifeline")
     exit_status = _File("exit-status")
+    # There if the wrapper itself got SIGTERM, as everything does in a shutdown.
+    signalled = _File("signalled")
     screen = _File("last-screen")
     hook_output = _File("hook-output")
     # What the agent reports of itself: see `run/signs/`.
@@ -60,6 +65,11 @@ class SessionFolder:
             return Exit(int(_read(self.exit_status)), lived)
         return None
 
+    def ended_by_itself(self) -> bool:
+        """Of an agent that has gone: whether it did so with no word from outside."""
+        ended = self.exit()
+        return not (ended is None or ended.status in _TOLD_TO_END or self.signalled.exists())
+
     def has_exited(self) -> bool:
         return _read(self.exit_status).strip().isdecimal()
 
@@ -77,15 +87,15 @@ class SessionFolder:
     def misfits(self) -> list[Path]:
         """Its files that are of the wrong type."""
         plain = (self.wrapper, self.environment, self.agent_script, self.bin / "crew")
-        notes = (self.started, self.exit_status, self.screen)
+        notes = (self.started, self.exit_status, self.signalled, self.screen)
         is_right = dict.fromkeys((*plain, *notes), Path.is_file)
         is_right |= {self.bin: Path.is_dir, self.lifeline: Path.is_fifo}
         return [path for path, test in is_right.items() if os.path.lexists(path) and not test(path)]
 
     def make_ready(self) -> None:
         """For a new launch."""
-        earlier = (self.started, self.exit_status, self.screen, self.lifeline, self.signs)
-        for file in (*self.misfits(), *earlier):
+        notes = (self.started, self.exit_status, self.signalled, self.screen)
+        for file in (*self.misfits(), *notes, self.lifeline, self.signs):
             untrusted.delete(file)
         os.mkfifo(self.lifeline, 0o600)
         self.signs.mkdir(mode=0o700)

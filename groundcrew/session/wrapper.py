@@ -12,9 +12,11 @@ from groundcrew.session import lineage, tmux
 from groundcrew.session.folder import SessionFolder
 
 _CLEAN_START = 'exec /usr/bin/env -i TERM="$TERM" TMUX="$TMUX" TMUX_PANE="$TMUX_PANE" /bin/sh "$0"'
-# The trap lets the wrapper outlast a signal that ends the agent. Secrets are wiped once read.
+# The traps let the wrapper outlast a signal that ends the agent. Secrets are wiped once read.
 _WRAPPER = """\
-trap : INT QUIT TERM
+trap : INT QUIT
+note_signal() {{ true > {signalled}; }}
+trap note_signal TERM
 exec 9<> {lifeline}
 echo {run_id} $$ > {started}
 . {environment}
@@ -41,6 +43,7 @@ def start(
         "workspace": workspace,
         "screen": folder.screen,
         "exit_status": folder.exit_status,
+        "signalled": folder.signalled,
         "wake_up": wake_up.path(),
     }
     quoted = {name: shlex.quote(str(word)) for name, word in words.items()}

@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from harness.crew.trackers import Tracker as Tracker
     from harness.crew.world import CrewWorld as CrewWorld
     from harness.world import matchers as matchers
+    from harness.world import processes as processes
 else:
     from crewspec.crew import control as control
     from crewspec.world import matchers as matchers
+    from crewspec.world import processes as processes
 
     Crash = CrewWorld = Fault = ModelServer = Quirk = Tracker = Vendors = object

@@ -1,5 +1,7 @@
 """The world's own tmux server."""
 
+from contextlib import suppress
+
 import psutil
 
 from ...world.host import Host
@@ -42,6 +44,16 @@ class Tmux:
         script = self.run("list-panes", "-t", f"={session_name(task)}:", "-F", "#{pane_pid}")
         (supervisor,) = psutil.Process(int(script)).children()
         return supervisor
+
+    def processes(self) -> list[psutil.Process]:
+        """Everything that runs in a pane, parents first."""
+        pids = self.run("list-panes", "-a", "-F", "#{pane_pid}", check=False).split()
+        found = []
+        for pid in pids:
+            with suppress(psutil.NoSuchProcess):
+                leader = psutil.Process(int(pid))
+                found += [leader, *leader.children(recursive=True)]
+        return found
 
     def state_of(self, task: str) -> str:
         """`alive`, `exited` (still there, with dead panes) or `absent`."""

@@ -1,0 +1,51 @@
+"""Resumes the runs that a reboot ended, as slots allow and ahead of any new task."""
+
+from groundcrew.config.model import Config
+from groundcrew.dispatch import provisioning, reopening
+from groundcrew.foundation.errors import CrewError, describe
+from groundcrew.foundation.locks import Lock
+from groundcrew.foundation.log import Log
+from groundcrew.run import store
+from groundcrew.run.record import Record
+from groundcrew.run.snapshot import take_snapshot
+from groundcrew.session import presence
+from groundcrew.session.presence import Session
+
+log = Log("dispatch")
+
+
+def resume_all(config: Config) -> int:
+    """Says how many it resumed."""
+    resumed = 0
+    with Lock("admission"):
+        now = take_snapshot()
+        free = config.settings.orchestrator.maximum_in_progress - now.slots_taken
+        for record in now.ended_by_reboot:
+            if resumed >= free:
+                break
+            lock = store.lock(record.slug)
+            try:
+                if lock.acquire(wait=False) and store.load(record.slug) == record:
+                    resumed += _resume(config, record, now.sessions.get(record.slug))
+            finally:
+                lock.release()
+    return resumed
+
+
+def _resume(config: Config, record: Record, session: Session | None) -> bool:
+    """One that cannot be resumed is left to a person, so that it keeps no slot from others."""
+    task_id = record.task_id
+    log.info("reboot_resume", f"{task_id}: resuming it after a reboot", **record.log_fields)
+    try:
+        reopening.take_workspace(config, record)
+        reopening.require_agent(config, record.agent_profile, fresh=False, message=record.feedback)
+        presence.close(session)
+        provisioning.start_agent(config, record, reopen=True)
+    except (OSError, CrewError) as error:
+        message = f"{task_id} was not resumed after the reboot: {describe(error)}"
+        log.warn("reboot_resume_failed", message, **record.log_fields)
+        record.boot = None
+        record.note("not_resumed", describe(error))
+        store.save(record)
+        return False
+    return True

@@ -1,0 +1,23 @@
+"""Tells an agent that went down with the machine from one that died by itself."""
+
+from groundcrew.foundation import boot, clock
+from groundcrew.run.record import AGENT_ENDED, Record
+from groundcrew.session.folder import SessionFolder
+
+# A shutdown signals agents first, and by default systemd waits this long for them.
+SHUTDOWN_SECONDS = 90
+
+
+def has_ended(dead: Record) -> bool:
+    """Whether a reboot is why the run is dead."""
+    if dead.boot is None or boot.current() in (None, dead.boot):
+        return False
+    return not SessionFolder(dead.slug).ended_by_itself()
+
+
+def is_ruled_out(dead: Record, this_boot: str | None, now: float) -> bool:
+    """Whether the machine has outlived the agent by more than a shutdown takes."""
+    noted = dead.latest(AGENT_ENDED) if dead.known_dead else None
+    if noted is None or dead.boot is None or dead.boot != this_boot:
+        return False
+    return now - clock.epoch(noted.ts) > SHUTDOWN_SECONDS
