@@ -15,6 +15,7 @@ from groundcrew.sandbox.policy import Grant, is_within, read
 from groundcrew.sandbox.supervisor.logins import Login, Renewal
 
 if TYPE_CHECKING:
+    from groundcrew.agents.transcripts.model import FormatName
     from groundcrew.sandbox.grants.builder import PolicyBuilder
 
 
@@ -35,6 +36,8 @@ class Preset(ABC):
     # The parts of that folder that a confined agent may read, and those that it gets a copy of.
     customisations: tuple[str, ...] = ()
     copied: tuple[str, ...] = ()
+    # The module in `transcripts/` that reads its conversations, if there is one.
+    transcript_format: "FormatName | None" = None
 
     @abstractmethod
     def command(self, launch: Launch, *, reopens: bool, confined: bool) -> str:
@@ -47,6 +50,10 @@ class Preset(ABC):
     @abstractmethod
     def find_conversation(self, launch: Launch) -> str | None:
         """The id of the run's conversation, if the CLI has saved any of it."""
+
+    def transcript_folders(self, launch: Launch, since: float) -> list[Path]:
+        """Where the workspace's conversations since then may be, confined or not, among others."""
+        return []
 
     @abstractmethod
     def configure(self, launch: Launch, *, confined: bool) -> dict[str, str]:

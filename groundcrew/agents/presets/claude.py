@@ -62,6 +62,7 @@ class Claude(Preset):
     base_url_variable = "ANTHROPIC_BASE_URL"
     usual_home = ".claude"
     home_variable = "CLAUDE_CONFIG_DIR"
+    transcript_format = "claude"
     login_file = ".credentials.json"
     customisations = (
         *("settings.json", "CLAUDE.md", "keybindings.json", "agents", "commands", "hooks"),
@@ -89,6 +90,11 @@ class Claude(Preset):
         pattern = f"{short}*/" if short == name else f"{short}*/**/"
         saved = launch.session_id and any(projects.glob(f"{pattern}{launch.session_id}.jsonl"))
         return launch.session_id if saved else None
+
+    def transcript_folders(self, launch: Launch, since: float) -> list[Path]:
+        projects, name = self.users_home(launch) / "projects", _project_name(launch)
+        start = name[:_MAX_PROJECT_NAME]
+        return [projects / it for it in files.names_in(projects) if it.startswith(start)]
 
     def configure(self, launch: Launch, *, confined: bool) -> dict[str, str]:
         settings = {"permissions": {"deny": list(_deny_rules(launch))}}

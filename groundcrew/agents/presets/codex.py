@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -33,6 +34,7 @@ _FILE_SETTINGS = (
     *("model_instructions_file", "experimental_compact_prompt_file", "model_catalog_json"),
     "config_file",
 )
+_DAY_SECONDS = 86400
 _MAX_FIRST_LINE_BYTES = 1 << 20
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
@@ -57,6 +59,7 @@ class Codex(Preset):
     side_hosts = ("ab.chatgpt.com", "*.oaistatic.com", "*.sentry.io")
     usual_home = ".codex"
     home_variable = "CODEX_HOME"
+    transcript_format = "codex"
     login_file = "auth.json"
     customisations = (
         *("AGENTS.md", "AGENTS.override.md", "agents", "hooks.json", "hooks", "prompts", "rules"),
@@ -122,6 +125,13 @@ class Codex(Preset):
             if os.path.realpath(conversation.cwd) == here and _UUID.fullmatch(conversation.id):
                 return conversation.id
         return None
+
+    def transcript_folders(self, launch: Launch, since: float) -> list[Path]:
+        """It has a folder for each day, in a time zone that may not be ours."""
+        sessions = self.users_home(launch) / "sessions"
+        first = sessions / time.strftime("%Y/%m/%d", time.gmtime(max(since - _DAY_SECONDS, 0)))
+        days = [day for day in sessions.glob("[0-9]*/*/*") if day >= first]
+        return [self._confined_conversations(launch), *days]
 
     def prepare_unconfined(self, launch: Launch) -> None:
         """It reads a profile only from its home. The link dangles once the session has gone."""

@@ -46,6 +46,7 @@ class Gemini(Preset):
     home_variable = "GEMINI_CLI_HOME"
     # Google's refresh tokens can be used again, so each agent renews its own copy.
     login_file = ".gemini/oauth_creds.json"
+    transcript_format = "gemini"
     customisations = (
         *(".gemini/GEMINI.md", ".gemini/.env", ".gemini/agents", ".gemini/commands"),
         *(".gemini/extensions", ".gemini/hooks", ".gemini/policies", ".gemini/skills"),
@@ -79,6 +80,10 @@ class Gemini(Preset):
         saved = projects.glob(f"*/chats/session-*-{launch.session_id[:8]}.json*")
         answered = any(b'"type":"gemini"' in (untrusted.read(file) or b"") for file in saved)
         return launch.session_id if answered else None
+
+    def transcript_folders(self, launch: Launch, since: float) -> list[Path]:
+        usual = self.users_home(launch).glob(".gemini/tmp/*/chats")
+        return [self._confined_conversations(launch), *usual]
 
     def configure(self, launch: Launch, *, confined: bool) -> dict[str, str]:
         trusted = dict.fromkeys(self.folders_to_trust(launch), "TRUST_FOLDER")

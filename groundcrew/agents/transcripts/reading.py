@@ -1,0 +1,81 @@
+"""Finds a workspace's transcripts, and reads their lines."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from importlib import import_module
+from io import BufferedReader
+from pathlib import Path
+from typing import cast
+
+from groundcrew.agents.transcripts.model import Entry, Format, FormatName, Opening, Transcript
+from groundcrew.foundation import clock, untrusted
+
+# Well above a message with the largest pictures that a model takes.
+_MAX_LINE_BYTES = 1 << 26
+
+
+class _NotBegun(Exception):
+    """Raised, so that it is not remembered."""
+
+
+def find(
+    name: FormatName, roots: Iterable[Path], workspace: Path, since: float
+) -> list[Transcript]:
+    """Those below the `roots` that were begun in the workspace since then, oldest first."""
+    here, found = os.path.realpath(workspace), {}
+    for root in map(os.path.realpath, roots):
+        for file in _written_since(root, since):
+            with suppress(_NotBegun):
+                opening = _opening(transcript := Transcript(name, root, file))
+                began = clock.epoch(opening.ts)
+                if began >= since and format_of(transcript).is_within(opening.place, here):
+                    found[transcript] = began
+    return sorted(found, key=found.__getitem__)
+
+
+def entries(transcript: Transcript) -> Iterator[Entry]:
+    """Raises OSError if it cannot be read."""
+    parse, seen = format_of(transcript).entries, set()
+    with opened(transcript) as file:
+        for line in whole_lines(file):
+            for entry in parse(line):
+                if entry.id is None or entry.id not in seen:
+                    seen.add(entry.id)
+                    yield entry
+
+
+def format_of(transcript: Transcript) -> Format:
+    return cast(Format, import_module(f"groundcrew.agents.transcripts.{transcript.format}"))
+
+
+def opened(transcript: Transcript) -> BufferedReader:
+    return untrusted.open_below(Path(transcript.root), transcript.file)
+
+
+def whole_lines(file: BufferedReader) -> Iterator[bytes]:
+    """Leaves the file at the start of a line that is still being written."""
+    while line := file.readline(_MAX_LINE_BYTES):
+        if not line.endswith(b"\n") and len(line) < _MAX_LINE_BYTES:
+            file.seek(-len(line), os.SEEK_CUR)
+            return
+        yield line
+
+
+def _written_since(root: str, since: float) -> Iterator[str]:
+    with suppress(OSError):
+        for file in untrusted.files_below(Path(root)):
+            with suppress(OSError):
+                # A file's clock is coarser than ours.
+                if file.endswith(".jsonl") and os.lstat(f"{root}/{file}").st_mtime > since - 2:
+                    yield file
+
+
+@lru_cache(maxsize=4096)
+def _opening(transcript: Transcript) -> Opening:
+    with suppress(OSError), opened(transcript) as file:
+        for opening in map(format_of(transcript).opening, whole_lines(file)):
+            if opening and clock.is_stamp(opening.ts):
+                return opening
+    raise _NotBegun
