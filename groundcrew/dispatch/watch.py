@@ -4,20 +4,23 @@ import os
 import socket
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
 from groundcrew.config import load
 from groundcrew.config.model import Config
+from groundcrew.dispatch.edits import Edits
 from groundcrew.dispatch.plan import Request
 from groundcrew.dispatch.tick import Tick, open_backlog, tick
 from groundcrew.foundation import clock, misfits, wake_up
 from groundcrew.foundation import log as logs
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.locks import Lock
+from groundcrew.sources.backlog import Backlog
 from groundcrew.sources.source import Listing
 
-CONFIG_CHECK_SECONDS = 1.0
+LOOK_AT_FILES_SECONDS = 0.25
 LONGEST_BACKOFF_SECONDS = 900
 MAX_DOUBLINGS = 6
 
@@ -33,6 +36,9 @@ class Backoff:
 
     def resting(self, now: float) -> set[str]:
         return {source for source, until in self._resting_until.items() if until > now}
+
+    def forget(self, source: str) -> None:
+        self._resting_until.pop(source, None)
 
     def note(self, listing: Listing, interval: float, now: float) -> None:
         failures = self._failures[listing.source] = (
@@ -53,10 +59,12 @@ def watch(config: Config, request: Request, on_tick: Callable[[Tick], None]) -> 
         )
     lock.sign(f"pid {os.getpid()} on {socket.gethostname()}, since {clock.now()}")
     open_backlog(config, request)
-    listener, backoff, version = wake_up.Listener(), Backoff(), _version(config.file)
+    listener, backoff, config_edits = wake_up.Listener(), Backoff(), Edits([config.file])
     log.info("watch_started", f"watching with {config.file}; Ctrl-C stops, and agents keep running")
     while True:
         interval = config.settings.orchestrator.poll_interval_milliseconds / 1000
+        watched = _watched_files(config)
+        backlog_edits = Edits(file for files in watched.values() for file in files)
         try:
             misfits.set_aside()
             result = tick(config, request, resting=backoff.resting(time.monotonic()))
@@ -69,19 +77,25 @@ def watch(config: Config, request: Request, on_tick: Callable[[Tick], None]) -> 
             )
 
         due = time.monotonic() + interval
-        while (left := due - time.monotonic()) > 0 and _version(config.file) == version:
-            if listener.is_woken_within(min(left, CONFIG_CHECK_SECONDS)):
+        while True:
+            left = max(due - time.monotonic(), 0)
+            is_woken = listener.is_woken_within(min(left, LOOK_AT_FILES_SECONDS))
+            is_reconfigured, edited = config_edits.has_any(), backlog_edits.finished()
+            if is_woken or is_reconfigured or edited or left <= LOOK_AT_FILES_SECONDS:
                 break
-        if (latest := _version(config.file)) != version:
-            config, backoff, version = _reloaded(config), Backoff(), latest
+        for source, files in watched.items():
+            if edited.intersection(files):  # the edit may be what mends it
+                backoff.forget(source)
+        if is_reconfigured:
+            config_edits = Edits([config.file])
+            config, backoff = _reloaded(config), Backoff()
 
 
-def _version(file: Path) -> tuple[int, int] | None:
-    try:
-        status = file.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+def _watched_files(config: Config) -> dict[str, list[Path]]:
+    """By source."""
+    with suppress(CrewError, OSError):  # the tick says what is wrong
+        return {name: source.watched_files() for name, source in Backlog(config).sources.items()}
+    return {}
 
 
 def _reloaded(config: Config) -> Config:

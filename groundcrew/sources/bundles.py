@@ -29,6 +29,7 @@ class Manifest(msgspec.Struct, rename="camel"):
     pass_environment: list[str] = []
     network: list[str] = []
     writable_paths: list[str] = []
+    watch_paths: list[str] = []
     prerequisites: list[str] = []
     concurrent_updates: bool = False
 

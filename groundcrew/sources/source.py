@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Mapping
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TypeVar
 
 import msgspec
@@ -77,6 +78,13 @@ class Source:
         if self.bundle.manifest is None:
             raise SourceError(self.bundle.problem)
         return self.bundle.manifest
+
+    def watched_files(self) -> list[Path]:
+        """A change to one is worth a poll. Whatever keeps it from saying comes out in that poll."""
+        with suppress(CrewError, OSError):
+            if entries := self.manifest.watch_paths:
+                return [self._config.resolve(path) for path in self._fill(entries)]
+        return []
 
     def poll(self, *, timeout: float | None = None) -> Listing:
         began = clock.now()

@@ -199,3 +199,12 @@ Feature: The todo.txt source
     And I restore "todo-txt:1"
     Then the output mentions "ticked off"
     And "todo-txt:1" is paused
+
+  @TODO-14 @core
+  Scenario: The watcher sees a new file and a replaced one, long before its next poll
+    Given the orchestrator is watching in the background
+    And "${STATE}/source-scratch/todo-txt" exists
+    When a file "~/todo.txt" with "Fix it @crew id:1"
+    Then "todo-txt:1" is running
+    When the shell runs "(cat todo.txt; echo; echo 'And this @crew id:2') > new && mv new todo.txt" in "~"
+    Then "todo-txt:2" is running
