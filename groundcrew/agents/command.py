@@ -26,6 +26,10 @@ def preset_of(launch: Launch) -> Preset | None:
     return _load(name) if name in PRESET_NAMES else None
 
 
+def every_preset() -> list[Preset]:
+    return [_load(name) for name in PRESET_NAMES]
+
+
 def model_apis(preset: Preset | None, environment: Mapping[str, str]) -> list[str]:
     """The hosts of its vendor. An agent that crew does not know may use any vendor."""
     return [api for it in _candidates(preset) for api in it.model_apis(environment)]
@@ -37,7 +41,7 @@ def side_hosts(preset: Preset | None) -> list[str]:
 
 def without_parent_agent(variables: Mapping[str, str]) -> dict[str, str]:
     """Where an agent CLI ran crew, the next would take itself for a part of that session."""
-    parents = re.compile("|".join(it.session_variables for it in _candidates(None)))
+    parents = re.compile("|".join(it.session_variables for it in every_preset()))
     return {name: value for name, value in variables.items() if not parents.fullmatch(name)}
 
 
@@ -67,7 +71,7 @@ def _best_start(launch: Launch) -> str:
 
 
 def _candidates(preset: Preset | None) -> list[Preset]:
-    return [preset] if preset else [_load(name) for name in PRESET_NAMES]
+    return [preset] if preset else every_preset()
 
 
 def _load(name: str) -> Preset:

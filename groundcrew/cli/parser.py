@@ -249,6 +249,13 @@ def _source(parser: Parser) -> None:
     new.add_argument("name", metavar="NAME", help="the bundle's name")
 
 
+def _service(parser: Parser) -> None:
+    add = _actions(parser)
+    install = add("install", "run the watcher now and after each boot", "service install")
+    _flag(install, "--dry-run", "print the service's file, and change nothing")
+    add("uninstall", "stop and remove it; agents keep running", "service uninstall")
+
+
 def _completions(parser: Parser) -> None:
     parser.add_argument(
         "shell", metavar="SHELL", choices=("bash", "zsh", "fish"), help="%(choices)s"
@@ -275,6 +282,7 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None]]] = {
     "init": ("write a config, or convert one from v1", "init --yes", _init),
     "doctor": ("check the setup, or rehearse a task in a repo", "doctor acme/api", _doctor),
     "source": ("list, check or create task sources", "source doctor", _source),
+    "service": ("keep the watcher running, across reboots", "service install", _service),
     "completions": ("print a shell's completion script", "completions zsh", _completions),
     "upgrade": ("reinstall from where this copy came from", "upgrade", _dry_run),
 }

@@ -1,0 +1,1 @@
+"""The watcher as a service of the user's, under systemd or launchd."""
