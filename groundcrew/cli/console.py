@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from groundcrew.foundation import log, misfits
-from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.text import printable
 
 if TYPE_CHECKING:
@@ -76,14 +75,7 @@ def load_config(*, of: "Record | None" = None, logged: bool = True) -> "Config":
     from groundcrew.config import load
 
     file = Path(of.config_file) if of and of.config_file else None
-    try:
-        config, problem = load.load(file), None
-    except CrewError as error:
-        from groundcrew.config import last_good
-
-        if not (file and (kept := last_good.recall(file))):
-            raise
-        config, problem = kept, error
+    config, problem = load.or_last_good(file)
     log.write_to(config.log_file if logged else None)
     if logged:
         misfits.set_aside()

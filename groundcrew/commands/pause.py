@@ -1,7 +1,7 @@
 """`crew pause`: ends a run's session and keeps everything else."""
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import reconcile
+from groundcrew.dispatch import checking, reconcile
 from groundcrew.dispatch.lookup import holding
 from groundcrew.dispatch.workspaces import hand_in, workspace_of
 from groundcrew.foundation import wake_up
@@ -30,5 +30,6 @@ def pause(config: Config, found: Record, reason: str | None) -> None:
             case "paused":
                 pass
         presence.close(session)
+        checking.stop(config, record)
         hand_in(config, workspace_of(config, record), record.all_repos)
     wake_up.send()

@@ -98,3 +98,15 @@ def _variable_problems(key: str, variables: Variables) -> Iterator[str]:
             yield f'{key} sets "{name}". Name a variable with letters, digits and "_" only.'
         if "\0" in value:
             yield f"{key}.{name} holds a NUL character, which no variable can. Remove it."
+
+
+def or_last_good(file: Path | None) -> tuple[Config, CrewError | None]:
+    """For work on a run, which a config that is being edited must not stop. Gives its fault too."""
+    try:
+        return load(file), None
+    except CrewError as error:
+        from groundcrew.config import last_good
+
+        if not (file and (kept := last_good.recall(file))):
+            raise
+        return kept, error

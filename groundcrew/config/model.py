@@ -26,6 +26,7 @@ class Section(msgspec.Struct, rename="camel", forbid_unknown_fields=True, omit_d
 
 class RepositorySettings(Section):
     prepare_worktree: Annotated[str, Meta(description="Replaces the general hook.")] | None = None
+    verify: Annotated[str, Meta(description="Replaces the general check.")] | None = None
     working_directory: (
         Annotated[str, Meta(description="The subfolder that the agent is to work in.")] | None
     ) = None
@@ -39,6 +40,11 @@ class WorkspaceSettings(Section):
         Annotated[str, Meta(description="A shell command run in each new worktree.")] | None
     ) = None
     prepare_timeout_milliseconds: Milliseconds = 1_200_000
+    verify: (
+        Annotated[str, Meta(description="A shell command that a delivered commit must pass.")]
+        | None
+    ) = None
+    verify_timeout_milliseconds: Milliseconds = 1_800_000
     repositories: dict[str, RepositorySettings] = {}
 
 

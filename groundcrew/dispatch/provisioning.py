@@ -38,13 +38,18 @@ def provisioner(
     """`record` gets its hooks' notes. `clones` are for sharing their fetches with other tasks."""
     guests.close_all(workspace.slug)
     clones = clones or Clones(config.settings.git, workspace.base)
-    run_hook = partial(_run_hook, config, workspace, record)
+    hook = partial(run_hook, config, workspace, record)
     output = SessionFolder(workspace.slug).hook_output
-    return Provisioner(workspace, clones, config.settings.workspace, run_hook, output)
+    return Provisioner(workspace, clones, config.settings.workspace, hook, output)
 
 
-def _run_hook(
-    config: Config, workspace: Workspace, record: Record | None, repo: str, command: str
+def run_hook(
+    config: Config,
+    workspace: Workspace,
+    record: Record | None,
+    repo: str,
+    command: str,
+    limit_milliseconds: int | None = None,
 ) -> process.Finished:
     def report(note: str) -> None:
         if record:
@@ -63,7 +68,7 @@ def _run_hook(
                 cwd=cwd,
                 env=env | variables,
                 pass_fds=(*pass_fds, pipe),
-                timeout=settings.prepare_timeout_milliseconds / 1000,
+                timeout=(limit_milliseconds or settings.prepare_timeout_milliseconds) / 1000,
                 max_output=_MAX_HOOK_OUTPUT_BYTES,
             )
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import neighbours, reconcile
+from groundcrew.dispatch import checking, neighbours, reconcile
 from groundcrew.dispatch.workspaces import hand_in, remove_workspace, workspace_of
 from groundcrew.foundation import reserve
 from groundcrew.foundation.errors import CrewError, describe
@@ -89,6 +89,7 @@ def _tear_down(
             return Cleanup(task_id, ahead.saves, ended_as=outcome)
 
     presence.close(session)
+    checking.stop(config, record)
     workspace = workspace_of(config, record)
     if reserve.is_short_of_room(workspace.directory):
         hand_in(config, workspace, record.all_repos)

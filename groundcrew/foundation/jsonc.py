@@ -26,7 +26,10 @@ def read_text(path: Path) -> str:
 
 def read(path: Path, shape: type[T]) -> T:
     """Raises a CrewError that names the file, the place or key, and the fix."""
-    text = read_text(path)
+    return parse(read_text(path), path, shape)
+
+
+def parse(text: str, path: Path, shape: type[T]) -> T:
     try:
         return msgspec.convert(pyjson5.decode(text), shape)
     except (pyjson5.Json5Exception, msgspec.ValidationError) as error:

@@ -17,7 +17,7 @@ from groundcrew.foundation import clock, files, places, untrusted
 from groundcrew.foundation.files import Stored
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.text import one_line, printable
-from groundcrew.run.record import Artifact, Outcome, Record
+from groundcrew.run.record import Artifact, Check, Outcome, Record
 
 # Far longer than any process holds on to a record that has since been deleted.
 _KEPT_SECONDS = 24 * 3600
@@ -35,6 +35,8 @@ class Notice(Stored, kw_only=True):
     outcome: Outcome | None = None
     message: str | None = None
     artifacts: list[Artifact] | None = None
+    commits: dict[str, str] | None = None
+    checks: list[Check] | None = None
     last_lines: list[str] | None = None
 
 
@@ -47,7 +49,12 @@ class Occasion(msgspec.Struct, frozen=True):
 
 def completed(record: Record) -> Occasion:
     said = f": {record.message}" if record.message else ""
-    notice = _notice(record, "completed", f"{record.outcome}{said}", record.completed_at)
+    seen = " with no commits" if record.is_empty_delivery else ""
+    if record.commits and record.checks:
+        verified = {(it.repo, it.commit) for it in record.checks if it.passed}
+        seen = " and verified" if verified.issuperset(record.commits.items()) else ""
+    notice = _notice(record, "completed", f"{record.outcome}{seen}{said}", record.completed_at)
+    notice.commits, notice.checks = record.commits, record.latest_checks or None
     notice.outcome, notice.message = record.outcome, record.message
     notice.artifacts = record.artifacts
     return Occasion(_name(record, "completed"), notice)

@@ -1,5 +1,6 @@
 """The run record, and the only ways in which its state may change."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
@@ -38,6 +39,44 @@ class Ending(Stored):
     outcome: Outcome
     reason: str | None = None
     message: str | None = None
+    # For a delivery that had repos: the last commit of each in which the task made any.
+    commits: dict[str, str] | None = None
+
+
+class Due(Stored):
+    repo: str
+    commit: str
+    command: str
+
+
+class Delivery(Stored):
+    """What `crew done` asked for, until `verify` has answered."""
+
+    ending: Ending
+    allow_dirty: bool
+    due: list[Due]
+    config_file: str
+
+
+class Check(Stored, kw_only=True):
+    """What crew saw when it ran `verify` on one commit."""
+
+    repo: str
+    commit: str
+    command: str
+    ts: str
+    passed: bool
+    failure: str | None = None
+    last_lines: list[str] = []
+    output_file: str | None = None
+
+    @property
+    def subject(self) -> Due:
+        return Due(self.repo, self.commit, self.command)
+
+    @property
+    def summary(self) -> str:
+        return f"`{self.command}` {self.failure or 'passed'} on {self.repo} at {self.commit[:7]}"
 
 
 class Record(Stored, kw_only=True):
@@ -82,6 +121,13 @@ class Record(Stored, kw_only=True):
     # A follow-up's claim, until the source answers it; and a message that no agent has been given.
     claiming: bool = False
     feedback: str | None = None
+    # As in its `Ending`.
+    commits: dict[str, str] | None = None
+    delivery: Delivery | None = None
+    checks: list[Check] = []
+    check_failures: int = 0
+    # No `crew done` has yet passed on the latest result.
+    check_unheard: bool = False
     # While provisioning: what a rollback may undo, and the completed run that it puts back.
     new_branches: list[str] = []
     inherited_workspace: bool = False
@@ -111,6 +157,15 @@ class Record(Stored, kw_only=True):
     @property
     def is_complete(self) -> bool:
         return self.state == "complete"
+
+    @property
+    def is_empty_delivery(self) -> bool:
+        return self.commits == {}
+
+    @property
+    def latest_checks(self) -> list[Check]:
+        """One for each repo."""
+        return list({check.repo: check for check in self.checks}.values())
 
     @property
     def was_launched(self) -> bool:
@@ -161,6 +216,11 @@ class Record(Stored, kw_only=True):
         self.feedback = self.restored_outcome = None
         self.note(how)
 
+    def take_checks(self, results: Sequence[Check]) -> None:
+        self.checks, self.delivery, self.check_unheard = [*self.checks, *results], None, True
+        for result in results:
+            self.note("checked", result.summary)
+
     def pause(self, reason: str | None) -> None:
         self._enter("paused")
         self.note("paused", reason)
@@ -169,12 +229,13 @@ class Record(Stored, kw_only=True):
         self._enter("complete")
         self.claiming, self.feedback, self.restored_outcome = False, None, None
         self.outcome, self.reason, self.message = ending.outcome, ending.reason, ending.message
+        self.commits, self.delivery = ending.commits, None
         self.note("completed", ending.outcome + (f": {ending.message}" if ending.message else ""))
 
     def follow_up(self) -> "Record":
         """A new run in the same workspace, with this one's history, paused until it is launched."""
         later = self._reopened(run_id=names.new_run_id(), repeat=True, unclaimed=False)
-        later.claiming = True
+        later.claiming, later.checks = True, []
         later.note("claimed", f"follows {self.run_id}")
         return later
 
@@ -186,7 +247,8 @@ class Record(Stored, kw_only=True):
 
     def _reopened(self, **changes: object) -> "Record":
         later = msgspec.structs.replace(self, events=list(self.events), **changes)
-        later.outcome = later.reason = later.message = None
+        later.outcome = later.reason = later.message = later.commits = later.delivery = None
+        later.check_failures, later.check_unheard = 0, False
         later.state = "running"
         later._enter("paused")
         return later

@@ -47,6 +47,9 @@ class SessionFolder:
     hook_output = _File("hook-output")
     # What the agent reports of itself: see `run/signs/`.
     signs = _File("signs")
+    # Holds the checkout in which `verify` runs.
+    check = _File("check")
+    check_errors = _File("check-errors")
 
     def __init__(self, slug: str) -> None:
         self.path = home() / slug
@@ -87,9 +90,9 @@ class SessionFolder:
     def misfits(self) -> list[Path]:
         """Its files that are of the wrong type."""
         plain = (self.wrapper, self.environment, self.agent_script, self.bin / "crew")
-        notes = (self.started, self.exit_status, self.signalled, self.screen)
+        notes = (self.started, self.exit_status, self.signalled, self.screen, self.check_errors)
         is_right = dict.fromkeys((*plain, *notes), Path.is_file)
-        is_right |= {self.bin: Path.is_dir, self.lifeline: Path.is_fifo}
+        is_right |= {self.bin: Path.is_dir, self.check: Path.is_dir, self.lifeline: Path.is_fifo}
         return [path for path, test in is_right.items() if os.path.lexists(path) and not test(path)]
 
     def make_ready(self) -> None:

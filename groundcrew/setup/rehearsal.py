@@ -27,7 +27,7 @@ from groundcrew.sandbox.runners import runner
 from groundcrew.session import lineage
 from groundcrew.session.folder import SessionFolder
 from groundcrew.setup.checks import Check, Status
-from groundcrew.workspace import observe, prepare, remove, repos
+from groundcrew.workspace import delivery, observe, prepare, remove, repos
 
 _LINES_SHOWN = 12
 _START_SECONDS = 60
@@ -93,6 +93,7 @@ class _Rehearsal:
             provisioner.mark_finished(self._repo)
             yield from self._cleanliness()
             yield self._commit()
+        yield self._verify()
         yield from self._remote()
         for name in self._config.agents.profiles:
             if not launch_problem(self._config, name):  # the doctor has said so already
@@ -111,6 +112,16 @@ class _Rehearsal:
         except observe.Dirty as dirty:
             fix = "An agent would have to commit that before `crew done`; have git ignore it."
             yield self._check("warn", "prepare hook", f"after it, {dirty} {fix}")
+
+    def _verify(self) -> Check:
+        """It is named and not run, since a test suite may take an hour."""
+        hook = delivery.verify_for(self._workspace, self._repo, self._config.settings)
+        if hook and hook.command:
+            said = f"`crew done` will run `{hook.command}`, from {hook.setting}"
+        else:
+            why = f"{hook.setting} is empty" if hook else "none is set"
+            said = f"{why}, so deliveries are not checked"
+        return self._check("ok", "verify", said)
 
     def _commit(self) -> Check:
         seconds = self._config.settings.workspace.prepare_timeout_milliseconds / 1000

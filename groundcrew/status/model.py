@@ -5,7 +5,7 @@ from typing import Literal
 
 from groundcrew.dispatch.waits import Cause, Wait
 from groundcrew.foundation.files import Stored
-from groundcrew.run.record import Artifact, Event, Outcome, State
+from groundcrew.run.record import Artifact, Check, Event, Outcome, State
 from groundcrew.workspace.model import RemovalPreview
 from groundcrew.workspace.observe import Observed
 
@@ -27,6 +27,7 @@ ProblemKind = Literal[
     "quiet",
     "failed",
     "interrupted",
+    "empty",
     "dirty",
     "missing",
     "unsynced",
@@ -75,6 +76,9 @@ class RunView(Stored, kw_only=True):
     session: Literal["alive", "none", "unknown"]
     workspace_directory: str
     observed: list[Observed]
+    # The latest result of `verify` for each repo, which is observed too.
+    checks: list[Check] = []
+    checking: bool = False
     reported: Reported
     denied_hosts: list[str] = []
 

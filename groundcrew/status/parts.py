@@ -73,12 +73,24 @@ def add_work(page: Page, run: RunView, *, indent: int) -> None:
         page.paragraph(git_summary(seen), lead=f"{margin}observed  ", lead_style="dim")
         for commit in seen.commits[:_MOST_COMMITS]:
             page.row((commit.sha[:7], 0, "dim"), rest=commit.subject, indent=indent + 10)
+    for line in check_lines(run):
+        page.paragraph(line, lead=f"{margin}observed  ", lead_style="dim")
     reported = reported_lines(run.reported)
     if reported or any(seen.commits for seen in run.observed):
         # Artifacts are shown whole; the whole of a message is in `crew status TASK`.
         whole = len(run.reported.artifacts)
         lines = reported[:whole] + [clipped(said, 2 * page.width) for said in reported[whole:]]
         page.paragraph("\n".join(lines) or "nothing", lead=f"{margin}reported  ", lead_style="dim")
+
+
+def check_lines(run: RunView) -> list[str]:
+    newest = {seen.repo: seen.commits[0].sha for seen in run.observed if seen.commits}
+    lines = []
+    for check in run.checks:
+        is_stale = newest.get(check.repo, check.commit) != check.commit
+        note = ", which is not its newest commit" if is_stale else ""
+        lines.append(one_line(f"verify: {check.summary}{note}"))
+    return [*lines, "verify: a check is under way"] if run.checking else lines
 
 
 def git_summary(seen: Observed) -> str:

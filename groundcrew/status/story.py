@@ -92,6 +92,8 @@ def _add_observed(page: Page, run: RunView) -> None:
         for label, paths in (("changed", seen.changed), ("dirty", seen.dirty)):
             if paths:
                 page.paragraph(some_of(paths, _MOST_FILES), lead=f"    {label:9}", lead_style="dim")
+    for line in parts.check_lines(run):
+        page.paragraph(line, lead="  ")
     if not run.observed:
         page.paragraph("nothing: the workspace has no repo", lead="  ")
 

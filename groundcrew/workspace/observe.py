@@ -13,7 +13,6 @@ from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.files import Stored
 from groundcrew.foundation.parallel import map_parallel
-from groundcrew.foundation.recent import Recent
 from groundcrew.foundation.text import some_of
 from groundcrew.git import agents_repos
 from groundcrew.git.private import Agreed, PrivateRepo
@@ -31,8 +30,6 @@ _UNCONFIRMED = (
     "crew could not fetch what the agent pulled, so some of these commits may be other people's. "
     "Run `git fetch {remote}` in your clone"
 )
-
-_start_points: Recent[str | None] = Recent(seconds=2)
 
 
 class Commit(msgspec.Struct, frozen=True):
@@ -103,6 +100,15 @@ def _as_new_files(worktree: git.Git, paths: list[str]) -> str:
         apart = apart.with_settings("core.splitIndex=false", "core.sparseCheckout=false")
         apart.run("update-index", "-z", "--index-info", stdin=entries)
         return apart.run(*_DIFF, "--patch", tree, "--")
+
+
+def is_own_work(workspace: Workspace, repo: str, commit: str, settings: GitSettings) -> bool:
+    """Whether it is more than the task began with or has pulled."""
+    checkout = git_folders(workspace, repo)
+    clone, private = git.in_clone(checkout.common, checkout.clone), PrivateRepo.of(checkout)
+    start = _start_point(workspace, repo, checkout.common, settings)
+    given = filter(None, [start, private.agreed().upstream if private else None])
+    return not any(commit == tip or clone.contains(tip, commit) for tip in given)
 
 
 def with_ignored(workspace: Workspace, repo: str) -> dirt.Dirt:
@@ -244,6 +250,4 @@ def _past_what_was_pulled(worktree: git.Git, start: str | None, agreed: Agreed) 
 def _start_point(
     workspace: Workspace, repo: str, common: Path, settings: GitSettings
 ) -> str | None:
-    clone = git.in_clone(common, workspace.clone(repo))
-    key = (common, settings.remote, settings.default_branch)
-    return _start_points.get(key, lambda: start_point.find(clone, settings))
+    return start_point.recent(git.in_clone(common, workspace.clone(repo)), settings)

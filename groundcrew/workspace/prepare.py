@@ -4,6 +4,7 @@ import os
 from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -21,12 +22,13 @@ REPO_CONFIG = ".groundcrew/config.json"
 _LINES_SHOWN = 12
 
 
-class _Hooks(msgspec.Struct, rename="camel"):
+class Hooks(msgspec.Struct, rename="camel"):
     prepare_worktree: str | None = None
+    verify: str | None = None
 
 
 class RepoConfig(msgspec.Struct):
-    hooks: _Hooks = msgspec.field(default_factory=_Hooks)
+    hooks: Hooks = msgspec.field(default_factory=Hooks)
 
 
 class Hook(msgspec.Struct, frozen=True):
@@ -71,14 +73,27 @@ def note_what_was_made(workspace: Workspace, repo: str, restored: Container[str]
 
 def hook_for(workspace: Workspace, repo: str, settings: WorkspaceSettings) -> Hook | None:
     """The repo's own, else the one configured for it, else the general one. Empty means none."""
-    configured = settings.repositories.get(repo)
-    for_repo = configured.prepare_worktree if configured else None
-    choices = {
-        f"hooks.prepareWorktree in its {REPO_CONFIG}": _own_hook(workspace, repo),
-        f"workspace.repositories.{repo}.prepareWorktree": for_repo,
-        "workspace.prepareWorktree": settings.prepare_worktree,
+    own = hooks_in(workspace.worktree(repo)) or hooks_in(workspace.clone(repo))
+    return choose("prepareWorktree", own, repo, settings)
+
+
+def choose(
+    key: Literal["prepareWorktree", "verify"],
+    own: Hooks | None,
+    repo: str,
+    settings: WorkspaceSettings,
+) -> Hook | None:
+    places = {
+        f"hooks.{key} in its {REPO_CONFIG}": own,
+        f"workspace.repositories.{repo}.{key}": settings.repositories.get(repo),
+        f"workspace.{key}": settings,
     }
-    return next((Hook(it, setting) for setting, it in choices.items() if it is not None), None)
+    for setting, place in places.items():
+        if place is not None:
+            command = place.verify if key == "verify" else place.prepare_worktree
+            if command is not None:
+                return Hook(command, setting)
+    return None
 
 
 def hook_failure(
@@ -100,8 +115,7 @@ def hook_failure(
     return CrewError("\n".join(lines))
 
 
-def _own_hook(workspace: Workspace, repo: str) -> str | None:
-    for checkout in (workspace.worktree(repo), workspace.clone(repo)):
-        if (checkout / REPO_CONFIG).is_file() and not untrusted.first_link(checkout, REPO_CONFIG):
-            return jsonc.read(checkout / REPO_CONFIG, RepoConfig).hooks.prepare_worktree
+def hooks_in(checkout: Path) -> Hooks | None:
+    if (checkout / REPO_CONFIG).is_file() and not untrusted.first_link(checkout, REPO_CONFIG):
+        return jsonc.read(checkout / REPO_CONFIG, RepoConfig).hooks
     return None

@@ -44,9 +44,8 @@ class Provisioner(msgspec.Struct, frozen=True):
 
     def prepare(self, repo: str, restored: Container[str] = ()) -> None:
         """The files that were `restored` to the worktree are work, and not of its making."""
-        has_copies = prepare.copy_included_files(self.workspace, repo)
+        has_copies = self.copy_local_files(repo)
         common = git_folders(self.workspace, repo).common
-        has_copies |= hook_files.copy(self.workspace, repo, common)
         finished = None
         hook = prepare.hook_for(self.workspace, repo, self.settings)
         if command := hook and hook.command:
@@ -57,6 +56,12 @@ class Provisioner(msgspec.Struct, frozen=True):
             prepare.note_what_was_made(self.workspace, repo, restored)
         if command and finished and not finished.ok:
             raise prepare.hook_failure(repo, command, finished, self.hook_output)
+
+    def copy_local_files(self, repo: str) -> bool:
+        """Says whether there may have been any."""
+        has_copies = prepare.copy_included_files(self.workspace, repo)
+        common = git_folders(self.workspace, repo).common
+        return hook_files.copy(self.workspace, repo, common) or has_copies
 
     def mark_finished(self, repo: str) -> None:
         """Lifts the lock that git has held on the worktree since its first moment."""

@@ -63,7 +63,7 @@ def remove(
 
 
 def discard(workspace: Workspace, repos: Sequence[str]) -> None:
-    """Saves nothing. It is only for a rehearsal's workspace, where nobody has worked."""
+    """Saves nothing. It is only for a rehearsal or a check, where nobody has worked."""
     _require_own_folder(workspace)
     _delete(workspace, survey(workspace, repos), keep_folder=False)
 

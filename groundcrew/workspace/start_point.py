@@ -4,12 +4,15 @@ from pathlib import Path
 
 from groundcrew.config.model import GitSettings
 from groundcrew.foundation import untrusted
+from groundcrew.foundation.recent import Recent
 from groundcrew.git import Git
 
 # Where a fetch that could not move the remote-tracking branch has left its tip.
 FETCHED_AROUND = "refs/groundcrew/fetched"
 
 _USUAL_BRANCHES = ("main", "master", "trunk")
+
+_found: Recent[str | None] = Recent(seconds=2)
 
 
 def tracking_ref(settings: GitSettings, branch: str) -> str:
@@ -21,6 +24,12 @@ def remote_default(common: Path, settings: GitSettings) -> str | None:
     note = untrusted.read_line(common / tracking_ref(settings, "HEAD"))
     _, found, branch = note.partition(f"ref: {tracking_ref(settings, '')}")
     return branch if found and untrusted.is_below(branch) and ":" not in branch else None
+
+
+def recent(clone: Git, settings: GitSettings) -> str | None:
+    """`find`, for those who ask again and again."""
+    key = (clone.common, settings.remote, settings.default_branch)
+    return _found.get(key, lambda: find(clone, settings))
 
 
 def find(clone: Git, settings: GitSettings) -> str | None:

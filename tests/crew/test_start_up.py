@@ -54,7 +54,7 @@ def test_help_loads_only_the_parser(world):
     [
         (f"artifact add x --task {TASK}", {"sources", "workspace", "session", "sandbox"}, {}),
         (f"progress x --task {TASK}", {"workspace", "session"}, {"update": 1}),
-        (f"done --task {TASK}", {"session"}, {"git": 3, "update": 1}),
+        (f"done --task {TASK}", {"session"}, {"git": 6, "update": 1}),
         ("start", {"status"}, {"list": 1, "tmux": 1}),
         ("status", set(), {"list": 1, "tmux": 1, "git": 3}),
         (f"cleanup {TASK}", {"status"}, {"update": 1, "tmux": 2, "git": 10}),

@@ -15,6 +15,8 @@ from groundcrew.sandbox.network import hosts
 
 # Makes `crew` refuse everything but the in-session commands and status of that task.
 ONLY_TASK = "GROUNDCREW_ONLY_TASK"
+# The descriptor of the connection, by which a command that waits can tell that its caller has gone.
+CALLER = "GROUNDCREW_CALLER"
 MAX_REQUEST_BYTES = 1 << 20
 _CREDENTIAL_SECONDS = 60
 _NOTHING = process.Finished(0, b"", b"")
@@ -30,7 +32,8 @@ class Requests:
         start, streams, _, _ = socket.recv_fds(connection, 1, 3)
         try:
             with connection.makefile("rb") as reader:
-                answer = self._carry_out(start + reader.read(MAX_REQUEST_BYTES), streams)
+                request = start + reader.read(MAX_REQUEST_BYTES)
+                answer = self._carry_out(request, streams, connection.fileno())
         except (OSError, CrewError) as error:
             answer = _refusal(str(error))
         finally:
@@ -39,14 +42,15 @@ class Requests:
         head = b"%d %d\n" % (answer.exit_code % 256, len(answer.stdout))
         connection.sendall(head + answer.stdout + answer.stderr)
 
-    def _carry_out(self, request: bytes, streams: list[int]) -> process.Finished:
+    def _carry_out(self, request: bytes, streams: list[int], caller: int) -> process.Finished:
         if len(request) > MAX_REQUEST_BYTES:
             return _refusal(f"the arguments pass the limit of {MAX_REQUEST_BYTES:,} bytes.")
         match os.fsdecode(request).split("\0")[:-1]:
             case ["crew", *argv]:
                 self._keeper.tend()  # so that it sees the commit of a moment ago
                 crew = process.own_python("-m", "groundcrew", *argv)
-                return process.run(crew, cwd=Path("/"), env=os.environ | {ONLY_TASK: self._task_id})
+                variables = os.environ | {ONLY_TASK: self._task_id, CALLER: str(caller)}
+                return process.run(crew, cwd=Path("/"), env=variables, pass_fds=[caller])
             case ["credential", "get", description]:
                 return self._credential(description)
             case ["credential", *_]:  # store and erase

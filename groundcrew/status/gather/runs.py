@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import cast
 
 from groundcrew.config.model import Config
+from groundcrew.dispatch import checking
 from groundcrew.dispatch.workspaces import hand_in, workspace_of
 from groundcrew.foundation.text import some_of
 from groundcrew.run import store
@@ -20,6 +21,8 @@ from groundcrew.status.gather.disagreements import of_another_state
 from groundcrew.status.model import Problem, Reported, RunView, ShownCondition, crew
 from groundcrew.workspace import observe
 from groundcrew.workspace.observe import Observed
+
+_LINES_OF_A_CHECK = 6
 
 
 def observe_run(config: Config, record: Record) -> list[Observed]:
@@ -51,6 +54,8 @@ def view(
         session=("alive" if alive else "none") if snapshot.tmux_answered else "unknown",
         workspace_directory=record.workspace_directory,
         observed=observed,
+        checks=record.latest_checks,
+        checking=record.delivery is not None and checking.is_under_way(record.slug),
         reported=Reported(
             artifacts=record.artifacts,
             progress=progress.detail if progress else None,
@@ -131,6 +136,14 @@ def _agent_problems(
     elif run.condition == "interrupted":
         message = "crew was stopped while it worked on this run; the next tick settles it"
         yield Problem(kind="interrupted", message=message, command=crew("start"))
+    elif run.reason == "verify" and run.checks:
+        yield Problem(
+            kind="failed",
+            message=f"its delivery was {record.message}",
+            command=crew("resume", task, "--message", "Make the check pass"),
+            last_lines=record.checks[-1].last_lines[-_LINES_OF_A_CHECK:],
+            output_file=record.checks[-1].output_file,
+        )
     elif run.condition == "failed" and run.reason:
         message = f"at {run.reason}: {record.message or 'no cause was recorded'}"
         yield Problem(kind="failed", message=message, command=crew("start", task))
@@ -145,6 +158,10 @@ def _agent_problems(
 
 def _workspace_problems(run: RunView, record: Record) -> Iterator[Problem]:
     task = run.task_id
+    if record.is_empty_delivery:
+        message = f"it was delivered with no commits in {some_of(record.repos)}"
+        command = crew("resume", task, "--message", "Nothing was committed")
+        yield Problem(kind="empty", message=message, command=command)
     missing = [seen.repo for seen in run.observed if not seen.present]
     if missing and record.was_launched and not run.is_complete:
         message = f"its worktree of {some_of(missing)} is gone from {run.workspace_directory}"

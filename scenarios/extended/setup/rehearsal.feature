@@ -10,12 +10,13 @@ Feature: The doctor rehearses a task
   @REHEARSE-01
   Scenario: It names the hook's setting and the git hooks that ran, and pushes nothing
     Given the setting "workspace.prepareWorktree" is "false"
-    And the setting "workspace.repositories" is {alpha: {prepareWorktree: touch stray.txt}}
+    And the setting "workspace.repositories" is {alpha: {prepareWorktree: touch stray.txt, verify: make test}}
     And a file "${BASE}/alpha/.git/hooks/post-commit" with "#!/bin/sh\ngit push origin HEAD\n"
     And the shell runs "chmod +x .git/hooks/* && sh ~/survey > ~/before"
     When I run crew with "doctor alpha"
     Then a line of the output mentions "ok", "touch stray.txt" and "workspace.repositories.alpha.prepareWorktree"
     And a line of the output mentions "warn" and "alpha/stray.txt"
+    And a line of the output mentions "make test" and "workspace.repositories.alpha.verify"
     And a line of the output mentions "ok", "commit" and "post-commit"
     And a line of the output mentions "ok", "fetch" and "origin"
     And a line of the output mentions "ok", "alpha" and "agent scripted"

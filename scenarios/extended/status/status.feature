@@ -15,6 +15,7 @@ Feature: Status
       | F-no-repo | gamma | no      |
     When the agent of "B-delivered" does:
       """yaml
+      - commit: {repo: alpha, message: add notes}
       - done: delivered
       """
     And the agent of "C-failed" does:
