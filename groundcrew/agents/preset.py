@@ -36,6 +36,8 @@ class Preset(ABC):
     # The parts of that folder that a confined agent may read, and those that it gets a copy of.
     customisations: tuple[str, ...] = ()
     copied: tuple[str, ...] = ()
+    # What stands before the cursor at its empty prompt, and in none of its dialogs.
+    prompt_sign = ""
     # The module in `transcripts/` that reads its conversations, if there is one.
     transcript_format: "FormatName | None" = None
 

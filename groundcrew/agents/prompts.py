@@ -28,8 +28,17 @@ request's URL (kind pr), a branch or a document.
 - `crew done --outcome delivered --message "SUMMARY"` ends the task. Commit your work and record \
 your artifacts first. If you could not finish, say so: `crew done --outcome failed --message "WHY"`.
 """
-CARRY_ON = "Carry on with the task from where you stopped, and end with `crew done`."
-FOLLOW_UP = "{message}\n\nWhen that is dealt with, commit, and end with `crew done`."
+# These are typed into terminals too, so they hold nothing that a shell would act on.
+CARRY_ON = "Carry on with the task from where you stopped, and end with the crew done command."
+REMINDER = (
+    "Your turn ended, but the task stays open until you use the crew done command. Nobody is "
+    "watching, so decide for yourself. If you cannot finish, give it --outcome failed, and say why."
+)
+# A CLI takes a prompt that starts with / or ! for a command.
+MESSAGE_OPENING = "Here is a message for you to act on: "
+MESSAGE_CLOSING = "When that is dealt with, commit, and end with the crew done command."
+MESSAGE_IN_A_FILE = "Read all of {file}, and do what it says."
+FOLLOW_UP = f"{MESSAGE_OPENING}{{message}}\n\n{MESSAGE_CLOSING}"
 EARLIER_WORK = "Work on this task has already begun: look at the workspace before you change it."
 IN_A_FILE = "Your task is too long to give here. Read all of {file}, and do what it says."
 

@@ -156,7 +156,7 @@ def _resume(parser: Parser) -> None:
     _flag(parser, "--all", "every task whose agent is dead")
     _flag(parser, "--fresh", "start a new conversation in the same workspace")
     parser.add_argument(
-        "--message", metavar="TEXT", type=_text, help="feedback; reopens a completed run too"
+        "--message", metavar="TEXT", type=_text, help="for a live agent, or to reopen a run with"
     )
 
 

@@ -8,6 +8,12 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.run.record import Record
 from groundcrew.run.snapshot import take_snapshot
 
+_WHAT_HAPPENED = {
+    None: "Resumed {}.",
+    "received": "The agent of {} has received the message.",
+    "queued": "The agent of {} has the message in its queue, to read after its current step.",
+}
+
 
 def run(args: argparse.Namespace) -> int:
     if bool(args.task) == args.all:
@@ -16,8 +22,9 @@ def run(args: argparse.Namespace) -> int:
     console.outlive_session()
 
     def resume_one(found: Record) -> None:
-        record = resume(config, found, fresh=args.fresh, message=args.message)
-        console.say(f"Resumed {record.task_id}. `crew attach {record.task_id}` shows it.")
+        receipt = resume(config, found, fresh=args.fresh, message=args.message)
+        what = _WHAT_HAPPENED[receipt].format(found.task_id)
+        console.say(f"{what} `crew attach {found.task_id}` shows it.")
 
     tasks = args.task or [record.task_id for record in take_snapshot().dead]
     if not tasks:

@@ -1,5 +1,7 @@
 """`crew resume`: reopens a paused or dead run, or follows up on a completed one."""
 
+from typing import TYPE_CHECKING
+
 from groundcrew.config.model import Config
 from groundcrew.dispatch import provisioning, reclaim, reconcile, reopening
 from groundcrew.dispatch.lookup import holding
@@ -11,17 +13,25 @@ from groundcrew.sandbox.runners import runner
 from groundcrew.session import presence
 from groundcrew.sources.backlog import Backlog
 
+if TYPE_CHECKING:
+    from groundcrew.commands.message import Receipt
 
-def resume(config: Config, found: Record, *, fresh: bool, message: str | None) -> Record:
+
+def resume(config: Config, found: Record, *, fresh: bool, message: str | None) -> "Receipt | None":
+    """Gives a receipt if the agent was alive, and only had to be told the message."""
     runner.require()
     with holding(found) as record:
         condition, session = reconcile.settle_for_command(config, record)
         task_id = record.task_id
         match condition:
+            case "running" if message and not fresh:
+                from groundcrew.commands.message import send_message
+
+                return send_message(config, record, message)
             case "running" | "provisioning" | "unknown" | "ending":
                 raise CrewError(
-                    f"{task_id} is already running. `crew attach {task_id}` shows it; to give it a "
-                    f"message from here, `crew pause {task_id}` first."
+                    f"{task_id} is already running. `crew attach {task_id}` shows it, and "
+                    "--message talks to it. For a new conversation, pause it first."
                 )
             case "dead" | "paused" | "complete":
                 pass
@@ -47,7 +57,7 @@ def resume(config: Config, found: Record, *, fresh: bool, message: str | None) -
             raise CrewError(f"{task_id} was not resumed ({refusal.reason}): {refusal.detail or ''}")
         provisioning.start_agent(config, record, reopen=not fresh)
     health.forgive(record.agent_profile)
-    return record
+    return None
 
 
 def _fetch_text(backlog: Backlog, record: Record) -> None:

@@ -89,6 +89,9 @@ def _agent_problems(agents: AgentSettings) -> Iterator[str]:
         key = f"agents.profiles.{name}"
         if not (profile.command or profile.preset or name in PRESET_NAMES):
             yield f'{key} needs a "command", or a "preset" ({" or ".join(PRESET_NAMES)}).'
+        if profile.fallback and profile.fallback not in (others := agents.profiles.keys() - {name}):
+            fix = did_you_mean(profile.fallback, others) or " Add one, or remove the key."
+            yield f'{key}.fallback is "{profile.fallback}", which is no other profile.{fix}'
         yield from _variable_problems(f"{key}.environment", profile.environment)
 
 

@@ -70,6 +70,12 @@ class ProfileSettings(Section):
     preset: PresetName | None = None
     model: Text | None = None
     effort: Text | None = None
+    fallback: (
+        Annotated[
+            Text, Meta(description="The profile for new tasks while this one is at its limit.")
+        ]
+        | None
+    ) = None
     environment: Variables = {}
     pass_environment: Annotated[
         list[str], Meta(description="Variables of yours that a confined agent may see.")
@@ -87,7 +93,13 @@ class OrchestratorSettings(Section):
     quiet_after_milliseconds: Annotated[
         Milliseconds, Meta(description="How long a screen may stand still before it is flagged.")
     ] = 600_000
-    session_limit_percentage: Annotated[float, Meta(description="Has no effect.")] | None = None
+    session_limit_percentage: (
+        Annotated[
+            float,
+            Meta(description="A profile that has used this much of its limit takes no new task."),
+        ]
+        | None
+    ) = None
 
 
 class GitSettings(Section):

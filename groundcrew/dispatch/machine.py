@@ -10,7 +10,8 @@ from groundcrew.dispatch import neighbours, verdicts, waits
 from groundcrew.dispatch.waits import Wait
 from groundcrew.foundation import files
 from groundcrew.foundation.errors import CrewError
-from groundcrew.run import store
+from groundcrew.run import store, usage
+from groundcrew.run.snapshot import Snapshot
 from groundcrew.sandbox.runners import runner
 from groundcrew.workspace import marker, repos
 from groundcrew.workspace.model import Workspace
@@ -31,6 +32,9 @@ class Machine:
         self.fault = cache(self._fault)
         self._verdicts = cache(verdicts.load)
         self._check_of = cache(self._new_check)
+
+    def held_profiles(self, now: Snapshot) -> dict[str, str]:
+        return usage.held_profiles(self.config, now)
 
     def occupant(self, workspace: Workspace, *, named: bool) -> Wait | None:
         """Whose marker is where this task's workspace would go, unless the task may move in."""

@@ -86,6 +86,7 @@ class _Planner:
         if not request.named:
             self._free_slots -= len(snapshot.ended_by_reboot)
         self._slug_holders = {slug: record.task_id for slug, record in snapshot.records.items()}
+        self._held = machine.held_profiles(snapshot)
         self._unrecognized = set(snapshot.unrecognized)
         self._failures_ahead = {name: len(failed) for name, failed in snapshot.failures.items()}
 
@@ -94,7 +95,7 @@ class _Planner:
         record = self._snapshot.record_of(task.id, slug)
         if record and not record.is_complete:
             return
-        profile = self._route(task, listing.source)
+        profile = self._or_its_fallback(self._route(task, listing.source))
         if wait := (
             self._slug_objection(task, slug)
             or self._history_objection(task, slug, listing.began)
@@ -102,6 +103,7 @@ class _Planner:
             or self._routing_objection(profile)
             or self._missing_repos(task)
             or self._halt(profile)
+            or self._hold(profile)
             or self._slot_objection()
             or self._launch_objection(task, record, profile)
         ):
@@ -124,6 +126,21 @@ class _Planner:
         if wanted in profiles:
             return wanted
         return next((name for name in profiles if name.casefold() == wanted.casefold()), wanted)
+
+    def _or_its_fallback(self, wanted: str) -> str:
+        """The first along the fallbacks that is not held; `wanted` if there is none."""
+        name, profiles = wanted, self._agents.profiles
+        if name not in self._held or self._request.agent:
+            return wanted
+        for _ in profiles:  # they may go round in a circle
+            name = (profiles[name].fallback if name in profiles else None) or name
+            if name not in self._held:
+                return name
+        return wanted
+
+    def _hold(self, profile: str) -> Wait | None:
+        why = None if self._request.named else self._held.get(profile)
+        return waits.ineligible(f"profile {profile} {why}") if why else None
 
     def _slug_objection(self, task: Task, slug: str) -> Wait | None:
         if not 0 < len(slug) <= names.MAX_SLUG_LENGTH:

@@ -15,6 +15,7 @@ from groundcrew.foundation.errors import CrewError, did_you_mean
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import Job
 from groundcrew.notify import events
+from groundcrew.run import usage
 from groundcrew.run.record import Record
 from groundcrew.run.snapshot import Snapshot, take_snapshot
 from groundcrew.sandbox.runners import runner
@@ -48,6 +49,7 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
     backlog = open_backlog(config, request)
     poll = Job(lambda: backlog.poll(skip=resting))
     now = take_snapshot()
+    usage.remember(now)  # before the sessions that know it are closed
     if reconcile.reconcile(config, backlog, now):
         now = take_snapshot()
     resumed = 0

@@ -11,6 +11,8 @@ from groundcrew.config.model import Config
 from groundcrew.foundation.errors import describe
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import Job
+from groundcrew.minder.nudging import nudge_agents
+from groundcrew.minder.openings import Openings
 from groundcrew.notify import events
 from groundcrew.run.snapshot import Snapshot, take_snapshot
 
@@ -18,6 +20,8 @@ Duty = Callable[[Config, Snapshot], None]
 
 DUTIES: dict[str, Duty] = {
     "watch the agents": events.look,
+    "keep the agents moving": nudge_agents,
+    "look for openings": Openings(),
 }
 
 

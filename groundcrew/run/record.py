@@ -128,6 +128,8 @@ class Record(Stored, kw_only=True):
     check_failures: int = 0
     # No `crew done` has yet passed on the latest result.
     check_unheard: bool = False
+    # Its latest nudge has been noted, and Enter not yet pressed.
+    typing: bool = False
     # While provisioning: what a rollback may undo, and the completed run that it puts back.
     new_branches: list[str] = []
     inherited_workspace: bool = False

@@ -1,8 +1,10 @@
 """Everything local that a decision depends on, read once."""
 
+import time
+
 import msgspec
 
-from groundcrew.run import health, ledger, reboot, store
+from groundcrew.run import health, ledger, nudges, reboot, store
 from groundcrew.run.activity import Activity
 from groundcrew.run.condition import Condition, condition
 from groundcrew.run.ledger import Ledgers
@@ -23,6 +25,7 @@ class Snapshot(msgspec.Struct, frozen=True):
     tmux_answered: bool = True
     # By slug, of the live agents that have given a sign.
     activities: dict[str, Activity] = {}
+    taken_at: float = msgspec.field(default_factory=time.time)
 
     def record_of(self, task_id: str, slug: str) -> Record | None:
         record = self.records.get(slug)
@@ -48,6 +51,10 @@ class Snapshot(msgspec.Struct, frozen=True):
         found = self.activities.get(record.slug)
         return found if found and self.condition_of(record) == "running" else None
 
+    def outlook_of(self, record: Record) -> nudges.Outlook | None:
+        activity = self.activity_of(record)
+        return nudges.outlook(record, activity, self.taken_at) if activity else None
+
     @property
     def launch_times(self) -> dict[str, float]:
         """Of the agents that are at work, by slug."""
@@ -71,7 +78,8 @@ class Snapshot(msgspec.Struct, frozen=True):
     def _holds_slot(self, record: Record) -> bool:
         match self.condition_of(record):
             case "provisioning" | "running":
-                return True
+                outlook = self.outlook_of(record)
+                return outlook is None or outlook.holds_slot
             case "ending":  # a failed launch must be counted before the next takes its place
                 return self.is_alive(record.slug) or not record.was_launched
             case "dead" | "unknown" | "paused" | "complete":

@@ -101,6 +101,30 @@ def capture(pane_ids: list[str]) -> dict[str, str]:
     return screens
 
 
+def cursor_line(pane_id: str) -> tuple[str, int]:
+    """The line that the cursor is on, and its column."""
+    where = ("display-message", "-p", "-t", pane_id, "#{cursor_x} #{cursor_y}")
+    cursor, *lines = _call(*where, ";", "capture-pane", "-p", "-t", pane_id).split("\n")
+    column, row = map(int, cursor.split())
+    return lines[row], column
+
+
+def paste_unless_attached(pane_id: str, text: str, *, as_keys: bool) -> bool:
+    """Says whether it did. With `as_keys` it is not marked as a paste, so a line break is Enter.
+
+    Unlike `send-keys`, this reaches no other pane. tmux asks and pastes in one step.
+    """
+    name = f"crew-{os.urandom(8).hex()}"
+    flags = "-d" if as_keys else "-d -p -r"
+    # In copy mode, tmux would leave out the marks around the paste.
+    paste = f"copy-mode -q -t {pane_id} ; paste-buffer {flags} -b {name} -t {pane_id}"
+    refuse = f"delete-buffer -b {name} ; display-message -p attached"
+    watched = "#{||:#{session_attached},#{window_active_clients}}"
+    load = ("load-buffer", "-b", name, "-")
+    choose = ("if-shell", "-F", "-t", pane_id, watched, refuse, paste)
+    return not _call(*load, ";", *choose, stdin=text.encode(errors="replace"))
+
+
 def capture_own_pane() -> str:
     """Shell text for inside a pane, whose PATH and TMUX_TMPDIR need not be crew's."""
     program, *options = _command("capture-pane", "-p", "-J", "-S", "-")
@@ -131,12 +155,16 @@ def _inside_our_server() -> bool:
     return os.path.realpath(socket) == os.path.realpath(ours)
 
 
-def _call(*arguments: str, cwd: Path | None = None, harmless: tuple[str, ...] = ()) -> str:
+def _call(
+    *arguments: str, cwd: Path | None = None, harmless: tuple[str, ...] = (), stdin: bytes = b""
+) -> str:
     """What tmux printed; nothing if it failed with one of the `harmless` complaints."""
     # A server whose last session has just ended drops the clients that connect as it leaves.
     for _ in range(3):
         try:
-            finished = process.run(_command(*arguments), cwd=cwd, timeout=TIMEOUT_SECONDS)
+            finished = process.run(
+                _command(*arguments), cwd=cwd, stdin=stdin, timeout=TIMEOUT_SECONDS
+            )
         except OSError as error:
             raise TmuxError(f"cannot run tmux: {error.strerror}. Is it installed?") from None
         if finished.ok:

@@ -45,8 +45,9 @@ def examine(repo: str | None = None) -> list[Check]:
 
 def _config(config: Config) -> Iterator[Check]:
     yield Check("ok", "config", str(config.file))
-    if config.settings.orchestrator.session_limit_percentage is not None:
-        yield Check("warn", "config", "orchestrator.sessionLimitPercentage has no effect here.")
+    if (most := config.settings.orchestrator.session_limit_percentage) is not None and most <= 1:
+        problem = f"is {most:g}%, which holds back nearly every task. For 85%, write 85."
+        yield Check("warn", "config", f"orchestrator.sessionLimitPercentage {problem}")
     try:
         yield from _unfilled("prompt", prompts.template_of(config), prompts.PLACEHOLDERS)
     except CrewError as error:

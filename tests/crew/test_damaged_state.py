@@ -68,6 +68,7 @@ KINDS = [
     "source-scratch/todo-txt",
     "source-scratch/todo-txt/finished",
     "source-scratch/todo-txt/journal",
+    "usage.json",
 ]
 
 

@@ -60,6 +60,7 @@ class Claude(Preset):
     side_hosts = ("downloads.claude.ai", "*.datadoghq.com", "*.sentry.io", "statsig.anthropic.com")
     hosts = ("api.anthropic.com", "console.anthropic.com", "platform.claude.com", "claude.ai")
     base_url_variable = "ANTHROPIC_BASE_URL"
+    prompt_sign = "\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT}\N{NO-BREAK SPACE}"
     usual_home = ".claude"
     home_variable = "CLAUDE_CONFIG_DIR"
     transcript_format = "claude"

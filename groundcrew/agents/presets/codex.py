@@ -57,6 +57,7 @@ class Codex(Preset):
     hosts = ("api.openai.com", "auth.openai.com", "chatgpt.com")
     base_url_variable = "OPENAI_BASE_URL"
     side_hosts = ("ab.chatgpt.com", "*.oaistatic.com", "*.sentry.io")
+    prompt_sign = "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} "
     usual_home = ".codex"
     home_variable = "CODEX_HOME"
     transcript_format = "codex"

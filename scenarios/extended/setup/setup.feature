@@ -139,13 +139,13 @@ Feature: Init, conversion from v1, doctor and upgrade
 
   @DOCTOR-01
   Scenario: What does no harm is a warning, and doctor passes without starting an agent
-    Given the setting "orchestrator.sessionLimitPercentage" is 85
+    Given the setting "orchestrator.sessionLimitPercentage" is 0.85
     And a file "${STATE}/runs/v1-task.json" with "{}"
     And a file "${CONFIG}/secrets.env" with "TOKEN=hunter2"
     And the shell runs "chmod 644 ${CONFIG}/secrets.env"
     And a program "scripted-agent" that runs "touch ${HOME}/started"
     When I run the doctor
-    Then a line of the output mentions "sessionLimitPercentage" and "no effect"
+    Then a line of the output mentions "sessionLimitPercentage" and "write 85"
     And a line of the output mentions "unrecognized state file" and "v1-task.json"
     And a line of the output mentions "chmod 600" and "secrets.env"
     And a line of the output mentions "sandbox" and "off"
