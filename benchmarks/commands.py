@@ -10,6 +10,8 @@ from pathlib import Path
 
 from benchmarks.timing import Bench
 from benchmarks.world import OBEDIENT_AGENT, World
+from groundcrew.session import signs
+from groundcrew.session.folder import SessionFolder
 
 TASK = "bench:T-1"
 CREWSPEC = str(Path(sys.executable).with_name("crewspec"))
@@ -63,6 +65,8 @@ def inside_the_sandbox(bench: Bench) -> None:
         with World(bench.crew, listed=3, confined=True, agent=OBEDIENT_AGENT) as world:
             world.dispatch(1)
             for name, target, rest in (
+                ("activity working", 1, ""),
+                ("activity asking", None, "Why"),
                 ("artifact add", None, "notes.md"),
                 ("progress", None, "working"),
                 ("repo add", None, "gamma"),
@@ -73,6 +77,18 @@ def inside_the_sandbox(bench: Bench) -> None:
                 bench.time(f"inside the sandbox: `{name}`", target, partial(world.inside, line))
             helpers = sum(process.memory_info().rss for process in world.session_processes())
     bench.note("confined: memory beside each agent (RSS)", f"{helpers / 1e6:.1f} MB", "25 MB")
+
+
+def hooks(bench: Bench) -> None:
+    """What claude runs after each use of a tool, given a large result."""
+    with tempfile.TemporaryDirectory() as folder:
+        session = SessionFolder(folder)  # an absolute path stands for itself
+        session.signs.mkdir()
+        line = signs.leaving(session, "PostToolUse")
+        call = partial(subprocess.run, line, shell=True, input=b"x" * 100_000, check=True)
+        bench.repeat("a hook call, with 100 KB", 1, call)
+        if (session.signs / "PostToolUse").stat().st_size != 100_000:
+            raise RuntimeError("the hook left no sign")
 
 
 def reviewing(bench: Bench) -> None:
@@ -102,4 +118,4 @@ def catalog(bench: Bench) -> None:
             bench.time("the `@core` catalog, two cores", 550, partial(run, core))
 
 
-CASES = (one_task, many_tasks, confined, inside_the_sandbox, reviewing, catalog)
+CASES = (one_task, many_tasks, confined, inside_the_sandbox, hooks, reviewing, catalog)

@@ -66,6 +66,9 @@ class ModelServer(ThreadingHTTPServer):
     def follow(self, script: str) -> None:
         self._rules = parse_script(script)
 
+    def usage(self) -> float | None:
+        return self.used_percent
+
     def turns(self) -> list[Request]:
         return [request for request in self.requests if request.is_turn]
 
@@ -128,7 +131,7 @@ class Handler(BaseHTTPRequestHandler):
                 HTTPStatus.OK, "application/json", json.dumps(*api.events(body, step))
             )
         stream = "".join(map(_as_event, api.events(body, step)))
-        used = self.server.used_percent
+        used = self.server.usage()
         usage = None if used is None else usage_headers(used)
         return self._send(HTTPStatus.OK, "text/event-stream", stream, usage)
 

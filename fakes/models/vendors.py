@@ -67,6 +67,9 @@ class Vendors(ModelServer):
     def answer(self, api: Api, body: Json) -> Step:
         return self._model.answer(api, body)
 
+    def usage(self) -> float | None:
+        return self._model.usage()
+
     def once_told(self, text: str, upset: Callable[[], object]) -> None:
         """It happens when the first request with that text has been sent, and is not yet judged."""
         self._upset = text, upset

@@ -30,7 +30,7 @@ def crew_shim(launch: Launch) -> str:
     """It works whatever the agent does to its variables."""
     socket = shlex.quote(str(SandboxFolder(launch.session).socket))
     client = shlex.join([*inside.command("ask"), "crew"])
-    return f'#!/bin/sh\nexport {ask.VARIABLE}={socket}\nexec {client} "$@"\n'
+    return f'export {ask.VARIABLE}={socket}\nexec {client} "$@"\n'
 
 
 def inherited_environment(launch: Launch) -> dict[str, str]:
@@ -50,6 +50,7 @@ def supervisor_command(
     builder.layers = store.under_home_of(launch.slug)
     builder.sockets.append(str(folder.socket))
     builder.grants += read(launch.folder.bin, launch.folder.agent_script, launch.settings_folder)
+    builder.grants += write(launch.folder.signs)
     program = os.path.expanduser(script.first_program(command.template) or "")
     if os.path.isabs(program) and not is_within(program, str(config.worktree_directory)):
         builder.grants += machine.program(program)

@@ -13,6 +13,7 @@ from groundcrew.foundation import files, names, process
 from groundcrew.sandbox.network.hosts import of_url
 from groundcrew.sandbox.policy import Grant, is_within, read
 from groundcrew.sandbox.supervisor.logins import Login, Renewal
+from groundcrew.session.signs import Whereabouts
 
 if TYPE_CHECKING:
     from groundcrew.agents.transcripts.model import FormatName
@@ -60,6 +61,10 @@ class Preset(ABC):
     @abstractmethod
     def configure(self, launch: Launch, *, confined: bool) -> dict[str, str]:
         """Writes the settings that `command` relies on, and returns its variables."""
+
+    def whereabouts(self, launch: Launch, *, confined: bool) -> Whereabouts | None:
+        """Where `run/signs/` finds what the CLI is doing, if it knows how to read that."""
+        return None
 
     def prepare_unconfined(self, launch: Launch) -> None:  # noqa: B027
         """Changes the user's settings so that no dialog comes up."""

@@ -16,7 +16,7 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.sandbox import guests
 from groundcrew.sandbox.git import shared
 from groundcrew.sandbox.runners import runner
-from groundcrew.session import wrapper
+from groundcrew.session import signs, wrapper
 
 # These describe the terminal or the shell that crew ran in, or bash will not have them set.
 _NOT_HANDED_ON = re.compile(
@@ -49,6 +49,8 @@ def furnish(
     untrusted.delete(launch.settings_folder)
     if (preset := preset_of(launch)) and not launch.profile.command:
         environment |= preset.configure(launch, confined=runner.is_on())
+        if where := preset.whereabouts(launch, confined=runner.is_on()):
+            files.write_json(folder.whereabouts, where, durable=False)
         if preset.home_variable in environment:  # a relative one starts at the workspace
             environment[preset.home_variable] = str(preset.users_home(launch))
     if runner.is_on():
@@ -61,7 +63,9 @@ def furnish(
     else:
         _unconfine(launch)
         shim, argv = _crew_shim(launch.config), ["/bin/sh", str(folder.agent_script)]
-    files.write_script(folder.bin / "crew", shim, mode=0o700)
+    files.write_script(
+        folder.bin / "crew", f"#!/bin/sh\n{signs.shortcut(folder)}{shim}", mode=0o700
+    )
     return argv, environment
 
 
@@ -106,4 +110,4 @@ def _pinned(config: Config) -> dict[str, str]:
 def _crew_shim(config: Config) -> str:
     """This very crew, with its config and state, whatever the agent's folder and variables."""
     crew = shlex.join(process.own_python("-m", "groundcrew"))
-    return f'#!/bin/sh\n{wrapper.exports(_pinned(config))}exec {crew} "$@"\n'
+    return f'{wrapper.exports(_pinned(config))}exec {crew} "$@"\n'

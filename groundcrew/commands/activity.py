@@ -1,6 +1,5 @@
 """`crew activity`: an agent says what it is doing."""
 
-from groundcrew.foundation import wake_up
 from groundcrew.foundation.errors import CrewError
 from groundcrew.run.activity import Activity
 from groundcrew.run.record import Record
@@ -14,5 +13,3 @@ def report_activity(record: Record, activity: Activity) -> None:
     if not session.has_live_agent():
         raise CrewError(f"{record.task_id} has no live agent. See `crew status {record.task_id}`.")
     said.leave(session, activity)
-    if activity.kind != "working":
-        wake_up.send()

@@ -10,6 +10,16 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
+def stamp(moment: float) -> str:
+    """To the second."""
+    return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def local(moment: float) -> str:
+    """For a person: such as `Jan 31 05:30`."""
+    return time.strftime("%b %d %H:%M", time.localtime(moment))
+
+
 def epoch(stamp: str) -> float:
     return datetime.fromisoformat(stamp).timestamp()
 

@@ -1,4 +1,4 @@
-"""Notices what a person should hear of: a task that completes, an agent that dies or goes quiet.
+"""Notices what a person should hear of: a task that completes, or an agent that dies or stops.
 
 Commands only put notices in a folder. The minder, a process of its own, runs `notify` on them,
 so a slow command holds nothing up and a crash of crew loses nothing.
@@ -38,7 +38,7 @@ def look(config: Config, snapshot: Snapshot) -> None:
     if not config.settings.notify:
         return
     box = notices.Box(config)
-    quiet = screens.find_quiet(config, snapshot.launch_times, snapshot.sessions)
+    quiet = screens.find_quiet(config, snapshot.may_be_quiet, snapshot.sessions)
     for slug, record in snapshot.records.items():
         match snapshot.confirmed_condition_of(record):
             case "complete":
@@ -46,6 +46,8 @@ def look(config: Config, snapshot: Snapshot) -> None:
             case "dead":
                 lines = screens.last_lines(SessionFolder(slug).last_screen())
                 box.put(notices.died(record, cause_of_death(record), lines))
+            case "running" if (doing := snapshot.activity_of(record)) and doing.explains_stillness:
+                box.put(notices.held_up(record, doing))
             case "running" if still := quiet.get(slug):
                 box.put(notices.quiet(record, still.since, screens.last_lines(still.screen)))
             case "running" | "provisioning" | "unknown" | "paused" | "ending":

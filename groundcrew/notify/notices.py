@@ -17,7 +17,10 @@ from groundcrew.foundation import clock, files, places, untrusted
 from groundcrew.foundation.files import Stored
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.text import one_line, printable
+from groundcrew.run.activity import Activity, Kind
 from groundcrew.run.record import Artifact, Check, Outcome, Record
+
+EventName = Literal["completed", "died", "quiet"] | Kind
 
 # Far longer than any process holds on to a record that has since been deleted.
 _KEPT_SECONDS = 24 * 3600
@@ -25,7 +28,7 @@ _KEPT_SECONDS = 24 * 3600
 
 class Notice(Stored, kw_only=True):
     version: Literal[1]
-    event: Literal["completed", "died", "quiet"]
+    event: EventName
     ts: str
     task_id: str
     run_id: str
@@ -38,6 +41,7 @@ class Notice(Stored, kw_only=True):
     commits: dict[str, str] | None = None
     checks: list[Check] | None = None
     last_lines: list[str] | None = None
+    until: str | None = None
 
 
 class Occasion(msgspec.Struct, frozen=True):
@@ -70,6 +74,16 @@ def quiet(record: Record, since: float, lines: list[str]) -> Occasion:
     notice = _notice(record, "quiet", "is quiet, and may be waiting for you", clock.now())
     notice.last_lines = [printable(line) for line in lines]
     return Occasion(_name(record, "quiet", since), notice)
+
+
+def held_up(record: Record, activity: Activity) -> Occasion:
+    until = f" until {clock.local(activity.until)}" if activity.until else ""
+    said = f": {activity.detail}" if activity.detail else ""
+    what = f"is {activity.kind.replace('-', ' ')}{until}{said}"
+    notice = _notice(record, activity.kind, what, clock.now())
+    notice.message = activity.detail and printable(activity.detail)
+    notice.until = clock.stamp(activity.until) if activity.until else None
+    return Occasion(_name(record, activity.kind, activity.since), notice)
 
 
 def death_is_told(record: Record) -> bool:
@@ -117,9 +131,7 @@ def take(name: str) -> Notice | None:
     return notice
 
 
-def _notice(
-    record: Record, event: Literal["completed", "died", "quiet"], what: str, ts: str
-) -> Notice:
+def _notice(record: Record, event: EventName, what: str, ts: str) -> Notice:
     return Notice(
         version=1,
         event=event,

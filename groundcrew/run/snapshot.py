@@ -55,6 +55,17 @@ class Snapshot(msgspec.Struct, frozen=True):
         activity = self.activity_of(record)
         return nudges.outlook(record, activity, self.taken_at) if activity else None
 
+    def sensing(self) -> "Snapshot":
+        """The same, with what its live agents are doing by now."""
+        read = {slug: activity_of(slug, self.sessions[slug]) for slug in self.launch_times}
+        return msgspec.structs.replace(self, activities={k: v for k, v in read.items() if v})
+
+    @property
+    def may_be_quiet(self) -> dict[str, float]:
+        """The `launch_times` of the agents whose screens have no known reason to stand still."""
+        known = {slug for slug, it in self.activities.items() if it.explains_stillness}
+        return {slug: began for slug, began in self.launch_times.items() if slug not in known}
+
     @property
     def launch_times(self) -> dict[str, float]:
         """Of the agents that are at work, by slug."""
@@ -96,11 +107,10 @@ def take_snapshot(*, ask_tmux: bool = True) -> Snapshot:
     runs = store.load_all()
     ledgers = ledger.load_all()
     sessions = presence.sessions() if ask_tmux else {}
-    found = Snapshot(
-        runs.records, runs.unrecognized, ledgers, health.failures(), sessions, ask_tmux
-    )
-    found.activities.update({slug: it for slug in found.launch_times if (it := activity_of(slug))})
-    return found
+    failures = health.failures()
+    return Snapshot(
+        runs.records, runs.unrecognized, ledgers, failures, sessions, ask_tmux
+    ).sensing()
 
 
 def cause_of_death(record: Record) -> str:

@@ -45,8 +45,9 @@ class SessionFolder:
     signalled = _File("signalled")
     screen = _File("last-screen")
     hook_output = _File("hook-output")
-    # What the agent reports of itself: see `run/signs/`.
+    # What the agent reports of itself: see `signs.py`.
     signs = _File("signs")
+    whereabouts = _File("whereabouts.json")
     # Holds the checkout in which `verify` runs.
     check = _File("check")
     check_errors = _File("check-errors")
@@ -98,7 +99,7 @@ class SessionFolder:
     def make_ready(self) -> None:
         """For a new launch."""
         notes = (self.started, self.exit_status, self.signalled, self.screen)
-        for file in (*self.misfits(), *notes, self.lifeline, self.signs):
+        for file in (*self.misfits(), *notes, self.lifeline, self.signs, self.whereabouts):
             untrusted.delete(file)
         os.mkfifo(self.lifeline, 0o600)
         self.signs.mkdir(mode=0o700)

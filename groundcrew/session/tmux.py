@@ -22,7 +22,7 @@ COLUMNS, ROWS = 160, 48
 _STARTED_BY = "@groundcrew_state"
 _PANE_FORMAT = (
     "#{pane_pid} #{pane_dead} #{session_attached} #{window_activity} #{pane_id} "
-    f"#{{{_STARTED_BY}}} #{{session_name}}"
+    f"#{{{_STARTED_BY}}} #{{s/ /_/:pane_title}} #{{session_name}}"
 )
 # tmux refuses a command line near 16 KB.
 _PANES_A_CALL = 100
@@ -43,6 +43,8 @@ class Pane(msgspec.Struct, frozen=True):
     attached: bool
     active_at: int
     started_by: str = ""
+    # As its program set it, with `_` for each space.
+    title: str = ""
 
 
 class Attachment(msgspec.Struct, frozen=True):
@@ -57,11 +59,7 @@ class Attachment(msgspec.Struct, frozen=True):
 def panes() -> list[Pane]:
     """Raises a TmuxError if it cannot tell; no server just means no panes."""
     listed = _call("list-panes", "-a", "-F", _PANE_FORMAT, harmless=_NO_SESSIONS + _SERVER_LEAVING)
-    rows = (line.split(" ", 6) for line in listed.split("\n") if line)
-    return [
-        Pane(session, pane_id, int(pid or 0), dead == "1", attached != "0", int(active), _unhex(by))
-        for pid, dead, attached, active, pane_id, by, session in rows
-    ]
+    return [_pane(line) for line in listed.split("\n") if line]
 
 
 def new_session(name: str, argv: list[str], *, cwd: Path) -> None:
@@ -139,6 +137,12 @@ def attachment(name: str) -> Attachment:
         return Attachment(_command("switch-client", "-t", f"={name}:"), environment, False)
     environment.pop("TMUX", None)  # or tmux would refuse to open inside another server's pane
     return Attachment(_command("attach-session", "-t", f"={name}:"), environment, True)
+
+
+def _pane(line: str) -> Pane:
+    pid, dead, attached, active, pane_id, by, title, session = line.split(" ", 7)
+    state = (dead == "1", attached != "0", int(active))
+    return Pane(session, pane_id, int(pid or 0), *state, _unhex(by), title)
 
 
 def _unhex(word: str) -> str:

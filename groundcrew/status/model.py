@@ -5,6 +5,7 @@ from typing import Literal
 
 from groundcrew.dispatch.waits import Cause, Wait
 from groundcrew.foundation.files import Stored
+from groundcrew.run.activity import Kind
 from groundcrew.run.record import Artifact, Check, Event, Outcome, State
 from groundcrew.workspace.model import RemovalPreview
 from groundcrew.workspace.observe import Observed
@@ -23,6 +24,8 @@ ShownCondition = Literal[
     "stopped",
 ]
 ProblemKind = Literal[
+    "logged-out",
+    "asking",
     "dead",
     "quiet",
     "failed",
@@ -62,6 +65,17 @@ class Reported(Stored, kw_only=True):
     message: str | None = None
 
 
+class ActivityView(Stored, kw_only=True):
+    """What a live agent, or its CLI, reports that it is doing."""
+
+    kind: Kind
+    since: str
+    detail: str | None = None
+    until: str | None = None
+    in_dialog: bool = False
+    used_percent: float | None = None
+
+
 class RunView(Stored, kw_only=True):
     task_id: str
     title: str
@@ -72,6 +86,7 @@ class RunView(Stored, kw_only=True):
     reason: str | None = None
     condition: ShownCondition
     since: str
+    activity: ActivityView | None = None
     session_name: str
     session: Literal["alive", "none", "unknown"]
     workspace_directory: str
@@ -85,6 +100,13 @@ class RunView(Stored, kw_only=True):
     @property
     def is_complete(self) -> bool:
         return self.outcome is not None
+
+    @property
+    def shown(self) -> tuple[str, str]:
+        """The word for a row, and since when it has held."""
+        if self.activity and self.condition == "running" and self.activity.kind != "working":
+            return self.activity.kind, self.activity.since
+        return self.condition, self.since
 
 
 class Waiting(Stored, kw_only=True):

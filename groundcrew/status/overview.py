@@ -30,7 +30,7 @@ def render(page: Page, overview: Overview) -> None:
     runs = [entry.run for entries, most in shown.values() for entry in entries[:most]]
     widths = (
         parts.id_width(page, (run.task_id for run in runs)),
-        max((len(run.condition) for run in runs), default=0),
+        max((len(run.shown[0]) for run in runs), default=0),
     )
     for title, (entries, most) in shown.items():
         others = sections.other_problems if entries is sections.attention else []
@@ -54,16 +54,18 @@ def render(page: Page, overview: Overview) -> None:
 
 def _add_run(page: Page, entry: Entry, id_width: int, condition_width: int) -> None:
     run = entry.run
+    word, since = run.shown
     parts.add_task_row(
         page,
         run.task_id,
         id_width,
-        (run.condition, condition_width, parts.style_of(run.condition)),
-        (age(run.since), 3, "dim"),
+        (word, condition_width, parts.style_of(word)),
+        (age(since), 3, "dim"),
         rest=run.title,
     )
     for problem in entry.problems:
         parts.add_problem(page, problem, indent=_INDENT)
+    parts.add_activity(page, run, indent=_INDENT)
     parts.add_work(page, run, indent=_INDENT)
 
 

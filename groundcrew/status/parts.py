@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from groundcrew.foundation import clock
 from groundcrew.foundation.terminal import Page, Style, clipped, columns
 from groundcrew.foundation.text import abbreviated, count, one_line
-from groundcrew.status.model import Problem, Reported, RunView, SourceView, Waiting
+from groundcrew.status.model import ActivityView, Problem, Reported, RunView, SourceView, Waiting
 from groundcrew.workspace.observe import Observed
 
 STYLES: dict[str, Style] = {
@@ -12,6 +13,7 @@ STYLES: dict[str, Style] = {
     "failed": "red",
     "halted": "red",
     "interrupted": "red",
+    "logged-out": "red",
     "running": "cyan",
     "provisioning": "cyan",
     "delivered": "green",
@@ -65,6 +67,22 @@ def add_problem(page: Page, problem: Problem, *, indent: int) -> None:
         page.verbatim("to allow that, with no restart, put this in the config:", indent=indent + 2)
         page.verbatim(problem.config_line, indent=indent + 2)
     page.verbatim(f"$ {problem.command}", indent=indent + 2, style="bold")
+
+
+def add_activity(page: Page, run: RunView, *, indent: int) -> None:
+    """What waits for a person is shown as a problem, and not again here."""
+    if run.activity and run.activity.kind not in ("asking", "logged-out"):
+        summary = clipped(activity_summary(run.activity), 2 * page.width)
+        page.paragraph(summary, lead=f"{' ' * indent}agent     ", lead_style="dim")
+
+
+def activity_summary(activity: ActivityView) -> str:
+    text = activity.kind.replace("-", " ")
+    if activity.until:
+        text += f" until {clock.local(clock.epoch(activity.until))}"
+    if activity.used_percent is not None:
+        text += f", with {activity.used_percent:.0f}% of its usage gone"
+    return f"{text}: {one_line(activity.detail)}" if activity.detail else text
 
 
 def add_work(page: Page, run: RunView, *, indent: int) -> None:

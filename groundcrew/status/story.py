@@ -53,6 +53,8 @@ def _add_facts(page: Page, run: RunView) -> None:
     when = f"{age(run.since)} ago" if run.is_complete else f"for {age(run.since)}"
     recorded = "" if run.state == run.condition else f" (the run is {run.state})"
     _fact(page, "state", f"{run.condition} {when}{recorded}")
+    if run.activity:
+        _fact(page, "agent", parts.activity_summary(run.activity))
     _fact(page, "run", f"{run.run_id}, with agent {run.agent_profile}")
     _fact(
         page, "session", "none" if run.session == "none" else f"{run.session_name}, {run.session}"

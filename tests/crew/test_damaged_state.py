@@ -62,6 +62,7 @@ KINDS = [
     "sessions/*live/signs",
     "sessions/*live/signs/said",
     "sessions/*live/started",
+    "sessions/*live/whereabouts.json",
     "sessions/*live/wrapper.sh",
     "sessions/stranger",
     "source-scratch",

@@ -17,8 +17,10 @@ from groundcrew.foundation import files
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.log import Log
 from groundcrew.git.layout import TaskWorktree
+from groundcrew.sandbox.folder import SandboxFolder
 from groundcrew.sandbox.policy import read
 from groundcrew.sandbox.supervisor.logins import Login
+from groundcrew.session import signs
 
 if TYPE_CHECKING:
     from groundcrew.sandbox.grants.builder import PolicyBuilder
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 _SETTINGS = "claude.json"
 _INSTRUCTIONS = "instructions.md"
 _UNATTENDED = {"skipDangerousModePermissionPrompt": True, "enableAllProjectMcpServers": True}
+_HOOKS = ("UserPromptSubmit", "PostToolUse", "PermissionRequest", "Stop", "StopFailure")
 _WHEN_CONFINED = {
     # Unless it is told so, it will not skip approvals for root.
     "IS_SANDBOX": "1",
@@ -98,12 +101,27 @@ class Claude(Preset):
         return [projects / it for it in files.names_in(projects) if it.startswith(start)]
 
     def configure(self, launch: Launch, *, confined: bool) -> dict[str, str]:
-        settings = {"permissions": {"deny": list(_deny_rules(launch))}}
+        settings = {
+            "permissions": {"deny": list(_deny_rules(launch))},
+            # It runs these as well as the user's and the repo's.
+            "hooks": {event: [{"hooks": [_leaving(launch, event)]}] for event in _HOOKS},
+            "statusLine": self._status_line(launch),
+        }
         self.write_settings(
             launch, _SETTINGS, json.dumps(settings | (_UNATTENDED if confined else {}))
         )
         self.write_settings(launch, _INSTRUCTIONS, "\n\n".join(_agents_files(launch)))
         return {"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1"}
+
+    def whereabouts(self, launch: Launch, *, confined: bool) -> signs.Whereabouts:
+        users = self.users_home(launch)
+        own = _project_name(launch)[:_MAX_PROJECT_NAME] if confined else ""
+        return signs.Whereabouts(
+            cli="claude",
+            cwd=str(launch.cwd),
+            home=str(SandboxFolder(launch.session).agent_home if confined else users),
+            conversations=str(users / "projects" / own),
+        )
 
     def login(self, launch: Launch) -> Login:
         # It asks no model. `auth status` renews too, but may exit before it has saved the token.
@@ -141,12 +159,29 @@ class Claude(Preset):
         sandbox.environment |= _WHEN_CONFINED
         return conversations
 
+    def _status_line(self, launch: Launch) -> dict[str, Any]:
+        """Only it is told the share of usage. There can be one, so it runs the one it replaces."""
+        names = ("settings.local.json", "settings.json")
+        documents = [repo_files.text(launch, launch.cwd / ".claude" / name) for name in names]
+        documents.append(repo_files.users_text(self.users_home(launch) / "settings.json"))
+        ours = _leaving(launch, "statusLine")
+        for theirs in (repo_files.setting(it, "statusLine") for it in documents):
+            if isinstance(theirs, dict) and isinstance(theirs.get("command"), str):
+                given = 'printf "%s\\n" "$crew_input" |'
+                both = f"{given} {ours['command']}\n{given} eval {shlex.quote(theirs['command'])}"
+                return theirs | {"command": f"crew_input=$(cat)\n{both}"}
+        return ours
+
     def _state_file(self, launch: Launch) -> Path:
         moved = self.variable(launch, self.home_variable)
         return (self.users_home(launch) if moved else Path.home()) / ".claude.json"
 
 
 PRESET = Claude()
+
+
+def _leaving(launch: Launch, sign: str) -> dict[str, str]:
+    return {"type": "command", "command": signs.leaving(launch.folder, sign)}
 
 
 def _trust(state: dict[str, Any], folders: list[str]) -> bool:

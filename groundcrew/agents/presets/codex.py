@@ -18,6 +18,7 @@ from groundcrew.foundation import files, untrusted
 from groundcrew.sandbox.policy import read
 from groundcrew.sandbox.runners import runner
 from groundcrew.sandbox.supervisor.logins import Login
+from groundcrew.session.signs import Whereabouts
 
 if TYPE_CHECKING:
     from groundcrew.sandbox.grants.builder import PolicyBuilder
@@ -89,8 +90,14 @@ class Codex(Preset):
             "allow_login_shell": False,  # one would reset PATH, and lose crew
             "check_for_update_on_startup": False,
             "sandbox_workspace_write": {"writable_roots": [*writable, str(launch.workspace)]},
+            # Near a usage limit, it would open a dialog that offers another model.
+            "notice": {"hide_rate_limit_model_nudge": True},
             **self._key_settings(launch, users),
         }
+        title = users.get("tui", {}).get("terminal_title")
+        if title is not None:  # crew sees a dialog by that item, at the start
+            rest = [item for item in title if item not in ("activity", "spinner")]
+            settings["tui"] = {"terminal_title": ["activity", *rest]}
         if launch.profile.effort:
             settings["model_reasoning_effort"] = launch.profile.effort
         choices = [*_INSTRUCTIONS, *users.get("project_doc_fallback_filenames", [])]
@@ -100,6 +107,19 @@ class Codex(Preset):
         self.write_settings(launch, _SETTINGS, _document(settings))
         _gather_rules(launch)
         return {}
+
+    def whereabouts(self, launch: Launch, *, confined: bool) -> Whereabouts:
+        home = self.users_home(launch)
+        earlier = self._rollouts(launch) if launch.session_id else ()
+        return Whereabouts(
+            cli="codex",
+            cwd=str(launch.cwd),
+            home=str(home),
+            conversations=str(
+                self._confined_conversations(launch) if confined else home / "sessions"
+            ),
+            reopened=next((str(it) for it in earlier if f"{launch.session_id}" in it.name), None),
+        )
 
     def login(self, launch: Launch) -> Login:
         listing = ["codex", "debug", "models"]

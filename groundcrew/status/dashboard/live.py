@@ -20,7 +20,7 @@ from groundcrew.status.model import Overview
 
 T = TypeVar("T")
 
-OVERVIEW_EVERY_SECONDS = 2
+OVERVIEW_EVERY_SECONDS = 1
 SCREEN_EVERY_SECONDS = 0.5
 # A tracker's rate limit is shared with the watcher.
 FASTEST_POLL_SECONDS = 30

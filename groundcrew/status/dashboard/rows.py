@@ -30,10 +30,8 @@ def rows_of(overview: Overview) -> list[Row]:
         Row(
             key=entry.run.task_id,
             task_id=entry.run.task_id,
-            state=", ".join(
-                dict.fromkeys([entry.run.condition, *(p.kind for p in entry.problems)])
-            ),
-            age=age(entry.run.since),
+            state=", ".join(dict.fromkeys([entry.run.shown[0], *(p.kind for p in entry.problems)])),
+            age=age(entry.run.shown[1]),
             title=entry.run.title,
             run=entry.run,
             problems=entry.problems,
@@ -115,5 +113,6 @@ def details(row: Row, width: int) -> str:
     if row.note:
         page.paragraph(row.note)
     if row.run:
+        parts.add_activity(page, row.run, indent=0)
         parts.add_work(page, row.run, indent=0)
     return "\n".join(page.lines)

@@ -43,8 +43,8 @@ def overview(
         health.failures(),
         sessions,
         not tmux_problem,
-    )
-    quiet = screens.find_quiet(config, snapshot.launch_times, sessions)
+    ).sensing()
+    quiet = screens.find_quiet(config, snapshot.may_be_quiet, sessions)
 
     views, problems = [], [tmux_problem] if tmux_problem else []
     for record, seen in zip(records, observed, strict=True):

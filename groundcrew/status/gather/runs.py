@@ -3,13 +3,13 @@
 import os
 import shlex
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import cast
 
 from groundcrew.config.model import Config
 from groundcrew.dispatch import checking
 from groundcrew.dispatch.workspaces import hand_in, workspace_of
+from groundcrew.foundation.clock import stamp
 from groundcrew.foundation.text import some_of
 from groundcrew.run import store
 from groundcrew.run.record import AGENT_ENDED, Record
@@ -17,6 +17,7 @@ from groundcrew.run.snapshot import Snapshot, cause_of_death
 from groundcrew.sandbox.network import denials
 from groundcrew.session import screens
 from groundcrew.session.folder import SessionFolder
+from groundcrew.status.gather import activities
 from groundcrew.status.gather.disagreements import of_another_state
 from groundcrew.status.model import Problem, Reported, RunView, ShownCondition, crew
 from groundcrew.workspace import observe
@@ -40,6 +41,7 @@ def view(
 ) -> RunView:
     condition = "quiet" if still else _shown_condition(record, snapshot)
     progress, alive = record.latest("progress"), snapshot.is_alive(record.slug)
+    activity = snapshot.activity_of(record)
     return RunView(
         task_id=record.task_id,
         title=record.title,
@@ -49,7 +51,8 @@ def view(
         outcome=record.outcome,
         reason=record.reason,
         condition=condition,
-        since=_stamp(still.since) if still else _since(record, condition),
+        since=stamp(still.since) if still else _since(record, condition),
+        activity=activities.view(activity) if activity else None,
         session_name=record.session_name,
         session=("alive" if alive else "none") if snapshot.tmux_answered else "unknown",
         workspace_directory=record.workspace_directory,
@@ -102,11 +105,11 @@ def _shown_condition(record: Record, snapshot: Snapshot) -> ShownCondition:
 def _since(record: Record, condition: ShownCondition) -> str:
     match condition:
         case "dead" if ended := SessionFolder(record.slug).exit():
-            return _stamp(record.launched_at + ended.after_seconds)
+            return stamp(record.launched_at + ended.after_seconds)
         case "dead" if record.known_dead and (noted := record.latest(AGENT_ENDED)):
             return noted.ts
         case "dead" | "running" | "quiet" | "unknown":
-            return _stamp(record.launched_at)
+            return stamp(record.launched_at)
         case "provisioning" | "interrupted" | "paused" | "delivered" | "failed" | "stopped":
             latest = record.latest("claimed", "paused", "restored", "completed")
             return (latest or record.events[-1]).ts
@@ -116,6 +119,7 @@ def _agent_problems(
     run: RunView, record: Record, still: screens.Stillness | None
 ) -> Iterator[Problem]:
     task = run.task_id
+    yield from activities.problems(run)
     if still:
         yield Problem(
             kind="quiet",
@@ -175,7 +179,3 @@ def _workspace_problems(run: RunView, record: Record) -> Iterator[Problem]:
     if dirty and run.is_complete:
         message = f"{some_of(dirty)}; commit that, or let cleanup move it to the attic"
         yield Problem(kind="dirty", message=message, command=crew("cleanup", task, "--force"))
-
-
-def _stamp(epoch: float) -> str:
-    return datetime.fromtimestamp(epoch, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
