@@ -8,8 +8,10 @@ from groundcrew.foundation import wake_up
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.run import store
+from groundcrew.run.limits import Reached
 from groundcrew.run.record import Record
-from groundcrew.session import presence
+from groundcrew.session import lineage, presence
+from groundcrew.session.presence import Session
 from groundcrew.workspace import room
 
 
@@ -29,7 +31,33 @@ def pause(config: Config, found: Record, reason: str | None) -> None:
                 Log("run").info("run_paused", **record.log_fields, reason=reason)
             case "paused":
                 pass
-        presence.close(session)
-        checking.stop(config, record)
-        hand_in(config, workspace_of(config, record), record.all_repos)
+        _stop(config, record, session)
     wake_up.send()
+
+
+def pause_at_limit(config: Config, measured: Record, reached: Reached) -> Record | None:
+    """None if the launch that was measured is over by now."""
+    with (
+        holding(measured) as record,
+        room.to_work_on(workspace_of(config, record), record.all_repos),
+    ):
+        condition, session = reconcile.settle_for_command(config, record)
+        if condition != "running" or record.launched_at != measured.launched_at:
+            return None
+        record.pause(reached.reason)
+        record.at_limit = reached.reason
+        record.limits_reached = record.limits_reached | {reached.kind: reached.used}
+        store.save(record)
+        message = f"{record.task_id} is paused, since {reached.reason}"
+        Log("run").warn("limit_reached", message, **record.log_fields, limit=reached.kind)
+        _stop(config, record, session)
+        if reached.kind == "memory":  # unconfined, a build may have detached itself from the agent
+            lineage.end(record.slug)
+    wake_up.send()
+    return record
+
+
+def _stop(config: Config, record: Record, session: Session | None) -> None:
+    presence.close(session)
+    checking.stop(config, record)
+    hand_in(config, workspace_of(config, record), record.all_repos)

@@ -102,6 +102,16 @@ class OrchestratorSettings(Section):
     ) = None
 
 
+class LimitSettings(Section):
+    """For each task. One that is reached pauses the run, and 0 is no limit."""
+
+    minutes: Annotated[float, Meta(ge=0, description="How long its agent may work.")] = 0
+    tokens: Annotated[int, Meta(ge=0, le=10**15, description="Cached ones count too.")] = 0
+    memory_megabytes: (
+        Annotated[int, Meta(ge=0, le=10**9, description="Default: half of the machine's.")] | None
+    ) = None
+
+
 class GitSettings(Section):
     remote: Text = "origin"
     default_branch: Annotated[Text, Meta(description="Default: each repo's own.")] | None = None
@@ -140,6 +150,7 @@ class Settings(Section):
     sources: list[SourceSettings] | None = None
     agents: AgentSettings | None = None
     orchestrator: OrchestratorSettings = field(default_factory=OrchestratorSettings)
+    limits: LimitSettings = field(default_factory=LimitSettings)
     git: GitSettings = field(default_factory=GitSettings)
     presenter: Literal["tmux"] = "tmux"
     sandbox: SandboxSettings = field(default_factory=SandboxSettings)

@@ -34,6 +34,7 @@ _LAYOUT: Layout = {
     "screens.json": None,
     "sessions": {"*": {}},
     "source-scratch": {"*": {}},
+    "time-worked.json": None,
     "usage.json": None,
 }
 

@@ -11,6 +11,7 @@ from groundcrew.config.model import Config
 from groundcrew.foundation.errors import describe
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import Job
+from groundcrew.minder import limits
 from groundcrew.minder.nudging import nudge_agents
 from groundcrew.minder.openings import Openings
 from groundcrew.notify import events
@@ -20,6 +21,9 @@ Duty = Callable[[Config, Snapshot], None]
 
 DUTIES: dict[str, Duty] = {
     "watch the agents": events.look,
+    "limit memory": limits.Memory(),
+    "limit minutes": limits.Minutes(),
+    "limit tokens": limits.tokens,
     "keep the agents moving": nudge_agents,
     "look for openings": Openings(),
 }

@@ -33,6 +33,11 @@ def on_change(config: Config, record: Record) -> None:
         summon_minder(config)
 
 
+def on_limit(config: Config, record: Record) -> None:
+    if config.settings.notify:
+        notices.Box(config).put(notices.paused(record))
+
+
 def look(config: Config, snapshot: Snapshot) -> None:
     screens.sample(config, snapshot.launch_times, snapshot.sessions)
     if not config.settings.notify:

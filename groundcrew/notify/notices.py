@@ -20,7 +20,7 @@ from groundcrew.foundation.text import one_line, printable
 from groundcrew.run.activity import Activity, Kind
 from groundcrew.run.record import Artifact, Check, Outcome, Record
 
-EventName = Literal["completed", "died", "quiet"] | Kind
+EventName = Literal["completed", "died", "paused", "quiet"] | Kind
 
 # Far longer than any process holds on to a record that has since been deleted.
 _KEPT_SECONDS = 24 * 3600
@@ -68,6 +68,12 @@ def died(record: Record, cause: str, lines: list[str]) -> Occasion:
     notice = _notice(record, "died", f"died ({cause})", clock.now())
     notice.last_lines = [printable(line) for line in lines]
     return Occasion(_name(record, "died", record.launched_at), notice)
+
+
+def paused(record: Record) -> Occasion:
+    notice = _notice(record, "paused", f"is paused, since {record.at_limit}", clock.now())
+    notice.message = record.at_limit
+    return Occasion(_name(record, "paused", record.launched_at), notice)
 
 
 def quiet(record: Record, since: float, lines: list[str]) -> Occasion:

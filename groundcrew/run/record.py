@@ -102,6 +102,10 @@ class Record(Stored, kw_only=True):
     message: str | None = None
     # The boot that its agent was launched in, until a reboot cannot be what ended that agent.
     boot: str | None = None
+    # By kind of limit: how much it had used when that last paused it.
+    limits_reached: dict[str, float] = {}
+    # Why it is paused, if it is for a limit.
+    at_limit: str | None = None
     # Where its conversation began, as a path from the workspace.
     start_folder: str = ""
     # As they were at dispatch, so that a change of config cannot orphan the run.
@@ -258,5 +262,5 @@ class Record(Stored, kw_only=True):
     def _enter(self, state: State) -> None:
         if state not in _NEXT_STATES[self.state]:
             raise CrewError(f"{self.task_id} is {self.state}, so it cannot become {state}.")
-        self.state = state
+        self.state, self.at_limit = state, None
         self.new_branches, self.inherited_workspace, self.replaces = [], False, None

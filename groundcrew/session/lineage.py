@@ -6,12 +6,13 @@ inherits and the kernel has not enforced since 2.4. Elsewhere it is a variable.
 """
 
 import os
+import re
 import resource
 import signal
 import sys
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 
 from groundcrew.session.folder import SessionFolder
@@ -41,7 +42,24 @@ def leave() -> None:
 
 def survivors(slug: str) -> dict[int, str]:
     """Names by pid. A tmux server may hold a person's sessions, so it and its panes are spared."""
-    marked = {it[0]: it for it in (_by_limit if _has_limit() else _by_variable)(_mark(slug))}
+    return _unspared(_marked([slug])[slug])
+
+
+def pids_by_slug(slugs: Iterable[str]) -> dict[str, list[int]]:
+    """The `survivors` of each, for one look at the machine's processes."""
+    return {slug: list(_unspared(found)) for slug, found in _marked(slugs).items()}
+
+
+def _marked(slugs: Iterable[str]) -> dict[str, list[Process]]:
+    marks = {slug: _mark(slug) for slug in slugs}
+    found: dict[int, list[Process]] = {mark: [] for mark in marks.values()}
+    for mark, process in (_by_limit if _has_limit() else _by_variable)(found):
+        found[mark].append(process)
+    return {slug: found[mark] for slug, mark in marks.items()}
+
+
+def _unspared(processes: list[Process]) -> dict[int, str]:
+    marked = {it[0]: it for it in processes}
 
     def is_spared(pid: int) -> bool:
         while pid in marked:
@@ -77,20 +95,21 @@ def _has_limit() -> bool:
     return linux and resource.getrlimit(_RLIMIT_LOCKS)[1] == resource.RLIM_INFINITY
 
 
-def _by_limit(mark: int) -> Iterator[Process]:
+def _by_limit(marks: Container[int]) -> Iterator[tuple[int, Process]]:
     for pid in map(int, filter(str.isdecimal, os.listdir("/proc"))):
         with suppress(OSError):  # it has gone, or is another user's
-            if resource.prlimit(pid, _RLIMIT_LOCKS)[0] == mark:
+            if (mark := resource.prlimit(pid, _RLIMIT_LOCKS)[0]) in marks:
                 with open(f"/proc/{pid}/stat", errors="replace") as file:
                     name, _, facts = file.read().partition("(")[2].rpartition(")")
                 state, parent, *_rest = facts.split()
                 if state != "Z":
-                    yield pid, int(parent), name
+                    yield mark, (pid, int(parent), name)
 
 
-def _by_variable(mark: int) -> Iterator[Process]:
+def _by_variable(marks: Container[int]) -> Iterator[tuple[int, Process]]:
     import psutil
 
     for process in psutil.process_iter(["ppid", "name", "environ"]):
-        if (process.info["environ"] or {}).get(VARIABLE) == str(mark):
-            yield process.pid, process.info["ppid"], process.info["name"] or ""
+        mark = (process.info["environ"] or {}).get(VARIABLE, "")
+        if re.fullmatch("[0-9]{1,20}", mark) and int(mark) in marks:
+            yield int(mark), (process.pid, process.info["ppid"], process.info["name"] or "")

@@ -31,6 +31,7 @@ ProblemKind = Literal[
     "failed",
     "interrupted",
     "empty",
+    "limit",
     "dirty",
     "missing",
     "unsynced",

@@ -59,6 +59,7 @@ KINDS = [
     "sessions/*live/sandbox/address",
     "sessions/*live/sandbox/settings",
     "sessions/*live/sandbox/worktrees",
+    "sessions/*live/signalled",
     "sessions/*live/signs",
     "sessions/*live/signs/said",
     "sessions/*live/started",
@@ -69,6 +70,7 @@ KINDS = [
     "source-scratch/todo-txt",
     "source-scratch/todo-txt/finished",
     "source-scratch/todo-txt/journal",
+    "time-worked.json",
     "usage.json",
 ]
 

@@ -158,6 +158,9 @@ def _agent_problems(
     elif run.condition == "paused" and run.session == "alive":
         message = f"the run is paused, but its session {run.session_name} is alive"
         yield Problem(kind="stray", message=message, command=crew("attach", task))
+    elif run.condition == "paused" and record.at_limit:
+        message = f"{record.at_limit}; resuming gives it more"
+        yield Problem(kind="limit", message=message, command=crew("resume", task))
 
 
 def _workspace_problems(run: RunView, record: Record) -> Iterator[Problem]:
