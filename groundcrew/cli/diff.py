@@ -1,13 +1,10 @@
 """`crew diff`"""
 
 import argparse
-import os
-import subprocess
 
-from groundcrew.cli import console
+from groundcrew.cli import console, paging
 from groundcrew.commands.diff import diff
 from groundcrew.dispatch.lookup import find_run
-from groundcrew.foundation import process
 from groundcrew.foundation.terminal import Page, Style
 
 _IN_A_HUNK: dict[str, Style] = {"+": "green", "-": "red", "@": "cyan", " ": "plain", "\\": "dim"}
@@ -22,10 +19,5 @@ def run(args: argparse.Namespace) -> int:
     for line in patch.removesuffix("\n").split("\n"):
         is_in_hunk = line.startswith("@@") or (is_in_hunk and line[:1] in _IN_A_HUNK)
         page.code(line, _IN_A_HUNK[line[0]] if is_in_hunk else "bold")
-    pager = os.environ.get("PAGER", "less" if process.find_program("less") else "")
-    if page.scrolls and pager:
-        text = "\n".join([*page.lines, ""]).encode()
-        subprocess.run(pager, shell=True, input=text, env={"LESS": "FRX", **os.environ})
-    else:
-        page.show()
+    paging.show(page)
     return 0

@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from groundcrew import __version__
@@ -71,6 +72,20 @@ def _moment(value: str) -> float:
         ) from None
 
 
+def _since(value: str) -> float:
+    import time
+
+    number, unit = value[:-1], {"m": 60, "h": 3600, "d": 86400}.get(value[-1:].lower())
+    if unit and number.replace(".", "", 1).isdecimal():
+        return max(time.time() - float(number) * unit, 0)
+    with suppress(argparse.ArgumentTypeError):
+        if not value.isdecimal() and (moment := _moment(value)) <= time.time():
+            return max(moment, 0)
+    raise argparse.ArgumentTypeError(
+        f"{value!r} is not a span, such as 90m, 12h or 3d, or a past time, such as 2024-01-31T18:00"
+    )
+
+
 def _task(parser: Parser, *, optional: bool = False) -> None:
     nargs: dict[str, Any] = {"nargs": "?"} if optional else {}
     parser.add_argument("task", metavar="TASK", type=_text, help=TASK_HELP, **nargs)
@@ -132,6 +147,25 @@ def _status(parser: Parser) -> None:
     _json(parser)
     _flag(parser, "--local", "ask no source")
     _flag(parser, "--watch", "open the live dashboard")
+
+
+def _report(parser: Parser) -> None:
+    parser.add_argument(
+        "--since",
+        metavar="WHEN",
+        type=_since,
+        default="12h",
+        help="90m, 3d or a time; default: 12h",
+    )
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--markdown", action="store_true", help="print all of it, as Markdown")
+    form.add_argument("--json", action="store_true", help="print all of it, as JSON")
+
+
+def _log(parser: Parser) -> None:
+    _task(parser)
+    _flag(parser, "--full", "with the whole of each tool's input and output")
+    _json(parser)
 
 
 def _shell(parser: Parser) -> None:
@@ -266,6 +300,8 @@ def _completions(parser: Parser) -> None:
 COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None]]] = {
     "start": ("dispatch what is ready, or one task", "start --watch", _start),
     "status": ("show runs and the queue, or one task's story", "status TASK-1", _status),
+    "report": ("sum up what became of recent tasks", "report --since 12h", _report),
+    "log": ("print a task's conversation", "log TASK-1", _log),
     "attach": ("go to an agent's terminal", "attach TASK-1", lambda p: _task(p, optional=True)),
     "diff": ("show what a task has changed", "diff TASK-1", _task),
     "shell": ("run a shell or a command in a task's sandbox", "shell TASK-1 -- npm test", _shell),

@@ -25,6 +25,10 @@ def launch(config: Config, backlog: Backlog, clones: Clones, seat: Seat) -> bool
     record, stage = seat.record, "provision"
     try:
         presence.close(seat.old_session)
+        if earlier := record.replaces:
+            from groundcrew.dispatch.remembering import measure, remember
+
+            remember(config, earlier, "replaced", measure(config, earlier))
         _provision(config, clones, record)
         stage = "launch"
         provisioning.start_agent(config, record)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import checking, neighbours, reconcile
+from groundcrew.dispatch import checking, neighbours, reconcile, remembering
+from groundcrew.dispatch.past import Parting
 from groundcrew.dispatch.workspaces import hand_in, remove_workspace, workspace_of
 from groundcrew.foundation import reserve
 from groundcrew.foundation.errors import CrewError, describe
@@ -27,6 +28,7 @@ log = Log("dispatch")
 class Options(msgspec.Struct, frozen=True):
     force: bool = False
     dry_run: bool = False
+    is_reap: bool = False
 
 
 class Cleanup(msgspec.Struct, frozen=True):
@@ -44,7 +46,7 @@ def reap(config: Config, backlog: Backlog, finished: Sequence[Record]) -> None:
         lock, about = store.lock(seen.slug), log.about(**seen.log_fields)
         try:
             if lock.acquire(wait=False) and store.load(seen.slug) == seen:
-                tear_down(config, backlog, seen, sessions, Options())
+                tear_down(config, backlog, seen, sessions, Options(is_reap=True))
                 about.info("task_reaped", f"{seen.task_id}: finished at its source, and reaped")
         except (OSError, CrewError) as error:
             about.warn("reap_skipped", f"{seen.task_id} was not reaped: {describe(error)}")
@@ -97,7 +99,10 @@ def _tear_down(
     if outcome:
         writeback.complete(record, Ending(outcome=outcome), backlog.update)
         changes.announce(config, record)
+    work = remembering.measure(config, record)
     removal = remove_workspace(config, record, force=options.force)
+    parting: Parting = "reaped" if options.is_reap else "cleaned up"
+    remembering.remember(config, record, parting, work, removal.summary)
     _forget(record)
     log.info("task_cleaned", **record.log_fields)
     return Cleanup(task_id, removal.summary, ended_as=outcome)

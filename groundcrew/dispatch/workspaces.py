@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -14,6 +15,9 @@ from groundcrew.foundation.log import Log
 from groundcrew.foundation.text import some_of
 from groundcrew.run.record import Record
 from groundcrew.workspace.model import Removal, Workspace, workspace_for
+
+if TYPE_CHECKING:
+    from groundcrew.workspace.observe import Observed
 
 
 def usual_workspace(config: Config, task_id: str) -> Workspace:
@@ -65,6 +69,14 @@ def hand_in(config: Config, workspace: Workspace, repos: Iterable[str]) -> None:
         # Whoever looks next finds what is wrong, and removal saves what is still inside.
         with suppress(CrewError, OSError):
             shared.hand_in(git_folders(workspace, repo), config.settings.git)
+
+
+def observe_run(config: Config, record: Record) -> "list[Observed]":
+    from groundcrew.workspace import observe
+
+    workspace = workspace_of(config, record)
+    hand_in(config, workspace, record.repos)
+    return observe.observe(workspace, record.repos, config.settings.git)
 
 
 def next_workspace(config: Config, task_id: str, earlier: Record | None) -> Workspace:

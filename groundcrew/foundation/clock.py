@@ -24,6 +24,14 @@ def epoch(stamp: str) -> float:
     return datetime.fromisoformat(stamp).timestamp()
 
 
+def to_the_second(text: str) -> str:
+    """Such as `Jan 31 05:30:00`; `?` for a time that cannot be read."""
+    try:
+        return time.strftime("%b %d %H:%M:%S", time.localtime(epoch(text)))
+    except (ValueError, OverflowError, OSError):
+        return "?"
+
+
 def is_stamp(text: str) -> bool:
     try:
         epoch(text)

@@ -28,6 +28,7 @@ _LAYOUT: Layout = {
     "locks": {"*": None},
     "notices": {"opened": None, "told": {}, "waiting": {"*": None}},
     "package-indexes.json": None,
+    "past": {},
     "reserve": None,
     "runs": {},
     "scratch": {},

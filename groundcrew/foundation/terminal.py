@@ -22,7 +22,7 @@ class Page:
 
     def __init__(self, width: int, *, colour: bool, height: int = 0) -> None:
         self.width = max(width, _NARROWEST)
-        self._height = height
+        self.height = height
         self.lines: list[str] = []
         self._colour = colour
 
@@ -39,7 +39,7 @@ class Page:
     @property
     def scrolls(self) -> bool:
         """Whether its first lines will have left the terminal by the time that it is all shown."""
-        return 0 < self._height <= len(self.lines)
+        return 0 < self.height <= len(self.lines)
 
     def heading(self, text: str, style: Style = "bold") -> None:
         if self.lines:

@@ -209,6 +209,19 @@ class Record(Stored, kw_only=True):
         latest = self.latest(AGENT_ENDED, *_LAUNCH_EVENTS)
         return latest is not None and latest.event == AGENT_ENDED
 
+    def seconds_launched(self, until: float) -> float | None:
+        """From each launch to its pause, completion or death; None if there was no launch."""
+        spans, began = [], None
+        for event in self.events:
+            if event.event in _LAUNCH_EVENTS:
+                began = clock.epoch(event.ts)
+            elif began is not None and event.event in ("paused", "completed", AGENT_ENDED):
+                spans.append(clock.epoch(event.ts) - began)
+                began = None
+        if began is not None:
+            spans.append(until - began)
+        return round(sum(max(span, 0) for span in spans), 3) if spans else None
+
     def latest(self, *kinds: str) -> Event | None:
         return next((event for event in reversed(self.events) if event.event in kinds), None)
 

@@ -3,6 +3,8 @@
 import shlex
 from typing import Literal
 
+from groundcrew.agents.transcripts.model import Usage
+from groundcrew.dispatch.past import Parting, Work
 from groundcrew.dispatch.waits import Cause, Wait
 from groundcrew.foundation.files import Stored
 from groundcrew.run.activity import Kind
@@ -104,10 +106,48 @@ class RunView(Stored, kw_only=True):
 
     @property
     def shown(self) -> tuple[str, str]:
-        """The word for a row, and since when it has held."""
-        if self.activity and self.condition == "running" and self.activity.kind != "working":
-            return self.activity.kind, self.activity.since
-        return self.condition, self.since
+        return _shown(self)
+
+
+class Gone(Stored, kw_only=True):
+    how: Parting
+    ts: str
+    # What went to the attic, in words.
+    saved: str | None = None
+
+
+class Account(Stored, kw_only=True):
+    """What a run came to, and what it took. It outlives the run's record."""
+
+    task_id: str
+    title: str
+    run_id: str
+    agent_profile: str
+    condition: ShownCondition
+    outcome: Outcome | None = None
+    reason: str | None = None
+    since: str
+    activity: ActivityView | None = None
+    # None if no agent was launched.
+    seconds: float | None = None
+    work: list[Work]
+    checks: list[Check] = []
+    checking: bool = False
+    reported: Reported
+    # None if it is not known.
+    usage: Usage | None = None
+    gone: Gone | None = None
+
+    @property
+    def shown(self) -> tuple[str, str]:
+        return _shown(self)
+
+
+def _shown(run: RunView | Account) -> tuple[str, str]:
+    """The word for a row, and since when it has held."""
+    if run.activity and run.condition == "running" and run.activity.kind != "working":
+        return run.activity.kind, run.activity.since
+    return run.condition, run.since
 
 
 class Waiting(Stored, kw_only=True):
@@ -171,6 +211,8 @@ class Story(Stored, kw_only=True):
     sandbox: Literal["on", "off"]
     problems: list[Problem]
     run: RunView | None = None
+    # Of that run; with none, of the last that there was, whose `events` these then are.
+    account: Account | None = None
     events: list[Event]
     cleanup: RemovalPreview | None = None
     cleanup_outcome: Outcome | None = None

@@ -2,10 +2,20 @@
 
 from collections.abc import Iterable
 
+from groundcrew.dispatch.past import Work
 from groundcrew.foundation import clock
 from groundcrew.foundation.terminal import Page, Style, clipped, columns
 from groundcrew.foundation.text import abbreviated, count, one_line
-from groundcrew.status.model import ActivityView, Problem, Reported, RunView, SourceView, Waiting
+from groundcrew.run.record import Check
+from groundcrew.status.model import (
+    Account,
+    ActivityView,
+    Problem,
+    Reported,
+    RunView,
+    SourceView,
+    Waiting,
+)
 from groundcrew.workspace.observe import Observed
 
 STYLES: dict[str, Style] = {
@@ -101,29 +111,35 @@ def add_work(page: Page, run: RunView, *, indent: int) -> None:
         page.paragraph("\n".join(lines) or "nothing", lead=f"{margin}reported  ", lead_style="dim")
 
 
-def check_lines(run: RunView) -> list[str]:
-    newest = {seen.repo: seen.commits[0].sha for seen in run.observed if seen.commits}
+def check_lines(run: RunView | Account) -> list[str]:
     lines = []
     for check in run.checks:
-        is_stale = newest.get(check.repo, check.commit) != check.commit
-        note = ", which is not its newest commit" if is_stale else ""
+        note = ", which is not its newest commit" if is_stale(check, run) else ""
         lines.append(one_line(f"verify: {check.summary}{note}"))
     return [*lines, "verify: a check is under way"] if run.checking else lines
 
 
+def is_stale(check: Check, run: RunView | Account) -> bool:
+    work = run.work if isinstance(run, Account) else map(Work.of, run.observed)
+    newest = {it.repo: it.newest_commits[0].sha for it in work if it.newest_commits}
+    return newest.get(check.repo, check.commit) != check.commit
+
+
 def git_summary(seen: Observed) -> str:
-    if seen.unknown:
-        return f"{seen.repo}: unknown ({seen.unknown})"
-    if not seen.present:
+    if not (seen.present or seen.unknown):
         return f"{seen.repo}: no worktree"
-    facts = [count(len(seen.commits), "commit") if seen.commits else "no commits"]
-    if seen.changed:
+    return work_summary(Work.of(seen)) + (f", {len(seen.dirty):,} dirty" if seen.dirty else "")
+
+
+def work_summary(work: Work) -> str:
+    if work.unknown:
+        return f"{work.repo}: unknown ({work.unknown})"
+    facts = [count(work.commits, "commit") if work.commits else "no commits"]
+    if work.files:
         # Git counts no lines of a file that it does not track yet.
-        lines = f" (+{seen.added} -{seen.removed})" if seen.added or seen.removed else ""
-        facts.append(f"{count(len(seen.changed), 'file')} changed{lines}")
-    if seen.dirty:
-        facts.append(f"{len(seen.dirty):,} dirty")
-    return f"{seen.repo}: {', '.join(facts)}"
+        lines = f" (+{work.added} -{work.removed})" if work.added or work.removed else ""
+        facts.append(f"{count(work.files, 'file')} changed{lines}")
+    return f"{work.repo}: {', '.join(facts)}"
 
 
 def reported_lines(reported: Reported) -> list[str]:

@@ -35,7 +35,7 @@ class Sections(msgspec.Struct, frozen=True):
 def arrange(overview: Overview) -> Sections:
     entries = {run.task_id: Entry(run, []) for run in overview.runs}
     sections = Sections([], [], [], [], [], [])
-    for problem in _with_few_collisions(overview.problems):
+    for problem in with_few_collisions(overview.problems):
         entry = entries.get(problem.task_ids[0]) if len(problem.task_ids) == 1 else None
         if entry is None:
             sections.other_problems.append(problem)
@@ -73,7 +73,7 @@ def headline(overview: Overview, sections: Sections) -> str:
     return ", ".join(parts)
 
 
-def _with_few_collisions(problems: list[Problem]) -> list[Problem]:
+def with_few_collisions(problems: list[Problem]) -> list[Problem]:
     places = [index for index, problem in enumerate(problems) if problem.kind == "collision"]
     if not (hidden := places[_MOST_COLLISIONS:]):
         return problems

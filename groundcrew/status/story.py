@@ -2,14 +2,13 @@
 
 import json
 import shlex
-import time
 
 from groundcrew.foundation import clock
 from groundcrew.foundation.clock import age
 from groundcrew.foundation.terminal import Page
 from groundcrew.foundation.text import abbreviated, some_of
-from groundcrew.status import parts
-from groundcrew.status.model import RunView, Story, Waiting, crew
+from groundcrew.status import figures, parts
+from groundcrew.status.model import Account, Gone, RunView, Story, Waiting, crew
 from groundcrew.workspace.model import RemovalPreview
 
 _MOST_COMMITS = 20
@@ -17,11 +16,13 @@ _MOST_FILES = 20
 
 
 def render(page: Page, story: Story) -> None:
-    run, waiting = story.run, story.waiting
-    title = (run.title if run else waiting.title if waiting else "") or ""
+    run, waiting, account = story.run, story.waiting, story.account
+    title = (account.title if account else waiting.title if waiting else "") or ""
     page.row((story.task_id, 0, "bold"), rest=title, indent=0)
     if run:
         _add_facts(page, run)
+    if account:
+        _add_account(page, account)
     if source := story.source:
         _fact(page, "source", f"{source.name} ({parts.source_facts(source)})")
         if source.error:
@@ -35,10 +36,17 @@ def render(page: Page, story: Story) -> None:
     if run:
         _add_history(page, story)
         _add_observed(page, run)
+    elif account and account.gone:
+        _add_history(page, story)
+        _add_last_seen(page, account, account.gone)
+    if account:
         page.heading("What crew was told (reported)")
-        page.paragraph("\n".join(parts.reported_lines(run.reported)) or "nothing", lead="  ")
+        page.paragraph("\n".join(parts.reported_lines(account.reported)) or "nothing", lead="  ")
+    if run:
         _add_cleanup(page, story)
     page.heading("Log")
+    if account and account.usage:
+        page.verbatim(f"$ {crew('log', story.task_id)}", indent=2)
     field = f'"taskId":{json.dumps(story.task_id, ensure_ascii=False)}'
     page.verbatim(f"$ {shlex.join(['grep', '-F', field, story.log_file])}", indent=2)
     if story.sandbox == "off":
@@ -62,6 +70,30 @@ def _add_facts(page: Page, run: RunView) -> None:
     _fact(page, "workspace", abbreviated(run.workspace_directory))
 
 
+def _add_account(page: Page, account: Account) -> None:
+    if gone := account.gone:
+        ended = f"{account.condition} {age(account.since)} ago"
+        _fact(page, "state", f"{ended}, and {gone.how} {age(gone.ts)} ago")
+        _fact(page, "run", f"{account.run_id}, with agent {account.agent_profile}")
+    if account.seconds is not None:
+        _fact(page, "time", figures.duration(account.seconds))
+        _fact(page, "tokens", figures.usage_in_full(account.usage))
+
+
+def _add_last_seen(page: Page, account: Account, gone: Gone) -> None:
+    page.heading(f"What git showed when it was {gone.how} (observed)")
+    for work in account.work:
+        page.paragraph(parts.work_summary(work), lead="  ")
+        for commit in work.newest_commits:
+            page.paragraph(commit.subject, lead=f"    {commit.sha[:7]}  ", lead_style="dim")
+    for line in parts.check_lines(account):
+        page.paragraph(line, lead="  ")
+    if not account.work:
+        page.paragraph("nothing: the workspace had no repo", lead="  ")
+    if gone.saved:
+        page.paragraph(gone.saved, lead="  ")
+
+
 def _add_waiting(page: Page, waiting: Waiting, base_directory: str) -> None:
     title = "Not starting" if waiting.reason == "ineligible" else "Queued"
     page.heading(f"{title}, as of {age(waiting.as_of)} ago" if waiting.as_of else title)
@@ -76,9 +108,7 @@ def _add_waiting(page: Page, waiting: Waiting, base_directory: str) -> None:
 def _add_history(page: Page, story: Story) -> None:
     page.heading("History")
     for event in story.events:
-        when = event.ts
-        if clock.is_stamp(when):
-            when = time.strftime("%b %d %H:%M:%S", time.localtime(clock.epoch(when)))
+        when = clock.to_the_second(event.ts)
         text = event.event.replace("_", " ") + (f": {event.detail}" if event.detail else "")
         page.paragraph(text, lead=f"  {when}  ", lead_style="dim")
 

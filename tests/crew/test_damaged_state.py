@@ -39,6 +39,8 @@ KINDS = [
     "notices/told/*",
     "notices/waiting",
     "package-indexes.json",
+    "past",
+    "past/*",
     "reserve",
     "runs/*ended*",
     "runs/*live*",
@@ -147,6 +149,7 @@ def test_damage_costs_its_own_task_only_and_is_named(crew, kind, way):
 
     status = json.loads(crew("status --json").stdout)
     crew("doctor", check=False)
+    crew("report")
     crew.offer("new")
     crew("start --dry-run")
     crew("start")

@@ -57,7 +57,7 @@ def test_help_loads_only_the_parser(world):
         (f"done --task {TASK}", {"session"}, {"git": 6, "update": 1}),
         ("start", {"status"}, {"list": 1, "tmux": 1}),
         ("status", set(), {"list": 1, "tmux": 1, "git": 3}),
-        (f"cleanup {TASK}", {"status"}, {"update": 1, "tmux": 2, "git": 10}),
+        (f"cleanup {TASK}", {"status"}, {"update": 1, "tmux": 2, "git": 12}),
     ],
 )
 def test_a_hot_command_stays_within_its_budget(world, arguments, unused, programs):

@@ -111,7 +111,11 @@ class Claude(Preset):
             launch, _SETTINGS, json.dumps(settings | (_UNATTENDED if confined else {}))
         )
         self.write_settings(launch, _INSTRUCTIONS, "\n\n".join(_agents_files(launch)))
-        return {"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1"}
+        return {
+            "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1",
+            # Else it spends tokens on a title, and tells of them only when it exits.
+            "CLAUDE_CODE_DISABLE_TERMINAL_TITLE": "1",
+        }
 
     def whereabouts(self, launch: Launch, *, confined: bool) -> signs.Whereabouts:
         users = self.users_home(launch)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import waits
+from groundcrew.dispatch import past, waits
 from groundcrew.dispatch.lookup import NoSuchRun, find_run
 from groundcrew.dispatch.workspaces import hand_in, workspace_of
 from groundcrew.foundation import names
@@ -11,7 +11,7 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import Job
 from groundcrew.run.record import Record
 from groundcrew.sources.source import Listing
-from groundcrew.status.gather import polling
+from groundcrew.status.gather import accounts, polling
 from groundcrew.status.gather.everything import overview
 from groundcrew.status.model import Overview, Story, Waiting
 from groundcrew.workspace.model import RemovalPreview
@@ -29,9 +29,14 @@ def story(config: Config, reference: str, *, local: bool) -> Story:
     everything = overview(config, asking.result, around=record)
 
     listings = asking.result()
-    task_id = record.task_id if record else _identify(reference, everything, listings)
+    earlier = None if record else past.latest(reference)
+    task_id = record.task_id if record else _identify(reference, everything, listings, earlier)
     run = next((run for run in everything.runs if run.task_id == task_id), None)
     waiting = next((entry for entry in everything.queue if entry.task_id == task_id), None)
+    account = accounts.of_present(config, record, run) if record and run else None
+    events = record.events if record else []
+    if earlier and earlier.record.task_id == task_id and not run:
+        account, events = accounts.of_past(earlier), earlier.record.events
     source_name = names.split_task_id(task_id)[0]
     return Story(
         version=1,
@@ -41,20 +46,24 @@ def story(config: Config, reference: str, *, local: bool) -> Story:
         sandbox=everything.sandbox,
         problems=[p for p in everything.problems if task_id in p.task_ids or p.kind == "tmux"],
         run=run,
-        events=record.events if record else [],
+        account=account,
+        events=events,
         cleanup=forecasting.result(),
         cleanup_outcome=record.cleanup_outcome if record else None,
-        waiting=waiting or (None if run else _finished(task_id, listings)),
+        waiting=waiting or (None if run or account else _finished(task_id, listings)),
         source=next((source for source in everything.sources if source.name == source_name), None),
         log_file=str(config.log_file),
     )
 
 
-def _identify(reference: str, everything: Overview, listings: list[Listing]) -> str:
+def _identify(
+    reference: str, everything: Overview, listings: list[Listing], earlier: past.PastRun | None
+) -> str:
     known = {task_id for listing in listings for task_id in listing.tasks}
     known.update(entry.task_id for entry in everything.queue)
     known.update(run.task_id for run in everything.runs)
     known.update(task_id for problem in everything.problems for task_id in problem.task_ids)
+    known.update([earlier.record.task_id] if earlier else [])
     if task_id := names.match_task(reference, known):
         return task_id
     unheard = [

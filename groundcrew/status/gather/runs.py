@@ -8,7 +8,6 @@ from typing import cast
 
 from groundcrew.config.model import Config
 from groundcrew.dispatch import checking
-from groundcrew.dispatch.workspaces import hand_in, workspace_of
 from groundcrew.foundation.clock import stamp
 from groundcrew.foundation.text import some_of
 from groundcrew.run import store
@@ -20,16 +19,9 @@ from groundcrew.session.folder import SessionFolder
 from groundcrew.status.gather import activities
 from groundcrew.status.gather.disagreements import of_another_state
 from groundcrew.status.model import Problem, Reported, RunView, ShownCondition, crew
-from groundcrew.workspace import observe
 from groundcrew.workspace.observe import Observed
 
 _LINES_OF_A_CHECK = 6
-
-
-def observe_run(config: Config, record: Record) -> list[Observed]:
-    workspace = workspace_of(config, record)
-    hand_in(config, workspace, record.repos)
-    return observe.observe(workspace, record.repos, config.settings.git)
 
 
 def view(
@@ -40,7 +32,7 @@ def view(
     still: screens.Stillness | None,
 ) -> RunView:
     condition = "quiet" if still else _shown_condition(record, snapshot)
-    progress, alive = record.latest("progress"), snapshot.is_alive(record.slug)
+    alive = snapshot.is_alive(record.slug)
     activity = snapshot.activity_of(record)
     return RunView(
         task_id=record.task_id,
@@ -59,12 +51,17 @@ def view(
         observed=observed,
         checks=record.latest_checks,
         checking=record.delivery is not None and checking.is_under_way(record.slug),
-        reported=Reported(
-            artifacts=record.artifacts,
-            progress=progress.detail if progress else None,
-            message=None if record.reason else record.message,
-        ),
+        reported=reported(record),
         denied_hosts=denials.denied_hosts(record.slug, config.settings.sandbox),
+    )
+
+
+def reported(record: Record) -> Reported:
+    progress = record.latest("progress")
+    return Reported(
+        artifacts=record.artifacts,
+        progress=progress.detail if progress else None,
+        message=None if record.reason else record.message,
     )
 
 
