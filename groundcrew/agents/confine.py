@@ -11,6 +11,7 @@ from groundcrew.agents.model import AgentCommand, Launch
 from groundcrew.agents.preset import Preset, read_with_links
 from groundcrew.config import locate
 from groundcrew.foundation import files, process
+from groundcrew.foundation.errors import blaming
 from groundcrew.sandbox import inside
 from groundcrew.sandbox.caches import store
 from groundcrew.sandbox.folder import SandboxFolder, home_in, save
@@ -61,7 +62,8 @@ def supervisor_command(
     builder.grants += write(launch.workspace) + read(marker.parent)
     for checkout in launch.checkouts:
         if not launch.is_beside:
-            worktrees.prepare(checkout, config.settings.git)
+            with blaming(str(checkout.worktree.relative_to(checkout.workspace))):
+                worktrees.prepare(checkout, config.settings.git)
         builder.grants += worktrees.share(checkout, config.settings.git, folder)
 
     preset = preset_of(launch)

@@ -4,7 +4,7 @@ from groundcrew.dispatch import waits
 from groundcrew.dispatch.waits import Wait
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
-from groundcrew.run import ledger, store, writeback
+from groundcrew.run import health, ledger, store, writeback
 from groundcrew.run.record import Record
 from groundcrew.sources.backlog import Backlog
 
@@ -20,12 +20,14 @@ def claim(backlog: Backlog, record: Record) -> Wait | None:
         log.warn(
             "claim_failed", f"{record.task_id}: the claim failed: {error}", **record.log_fields
         )
+        health.note_source_failure(record.source, record.task_id, str(error))
         return waits.claim_failed(str(error))
 
 
 def ask(backlog: Backlog, record: Record) -> Wait | None:
     """Like `claim`, but raises if the source gives no answer."""
     answer = backlog.update(record.task_id, {"type": "claimed", "runId": record.run_id})
+    health.forgive(health.culprit("source", record.source))
     memory = ledger.load(record.task_id)
     if answer and answer.result == "rejected":
         # What stands in the way may be an earlier claim of our own.

@@ -41,10 +41,13 @@ def launch(config: Config, backlog: Backlog, clones: Clones, seat: Seat) -> bool
         log.error(
             f"{stage}_failed", f"{record.task_id}: {stage} failed: {why}", **record.log_fields
         )
-        _fail(config, backlog, record, Ending(outcome="failed", reason=stage, message=why))
+        ending = Ending(outcome="failed", reason=stage, message=why)
+        _fail(config, backlog, record, ending, _culprit(record, error))
         return False
     finally:
         seat.lock.release()
+    for repo in record.repos:
+        health.forgive(health.culprit("repo", repo))
     if SessionFolder(record.slug).exit():  # it woke the watcher while its slot still looked taken
         wake_up.send()
     return True
@@ -60,7 +63,12 @@ def _provision(config: Config, clones: Clones, record: Record) -> None:
     provisioning.provisioner(config, workspace, record, clones).provision(record.repos)
 
 
-def _fail(config: Config, backlog: Backlog, record: Record, ending: Ending) -> None:
+def _culprit(record: Record, error: Exception) -> str:
+    repo = error.repo if isinstance(error, CrewError) else None
+    return health.culprit("repo", repo) if repo else record.agent_profile
+
+
+def _fail(config: Config, backlog: Backlog, record: Record, ending: Ending, culprit: str) -> None:
     try:
         # The record's write may have failed with the agent already at work; a tick adopts it.
         if record.was_launched or SessionFolder(record.slug).has_started(record.run_id):
@@ -68,7 +76,7 @@ def _fail(config: Config, backlog: Backlog, record: Record, ending: Ending) -> N
         _undo(config, record)
         writeback.complete(record, ending, backlog.update)
         failure = health.Failure(record.task_id, time.time(), (ending.message or "")[:200])
-        health.note_failure(record.agent_profile, failure)
+        health.note_failure(culprit, failure)
         changes.announce(config, record)
     except (OSError, CrewError) as error:
         message = f"{record.task_id}: the next tick will clear it: {describe(error)}"

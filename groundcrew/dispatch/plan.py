@@ -102,6 +102,7 @@ class _Planner:
             or self._task_objection(task)
             or self._routing_objection(profile)
             or self._missing_repos(task)
+            or self._repo_halt(task)
             or self._halt(profile)
             or self._hold(profile)
             or self._slot_objection()
@@ -187,6 +188,14 @@ class _Planner:
     def _missing_repos(self, task: Task) -> Wait | None:
         missing = [repo for repo in task.repos if not self._machine.is_cloned(repo)]
         return Wait("repo-not-on-disk", ", ".join(missing)) if missing else None
+
+    def _repo_halt(self, task: Task) -> Wait | None:
+        failures = {} if self._request.named else self._snapshot.failures
+        for repo in task.repos if failures else ():
+            key = health.culprit("repo", repo)
+            if report := health.halt_report(key, failures.get(key, [])):
+                return waits.ineligible(report)
+        return None
 
     def _halt(self, profile: str) -> Wait | None:
         if self._request.named or self._failures_ahead.get(profile, 0) < health.FAILURES_TO_HALT:

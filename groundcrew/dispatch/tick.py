@@ -15,7 +15,7 @@ from groundcrew.foundation.errors import CrewError, did_you_mean
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import Job
 from groundcrew.notify import events
-from groundcrew.run import usage
+from groundcrew.run import health, usage
 from groundcrew.run.record import Record
 from groundcrew.run.snapshot import Snapshot, take_snapshot
 from groundcrew.sandbox.runners import runner
@@ -59,6 +59,7 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
         resumed = after_reboot.resume_all(config)
         now = take_snapshot()
     listings = as_known(_reported(poll.result()), now)
+    _judge_sources(listings, now)
     if bookkeeping.update_ledgers(backlog, now, listings):
         now = take_snapshot()
 
@@ -121,6 +122,16 @@ def _reported(listings: list[Listing]) -> list[Listing]:
 def _resumable(config: Config, now: Snapshot) -> list[Record]:
     free = config.settings.orchestrator.maximum_in_progress - now.slots_taken
     return now.ended_by_reboot[: max(free, 0)]
+
+
+def _judge_sources(listings: Sequence[Listing], now: Snapshot) -> None:
+    for listing in listings:
+        with events.never_failing():
+            if listing.error:
+                health.note_source_failure(listing.source, "", listing.error)
+            elif now.failures:
+                ready = {task.id for task in listing.tasks.values() if task.ready}
+                health.note_good_poll(listing.source, ready)
 
 
 def _reapable(listings: Sequence[Listing], now: Snapshot) -> list[Record]:

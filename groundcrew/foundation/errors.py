@@ -1,6 +1,7 @@
 """Failures that a person can act on. The command line prints them without a traceback."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -8,6 +9,8 @@ class CrewError(Exception):
     """The message says what is wrong and what to do about it."""
 
     exit_code = 1
+    # The repo that is at fault, if one is known to be.
+    repo: str | None = None
 
 
 class RepoNotCloned(CrewError):
@@ -27,6 +30,15 @@ class NoTaskContext(CrewError):
         super().__init__(
             "no task context: run this inside a task's workspace, or name the task with --task ID."
         )
+
+
+@contextmanager
+def blaming(repo: str) -> Iterator[None]:
+    try:
+        yield
+    except CrewError as error:
+        error.repo = repo
+        raise
 
 
 def did_you_mean(word: str, known: Iterable[str], shown: Mapping[str, str] | None = None) -> str:

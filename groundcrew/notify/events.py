@@ -12,6 +12,7 @@ from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.notify import notices
 from groundcrew.notify.summons import summon_minder
+from groundcrew.run import health
 from groundcrew.run.record import Record
 from groundcrew.run.snapshot import Snapshot, cause_of_death
 from groundcrew.session import screens
@@ -29,7 +30,9 @@ def on_change(config: Config, record: Record) -> None:
     """For a run that was just launched or completed, so that nothing waits for a tick."""
     with never_failing():
         if record.is_complete and config.settings.notify:
-            notices.Box(config).put(notices.completed(record))
+            box = notices.Box(config)
+            box.put(notices.completed(record))
+            _put_halts(box)
         summon_minder(config)
 
 
@@ -57,7 +60,16 @@ def look(config: Config, snapshot: Snapshot) -> None:
                 box.put(notices.quiet(record, still.since, screens.last_lines(still.screen)))
             case "running" | "provisioning" | "unknown" | "paused" | "ending":
                 pass
-    box.forget_all_but({record.run_id for record in snapshot.records.values()})
+    current = {record.run_id for record in snapshot.records.values()}
+    box.forget_all_but(current | {notices.OF_A_HALT} if _put_halts(box) else current)
+
+
+def _put_halts(box: notices.Box) -> bool:
+    """Says whether there are any. A tick's snapshot is from before its own claims and launches."""
+    halts = list(health.halts(health.failures()))
+    for halt in halts:
+        box.put(notices.halted(halt))
+    return bool(halts)
 
 
 def may_have_news(snapshot: Snapshot) -> bool:

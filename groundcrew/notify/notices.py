@@ -13,17 +13,20 @@ from typing import Literal
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.foundation import clock, files, places, untrusted
+from groundcrew.foundation import clock, files, names, places, untrusted
 from groundcrew.foundation.files import Stored
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.text import one_line, printable
 from groundcrew.run.activity import Activity, Kind
+from groundcrew.run.health import FAILURES_TO_HALT, Halt
 from groundcrew.run.record import Artifact, Check, Outcome, Record
 
-EventName = Literal["completed", "died", "paused", "quiet"] | Kind
+EventName = Literal["completed", "died", "paused", "quiet", "halted"] | Kind
 
 # Far longer than any process holds on to a record that has since been deleted.
 _KEPT_SECONDS = 24 * 3600
+# Stands where a run's id does in a notice's name.
+OF_A_HALT = "halt"
 
 
 class Notice(Stored, kw_only=True):
@@ -40,6 +43,8 @@ class Notice(Stored, kw_only=True):
     artifacts: list[Artifact] | None = None
     commits: dict[str, str] | None = None
     checks: list[Check] | None = None
+    # What is halted: its `kind` and `name`.
+    halted: dict[str, str] | None = None
     last_lines: list[str] | None = None
     until: str | None = None
 
@@ -90,6 +95,24 @@ def held_up(record: Record, activity: Activity) -> Occasion:
     notice.message = activity.detail and printable(activity.detail)
     notice.until = clock.stamp(activity.until) if activity.until else None
     return Occasion(_name(record, activity.kind, activity.since), notice)
+
+
+def halted(halt: Halt) -> Occasion:
+    """It is of no one run. Failures that come after the halt are no news."""
+    cause = halt.streak[FAILURES_TO_HALT - 1]
+    notice = Notice(
+        version=1,
+        event="halted",
+        ts=clock.now(),
+        task_id=cause.task_id,
+        run_id="",
+        title="",
+        summary=one_line(halt.report)[:300],
+        message=halt.report,
+        halted={"kind": halt.kind, "name": halt.name},
+    )
+    which = names.file_stem(f"{halt.kind} {halt.name}")
+    return Occasion(f"{OF_A_HALT}-{which}-{cause.launched_at * 1000:.0f}.json", notice)
 
 
 def death_is_told(record: Record) -> bool:

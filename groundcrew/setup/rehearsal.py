@@ -22,6 +22,7 @@ from groundcrew.dispatch.workspaces import usual_workspace
 from groundcrew.foundation import excerpts, process
 from groundcrew.foundation.errors import CrewError, RepoNotCloned, describe
 from groundcrew.git import hooks, layout
+from groundcrew.run import health
 from groundcrew.sandbox.caches import store as caches
 from groundcrew.sandbox.runners import runner
 from groundcrew.session import lineage
@@ -77,6 +78,9 @@ class _Rehearsal:
         return fault and f"its tasks would wait: {fault.removeprefix(f'{repo}: ')}."
 
     def steps(self) -> Iterator[Check]:
+        key = health.culprit("repo", self._repo)
+        if halted := health.halt_report(key, health.failures().get(key, [])):
+            yield Check("warn", self._repo, halted)
         neighbours.take(self._workspace, [self._repo])
         provisioner = provisioning.provisioner(self._config, self._workspace, None)
         provisioner.check_out([self._repo])

@@ -8,7 +8,7 @@ import msgspec
 
 from groundcrew.config.model import WorkspaceSettings
 from groundcrew.foundation import process, reserve, untrusted
-from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.errors import CrewError, blaming
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import map_parallel
 from groundcrew.git import agents_repos
@@ -29,7 +29,8 @@ class Provisioner(msgspec.Struct, frozen=True):
     def provision(self, repos: Sequence[str]) -> None:
         """A worktree that is already finished is left as it is. An error undoes nothing."""
         for repo in self.check_out(repos):
-            self.prepare(repo)
+            with blaming(repo):
+                self.prepare(repo)
             self.mark_finished(repo)
 
     def check_out(self, repos: Sequence[str]) -> list[str]:
@@ -82,7 +83,8 @@ class Provisioner(msgspec.Struct, frozen=True):
 
             clear_worktree(self.workspace, repo)
         timeout = self.settings.prepare_timeout_milliseconds / 1000
-        NewWorktree(self.workspace, repo, folders.common, timeout).make(self.clones)
+        with blaming(repo):
+            NewWorktree(self.workspace, repo, folders.common, timeout).make(self.clones)
         return True
 
     def _log(self, repo: str) -> Log:

@@ -77,15 +77,20 @@ def in_state(snapshot: Snapshot) -> Iterator[Problem]:
                 command=crew("start"),
                 task_ids=[task_id],
             )
-    for profile, streak in snapshot.failures.items():
-        if report := health.halt_report(profile, streak):
-            last = snapshot.records.get(names.slug_of(streak[-1].task_id))
-            verb = "resume" if last and not last.is_complete else "start"
-            yield Problem(kind="halted", message=report, command=crew(verb, streak[-1].task_id))
+    for halt in health.halts(snapshot.failures):
+        yield Problem(kind="halted", message=halt.report, command=_way_out_of(halt, snapshot))
     if odd_files := damage.at_a_glance(snapshot.unrecognized, snapshot.ledgers):
         named = some_of([str(file) for file in odd_files])
         message = f"{count(len(odd_files), 'unrecognized state file')}: {named}"
         yield Problem(kind="unrecognized", message=message, command=crew("doctor"))
+
+
+def _way_out_of(halt: health.Halt, snapshot: Snapshot) -> str:
+    if halt.kind == "source":
+        return crew("source", "doctor")
+    task_id = halt.streak[-1].task_id
+    last = snapshot.records.get(names.slug_of(task_id))
+    return crew("resume" if last and not last.is_complete else "start", task_id)
 
 
 def collisions(runs: Sequence[RunView]) -> Iterator[Problem]:
