@@ -39,6 +39,10 @@ MESSAGE_OPENING = "Here is a message for you to act on: "
 MESSAGE_CLOSING = "When that is dealt with, commit, and end with the crew done command."
 MESSAGE_IN_A_FILE = "Read all of {file}, and do what it says."
 FOLLOW_UP = f"{MESSAGE_OPENING}{{message}}\n\n{MESSAGE_CLOSING}"
+CHAINED = (
+    "This task comes after {parent}. In {repo}, your branch starts from {branch}, which the "
+    "default branch did not have yet, so base a pull request on that."
+)
 EARLIER_WORK = "Work on this task has already begun: look at the workspace before you change it."
 IN_A_FILE = "Your task is too long to give here. Read all of {file}, and do what it says."
 

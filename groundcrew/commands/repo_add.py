@@ -11,6 +11,7 @@ from groundcrew.foundation.log import Log
 from groundcrew.run import store
 from groundcrew.run.record import Record
 from groundcrew.workspace import marker, repos
+from groundcrew.workspace.clones import Clones
 
 
 def add_repo(config: Config, found: Record, repo: str) -> Path:
@@ -21,7 +22,9 @@ def add_repo(config: Config, found: Record, repo: str) -> Path:
         workspace = workspace_of(config, record)
         if not repos.is_cloned(workspace.base, repo):
             raise RepoNotCloned([repo], workspace.base)
-        provisioner = provisioning.provisioner(config, workspace, record)
+        clones = Clones(config.settings.git, workspace.base)
+        workspace = provisioning.on_its_bases(config, record, clones, [repo])
+        provisioner = provisioning.provisioner(config, workspace, record, clones)
         is_new = repo not in record.all_repos
         had_branch = provisioner.clones.has_branch(repo, workspace.branch)
         had_folder = workspace.worktree(repo).exists()

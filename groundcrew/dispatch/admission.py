@@ -81,9 +81,14 @@ def _is_unchanged(task_id: str, slug: str, then: Snapshot) -> bool:
 def _new_record(
     config: Config, assignment: Assignment, earlier: Record | None, now: Snapshot
 ) -> Record:
-    task = assignment.task
+    task, parent = assignment.task, assignment.parent
     workspace = next_workspace(config, task.id, earlier)
-    repos = list(dict.fromkeys([*task.repos, *(earlier.repos if earlier else ())]))
+    wanted = task.repos or (parent.repos if parent else ())
+    repos = list(dict.fromkeys([*wanted, *(earlier.repos if earlier else ())]))
+    bases = dict(parent.work) if parent else {}
+    if earlier:  # the branches that it has made stay where they began
+        bases = {repo: it for repo, it in bases.items() if repo not in earlier.repos}
+        bases |= {repo: it for repo, it in earlier.bases.items() if repo in earlier.repos}
     clones = Clones(config.settings.git, workspace.base)
     return msgspec.structs.replace(
         Record.new(task.id, assignment.profile, str(workspace.directory)),
@@ -93,6 +98,8 @@ def _new_record(
         config_file=str(config.file),
         base_directory=str(workspace.base),
         branch=workspace.branch,
+        after=parent.task_id if parent else None,
+        bases=bases,
         listing=task.fingerprint,
         repeat=ledger.is_repeat(now.ledgers.of(task.id), earlier),
         new_branches=branches_to_make(clones, repos, workspace),

@@ -60,6 +60,7 @@ def _provision(config: Config, clones: Clones, record: Record) -> None:
         record.new_branches = new
         store.save(record)
     neighbours.take(workspace, record.repos)
+    workspace = provisioning.on_its_bases(config, record, clones, record.repos)
     provisioning.provisioner(config, workspace, record, clones).provision(record.repos)
 
 

@@ -1,5 +1,6 @@
 """Looks at this machine on behalf of the plan, which may not. It looks only when it is asked."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -10,11 +11,11 @@ from groundcrew.dispatch import neighbours, verdicts, waits
 from groundcrew.dispatch.waits import Wait
 from groundcrew.foundation import files
 from groundcrew.foundation.errors import CrewError
-from groundcrew.run import store, usage
+from groundcrew.run import handover, store, usage
 from groundcrew.run.snapshot import Snapshot
 from groundcrew.sandbox.runners import runner
 from groundcrew.workspace import marker, repos
-from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.model import Workspace, workspace_for
 
 if TYPE_CHECKING:
     from groundcrew.workspace.faults import CloneCheck
@@ -29,6 +30,7 @@ class Machine:
         self.repo_name_problem = cache(lambda repo: repos.name_problem(repo, config))
         self.is_cloned = cache(lambda repo: repos.is_cloned(config.base_directory, repo))
         self.profile_problems = cache(self._profile_problems)
+        self.handover = cache(handover.recall)
         self.fault = cache(self._fault)
         self._verdicts = cache(verdicts.load)
         self._check_of = cache(self._new_check)
@@ -48,6 +50,19 @@ class Machine:
         if found.task_id != workspace.task_id:
             return waits.slug_clash(workspace.slug, found.task_id)
         return None if named else waits.unrecorded_workspace(workspace.task_id)
+
+    def lost_work(self, wanted: Sequence[str], parent: handover.Handover) -> str | None:
+        """Why a task could not start from what its parent has left."""
+        from groundcrew.dispatch import bases
+        from groundcrew.workspace.delivery import clone_of
+
+        workspace = workspace_for(self.config, parent.task_id)
+        for repo in wanted:
+            with suppress(CrewError):  # a faulty clone is reported as such
+                base = parent.work.get(repo)
+                if base and not bases.commit_of(clone_of(workspace, repo), base):
+                    return bases.why_gone(repo, base)
+        return None
 
     def _fault(self, workspace: Workspace, wanted: tuple[str, ...]) -> str | None:
         """Why its worktrees could not be made, or nothing be committed there."""

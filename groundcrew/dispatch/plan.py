@@ -1,11 +1,13 @@
 """Decides which tasks start, and why each of the others waits. It changes nothing."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import msgspec
 
 from groundcrew.config.model import Config
 from groundcrew.dispatch import repairs, repeats, waits
+from groundcrew.dispatch.chains import Chains
 from groundcrew.dispatch.machine import Machine
 from groundcrew.dispatch.neighbours import NotOurs
 from groundcrew.dispatch.waits import Wait
@@ -13,6 +15,7 @@ from groundcrew.dispatch.workspaces import next_workspace
 from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError, did_you_mean
 from groundcrew.run import health, ledger
+from groundcrew.run.handover import Handover
 from groundcrew.run.record import Record
 from groundcrew.run.snapshot import Snapshot
 from groundcrew.sources.protocol import Task
@@ -24,6 +27,7 @@ class Assignment(msgspec.Struct, frozen=True):
     profile: str
     # It is launched all the same, so that its source hears of the failure.
     launch_problem: str | None = None
+    parent: Handover | None = None
 
 
 class Plan(msgspec.Struct, frozen=True):
@@ -55,7 +59,7 @@ class Request(msgspec.Struct, frozen=True):
 
 
 def plan(listings: Sequence[Listing], now: Snapshot, machine: Machine, request: Request) -> Plan:
-    planner = _Planner(now, machine, request)
+    planner = _Planner(listings, now, machine, request)
     offered = [(task, listing) for listing in listings for task in listing.tasks.values()]
     for task, listing in sorted(offered, key=lambda pair: -pair[0].priority):
         if request.force or not task.terminal:
@@ -73,9 +77,12 @@ def foresee(listings: Sequence[Listing], now: Snapshot, config: Config, request:
 
 
 class _Planner:
-    def __init__(self, snapshot: Snapshot, machine: Machine, request: Request) -> None:
+    def __init__(
+        self, listings: Sequence[Listing], snapshot: Snapshot, machine: Machine, request: Request
+    ) -> None:
         config = machine.config
         self.plan = Plan([], {})
+        self._listings = {listing.source: listing for listing in listings}
         self._snapshot = snapshot
         self._agents = config.agents
         self._source_agents = {source.source_name: source.agent for source in config.sources}
@@ -96,10 +103,15 @@ class _Planner:
         if record and not record.is_complete:
             return
         profile = self._or_its_fallback(self._route(task, listing.source))
+        parent, unready = self._parent_of(task)
+        listed = task
+        if parent and not task.repos:
+            task = msgspec.structs.replace(task, repos=tuple(parent.repos))
         if wait := (
             self._slug_objection(task, slug)
-            or self._history_objection(task, slug, listing.began)
+            or self._history_objection(listed, slug, listing.began)
             or self._task_objection(task)
+            or unready
             or self._routing_objection(profile)
             or self._missing_repos(task)
             or self._repo_halt(task)
@@ -107,14 +119,37 @@ class _Planner:
             or self._hold(profile)
             or self._slot_objection()
             or self._launch_objection(task, record, profile)
+            or self._lost_work(task, parent)
         ):
             self.plan.skips[task.id] = wait
             return
         _, launch_problem = self._machine.profile_problems(profile)
-        self.plan.assignments.append(Assignment(task, profile, launch_problem))
+        self.plan.assignments.append(Assignment(listed, profile, launch_problem, parent))
         self._slug_holders[slug] = task.id
         if launch_problem:
             self._failures_ahead[profile] = self._failures_ahead.get(profile, 0) + 1
+
+    def _parent_of(self, task: Task) -> tuple[Handover | None, Wait | None]:
+        found = self._chains.parent_of(task) if task.after else None
+        if isinstance(found, Wait):
+            return None, None if self._request.force else found
+        if found and self._request.force and self._lost_work(task, found):
+            return None, None
+        return found, None
+
+    @cached_property
+    def _chains(self) -> Chains:
+        listed = {key: task for it in self._listings.values() for key, task in it.tasks.items()}
+        sources, recall = self._source_agents, self._machine.handover
+        return Chains(listed, self._snapshot, sources, recall, self._will_run)
+
+    def _will_run(self, task: Task) -> bool:
+        polled_at = self._listings[names.split_task_id(task.id)[0]].began
+        return not self._history_objection(task, names.slug_of(task.id), polled_at)
+
+    def _lost_work(self, task: Task, parent: Handover | None) -> Wait | None:
+        why = parent and self._machine.lost_work(task.repos or parent.repos, parent)
+        return Wait("blocked", why) if why else None
 
     def _route(self, task: Task, source: str) -> str:
         """Empty if nothing names a profile."""

@@ -43,6 +43,15 @@ def provisioner(
     return Provisioner(workspace, clones, config.settings.workspace, hook, output)
 
 
+def on_its_bases(config: Config, record: Record, clones: Clones, wanted: list[str]) -> Workspace:
+    """The workspace, once it is settled where the branches of the `wanted` repos begin."""
+    if record.bases:
+        from groundcrew.dispatch import bases
+
+        bases.settle(record, workspace_of(config, record), clones, wanted)
+    return workspace_of(config, record)
+
+
 def run_hook(
     config: Config,
     workspace: Workspace,
@@ -88,7 +97,7 @@ def _is_pristine(record: Record | None, repo: str) -> bool:
     """Whether it is a new branch, in a workspace where no agent has been."""
     if record is None or record.was_launched or record.inherited_workspace:
         return False
-    return repo in record.new_branches
+    return repo in record.new_branches and repo not in record.bases
 
 
 def share_with_agent(config: Config, workspace: Workspace, repo: str) -> None:
@@ -161,4 +170,8 @@ def _prompt(config: Config, record: Record, command: AgentCommand) -> str:
         config, record.task_id, record.title, record.description, record.repos, command.start
     )
     earlier = [prompts.EARLIER_WORK] if record.was_launched else []
-    return "\n\n".join([task, *earlier, *feedback])
+    chained = [
+        prompts.CHAINED.format(parent=record.after, repo=repo, branch=base.branch)
+        for repo, base in record.bases.items()
+    ]
+    return "\n\n".join([task, *chained, *earlier, *feedback])

@@ -13,7 +13,7 @@ from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import map_parallel
 from groundcrew.notify import changes
-from groundcrew.run import ledger, store, writeback
+from groundcrew.run import handover, ledger, store, writeback
 from groundcrew.run.record import Ending, Outcome, Record
 from groundcrew.sandbox.caches import store as caches
 from groundcrew.session import presence
@@ -114,6 +114,7 @@ def _forget(record: Record) -> None:
     if (last := ledger.last_run(memory, record)) is not memory.last:
         memory.last = last
         ledger.save(memory)
+    handover.keep(record)
     SessionFolder(record.slug).remove()
     store.delete(record.slug)
     caches.prune()

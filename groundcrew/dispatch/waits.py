@@ -1,15 +1,18 @@
 """Why a task waits: every cause, and its words. Code branches on the cause, never on the words."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
 
 from groundcrew.foundation import names
-from groundcrew.foundation.text import abbreviated
+from groundcrew.foundation.text import abbreviated, some_of
 
 # The four that every implementation writes to `dispatch.json`. Each is a cause too.
 SkipReason = Literal["repo-not-on-disk", "slots-full", "claim-rejected", "ineligible"]
 Cause = SkipReason | Literal["blocked", "bad-config", "claim-failed", "behind-others", "no-slots"]
+
+_LONGEST_LOOP_SHOWN = 6
 
 
 class Wait(msgspec.Struct, frozen=True):
@@ -71,6 +74,25 @@ REFUSED_BEFORE = ineligible("its source has refused it before; a later tick asks
 
 def blocked(why: str | None) -> Wait:
     return Wait("blocked", f"blocked: {why}" if why else "blocked")
+
+
+def after(parent: str, how_it_stands: str) -> Wait:
+    return Wait("blocked", f"it comes after {parent}, which {how_it_stands}")
+
+
+def parent_ended(parent: str, outcome: str, *, has_run: bool) -> Wait:
+    again = f"crew resume {parent} --message TEXT" if has_run else f"crew start {parent}"
+    return after(parent, f"ended {outcome}; it starts once `{again}` leads to a delivery")
+
+
+def several_parents(parents: Sequence[str]) -> Wait:
+    return Wait("blocked", f"it comes after {some_of(parents)}, but can start from only one")
+
+
+def cycle(loop: Sequence[str]) -> Wait:
+    shown = loop if len(loop) <= _LONGEST_LOOP_SHOWN else [*loop[:_LONGEST_LOOP_SHOWN], "…"]
+    circle = " after ".join([*shown, loop[0]])
+    return Wait("blocked", f"it is in a cycle ({circle}); take out one of those links")
 
 
 def claim_failed(why: str) -> Wait:

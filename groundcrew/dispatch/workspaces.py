@@ -14,7 +14,7 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.text import some_of
 from groundcrew.run.record import Record
-from groundcrew.workspace.model import Removal, Workspace, workspace_for
+from groundcrew.workspace.model import Parent, Removal, Workspace, workspace_for
 
 if TYPE_CHECKING:
     from groundcrew.workspace.observe import Observed
@@ -42,6 +42,9 @@ def workspace_of(config: Config, record: Record) -> Workspace:
         directory=Path(record.workspace_directory),
         branch=record.branch or usual.branch,
         base=Path(record.base_directory) if record.base_directory else usual.base,
+        parents=tuple(
+            Parent(repo, it.commit, it.branch) for repo, it in record.bases.items() if it.commit
+        ),
     )
     if recorded.base != usual.base and not recorded.base.exists():
         # The base directory has been renamed, and with it any workspace inside it.

@@ -43,6 +43,15 @@ class Ending(Stored):
     commits: dict[str, str] | None = None
 
 
+class Base(Stored):
+    """Another task's work in one repo, on which a chained task builds."""
+
+    branch: str
+    commit: str | None = None
+    # Whether what the branch has gained since that commit counts too.
+    follows_branch: bool = False
+
+
 class Due(Stored):
     repo: str
     commit: str
@@ -125,6 +134,9 @@ class Record(Stored, kw_only=True):
     # A follow-up's claim, until the source answers it; and a message that no agent has been given.
     claiming: bool = False
     feedback: str | None = None
+    # The task that it comes after, and by repo what it was handed.
+    after: str | None = None
+    bases: dict[str, Base] = {}
     # As in its `Ending`.
     commits: dict[str, str] | None = None
     delivery: Delivery | None = None

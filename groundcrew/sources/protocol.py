@@ -28,6 +28,7 @@ class Task(msgspec.Struct, frozen=True):
     repos: tuple[str, ...] = ()
     terminal: bool = False
     blocked_reason: str | None = None
+    after: tuple[str, ...] = ()
 
     @property
     def ready(self) -> bool:
@@ -36,7 +37,10 @@ class Task(msgspec.Struct, frozen=True):
     @property
     def fingerprint(self) -> str:
         """Changes when anything in the task's listing does."""
-        return f"{zlib.crc32(msgspec.json.encode(self)):08x}"
+        fields = msgspec.to_builtins(self)
+        if not self.after:
+            del fields["after"]  # stored fingerprints were made without it
+        return f"{zlib.crc32(msgspec.json.encode(fields)):08x}"
 
 
 class Malformed(msgspec.Struct, frozen=True):
@@ -80,6 +84,7 @@ class _WireTask(_Identified, rename="camel"):
     agent: str | None = None
     repos: list[str] | str | None = None
     terminal: bool | None = None
+    after: list[str | int] | str | int | None = None
     blocked_reason: str | None = None
 
 
@@ -125,6 +130,8 @@ def read_task(source: str, raw: msgspec.Raw) -> Task | Malformed:
     if not str(wire.id).strip() or "\0" in str(wire.id):
         return Malformed(None, f"the task {str(wire.title)[:80]!r} has no usable id")
     repos = wire.repos.split(",") if isinstance(wire.repos, str) else wire.repos or ()
+    after = wire.after if isinstance(wire.after, list) else [wire.after]
+    parents = (str(name).strip() for name in after if name is not None)
     return Task(
         id=names.join_task_id(source, str(wire.id)),
         title=str(wire.title),
@@ -135,6 +142,7 @@ def read_task(source: str, raw: msgspec.Raw) -> Task | Malformed:
         repos=tuple(dict.fromkeys(filter(None, (repo.strip().rstrip("/") for repo in repos)))),
         terminal=bool(wire.terminal),
         blocked_reason=wire.blocked_reason,
+        after=tuple(dict.fromkeys(filter(None, parents))),
     )
 
 

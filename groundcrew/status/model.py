@@ -93,6 +93,7 @@ class RunView(Stored, kw_only=True):
     session_name: str
     session: Literal["alive", "none", "unknown"]
     workspace_directory: str
+    after: str | None = None
     observed: list[Observed]
     # The latest result of `verify` for each repo, which is observed too.
     checks: list[Check] = []

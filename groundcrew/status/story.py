@@ -67,6 +67,8 @@ def _add_facts(page: Page, run: RunView) -> None:
     _fact(
         page, "session", "none" if run.session == "none" else f"{run.session_name}, {run.session}"
     )
+    if run.after:
+        _fact(page, "after", run.after)
     _fact(page, "workspace", abbreviated(run.workspace_directory))
 
 

@@ -41,7 +41,11 @@ class NewWorktree:
         if self._staged.exists():
             untrusted.delete(self._staged)
         is_reused = clones.has_branch(self._repo, self._workspace.branch)
-        start = None if is_reused else clones.start_point(self._repo)
+        parent = self._workspace.parent_in(self._repo)
+        start = None
+        if not is_reused:
+            start = parent.commit if parent else clones.start_point(self._repo)
+        is_agents = is_reused or parent is not None
         with clones.turn(self._repo):
             agents_repos.refuse_linked_ref(self._common, f"refs/heads/{self._workspace.branch}")
             if start and _is_ordinary(self._common):
@@ -50,17 +54,17 @@ class NewWorktree:
                 admin = self._register(start, is_reused)
             agents_repos.lend_keys(self._common, admin)
             worktree = agents_repos.in_new_worktree(self._common, admin, self._staged)
-            if is_reused:
+            if is_agents:
                 worktree = agents_repos.without_filters(worktree, self._common)
             if start or is_reused:
                 self._write_files(worktree)
-                if is_reused:
+                if is_agents:
                     filtered.smudge(worktree, self._common, self._workspace.filter_sandbox)
                 filtered.vouch_for_checkout(admin)
             else:
                 worktree.run("symbolic-ref", "HEAD", f"refs/heads/{self._workspace.branch}")
                 untrusted.delete(admin / "logs")
-        self._add_submodules(worktree, is_reused)
+        self._add_submodules(worktree, is_agents)
         self._move_into_place(admin)
 
     def _register_directly(self, start: str) -> Path:
@@ -124,12 +128,12 @@ class NewWorktree:
         if not written.ok:
             raise CrewError(f"cannot check out {self._repo}: {git.why_failed(written)}")
 
-    def _add_submodules(self, worktree: git.Git, is_reused: bool) -> None:
+    def _add_submodules(self, worktree: git.Git, is_agents: bool) -> None:
         """Those that the user has set up in the clone, and no others."""
         listing = untrusted.read(self._staged / ".gitmodules")
         if not listing:
             return
-        if is_reused and listing != untrusted.read(self._clone.cwd / ".gitmodules"):
+        if is_agents and listing != untrusted.read(self._clone.cwd / ".gitmodules"):
             # The host would fetch from wherever an agent said, with the user's credentials.
             problem = f"the task's branch has changed .gitmodules in {self._repo}"
             self._log.warn("submodules_skipped", f"{problem}, so no submodule is checked out")

@@ -13,6 +13,14 @@ from groundcrew.foundation.files import Stored
 FilterSandbox = Callable[[Path, Sequence[Path], Sequence[str]], tuple[str, ...]]
 
 
+class Parent(msgspec.Struct, frozen=True):
+    """The commit at which a chained task begins in one repo, and the branch that it is from."""
+
+    repo: str
+    commit: str
+    branch: str
+
+
 class Workspace(msgspec.Struct, frozen=True):
     task_id: str
     slug: str
@@ -23,6 +31,10 @@ class Workspace(msgspec.Struct, frozen=True):
     worktree_directory: Path
     # Without one, no filter of the user's is run to find out whether a file has changed.
     filter_sandbox: FilterSandbox | None = None
+    parents: tuple[Parent, ...] = ()
+
+    def parent_in(self, repo: str) -> Parent | None:
+        return next((parent for parent in self.parents if parent.repo == repo), None)
 
     def worktree(self, repo: str) -> Path:
         return self.directory / repo

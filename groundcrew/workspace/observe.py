@@ -46,7 +46,7 @@ class Observed(Stored, kw_only=True):
     unknown: str | None = None
     # None on a detached HEAD.
     branch: str | None = None
-    # Those that the default branch lacks, newest first.
+    # Those that the default branch and a parent task lack, newest first.
     commits: list[Commit]
     dirty: list[str]
     # Against the start point, committed or not. A new file's lines count once git tracks it.
@@ -78,7 +78,7 @@ def diff(workspace: Workspace, repo: str, git_settings: GitSettings) -> str:
     """Everything since the start point, with the new files that git does not track."""
     with _looking_at(workspace, repo) as (worktree, folders, agreed):
         start = _start_point(workspace, repo, folders.common, git_settings)
-        start = _past_what_was_pulled(worktree, start, agreed)
+        start = _past(worktree, start, _others_work(workspace, repo, worktree, agreed))
         cleared = dirt.glance(worktree, folders).cleared
         patch = _compare(worktree, start, cleared, "--patch", "--find-renames")
         untracked = worktree.fields("ls-files", "-z", "--others", "--exclude-standard")
@@ -107,7 +107,8 @@ def is_own_work(workspace: Workspace, repo: str, commit: str, settings: GitSetti
     checkout = git_folders(workspace, repo)
     clone, private = git.in_clone(checkout.common, checkout.clone), PrivateRepo.of(checkout)
     start = _start_point(workspace, repo, checkout.common, settings)
-    given = filter(None, [start, private.agreed().upstream if private else None])
+    others = _others_work(workspace, repo, clone, private.agreed() if private else Agreed())
+    given = filter(None, [start, *others])
     return not any(commit == tip or clone.contains(tip, commit) for tip in given)
 
 
@@ -183,13 +184,15 @@ def _facts(workspace: Workspace, repo: str, settings: GitSettings) -> Observed:
             else:
                 found = dirt.glance(worktree, folders)
             start = _start_point(workspace, repo, folders.common, settings)
-            start = _past_what_was_pulled(worktree, start, agreed)
+            others = _others_work(workspace, repo, worktree, agreed)
+            not_its_own = [*filter(None, [start]), *others]
+            start = _past(worktree, start, others)
             facts.unsynced = agreed.trouble
             if agreed.agent_on and (found.head, found.branch) == (agreed.head, None):
                 # The clone lacks the agent's own branches, so outside HEAD is detached.
                 found.branch = agreed.agent_on.removeprefix("refs/heads/")
             if found.head and found.head != start:
-                facts.commits = _commits(worktree, found.head, start)
+                facts.commits = _commits(worktree, found.head, not_its_own)
             if any(commit.sha == agreed.unconfirmed for commit in facts.commits):
                 facts.unsynced = facts.unsynced or _UNCONFIRMED.format(remote=settings.remote)
             facts.branch = found.branch and git.readable(found.branch)
@@ -201,10 +204,12 @@ def _facts(workspace: Workspace, repo: str, settings: GitSettings) -> Observed:
     return facts
 
 
-def _commits(worktree: git.Git, head: str, start: str | None) -> list[Commit]:
+def _commits(worktree: git.Git, head: str, not_its_own: list[str]) -> list[Commit]:
     options = (f"--max-count={MAX_COMMITS}", "--format=%H %s", "--encoding=UTF-8")
-    revisions = (head, *([f"^{start}"] if start else []), "--")
-    lines = git.readable(worktree.run("rev-list", "--no-commit-header", *options, *revisions))
+    revisions = (head, *(f"^{commit}" for commit in not_its_own), "--")
+    lines = git.readable(
+        worktree.run("rev-list", "--no-commit-header", "--ignore-missing", *options, *revisions)
+    )
     return [Commit(*line.split(" ", 1)) for line in lines.split("\n") if " " in line]
 
 
@@ -239,11 +244,18 @@ def _diff(worktree: git.Git, start: str | None, paths: list[str], *options: str)
     return worktree.run(*_DIFF, *options, base.strip(), "--", *paths)
 
 
-def _past_what_was_pulled(worktree: git.Git, start: str | None, agreed: Agreed) -> str | None:
-    """A confined agent's fetch does not move the clone's remote-tracking branches."""
-    if not (start and agreed.upstream):
+def _others_work(workspace: Workspace, repo: str, asked: git.Git, agreed: Agreed) -> list[str]:
+    """Tips besides the start point: a parent task's, and what a confined agent has pulled."""
+    tips: list[str | None] = [agreed.upstream]
+    if parent := workspace.parent_in(repo):
+        tips += asked.resolve(parent.commit, f"refs/heads/{parent.branch}")
+    return [tip for tip in tips if tip]
+
+
+def _past(worktree: git.Git, start: str | None, others: list[str]) -> str | None:
+    if not (start and others):
         return start
-    base = worktree.attempt("merge-base", "HEAD", start, agreed.upstream)
+    base = worktree.attempt("merge-base", "HEAD", start, *others)
     return base.stdout.decode().strip() or start
 
 

@@ -335,3 +335,13 @@ def test_a_torn_journal_is_not_replayed(todo, capsys, kept):
     todo.with_name("scratch").joinpath("journal").write_bytes(whole[:kept])
     assert (ids(), todo.read_bytes()) == (["1"], before)
     assert "journal was damaged" in capsys.readouterr().err
+
+
+def test_after_names_a_task_or_waits_for_a_persons_line(todo):
+    todo.write_text("Sign id:sign\nA @crew after:Sign\nB @crew AFTER:a\nRest after: lunch @crew\n")
+    for_person, chained, prose = tasks()
+    assert "not ticked off" in for_person["blockedReason"]
+    assert (chained["title"], chained["after"]) == ("B", ["a"])
+    assert prose == {"id": prose["id"], "title": "Rest after: lunch"}
+    todo.write_text("x " + todo.read_text())
+    assert not {"blocked", "after"} & set(tasks()[0])

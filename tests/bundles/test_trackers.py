@@ -221,3 +221,14 @@ def test_damaged_claims_stop_no_poll_and_run_nothing_again(site, bundle, tmp_pat
     (tmp_path / "claims.json").write_bytes(damage)
     assert bundle.ready() == bundle.ready() == [2]
     assert "claims.json was damaged" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("line", ["After: {}", "**after:** `{}` is in", "After:\r\n- {}."])
+def test_an_issue_comes_after_another(site, bundle, line):
+    site.add(description="Before: it hangs\nAfter: it loads in 2-3 s, like ENG-1")
+    parent = bundle.tasks()[1]
+    site.add(description=line.format(parent["id"].rpartition("/")[2]))
+    site.add(description=f"After: {parent['description'].split()[-1]}")
+    tasks = bundle.tasks()
+    assert "after" not in parent
+    assert tasks[2]["after"] == tasks[3]["after"] == [parent["id"]]

@@ -25,6 +25,8 @@ KINDS = [
     "caches",
     "dispatch.json",
     "groundcrew.jsonl",
+    "handovers",
+    "handovers/*",
     "last-good-configs",
     "last-good-configs/*",
     "launch-failures.json",

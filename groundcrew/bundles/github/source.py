@@ -73,7 +73,7 @@ class GitHub(Tracker):
     def fetch(self, name: str) -> Issue:
         """Takes `acme/api#12`, or `api#12` or `12` where only one repo fits."""
         hint, _, number = ids.plain(name).casefold().rpartition("#")
-        repos = [r for r in self._clones if hint in ("", r.casefold(), r.casefold().split("/")[1])]
+        repos = self._repos_called(hint)
         if len(repos) != 1 or not re.fullmatch("[0-9]+", number):
             example = f"{next(iter(self._clones))}#12"
             raise SourceError(f"{name} is not an issue of one of GITHUB_REPOS, such as {example}")
@@ -84,6 +84,14 @@ class GitHub(Tracker):
             if refusal.status == 410 and "disabled" not in str(refusal):
                 raise Gone(f"{repos[0]}#{number} was deleted") from None
             raise
+
+    def id_meant(self, name: str, written_in: Issue) -> str:
+        hint, sign, number = name.rpartition("#")
+        repos = self._repos_called((hint or written_in.ref.partition("#")[0]).casefold())
+        return f"{repos[0]}#{number}" if sign and len(repos) == 1 else name
+
+    def _repos_called(self, hint: str) -> list[str]:
+        return [r for r in self._clones if hint in ("", r.casefold(), r.casefold().split("/")[1])]
 
     def move(self, issue: Issue, stage: Stage) -> None:
         wanted, path = self._labels[stage], f"{_path(issue)}/labels"

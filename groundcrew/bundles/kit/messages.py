@@ -16,6 +16,7 @@ class Task(TypedDict, total=False):
     agent: str
     repos: list[str]
     terminal: bool
+    after: list[str]
 
 
 class Artifact(TypedDict):

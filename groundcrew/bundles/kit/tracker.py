@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from .claims import Claim, Claims
 from .comment import MARK_START, Comment, completion_comment, completion_mark, progress_comment
-from .designation import designated_repos
+from .designation import designated_parents, designated_repos
 from .http import Refused
 from .messages import Completion, Outcome, Task
 from .protocol import Gone, Rejected, setting, warn
@@ -66,6 +66,10 @@ class Tracker(ABC):
 
     @abstractmethod
     def post(self, issue: Issue, comment: Comment) -> None: ...
+
+    def id_meant(self, name: str, written_in: Issue) -> str:
+        """The id of the issue that another one calls `name`."""
+        return name
 
     def list_tasks(self) -> list[Task]:
         claims = self._claims.read()
@@ -168,6 +172,9 @@ class Tracker(ABC):
             task["repos"] = repos
         elif issue.default_repo:
             task["repos"] = [issue.default_repo]
+        parents = (self.id_meant(name, issue) for name in designated_parents(issue.description))
+        if after := list(dict.fromkeys(parents)):
+            task["after"] = after
         if len(agents := self.agents(issue.labels)) == 1:
             task["agent"] = agents[0]
         if issue.phase == "closed":

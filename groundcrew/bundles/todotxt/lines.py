@@ -25,7 +25,8 @@ _TAG = re.compile(
       | crew:(?P<stage>{_STAGE})
       | run:(?P<run>{_RUN_ID})
       | t:(?P<threshold>{_DATE})
-      | (?P<key>repos?|agent|blocked|id):(?!//)(?u:(?P<value>(?:[^\s,]+|,\s*(?=[^\s:]+(?!\S))|,)*+))
+      | (?P<key>repos?|agent|blocked|after|id):(?!//)
+        (?u:(?P<value>(?:[^\s,]+|,\s*(?=[^\s:]+(?!\S))|,)*+))
     )(?!\S)""",
     re.VERBOSE,
 )
@@ -43,6 +44,7 @@ class Line:
         self.id = self.agent = self.stage = self.run = self.threshold = self.mistake = ""
         self.repos: list[str] = []
         self.blockers: list[str] = []
+        self.after: list[str] = []
         self.is_task = False
 
         text = raw.decode(errors="replace")
@@ -74,12 +76,14 @@ class Line:
         key = tag["key"].lower()
         values = tag["value"].replace(",", " ").split()
         if not values:
-            if key != "id":  # "fix the order id: it overflows" is prose, and harmless as such
+            if key not in ("id", "after"):  # "fix the order id: it overflows" is harmless prose
                 self.mistake = f'has "{tag[0]}" with no value: drop the space after it, or reword'
             self.is_task |= key.startswith("repo")
             return tag[0]
         if key == "blocked":
             self.blockers += [value for value in values if value.lower() not in _NOT_BLOCKED]
+        elif key == "after":
+            self.after += values
         elif key == "id":
             self.id = values[0]
             return " ".join(values[1:])

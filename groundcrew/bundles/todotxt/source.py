@@ -126,6 +126,7 @@ class Backlog:
                     "remove it from one"
                 )
         self.ticked_off = {line.id.lower() for line in self.lines.values() if line.done}
+        self._not_tasks = {line.id.lower() for line in self.lines.values() if not line.is_task}
         chosen = (line.id for line in self.lines.values() if line.stamped and line.is_task)
         self._namesakes = ids.namesakes(chosen)
 
@@ -143,11 +144,16 @@ class Backlog:
             task["agent"] = line.agent
         if line.repos:
             task["repos"] = line.repos
+        if after := [name for name in line.after if not self._is_for_a_person(name)]:
+            task["after"] = after
         if line.done:
             task["terminal"] = True
         elif reason := self._obstacle(line):
             task["blocked"], task["blockedReason"] = True, reason
         return task
+
+    def _is_for_a_person(self, name: str) -> bool:
+        return name.lower() in self._not_tasks
 
     def _obstacle(self, line: Line) -> str:
         if line.id in self.clashes:
@@ -158,6 +164,9 @@ class Backlog:
             return reason
         if line.threshold > self._today:
             return f"it starts on {line.threshold}"
+        for name in filter(self._is_for_a_person, line.after):
+            if name.lower() not in self.ticked_off:
+                return f"it comes after {name}, which is not crew's task and is not ticked off"
         waiting = [name for name in line.blockers if name.lower() not in self.ticked_off]
         return f"line {line.number} has blocked:{','.join(waiting)}" if waiting else ""
 

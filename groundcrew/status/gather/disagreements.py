@@ -96,6 +96,7 @@ def _way_out_of(halt: health.Halt, snapshot: Snapshot) -> str:
 def collisions(runs: Sequence[RunView]) -> Iterator[Problem]:
     """Those that an agent could still avoid come first."""
     unfinished = {run.task_id for run in runs if not run.is_complete}
+    parents = {run.task_id: run.after for run in runs if run.after}
     changers: Mapping[str, list[str]] = defaultdict(list)
     for run in runs:
         for seen in run.observed:
@@ -103,8 +104,8 @@ def collisions(runs: Sequence[RunView]) -> Iterator[Problem]:
                 changers[f"{seen.repo}/{path}"].append(run.task_id)
     shared: Mapping[tuple[str, ...], list[str]] = defaultdict(list)
     for path, task_ids in changers.items():
-        if len(task_ids) > 1:
-            shared[tuple(sorted(task_ids))].append(path)
+        if len(task_ids) > 1 and len(rivals := _not_built_upon(task_ids, parents)) > 1:
+            shared[tuple(sorted(rivals))].append(path)
     for tasks, paths in sorted(shared.items(), key=lambda it: unfinished.isdisjoint(it[0])):
         who = f"{tasks[0]} and {tasks[1]} both" if len(tasks) == 2 else f"{some_of(tasks)} all"
         yield Problem(
@@ -113,3 +114,14 @@ def collisions(runs: Sequence[RunView]) -> Iterator[Problem]:
             command=crew("status", tasks[-1]),
             task_ids=list(tasks),
         )
+
+
+def _not_built_upon(task_ids: list[str], parents: Mapping[str, str]) -> set[str]:
+    """A chained task is meant to change what the tasks before it did."""
+    ancestors: set[str] = set()
+    for task_id in task_ids:
+        parent = parents.get(task_id)
+        while parent and parent not in ancestors:
+            ancestors.add(parent)
+            parent = parents.get(parent)
+    return set(task_ids) - ancestors

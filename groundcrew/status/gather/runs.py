@@ -48,6 +48,7 @@ def view(
         session_name=record.session_name,
         session=("alive" if alive else "none") if snapshot.tmux_answered else "unknown",
         workspace_directory=record.workspace_directory,
+        after=record.after,
         observed=observed,
         checks=record.latest_checks,
         checking=record.delivery is not None and checking.is_under_way(record.slug),

@@ -1,0 +1,48 @@
+"""What a task leaves to those that come after it. It is kept when its record goes."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from groundcrew.foundation import files, names, places
+from groundcrew.foundation.files import Stored
+from groundcrew.run.record import Base, Outcome, Record
+
+
+class Handover(Stored):
+    version: Literal[1]
+    task_id: str
+    outcome: Outcome | None
+    repos: list[str]
+    # By repo: its own work, or else what it was itself handed.
+    work: dict[str, Base]
+
+
+def of(record: Record) -> Handover:
+    work = dict(record.bases)
+    for repo in record.repos:
+        # A run that release 0.1.0 completed does not say what it delivered.
+        if record.branch and (record.commits is None or repo in record.commits):
+            work[repo] = Base(record.branch, (record.commits or {}).get(repo), follows_branch=True)
+    return Handover(1, record.task_id, record.outcome, record.repos, work)
+
+
+def keep(record: Record) -> None:
+    left = of(record)
+    # Its branch goes with it, so one with no commit on record leads nowhere.
+    left.work = {repo: Base(it.branch, it.commit) for repo, it in left.work.items() if it.commit}
+    with suppress(OSError):  # cleaning up is how a full disk is freed
+        files.write_json(_file(record.task_id), left, durable=False)
+
+
+def recall(task_id: str) -> Handover | None:
+    return files.read_json(_file(task_id), Handover)
+
+
+def spelling(task_id: str) -> str:
+    """The same, however a person has written the id."""
+    return names.plain_id(task_id).casefold()
+
+
+def _file(task_id: str) -> Path:
+    return places.state_home() / "handovers" / f"{names.file_stem(spelling(task_id))}.json"
