@@ -74,8 +74,8 @@ class Snapshot(msgspec.Struct, frozen=True):
 
     @property
     def dead(self) -> list[Record]:
-        running = (record for record in self.records.values() if record.state == "running")
-        return [record for record in running if self.condition_of(record) == "dead"]
+        unfinished = (record for record in self.records.values() if not record.is_complete)
+        return [record for record in unfinished if self.condition_of(record) == "dead"]
 
     @property
     def ended_by_reboot(self) -> list[Record]:
