@@ -15,6 +15,7 @@ from groundcrew.run.activity import Activity
 from groundcrew.run.record import Record
 from groundcrew.run.signs.reading import activity_of
 from groundcrew.session.keyboard import Hindrance, Keyboard, within
+from groundcrew.session.presence import Session
 from groundcrew.workspace import marker
 
 CONFIRMATION_SECONDS = 15
@@ -27,8 +28,8 @@ Receipt = Literal["received", "queued"]
 
 
 def keyboard_of(config: Config, record: Record) -> Keyboard:
-    def in_dialog() -> bool:
-        activity = activity_of(record.slug)
+    def in_dialog(session: Session) -> bool:
+        activity = activity_of(record.slug, session)
         return activity is not None and activity.in_dialog
 
     known = record.agent_profile in config.agents.profiles
@@ -37,11 +38,8 @@ def keyboard_of(config: Config, record: Record) -> Keyboard:
 
 
 def send_message(config: Config, record: Record, message: str) -> Receipt:
-    task_id, keyboard, before = (
-        record.task_id,
-        keyboard_of(config, record),
-        activity_of(record.slug),
-    )
+    task_id, keyboard = record.task_id, keyboard_of(config, record)
+    before = activity_of(record.slug)
     try:
         if before is None:
             raise Hindrance("its agent has not said what it is doing, and may be in a dialog")

@@ -57,7 +57,7 @@ def _nudge(config: Config, now: Snapshot, seen: Record, nudge: Nudge) -> None:
     if not lock.acquire(wait=False):
         return
     try:
-        record, activity = store.load(seen.slug), activity_of(seen.slug)
+        record, activity = store.load(seen.slug), activity_of(seen.slug, now.sessions[seen.slug])
         if record and record == seen and activity == now.activities[seen.slug]:
             _attempt(config, now, record, nudge)
     finally:
@@ -77,8 +77,7 @@ def _attempt(config: Config, now: Snapshot, record: Record, nudge: Nudge) -> Non
         ):
             _reopen(config, now, record)
             return
-        outlook = now.outlook_of(record)
-        if not (outlook and outlook.trouble and outlook.trouble.endswith(str(hindrance))):
+        if not (now.trouble_of(record) or "").endswith(str(hindrance)):
             record.note(nudges.HINDERED, str(hindrance))
             store.save(record)
 

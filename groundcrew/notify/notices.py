@@ -21,7 +21,7 @@ from groundcrew.run.activity import Activity, Kind
 from groundcrew.run.health import FAILURES_TO_HALT, Halt
 from groundcrew.run.record import Artifact, Check, Outcome, Record
 
-EventName = Literal["completed", "died", "paused", "quiet", "halted"] | Kind
+EventName = Literal["completed", "died", "paused", "quiet", "stalled", "halted"] | Kind
 
 # Far longer than any process holds on to a record that has since been deleted.
 _KEPT_SECONDS = 24 * 3600
@@ -85,6 +85,12 @@ def quiet(record: Record, since: float, lines: list[str]) -> Occasion:
     notice = _notice(record, "quiet", "is quiet, and may be waiting for you", clock.now())
     notice.last_lines = [printable(line) for line in lines]
     return Occasion(_name(record, "quiet", since), notice)
+
+
+def stalled(record: Record, since: float, trouble: str) -> Occasion:
+    notice = _notice(record, "stalled", f"needs you: {trouble}", clock.now())
+    notice.message = trouble
+    return Occasion(_name(record, "stalled", since), notice)
 
 
 def held_up(record: Record, activity: Activity) -> Occasion:

@@ -47,6 +47,9 @@ class Outlook(msgspec.Struct, frozen=True):
     trouble: str | None = None
 
 
+AT_WORK = Outlook(holds_slot=True)
+
+
 def outlook(record: Record, activity: Activity, now: float) -> Outlook:
     if activity.kind == "working" or activity.waits_for_person:
         return Outlook(holds_slot=not activity.waits_for_person)
@@ -68,7 +71,9 @@ def resets_at(limited: Activity) -> float:
 
 
 def _since_a_fresh_start(record: Record) -> list[Event]:
-    starts = [index for index, it in enumerate(record.events) if it.event in _FRESH_STARTS]
+    """A check that failed while nobody waited for it is one: the agent has yet to hear of it."""
+    kinds = (*_FRESH_STARTS, "checked") if record.check_unheard else _FRESH_STARTS
+    starts = [index for index, it in enumerate(record.events) if it.event in kinds]
     return record.events[max(starts, default=0) :]
 
 
@@ -86,7 +91,7 @@ def _after_typing(
     if late := record.latest(TYPED_LATE):
         at = max(at, clock.epoch(late.ts))
     if now < at + REACTION_SECONDS:
-        return Outlook(True)
+        return AT_WORK
     return Outlook(False, trouble="it has not acted on what crew typed")
 
 

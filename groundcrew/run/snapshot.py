@@ -4,6 +4,7 @@ import time
 
 import msgspec
 
+from groundcrew.foundation import locks
 from groundcrew.run import health, ledger, nudges, reboot, store
 from groundcrew.run.activity import Activity
 from groundcrew.run.condition import Condition, condition
@@ -53,7 +54,13 @@ class Snapshot(msgspec.Struct, frozen=True):
 
     def outlook_of(self, record: Record) -> nudges.Outlook | None:
         activity = self.activity_of(record)
+        if activity and record.delivery and locks.is_held(SessionFolder(record.slug).check):
+            return nudges.AT_WORK  # its check will end the run, or have news
         return nudges.outlook(record, activity, self.taken_at) if activity else None
+
+    def trouble_of(self, record: Record) -> str | None:
+        outlook = self.outlook_of(record)
+        return outlook.trouble if outlook else None
 
     def sensing(self) -> "Snapshot":
         """The same, with what its live agents are doing by now."""
@@ -63,7 +70,11 @@ class Snapshot(msgspec.Struct, frozen=True):
     @property
     def may_be_quiet(self) -> dict[str, float]:
         """The `launch_times` of the agents whose screens have no known reason to stand still."""
-        known = {slug for slug, it in self.activities.items() if it.explains_stillness}
+        known = {
+            slug
+            for slug, it in self.activities.items()
+            if it.explains_stillness or self.trouble_of(self.records[slug])
+        }
         return {slug: began for slug, began in self.launch_times.items() if slug not in known}
 
     @property

@@ -32,7 +32,9 @@ class NoPrompt(Hindrance):
 
 
 class Keyboard:
-    def __init__(self, slug: str, prompt_sign: str, in_dialog: Callable[[], bool]) -> None:
+    def __init__(
+        self, slug: str, prompt_sign: str, in_dialog: Callable[[presence.Session], bool]
+    ) -> None:
         """`prompt_sign` stands before the cursor at an empty prompt. It is "" if none is known."""
         self._slug, self.prompt_sign, self._in_dialog = slug, prompt_sign, in_dialog
 
@@ -67,13 +69,13 @@ class Keyboard:
         """Asked anew before each step, since any of this may change at any moment."""
         session = presence.sessions().get(self._slug)
         pane = session.agent_pane if session and session.alive else None
-        if pane is None:
+        if session is None or pane is None:
             raise Hindrance("its agent has ended")
         if pane.attached:
             raise Attached
         if _has_open_shell(pane):
             raise Hindrance("a shell has its terminal, so its agent may have ended")
-        if self._in_dialog():
+        if self._in_dialog(session):
             raise NoPrompt("it has a dialog open")
         return pane
 

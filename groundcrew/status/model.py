@@ -28,6 +28,7 @@ ShownCondition = Literal[
 ProblemKind = Literal[
     "logged-out",
     "asking",
+    "stalled",
     "dead",
     "quiet",
     "failed",
@@ -77,6 +78,8 @@ class ActivityView(Stored, kw_only=True):
     until: str | None = None
     in_dialog: bool = False
     used_percent: float | None = None
+    # Why crew cannot keep it moving.
+    trouble: str | None = None
 
 
 class RunView(Stored, kw_only=True):

@@ -63,7 +63,7 @@ def pause(world: CrewWorld, trying: bool, task: str, reason: str | None) -> None
     example='I resume "TASK-1"',
 )
 def resume(world: CrewWorld, trying: bool, task: str, fresh: bool, message: str | None) -> None:
-    command = world.operations.resume(task, fresh=fresh, message=message)
+    command = world.operations.resume(task, fresh=fresh, message=message and world.expand(message))
     world.crew.run(command, check=not trying)
 
 

@@ -7,7 +7,7 @@ from groundcrew.run.activity import Activity
 from groundcrew.status.model import ActivityView, Problem, RunView, crew
 
 
-def view(activity: Activity) -> ActivityView:
+def view(activity: Activity, trouble: str | None) -> ActivityView:
     usage = activity.usage
     return ActivityView(
         kind=activity.kind,
@@ -16,6 +16,7 @@ def view(activity: Activity) -> ActivityView:
         until=stamp(activity.until) if activity.until else None,
         in_dialog=activity.in_dialog,
         used_percent=usage.percent if usage else None,
+        trouble=trouble,
     )
 
 
@@ -24,6 +25,8 @@ def problems(run: RunView) -> Iterator[Problem]:
     if activity and activity.kind == "asking":
         message = activity.detail or "it waits for your answer"
         yield Problem(kind="asking", message=message, command=crew("attach", task))
+    elif activity and activity.trouble:
+        yield Problem(kind="stalled", message=activity.trouble, command=crew("attach", task))
     elif activity and activity.kind == "logged-out":
         said = f" ({activity.detail})" if activity.detail else ""
         message = (

@@ -44,7 +44,7 @@ def view(
         reason=record.reason,
         condition=condition,
         since=stamp(still.since) if still else _since(record, condition),
-        activity=activities.view(activity) if activity else None,
+        activity=activities.view(activity, snapshot.trouble_of(record)) if activity else None,
         session_name=record.session_name,
         session=("alive" if alive else "none") if snapshot.tmux_answered else "unknown",
         workspace_directory=record.workspace_directory,

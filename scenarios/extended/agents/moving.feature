@@ -4,7 +4,7 @@ Feature: Talking to a live agent, and keeping it moving
   `$NEXT`. With `notify` set, the process that watches agents starts at once.
 
   Background:
-    Given the setting "notify" is "true"
+    Given the setting "notify" is "cat >> ~/told"
     And a file "~/heard" with ""
     And a file "~/listen" with:
       """
@@ -82,6 +82,8 @@ Feature: Talking to a live agent, and keeping it moving
     And the file "~/heard" contains "Carry on" and "Your turn ended"
     And the file "~/heard" has 2 lines
     And the session of "TASK-1" is alive
+    And the status comes to mention "stalled" and "after a reminder"
+    And the file "~/told" contains "stalled" and "after a reminder"
 
   @MOVE-02
   Scenario: At a usage limit the fallback takes new tasks, and the conversation goes on at the reset

@@ -47,6 +47,13 @@ def test_what_a_person_asks_for_earns_another_reminder(event):
     assert outlook(run(("reminded", 12), (event, 30)), "turn-ended", 40).nudge.kind == "reminded"
 
 
+def test_a_failed_check_earns_another_reminder_only_if_the_agent_has_not_heard_of_it():
+    record = run(("reminded", 12), ("checked", 50))
+    assert outlook(record, "turn-ended", 40, now=60).nudge is None
+    record.check_unheard = True
+    assert outlook(record, "turn-ended", 40, now=60).nudge.kind == "reminded"
+
+
 def test_a_nudge_that_a_crash_cut_short_is_finished_unless_the_agent_had_it():
     record = run(("reminded", 12))
     record.typing = True
