@@ -1,6 +1,7 @@
 """Finds a workspace's transcripts, and reads their lines."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -14,6 +15,8 @@ from groundcrew.foundation import clock, untrusted
 
 # Well above a message with the largest pictures that a model takes.
 _MAX_LINE_BYTES = 1 << 26
+# JavaScript writes half of a character that it has cut in two, which makes the line invalid.
+_HALF_CHARACTER = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 
 
 class _NotBegun(Exception):
@@ -60,6 +63,8 @@ def whole_lines(file: BufferedReader) -> Iterator[bytes]:
         if not line.endswith(b"\n") and len(line) < _MAX_LINE_BYTES:
             file.seek(-len(line), os.SEEK_CUR)
             return
+        if b"\\ud" in line:
+            line = _HALF_CHARACTER.sub(lambda found: found[1] or rb"\ufffd", line)
         yield line
 
 

@@ -5,14 +5,15 @@ import time
 from groundcrew.config.model import Config
 from groundcrew.dispatch.past import PastRun, Work
 from groundcrew.dispatch.usage import usage_of
-from groundcrew.foundation import clock
 from groundcrew.run.record import Record
+from groundcrew.session.folder import SessionFolder
 from groundcrew.status.gather.runs import reported
 from groundcrew.status.model import Account, Gone, RunView
 
 
 def of_present(config: Config, record: Record, run: RunView) -> Account:
-    is_live = run.session == "alive" and run.state == "running"
+    exited = SessionFolder(record.slug).exit()
+    until = record.launched_at + exited.after_seconds if exited else time.time()
     return Account(
         task_id=run.task_id,
         title=run.title,
@@ -23,7 +24,7 @@ def of_present(config: Config, record: Record, run: RunView) -> Account:
         reason=run.reason,
         since=run.since,
         activity=run.activity,
-        seconds=record.seconds_launched(time.time() if is_live else clock.epoch(run.since)),
+        seconds=record.seconds_launched(until),
         work=[Work.of(seen) for seen in run.observed],
         checks=run.checks,
         checking=run.checking,

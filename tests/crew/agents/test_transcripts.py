@@ -101,3 +101,12 @@ def test_codex_counts_cached_tokens_once_and_a_forks_copy_not_at_all(tmp_path):
     append(tmp_path / "one.jsonl", meta, used("a"))
     append(tmp_path / "fork.jsonl", meta, used("a"), used("b"))
     assert usage(tmp_path, "codex") == of(2)
+
+
+def test_half_a_character_costs_neither_the_tokens_nor_the_text(tmp_path):
+    line = reply(1, "a")
+    line["message"]["content"] = "whole \U0001f600, cut \ud83d, spelt \\ud83d"
+    append(tmp_path / "s.jsonl", line)
+    assert usage(tmp_path) == of(1)
+    (entry,) = reading.entries(*reading.find("claude", [tmp_path], WORKSPACE, 0))
+    assert entry.text == "whole \U0001f600, cut \ufffd, spelt \\ud83d"
