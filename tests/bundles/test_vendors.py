@@ -272,3 +272,9 @@ def test_github_repos_name_their_clones():
     }
     with pytest.raises(SourceError, match="owner/name"):
         parse_repos("api")
+
+
+@on("github")
+def test_after_takes_a_github_issues_number(site, bundle):
+    site.add(description="After: #7")
+    assert bundle.tasks()[1]["after"] == ["acme/alpha#7"]
