@@ -59,9 +59,7 @@ def finish(
                 raise CrewError(_refusal(record))
             if has_waited and not (is_news or checking.is_under_way(record.slug)):
                 raise CrewError(_interruption(record))
-            limit = len(due) * config.settings.workspace.verify_timeout_milliseconds / 1000
-            wanted = Delivery(ending, allow_dirty, due, str(config.file), limit)
-            _ask_for(config, record, wanted, caller)
+            _ask_for(config, record, Delivery(ending, allow_dirty, due, str(config.file)), caller)
         while checking.is_under_way(found.slug) and not caller.has_gone():
             time.sleep(_GLANCE_SECONDS)
         if caller.has_gone():
@@ -136,8 +134,6 @@ def _ask_for(config: Config, record: Record, wanted: Delivery, caller: Caller) -
     is_same = record.delivery is not None and record.delivery.due == wanted.due
     joins = is_same and checking.is_under_way(record.slug)
     record.delivery = wanted
-    if not joins:
-        record.note("checking", ", ".join(due.repo for due in wanted.due))
     store.save(record)
     if not joins:
         checking.stop(config, record)

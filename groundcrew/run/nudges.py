@@ -54,8 +54,6 @@ def outlook(record: Record, activity: Activity, now: float) -> Outlook:
     if activity.kind == "working" or activity.waits_for_person:
         return Outlook(holds_slot=not activity.waits_for_person)
     events = _since_a_fresh_start(record)
-    if activity.kind == "turn-ended" and _awaits_its_check(record, events, now):
-        return Outlook(holds_slot=True)
     found = _after_typing(record, events, activity, now) or _next(events, activity, now)
     last = next((it for it in reversed(events) if it.event in (HINDERED, *get_args(Kind))), None)
     if found.nudge and last and last.event == HINDERED and _follows(last, activity):
@@ -77,12 +75,6 @@ def _since_a_fresh_start(record: Record) -> list[Event]:
     kinds = (*_FRESH_STARTS, "checked") if record.check_unheard else _FRESH_STARTS
     starts = [index for index, it in enumerate(record.events) if it.event in kinds]
     return record.events[max(starts, default=0) :]
-
-
-def _awaits_its_check(record: Record, events: list[Event], now: float) -> bool:
-    """It did run `crew done`, and its call timed out before `verify` had ended."""
-    limit = record.delivery.limit_seconds if record.delivery else 0
-    return any(it.event == "checking" and now < clock.epoch(it.ts) + limit for it in events)
 
 
 def _after_typing(
@@ -118,9 +110,7 @@ def _next(events: list[Event], activity: Activity, now: float) -> Outlook:
         if streak >= len(BACK_OFF_SECONDS) or len(times) >= MOST_OF_A_KIND:
             return Outlook(False, trouble=f"it still fails after {len(times)} tries to carry on")
         return Outlook(True, Nudge("carried_on", activity.since + BACK_OFF_SECONDS[streak]))
-    # Its next `crew done` is how it learns of a result that it did not wait for.
-    checked = [clock.epoch(it.ts) for it in events if it.event == "checked"]
-    if any(at > max(checked, default=0) for at in times_of("reminded")):
+    if times_of("reminded"):
         return Outlook(False, trouble="it stopped without `crew done`, even after a reminder")
     return Outlook(True, Nudge("reminded", activity.since + REMINDER_AFTER_SECONDS))
 

@@ -65,8 +65,6 @@ class Delivery(Stored):
     allow_dirty: bool
     due: list[Due]
     config_file: str
-    # For all of them. Past that, the checker must have died.
-    limit_seconds: float = 0
 
 
 class Check(Stored, kw_only=True):

@@ -9,7 +9,7 @@ from groundcrew.run import nudges, usage
 from groundcrew.run.activity import Activity, Usage
 from groundcrew.run.ledger import load_all
 from groundcrew.run.nudges import Nudge, Outlook
-from groundcrew.run.record import Delivery, Ending, Event, Record
+from groundcrew.run.record import Event, Record
 from groundcrew.run.snapshot import Snapshot
 from groundcrew.session.keyboard import is_interactive_shell
 from groundcrew.session.presence import Session
@@ -106,13 +106,3 @@ def test_only_a_shell_that_reads_commands_from_its_terminal_counts():
         assert is_interactive_shell(line.split())
     for line in ("", "sh agent.sh", "bash -lc claude", "ssh", "bash -e -o pipefail agent"):
         assert not is_interactive_shell(line.split())
-
-
-def test_one_that_gave_up_waiting_for_its_check_is_reminded_once_that_has_ended():
-    record = run(("reminded", 5), ("checking", 10))
-    record.delivery = Delivery(Ending("delivered"), False, [], "config", limit_seconds=600)
-    assert outlook(record, "turn-ended", 20, now=500) == Outlook(True)
-    assert outlook(record, "turn-ended", 20, now=700).trouble  # its checker has died
-    record.delivery = None
-    note(record, "checked", 550)
-    assert outlook(record, "turn-ended", 20, now=551).nudge.kind == "reminded"
