@@ -39,8 +39,8 @@ def main(file: Path, lock: Lock) -> None:
 def _is_needed(config: Config) -> bool:
     if not config.file.exists():
         return False
-    now = take_snapshot(ask_tmux=False)
-    running = (slug for slug, record in now.records.items() if record.state == "running")
+    now = take_snapshot(ask_tmux=False)  # so a run whose agent may be alive is `unknown`
+    running = (slug for slug, it in now.records.items() if now.condition_of(it) == "unknown")
     if any(SessionFolder(slug).has_live_agent() for slug in running):
         return True
     return bool(config.settings.notify) and events.may_have_news(now)
