@@ -13,6 +13,7 @@ Feature: crew knows what the real agent CLIs are doing
       - {when: Be overloaded, steps: [{refuse: {why: overloaded}}]}
       - {when: Be throttled, steps: [{refuse: {why: rate-limited}}]}
       - {when: Be limited, steps: [{refuse: {why: usage-limit, until: 4073572800}}]}
+      - {when: Be spent, steps: [{refuse: {why: usage-limit, seconds: 4000}}]}
       - {when: Be logged out, steps: [{refuse: {why: logged-out}}]}
       - when: Need leave
         steps:
@@ -50,14 +51,15 @@ Feature: crew knows what the real agent CLIs are doing
       | codex  | Be throttled    | one stumbled   | 429               |
       | codex  | Be logged out   | one logged-out | token has expired |
 
+  # claude gives no share for a reset as far off as the first task's.
   @REAL-31 @sandbox
-  Scenario Outline: A subscriber's <agent> says until when it is limited
+  Scenario Outline: A subscriber's <agent> says until when it is limited, and how much it has used
     Given claude and codex have a subscription whose token is fresh
     And the setting "sandbox" is null
-    And a file "~/todo.txt" with "Be limited repo:alpha id:one\n"
+    And a file "~/todo.txt" with "Be limited repo:alpha id:one\nBe spent repo:alpha id:two\n"
     And the setting "agents" is {default: <agent>, profiles: {<agent>: {}}}
     When the orchestrator ticks
-    Then the status comes to mention "one limited", "limited until" and "100% of its usage"
+    Then the status comes to mention "one limited", "two limited" and "100% of its usage"
     When I ask for the status of "todo-txt:one" as JSON
     Then the JSON output includes:
       """yaml
