@@ -8,7 +8,7 @@ that the user said picks a rule, and the calls made since then say which of its 
         - run: git status          # a call to the CLI's own shell tool
         - call: {tool: Read, input: {file_path: notes.md}}
         - say: All done.           # ends the turn, as does `- fail: MESSAGE`, an API error
-        - ask: Red or blue?        # the CLI's own dialog for a question, with two answers
+        - ask: Red or blue?        # the CLI's own dialog; codex has one only in plan mode
         - refuse: {why: overloaded, times: 1}
 
 `refuse` answers as the vendor does when it is `overloaded` (529), `rate-limited` (429), at a

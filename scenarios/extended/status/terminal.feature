@@ -18,6 +18,11 @@ Feature: The dashboard, attaching and completions
     Then the terminal shows "TASK-1 running" and "[bold]Reading[/bold] the code"
     When I press "Down"
     Then the terminal shows "Running the tests"
+    When the agent of "TASK-2" does:
+      """yaml
+      - run: crew activity asking '[bold]Red or blue?'
+      """
+    Then the terminal shows "TASK-2 asking" and "[bold]Red or blue?"
     When the session of "TASK-1" is killed
     Then the terminal shows "TASK-1 dead" and "Running the tests"
     When I press "q"
