@@ -23,8 +23,9 @@ def nothing_written(seen):
     except Exception:
         return True
 """
-JUDGE = """\
-printf '> '; while read line; do echo '{"reason": "It is.", "agrees": true}'; printf '> '; done"""
+# On the claude driver, whose turn ends with a line, where a REPL's has to be waited out.
+VERDICT = {"type": "result", "result": '{"reason": "It is.", "agrees": true}'}
+JUDGE = f"read line; printf '%s\\n' {shlex.quote(json.dumps(VERDICT))}"
 
 #: What was run, what it is edited to, and what rescoring says: `passed`, or part of its failure.
 CASES = {
@@ -85,7 +86,7 @@ def test_each_edit_gets_the_verdict_that_the_transcript_supports(project):
     judge = f"sh -c {shlex.quote(JUDGE)}"
     agents = {
         "bot": {"driver": "repl", "command": f"touch started; {project.bot}"},
-        "judge": {"driver": "repl", "command": f"touch started; {judge}", "dump": False},
+        "judge": {"driver": "claude", "command": f"touch started; {judge}"},
     }
     project.write("crewspec.yaml", json.dumps({"agents": agents}))
     project.write("steps/mine.py", CHECKS)
