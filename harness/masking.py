@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import string
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from html.entities import codepoint2name
@@ -30,6 +31,9 @@ ASSIGNMENT = re.compile(
           | (?P<bare>(?(yaml)[^\n,}]{1,4096}|[^\s"'\\]{1,4096})) )""",
     re.VERBOSE | re.MULTILINE,
 )
+#: In the name of a header, or of a field in a URL's query.
+CREDENTIAL = re.compile("|".join([*ENDINGS, "AUTH", "COOKIE"]), re.IGNORECASE)
+SCHEME = re.compile(r"^(?:Bearer|Basic|Token) +", re.IGNORECASE)
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 #: Keys whose values are the reports' own words, or the names of feature files.
@@ -88,19 +92,38 @@ class Secrets:
                 self.note({str(name): value for name, value in variables.items()})
             self.note_config(list(data.values()))
 
+    def note_endpoint(self, agent: object) -> None:
+        """What an agent's settings send as a credential, whatever its variable is called."""
+        for text in _credentials_in(agent) if isinstance(agent, dict) else []:
+            if variables := string.Template(text).get_identifiers():
+                self.names.update(variables)
+            else:
+                self.note({"KEY": SCHEME.sub("", text).replace("$$", "$")})
+
     def masked(self, data: Any) -> Any:
         """A text, or JSON's kind of data, with no secret left in it."""
         if not self.values:
             return data
         # Most secrets of an environment appear nowhere, and one quick look rules those out.
         everything = json.dumps(data)
-        forms = [_Form(text) for value in self.values for text in _forms_of(value)]
+        values = self.values.copy()  # a conversation's runs add to them from their threads
+        forms = [_Form(text) for value in values for text in _forms_of(value)]
         present = [form for form in forms if any(clue in everything for clue in form.clues)]
         return _masked_data(data, present, foreign=False) if present else data
 
 
 #: The run's, in each of its processes.
 SECRETS = pytest.StashKey[Secrets]()
+
+
+def _credentials_in(agent: dict[str, Any]) -> list[str]:
+    headers = agent.get("headers")
+    sent = [
+        ("api-key", agent.get("api-key", "")),
+        *(headers.items() if isinstance(headers, dict) else []),
+        *re.findall(r"[?&]([^=&]+)=([^&]+)", str(agent.get("url"))),
+    ]
+    return [str(value) for name, value in sent if CREDENTIAL.search(str(name))]
 
 
 def _forms_of(value: str) -> set[str]:

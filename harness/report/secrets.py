@@ -53,6 +53,9 @@ def _note_settings(config: pytest.Config, folders: Iterable[Path]) -> None:
     except settings.BadSettings as error:
         raise pytest.UsageError(str(error)) from None
     secrets.names.update(name for each in found for name in each.secrets)
+    for each in found:
+        for agent in each.agents.values():
+            secrets.note_endpoint(agent)
     secrets.note_config([each.agents for each in found])
     secrets.note_config(list(map(str, config.invocation_params.args)))
     secrets.note(os.environ)

@@ -206,3 +206,22 @@ def test_a_scenario_talks_to_an_endpoint_and_sends_no_key_unasked(server, projec
     project.scenario('When I say "Key?"\nThen "find" was called\nAnd the answer contains "CS"')
     assert project.run().returncode == 0
     assert "Authorization" not in server.requests[0]["headers"]
+
+
+def test_no_credential_of_an_endpoint_reaches_a_report(server, project):
+    project.environment["LOGIN"] = "from-a-variable"
+    settings = {
+        "driver": "http",
+        "url": server.url + "?v=plain-version&key=in-the-query",
+        "api-key": "written-out",
+        "headers": {"X-Auth": "Token ${LOGIN}", "X-Api-Key": "in-a-header", "X-Team": "plain-team"},
+    }
+    hidden = ["from-a-variable", "in-the-query", "written-out", "in-a-header"]
+    server.replies.append(whole(content=" ".join([*hidden, "plain-version plain-team"])))
+    project.write("crewspec.yaml", json.dumps({"agents": {"bot": settings}}))
+    project.scenario('When I say "Hello"\nThen the answer contains "Hi"')
+    said = project.run().stdout
+    assert "*** *** *** *** plain-version plain-team" in said
+    files = [file for file in (project.folder / "reports").rglob("*") if file.is_file()]
+    everything = said + "".join(file.read_text() for file in files)
+    assert [each for each in hidden if each in everything] == []
