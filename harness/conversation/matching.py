@@ -11,7 +11,7 @@ from ..gherkin.calls import NAME
 from ..world import regexes
 from ..world.matchers import composed, contains
 from .errors import Mistake
-from .values import PLACEHOLDER, Values, as_data, as_text, fill, placeholders, texts
+from .values import PLACEHOLDER, Values, as_data, as_text, fill, placeholders, texts, world_names
 
 JSON_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 CONSTANTS = {"true": True, "false": False, "null": None, "~": None}
@@ -39,7 +39,7 @@ class Pattern(Matcher):
     def __init__(self, source: str) -> None:
         super().__init__(source)
         try:
-            self._compile(dict.fromkeys(placeholders(source), "x"))
+            self._compile(dict.fromkeys([*placeholders(source), *world_names(source)], "x"))
         except re.error as error:
             raise Mistake(f"/{source}/ is not a regular expression: {error}") from None
 

@@ -14,7 +14,7 @@ from ..gherkin.lint.problem import Advice, shown
 from ..gherkin.places import ROW
 from ..gherkin.step_results import STEPS
 from ..masking import SECRETS
-from ..world.plugin import AGENT, open_world
+from ..world.plugin import AGENT, WORLD, open_world
 from ..world.world import World
 from .actions import Dispatch
 from .errors import Mistake
@@ -31,6 +31,7 @@ from .script import Script
 from .selection import MARKER, holds_conversation
 from .tags import NAMES
 from .transcript import MODEL_LABELLED, ConversationResult
+from .world_fixtures import NOT_THE_AGENTS, refuse_world_by_fixture
 from .writing import FIXTURE, is_world_step, new_script, refuse_other_step, write
 
 #: On an item from when its conversation begins.
@@ -73,10 +74,13 @@ def conversation(request: pytest.FixtureRequest) -> Script:
 def pytest_crewspec_put_off_call(request: pytest.FixtureRequest, call: StepCall) -> bool | None:
     """A world step is only written down, for each run to take."""
     item = request.node
-    if is_world_step(call) and item.get_closest_marker(MARKER) and holds_conversation(item):
-        write(request.getfixturevalue(FIXTURE), call, request.getfixturevalue)
-        return True
-    return None
+    if not (item.get_closest_marker(MARKER) and holds_conversation(item)):
+        return None
+    refuse_world_by_fixture(request, call)
+    if not is_world_step(call):
+        return None
+    write(request.getfixturevalue(FIXTURE), call, request.getfixturevalue)
+    return True
 
 
 def pytest_crewspec_before_call(request: pytest.FixtureRequest, call: StepCall) -> None:
@@ -88,6 +92,7 @@ def pytest_crewspec_before_call(request: pytest.FixtureRequest, call: StepCall) 
 @pytest.hookimpl(wrapper=True)
 def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, object]:
     item = pyfuncitem
+    had_a_world = WORLD in item.stash  # from an autouse fixture, which is meant for any scenario
     try:
         outcome = yield
         script = item.stash.get(SCRIPT, None)
@@ -95,6 +100,8 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
             return outcome
         if not holds_conversation(item):  # so it has not been held back until asked for
             raise Mistake('a conversation opens with the step: Given a conversation with "NAME"')
+        if WORLD in item.stash and not had_a_world:
+            raise Mistake(f"a step asked for the fixture `world`, {NOT_THE_AGENTS}")
         script.finish()
         result = (
             _rescored(item, script) if item.config.getoption("rescore") else _played(item, script)
@@ -151,7 +158,14 @@ def _folder(config: pytest.Config, typed: str) -> Path:
 def _world_opener(request: pytest.FixtureRequest, script: Script) -> Callable[[], World]:
     is_general = all(step.is_general for step in script.world_steps)
     kind = World if is_general else request.getfixturevalue("new_world")
-    return partial(open_world, request.node, request.getfixturevalue("worlds_folder"), kind)
+    folder, secrets = request.getfixturevalue("worlds_folder"), request.config.stash[SECRETS]
+
+    def open_one() -> World:
+        world = open_world(request.node, folder, kind)
+        world.cleanup.callback(lambda: secrets.note(world.env))  # before the run is shown
+        return world
+
+    return open_one
 
 
 def _rendering_of(item: pytest.Item) -> tuple[Scenario, list[str]]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from pytest_bdd.parser import Step
 
-from ..gherkin import calls
 from ..settings import choices
 from ..world.world import World
 from . import checks, judging
@@ -17,8 +16,8 @@ from .drivers.repl import CONTROL_CHARACTER
 from .errors import Mistake
 from .seen import NO_CALLS, Seen
 from .transcript import MODEL_LABELLED
-from .values import NAME, RUN_ID, placeholders
-from .world_steps import WorldStep, unknown_name
+from .values import NAME, RUN_ID, placeholders, world_names
+from .world_steps import WorldStep, may_give
 
 #: Finds an agent by name, or the one under test for None. It may not know the latter yet.
 AgentFinder = Callable[[str | None], Agent | None]
@@ -173,11 +172,6 @@ class Script:
     def expect(self, check: Check, label: str | None = None, last_turn: bool = False) -> None:
         self._require(check.subject)
         self._know_placeholders(f"{self._text}\n{self._doc}")
-        said = "\n".join(str(each.text) for each in self.actions if isinstance(each, Say))
-        meant = self.names.union(name for name, _ in calls.NAME.findall(said))
-        if name := unknown_name(self._wording(), self.world_steps, meant):
-            hint = f'to look for those very characters, write "{name[1:]}"'
-            raise Mistake(f"no earlier step gives {name} a value; {hint}")
         mark = f" ({MODEL_LABELLED})" if check.by_model else ""
         self._add(Verify(self._line, (label or self._wording()) + mark, check, last_turn))
 
@@ -294,4 +288,13 @@ class Script:
                 raise Mistake(
                     f'no earlier step remembers "{name}"; {choices(name, self.names)} '
                     f"(for the braces themselves, write \\{{{{{name}}}}})"
+                )
+        for written in world_names(text):
+            name = written[2:-1]
+            if name in self.names and not self.world_steps:
+                raise Mistake(f'here a remembered value is "{{{{{name}}}}}", and not {written}')
+            if not (name in self.names or may_give(self.world_steps, name)):
+                raise Mistake(
+                    f"no earlier step gives {written} a value "
+                    f"(for those very characters, write \\{written})"
                 )

@@ -8,7 +8,8 @@ from typing import Any
 
 NAME = re.compile(r"[a-z][a-z0-9_]*")
 PLACEHOLDER = re.compile(r"(\\?)\{\{ *([A-Za-z][\w-]*) *\}\}")
-_EITHER = re.compile(PLACEHOLDER.pattern + r"|\$\{[\w-]+\}")
+_WORLD_NAME = re.compile(r"(\\?)(\$\{[\w-]+(?::[^}]+)?\})")
+_EITHER = re.compile(f"{PLACEHOLDER.pattern}|{_WORLD_NAME.pattern}")
 _NOT_FOR_A_TERMINAL = re.compile("[\x7f-\x9f\u2028\u2029]")
 RUN_ID = "run_id"
 
@@ -24,15 +25,18 @@ def placeholders(text: str) -> list[str]:
     return [name for escaped, name in PLACEHOLDER.findall(text) if not escaped]
 
 
+def world_names(text: str) -> list[str]:
+    """Each as it is written: `${name}`."""
+    return [name for escaped, name in _WORLD_NAME.findall(text) if not escaped]
+
+
 def fill(text: str, values: Values, quote: Callable[[str], str] = str) -> str:
     """One pass, so a value that itself looks like a placeholder stays as it is."""
 
     def replacement(match: re.Match[str]) -> str:
-        escaped, name = match.groups()
-        if name is None:  # a name of the world; one that is not known stays as it is
-            return quote(values[match[0]]) if match[0] in values else match[0]
-        if escaped:
-            return match[0][1:]
+        if match[0].startswith("\\"):
+            return quote(match[0][1:])
+        name = match[2] or match[4]
         if name not in values:
             raise NotRemembered(name)
         return quote(values[name])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from ..gherkin.calls import NAME, StepCall
+from ..gherkin.calls import StepCall
 from ..gherkin.packs_needed import GENERAL
 from ..world.polling import Misuse
 from ..world.world import World
@@ -81,9 +81,9 @@ class WorldStep:
         return Check("world", judge)
 
 
-def unknown_name(text: str, steps: list[WorldStep], known: set[str]) -> str | None:
-    """A `${name}` that would stay as it is, and so always be absent from an answer."""
-    if not steps or not all(step.call.definition.pack for step in steps):
-        return None  # there are no names at all, or a step in Python may give any
-    given = {*BUILT_IN_NAMES, *known, *(step.arguments.get("name") for step in steps)}
-    return next((name[0] for name in NAME.finditer(text) if name[1] not in given), None)
+def may_give(steps: list[WorldStep], name: str) -> bool:
+    """Whether it may have a value after these. One of an author's own can give any."""
+    if not all(step.call.definition.pack for step in steps):
+        return True
+    named = [step.arguments.get("name") for step in steps if not step.variable]
+    return bool(steps) and name in (*BUILT_IN_NAMES, *named)

@@ -105,3 +105,66 @@ def test_what_goes_wrong_in_the_world_fails_that_run(project, cast):
     assert 'BROKE a step failed: I run "false"' in done.stdout
     assert "cannot reach an agent that has started" in done.stdout
     assert (project.folder / "cleared").exists()
+
+
+def test_nothing_of_the_world_is_lost_or_leaked_in_silence(project, cast):
+    cast(bot="eval(line)")
+    opening = 'Given a password\nAnd a conversation with "bot"'
+    feature(
+        project,
+        rf"""
+        Scenario: The characters themselves, and a secret
+          {opening}
+          When I say "os.environ['DB_PASSWORD'] + ' \${{api}}'"
+          Then the answer contains " \${{api}}"
+          And the answer matches / \${{api}}$/
+        Scenario: A name in a turn
+          {opening}
+          When I say "'${{api}}'"
+          Then the answer contains "api"
+        Scenario: A name in a check
+          {opening}
+          When I say "'1'"
+          Then the answer does not contain "${{api}}"
+        Scenario: Through a fixture
+          Given a shop
+          And a conversation with "bot"
+          When I say "'1'"
+          Then the answer contains "1"
+        Scenario: Through the request
+          Given a stall
+          And a conversation with "bot"
+          When I say "'1'"
+          Then the answer contains "1"
+        """,
+    )
+    project.write(
+        "conftest.py",
+        """
+        import pytest
+        from crewspec.steps import given
+
+        @pytest.fixture
+        def till(world): ...
+
+        @pytest.fixture
+        def shop(till): ...
+
+        @given("a shop")
+        def a_shop(shop): ...
+
+        @given("a stall")
+        def a_stall(request):
+            request.getfixturevalue("till")
+
+        @given("a password")
+        def password(world):
+            world.set_variable("DB_PASSWORD", "sesame"[::-1])
+        """,
+    )
+    said = project.run().stdout
+    assert "4 failed, 1 passed" in said
+    assert project.results()[0]["runs"][0]["events"][0]["answer"] == "*** ${api}"
+    assert said.count('no value was found for "${api}"') >= 2
+    assert 'gets the world through the fixture "shop"' in said
+    assert "asked for the fixture `world`" in said
