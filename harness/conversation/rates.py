@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import accumulate, count
+from statistics import NormalDist
 from typing import NamedTuple
 
 CONFIDENCE = 0.95
@@ -79,3 +80,18 @@ def differing(pairs: Sequence[tuple[Rate, Rate]], risk: float) -> Callable[[Rate
     lowest = [_fisher(*pair).lowest for pair in pairs]
     shares = next(n for n in count(1) if sum(each < risk / n for each in lowest) <= n)
     return lambda a, b: _fisher(a, b).p_value < risk / shares
+
+
+def fell_together(pairs: Sequence[tuple[Rate, Rate]], risk: float) -> bool:
+    """Whether the second rates are lower on the whole, by Mantel and Haenszel's test.
+
+    Those that stopped early are left out: each leans a little, and that would add up.
+    """
+    whole = [(a, b) for a, b in pairs if not (a.stopped_early or b.stopped_early)]
+    lost = variance = 0.0
+    for a, b in whole:
+        runs = a.runs + b.runs
+        share = (a.passes + b.passes) / runs
+        lost += share * b.runs - b.passes
+        variance += a.runs * b.runs * share * (1 - share) / (runs - 1)
+    return len(whole) > 1 and lost - 0.5 > NormalDist().inv_cdf(1 - risk) * math.sqrt(variance)

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 
 from .budget import Budget
 from .tags import Demands
-from .transcript import Run, is_settled
+from .transcript import Run
+
+#: One failure may settle the verdict, but it cannot tell a broken agent from an unlucky one.
+RUNS_TO_FIND_A_PASS = 4
 
 
 @dataclass(frozen=True)
@@ -46,4 +49,14 @@ class Repeats:
         planned, needed = self.demands.repeat, self.demands.min_passes
         if len(runs) + under_way >= planned:
             return False
-        return self.all_runs or not is_settled(runs, needed, planned)
+        passes = sum(run.outcome == "passed" for run in runs)
+        return self.all_runs or not may_stop(passes, len(runs), needed, planned)
+
+
+def may_stop(passes: int, runs: int, needed: int, planned: int) -> bool:
+    return is_settled(passes, runs, needed, planned) and (passes > 0 or runs >= RUNS_TO_FIND_A_PASS)
+
+
+def is_settled(passes: int, runs: int, needed: int, planned: int) -> bool:
+    """Whether the verdict would be the same however the rest of the runs went."""
+    return passes >= needed or passes + planned - runs < needed

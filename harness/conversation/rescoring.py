@@ -8,13 +8,14 @@ from ..gherkin.lint.problem import shown
 from ..masking import Secrets
 from .config import Agent
 from .errors import Mistake
+from .repeats import is_settled
 from .replay import Fidelity, Mismatch, Replay
 from .reporting import harmless
 from .run_context import RunContext
 from .saved import Saved, latest
 from .script import Script
 from .tags import Demands
-from .transcript import ConversationResult, Run, is_settled
+from .transcript import ConversationResult, Run
 from .turns import Turn
 
 
@@ -31,10 +32,11 @@ def rescore(
         raise Mistake(harmless(problem)) from None
     planned = saved.planned or len(runs)
     needed = demands(planned).min_passes
+    passes = sum(run.outcome == "passed" for run in runs)
     incomplete = saved.incomplete
     if unjudged:
         incomplete = harmless(f"the transcript cannot show whether this holds: {unjudged[0]}")
-    elif not (incomplete or is_settled(runs, needed, planned)):
+    elif not (incomplete or is_settled(passes, len(runs), needed, planned)):
         incomplete = "too few runs were saved; run it again with --all-runs"
     result = ConversationResult.of(saved.agent, needed, runs, planned, incomplete)
     result.rescored_from = shown(file)

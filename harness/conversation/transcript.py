@@ -116,12 +116,6 @@ def pass_rates(runs: list[Run]) -> list[PassRate]:
     return list(checks.values())
 
 
-def is_settled(runs: list[Run], needed: int, planned: int) -> bool:
-    """Whether the verdict would be the same however the rest of the runs went."""
-    passes = sum(run.outcome == "passed" for run in runs)
-    return passes >= needed or passes + planned - len(runs) < needed
-
-
 class ConversationResult(msgspec.Struct):
     version: int
     agent: str

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from ..conversation.changes import Change, Counts, changes
+from ..conversation.changes import TOO_FEW, Change, Counts, changes
 from ..conversation.transcript import ConversationResult
 from .results import NotResults, Results, Scenario, load, tally
 
 UNUSABLE_INPUT = 2
 UNCLEAR, NO_VERDICT = "unclear", "no verdict"
-KINDS = ("worse", NO_VERDICT, "better", UNCLEAR, "now skipped", "only in A", "only in B")
+BAD = ("worse", TOO_FEW, NO_VERDICT)
+KINDS = (*BAD, "better", UNCLEAR, "now skipped", "only in A", "only in B")
 
 
 class Pair(NamedTuple):
@@ -36,7 +37,7 @@ class Pair(NamedTuple):
         if self.b.conversation and self.b.conversation.get("incomplete"):
             return NO_VERDICT
         if self.rates:
-            return self.rates.direction or ("" if self.a.status == self.b.status else UNCLEAR)
+            return self.rates.verdict or ("" if self.a.status == self.b.status else UNCLEAR)
         if self.a.conversation and self.b.conversation and self.a.conversation.get("incomplete"):
             return UNCLEAR
         if self.a.status == self.b.status:
@@ -143,6 +144,10 @@ def _rate_rows(rates: Change) -> list[str]:
 def _summary(pairs: list[Pair]) -> list[str]:
     counts = Counter(pair.change or "the same" for pair in pairs)
     lines = [", ".join(f"{counts[kind]} {kind}" for kind in (*KINDS, "the same") if counts[kind])]
+    if counts[TOO_FEW]:
+        lines.append(
+            "Too few runs: it looks worse. To be sure, use --all-runs or a higher --repeat."
+        )
     if counts[UNCLEAR]:
         lines.append("Unclear: the counts cannot tell it from chance. Try a higher --repeat.")
     sides = [side for p in pairs if p.rates for side in (p.rates.runs.before, p.rates.runs.after)]
@@ -159,7 +164,7 @@ def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="crewspec compare",
         description="Put two runs side by side. Exits 1 if a scenario is worse in B than in A, "
-        "or is missing or has no verdict because B stopped early.",
+        "or is missing, has no verdict or has too few runs because B stopped early.",
         epilog="example: crewspec compare before/results.json reports/results.json",
     )
     for name in "AB":
@@ -175,5 +180,5 @@ def main(argv: list[str]) -> int:
     for line in [*_heading("A", a), *_heading("B", b), *rows, "", *_summary(pairs)]:
         print("".join(letter if letter.isprintable() else " " for letter in line))
     # A scenario that B left out by choice is no worse; one that it could not get to is.
-    bad = ("worse", NO_VERDICT, "only in A") if b.problems else ("worse", NO_VERDICT)
+    bad = (*BAD, "only in A") if b.problems else BAD
     return int(any(pair.change in bad for pair in pairs))

@@ -83,10 +83,10 @@ def test_what_a_judge_reports_does_not_stand_for_what_the_agent_spent(tmp_path):
 
 
 def test_a_change_is_called_only_when_the_counts_support_it(project, capsys):
-    def run(name, passes):
+    def run(name, passes, options=("--all-runs", "--jobs", "5")):
         step = f'And I run "echo $(($CREWSPEC_RUN_NUMBER <= {passes}))" beside the agent\n'
         project.scenario(f'{HELLO}{step}Then the shell output contains "1"', "@repeat:5")
-        return project.run("--all-runs", "--jobs", "5", "--report-dir", name).stdout
+        return project.run(*options, "--report-dir", name).stdout
 
     def compared(a, b):
         capsys.readouterr()
@@ -97,12 +97,15 @@ def test_a_change_is_called_only_when_the_counts_support_it(project, capsys):
     said = run("b", 5)
     assert "may be chance: One: was 4/5, 80% (28 to 100%), now 5/5, 100% (47 to 100%)" in said
     assert "turned" not in said
-    assert "\nworse: One: was 5/5" in run("c", 0)
+    assert "\ntoo few runs: One: was 5/5" in run("once", 0, ["--repeat", "1"])
+    code, said = compared("b", "once")
+    assert (code, "1 too few runs" in said) == (1, True)
+    assert "\nworse: One: was 5/5" in run("c", 0, [])
     code, said = compared("b", "a")
     assert (code, "1 unclear" in said, "worse" in said) == (0, True, False)
     code, said = compared("b", "c")
     assert code == 1
-    assert re.search(r"A 5/5, 100% \(47 to 100%\) +B 0/5, 0% \(0 to 53%\) +worse +the shell", said)
+    assert re.search(r"A 5/5, 100% \(47 to 100%\) +B 0/4, 0% \(0 to 61%\) +worse +the shell", said)
 
     released = project.folder / "b/results.json"
     data = json.loads(released.read_text())
