@@ -11,6 +11,9 @@ from groundcrew.status.model import Account
 from groundcrew.status.report.model import Report
 from groundcrew.status.sections import with_few_collisions
 
+# Whatever is held up, such as by a pause or a limit, comes before these.
+_LATER = {"failed": 1, "running": 2, "stopped": 3, "delivered": 4}
+
 
 def report(config: Config, since: float) -> Report:
     # The past is read last, so that a run that is reaped meanwhile is found there.
@@ -37,9 +40,9 @@ def report(config: Config, since: float) -> Report:
         and clock.epoch(run.record.completed_at) >= since
     ]
 
-    def place(task: Account) -> tuple[int, bool, bool, float]:
+    def place(task: Account) -> tuple[int, int, float]:
         rank = len(urgency) if task.gone else urgency.get(task.task_id, len(urgency))
-        return rank, bool(task.outcome), task.outcome == "delivered", clock.epoch(task.since)
+        return rank, _LATER.get(task.shown[0], 0), clock.epoch(task.since)
 
     return Report(
         version=1,

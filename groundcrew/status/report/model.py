@@ -13,7 +13,7 @@ class Report(Stored, kw_only=True):
     since: str
     # As they are now, however long ago they began; the most urgent first.
     problems: list[Problem]
-    # Those with a problem first, then the unfinished ones, then the rest as they ended.
+    # Those with a problem first, and the delivered ones last.
     tasks: list[Account]
     # Of the tasks whose usage is known.
     usage: Usage | None = None

@@ -46,8 +46,8 @@ class Task:
         return task["usage"]
 
     def compare(self):
-        # codex asks for a title in a thread of which it keeps no record.
-        replies = len(self.model.turns() if self.agent == "codex" else self.model.requests)
+        # codex and gemini keep no record of what their requests for a title take.
+        replies = len(self.model.requests if self.agent == "claude" else self.model.turns())
         served = {"input": replies * INPUT_TOKENS, "output": replies * OUTPUT_TOKENS}
         assert self.usage()["tokens"] == served | {"cacheRead": 0, "cacheWrite": 0}
 
