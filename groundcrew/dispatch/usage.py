@@ -28,4 +28,5 @@ def transcripts_of(config: Config, record: Record) -> list[Transcript]:
     if preset is None or preset.transcript_format is None:
         return []
     roots = preset.transcript_folders(launch, since)
-    return reading.find(preset.transcript_format, roots, launch.workspace, since)
+    starts = [record.start_folder, *record.repos]
+    return reading.find(preset.transcript_format, roots, launch.workspace, since, starts)

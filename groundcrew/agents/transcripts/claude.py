@@ -8,7 +8,6 @@ import msgspec
 from groundcrew.agents.transcripts import model
 from groundcrew.agents.transcripts.model import Count, Entry, Figures, Opening, Tokens, Usage
 from groundcrew.foundation.files import decode_json
-from groundcrew.sandbox.policy import is_within as is_within
 
 
 class _Usage(msgspec.Struct):

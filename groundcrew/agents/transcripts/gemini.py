@@ -1,9 +1,6 @@
 """Gemini CLI's chats, in which a message is written again whenever it changes."""
 
-import hashlib
-import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -11,9 +8,6 @@ import msgspec
 from groundcrew.agents.transcripts import model
 from groundcrew.agents.transcripts.model import Count, Entry, Figures, Opening, Tokens
 from groundcrew.foundation.files import decode_json
-
-# A repo may be `owner/name`, and have a `workingDirectory`.
-_START_FOLDERS = ("*/", "*/*/")
 
 
 class _Header(msgspec.Struct, rename="camel"):
@@ -56,15 +50,7 @@ class _Message(msgspec.Struct, rename="camel"):
 
 def opening(line: bytes) -> Opening | None:
     found = decode_json(line, _Header)
-    return Opening(found.start_time, found.project_hash) if found else None
-
-
-def is_within(place: str, workspace: str) -> bool:
-    """It names a folder by the hash of its path."""
-    below = [it for pattern in _START_FOLDERS for it in Path(workspace).glob(pattern)]
-    return any(
-        hashlib.sha256(os.fsencode(it)).hexdigest() == place for it in (Path(workspace), *below)
-    )
+    return Opening(found.start_time, folder_sha256=found.project_hash) if found else None
 
 
 def figures(line: bytes) -> Figures | None:

@@ -50,8 +50,9 @@ class Usage(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True):
 
 class Opening(msgspec.Struct, frozen=True):
     ts: str
-    # The folder that it began in, as the format names it.
-    place: str
+    # Where it began: a path, or only the hash of one.
+    folder: str = ""
+    folder_sha256: str = ""
 
 
 class Figures(msgspec.Struct, frozen=True):
@@ -80,8 +81,6 @@ class Format(Protocol):
     def figures(self, line: bytes) -> Figures | None: ...
 
     def entries(self, line: bytes) -> Iterator[Entry]: ...
-
-    def is_within(self, place: str, workspace: str) -> bool: ...
 
 
 def arguments_as_text(arguments: object) -> str:

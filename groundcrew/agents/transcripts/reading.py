@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
@@ -12,6 +12,7 @@ from typing import cast
 
 from groundcrew.agents.transcripts.model import Entry, Format, FormatName, Opening, Transcript
 from groundcrew.foundation import clock, untrusted
+from groundcrew.sandbox.policy import is_within
 
 # Well above a message with the largest pictures that a model takes.
 _MAX_LINE_BYTES = 1 << 26
@@ -24,16 +25,32 @@ class _NotBegun(Exception):
 
 
 def find(
-    name: FormatName, roots: Iterable[Path], workspace: Path, since: float
+    name: FormatName,
+    roots: Iterable[Path],
+    workspace: Path,
+    since: float,
+    starts: Sequence[str] = (),
 ) -> list[Transcript]:
-    """Those below the `roots` that were begun in the workspace since then, oldest first."""
+    """Those below the `roots` that were begun in the workspace since then, oldest first.
+
+    `starts` are the folders in it where an agent may have begun. They need not be there any more.
+    """
     here, found = os.path.realpath(workspace), {}
+
+    def is_ours(opening: Opening) -> bool:
+        if opening.folder:
+            return is_within(opening.folder, here)
+        from hashlib import sha256
+
+        folders = (os.fsencode(Path(here, start)) for start in ("", *starts))
+        return any(sha256(it).hexdigest() == opening.folder_sha256 for it in folders)
+
     for root in map(os.path.realpath, roots):
         for file in _written_since(root, since):
             with suppress(_NotBegun):
                 opening = _opening(transcript := Transcript(name, root, file))
                 began = clock.epoch(opening.ts)
-                if began >= since and format_of(transcript).is_within(opening.place, here):
+                if began >= since and is_ours(opening):
                     found[transcript] = began
     return sorted(found, key=found.__getitem__)
 

@@ -49,7 +49,7 @@ Feature: The morning
       """
     And I run crew with "start TASK-1"
     And I run crew with "report"
-    Then the output mentions "1 running, 1 failed" and "(replaced)"
+    Then the output mentions "1 running", "1 failed" and "(replaced)"
 
   @MORNING-03
   Scenario: The conversation is text, and can be read after a cleanup

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 
@@ -110,3 +111,12 @@ def test_half_a_character_costs_neither_the_tokens_nor_the_text(tmp_path):
     assert usage(tmp_path) == of(1)
     (entry,) = reading.entries(*reading.find("claude", [tmp_path], WORKSPACE, 0))
     assert entry.text == "whole \U0001f600, cut \ufffd, spelt \\ud83d"
+
+
+def test_a_chat_of_gemini_is_known_by_its_folder_even_once_that_has_gone(tmp_path):
+    folder = hashlib.sha256(f"{WORKSPACE}/alpha".encode()).hexdigest()
+    used = {"input": 105, "cached": 5, "output": 7, "thoughts": 3}
+    message = {"id": "a", "timestamp": at(2), "type": "gemini", "tokens": used}
+    append(tmp_path / "s.jsonl", {"projectHash": folder, "startTime": at(1)}, message, message)
+    assert counting.usage_in(reading.find("gemini", [tmp_path], WORKSPACE, 0, ["alpha"])) == of(1)
+    assert reading.find("gemini", [tmp_path], WORKSPACE, 0, ["beta"]) == []
