@@ -3,10 +3,10 @@
 import argparse
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, NoReturn
 
 from groundcrew import __version__
+from groundcrew.cli import values
 from groundcrew.foundation.errors import CrewError, did_you_mean
 
 TASK_HELP = "a task's id, its id at its source, or its slug"
@@ -35,65 +35,14 @@ def _formatter(prog: str) -> argparse.HelpFormatter:
     return argparse.RawDescriptionHelpFormatter(prog, width=80)
 
 
-def _text(value: str) -> str:
-    if not value.strip():
-        raise argparse.ArgumentTypeError("must not be empty")
-    return value
-
-
-def _days(value: str) -> float:
-    if not value.removesuffix("d").replace(".", "", 1).isdecimal():
-        raise argparse.ArgumentTypeError(f"{value!r} is not a number of days, such as 30")
-    return float(value.removesuffix("d"))
-
-
-def _port(value: str) -> int:
-    if not (value.isdecimal() and 0 < int(value) < 1 << 16):
-        raise argparse.ArgumentTypeError(f"{value!r} is not a port, such as 3000")
-    return int(value)
-
-
-def _percent(value: str) -> float:
-    number = value.removesuffix("%")
-    if not (number.replace(".", "", 1).isdecimal() and float(number) <= 100):
-        raise argparse.ArgumentTypeError(f"{value!r} is not a percentage, such as 85")
-    return float(number)
-
-
-def _moment(value: str) -> float:
-    from datetime import datetime
-
-    try:
-        when = datetime.fromtimestamp(int(value)) if value.isdecimal() else None
-        return (when or datetime.fromisoformat(value)).timestamp()
-    except (ValueError, OverflowError, OSError):
-        raise argparse.ArgumentTypeError(
-            f"{value!r} is not a time, such as 2030-01-31T05:30Z, or seconds since 1970"
-        ) from None
-
-
-def _since(value: str) -> float:
-    import time
-
-    number, unit = value[:-1], {"m": 60, "h": 3600, "d": 86400}.get(value[-1:].lower())
-    if unit and number.replace(".", "", 1).isdecimal():
-        return max(time.time() - float(number) * unit, 0)
-    with suppress(argparse.ArgumentTypeError):
-        if not value.isdecimal() and (moment := _moment(value)) <= time.time():
-            return max(moment, 0)
-    raise argparse.ArgumentTypeError(
-        f"{value!r} is not a span, such as 90m, 12h or 3d, or a past time, such as 2024-01-31T18:00"
-    )
-
-
 def _task(parser: Parser, *, optional: bool = False) -> None:
     nargs: dict[str, Any] = {"nargs": "?"} if optional else {}
-    parser.add_argument("task", metavar="TASK", type=_text, help=TASK_HELP, **nargs)
+    parser.add_argument("task", metavar="TASK", type=values.text, help=TASK_HELP, **nargs)
 
 
 def _tasks(parser: Parser, *, optional: bool = False) -> None:
     nargs = "*" if optional else "+"
-    parser.add_argument("task", metavar="TASK", type=_text, help=TASK_HELP, nargs=nargs)
+    parser.add_argument("task", metavar="TASK", type=values.text, help=TASK_HELP, nargs=nargs)
 
 
 def _flag(parser: Parser, name: str, meaning: str) -> None:
@@ -153,7 +102,7 @@ def _report(parser: Parser) -> None:
     parser.add_argument(
         "--since",
         metavar="WHEN",
-        type=_since,
+        type=values.since,
         default="12h",
         help="90m, 3d or a time; default: 12h",
     )
@@ -176,7 +125,11 @@ def _shell(parser: Parser) -> None:
 def _forward(parser: Parser) -> None:
     _task(parser)
     parser.add_argument(
-        "port", metavar="PORT", nargs="?", type=_port, help="default: those that it listens on"
+        "port",
+        metavar="PORT",
+        nargs="?",
+        type=values.port,
+        help="default: those that it listens on",
     )
 
 
@@ -190,7 +143,10 @@ def _resume(parser: Parser) -> None:
     _flag(parser, "--all", "every task whose agent is dead")
     _flag(parser, "--fresh", "start a new conversation in the same workspace")
     parser.add_argument(
-        "--message", metavar="TEXT", type=_text, help="for a live agent, or to reopen a run with"
+        "--message",
+        metavar="TEXT",
+        type=values.text,
+        help="for a live agent, or to reopen a run with",
     )
 
 
@@ -204,23 +160,30 @@ def _cleanup(parser: Parser) -> None:
 
 def _restore(parser: Parser) -> None:
     _task(parser, optional=True)
-    parser.add_argument("--entry", metavar="TIME", type=_text, help="one of TASK's, as listed")
+    parser.add_argument(
+        "--entry", metavar="TIME", type=values.text, help="one of TASK's, as listed"
+    )
     _flag(parser, "--forget", "delete from the attic for good, by TASK or by age")
-    parser.add_argument("--older-than", metavar="DAYS", type=_days, help="with --forget")
+    parser.add_argument("--older-than", metavar="DAYS", type=values.days, help="with --forget")
 
 
 def _repo(parser: Parser) -> None:
     add = _actions(parser)("add", "add a worktree of a repo to this task", "repo add acme/api")
-    add.add_argument("repo", metavar="REPO", type=_text, help="a clone below the base directory")
+    add.add_argument(
+        "repo", metavar="REPO", type=values.text, help="a clone below the base directory"
+    )
     _in_session(add)
 
 
 def _artifact(parser: Parser) -> None:
     example = "artifact add https://example.com/acme/api/pull/7 --kind pr --repo acme/api"
     add = _actions(parser)("add", "report something that this task produced", example)
-    add.add_argument("locator", metavar="LOCATOR", type=_text, help="a URL, a path or an id")
+    add.add_argument("locator", metavar="LOCATOR", type=values.text, help="a URL, a path or an id")
     add.add_argument(
-        "--kind", default="other", type=_text, help="such as pr, branch, document, ticket or file"
+        "--kind",
+        default="other",
+        type=values.text,
+        help="such as pr, branch, document, ticket or file",
     )
     add.add_argument("--title", help="a name for people to read")
     add.add_argument("--repo", help="the repo that it belongs to")
@@ -228,7 +191,7 @@ def _artifact(parser: Parser) -> None:
 
 
 def _progress(parser: Parser) -> None:
-    parser.add_argument("note", metavar="NOTE", type=_text, help="how it is going")
+    parser.add_argument("note", metavar="NOTE", type=values.text, help="how it is going")
     _in_session(parser)
 
 
@@ -237,8 +200,8 @@ def _activity(parser: Parser) -> None:
     parser.add_argument("kind", metavar="KIND", type=str.lower, choices=kinds, help="%(choices)s")
     parser.add_argument("text", metavar="TEXT", nargs="?", help="the question, or the error")
     _flag(parser, "--dialog", "a dialog is open, so nothing may be typed")
-    parser.add_argument("--until", metavar="TIME", type=_moment, help="when its usage resets")
-    parser.add_argument("--used", metavar="PERCENT", type=_percent, help="of its usage limit")
+    parser.add_argument("--until", metavar="TIME", type=values.moment, help="when its usage resets")
+    parser.add_argument("--used", metavar="PERCENT", type=values.percent, help="of its usage limit")
     _in_session(parser)
 
 
@@ -267,7 +230,7 @@ def _doctor(parser: Parser) -> None:
         "repo",
         metavar="REPO",
         nargs="?",
-        type=lambda value: _text(value).rstrip("/") or value,
+        type=lambda value: values.text(value).rstrip("/") or value,
         help="a clone below the base directory, to rehearse a task in",
     )
     _json(parser)
