@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _LINES_KEPT = 40
 _PREPARE_FAILED = "crew: the prepareWorktree hook failed in a new checkout, so verify did not run"
+_NO_SUBMODULES = "crew: the submodules of this commit could not be had, so verify did not run"
 
 
 def is_under_way(slug: str) -> bool:
@@ -52,7 +53,8 @@ def run(config: Config, record: Record, repo: str, commit: str, command: str) ->
         provisioner.check_out([repo])
         provisioner.copy_local_files(repo)
         hook = delivery.prepare_for(workspace, repo, config.settings)
-        script = _script(hook.command if hook else "", command)
+        has_submodules = (workspace.worktree(repo) / ".gitmodules").exists()
+        script = _script(hook.command if hook else "", command, has_submodules=has_submodules)
         limit = config.settings.workspace.verify_timeout_milliseconds
         finished = provisioning.run_hook(config, workspace, None, repo, script, limit)
     finally:
@@ -116,13 +118,20 @@ def _workspace(config: Config, record: Record, name: str = "") -> Workspace:
     )
 
 
-def _script(prepare: str, verify: str) -> str:
+def _script(prepare: str, verify: str, *, has_submodules: bool) -> str:
     """One sandbox runs both, so that the check finds what the hook put in its home."""
+    from groundcrew.workspace import submodules
+
     lines = ["exec 2>&1"]
     if prepare:
         # Its chatter would crowd out what the check says.
         lines.append(
             f'log=$(mktemp); /bin/sh -c {shlex.quote(prepare)} >"$log" 2>&1 || '
             f'{{ cat "$log"; rm "$log"; echo "{_PREPARE_FAILED}"; exit 1; }}; rm "$log"'
+        )
+    if has_submodules:
+        # The checkout only warns of one that it lacks, and a check could pass for want of its code.
+        lines.append(
+            f'git {shlex.join(submodules.UPDATE)} || {{ echo "{_NO_SUBMODULES}"; exit 1; }}'
         )
     return "\n".join([*lines, f"exec /bin/sh -c {shlex.quote(verify)}"])

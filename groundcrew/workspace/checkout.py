@@ -13,7 +13,7 @@ from groundcrew.foundation import names, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.git import agents_repos, layout
-from groundcrew.workspace import filtered, marker, repos
+from groundcrew.workspace import filtered, marker, repos, submodules
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import Workspace
 
@@ -64,7 +64,7 @@ class NewWorktree:
             else:
                 worktree.run("symbolic-ref", "HEAD", f"refs/heads/{self._workspace.branch}")
                 untrusted.delete(admin / "logs")
-        self._add_submodules(worktree, is_agents)
+        self._add_submodules(worktree, admin, clones, is_agents)
         self._move_into_place(admin)
 
     def _register_directly(self, start: str) -> Path:
@@ -128,12 +128,14 @@ class NewWorktree:
         if not written.ok:
             raise CrewError(f"cannot check out {self._repo}: {git.why_failed(written)}")
 
-    def _add_submodules(self, worktree: git.Git, is_agents: bool) -> None:
+    def _add_submodules(
+        self, worktree: git.Git, admin: Path, clones: Clones, is_agents: bool
+    ) -> None:
         """Those that the user has set up in the clone, and no others."""
         listing = untrusted.read(self._staged / ".gitmodules")
         if not listing:
             return
-        if is_agents and listing != untrusted.read(self._clone.cwd / ".gitmodules"):
+        if is_agents and not self._is_users(listing, clones):
             # The host would fetch from wherever an agent said, with the user's credentials.
             problem = f"the task's branch has changed .gitmodules in {self._repo}"
             self._log.warn("submodules_skipped", f"{problem}, so no submodule is checked out")
@@ -141,14 +143,22 @@ class NewWorktree:
         self._log.info("submodules_started", f"checking out the submodules of {self._repo}")
         # Without GIT_DIR and the like, which would reach each submodule's own git.
         plain = git.Git(self._staged, {}, worktree.settings, self._common)
-        update = ("submodule", "--quiet", "update", "--checkout", "--recursive")
-        updated = plain.attempt(*update, timeout=self._timeout)
+        updated = submodules.check_out(plain, admin, self._timeout)
         if not updated.ok:
             problem = f"could not check out the submodules of {self._repo}"
             self._log.warn("submodules_failed", f"{problem}: {git.why_failed(updated)}")
-        each = ("submodule", "--quiet", "foreach", "--recursive", 'printf "%s\\0" "$displaypath"')
-        for path in plain.fields(*each):
+        for path in submodules.commits_by_path(plain):
             self._relink_submodule(path)
+
+    def _is_users(self, listing: bytes, clones: Clones) -> bool:
+        """As in the clone, or on the default branch, which the clone's files may be far behind."""
+        if listing == untrusted.read(self._clone.cwd / ".gitmodules"):
+            return True
+        tip = clones.last_start_point(self._repo)
+        return (
+            bool(tip)
+            and listing == self._clone.attempt("cat-file", "blob", f"{tip}:.gitmodules").stdout
+        )
 
     def _relink_submodule(self, path: str) -> None:
         """Git joins a submodule and its git folder by relative paths, which a move would break."""

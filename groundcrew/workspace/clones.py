@@ -41,6 +41,11 @@ class Clones:
         """Waits for the fetch. None for a repo with no commits."""
         return self._fetch_of(repo).result()
 
+    def last_start_point(self, repo: str) -> str | None:
+        """As of the latest fetch."""
+        clone = git.in_clone(self._common(repo), self._base / repo)
+        return start_point.find(clone, self._settings)
+
     def has_branch(self, repo: str, branch: str) -> bool:
         common = self._common(repo)
         known = layout.has_branch(common, branch)

@@ -50,8 +50,12 @@ def _offer(workspace: Workspace, repo: str, settings: Settings) -> Offer | None:
         checkout, clone = git_folders(workspace, repo), clone_of(workspace, repo)
     except RepoNotCloned:
         return None
-    head = f"worktrees/{checkout.admin.name}/HEAD" if checkout.admin else None
-    commit = clone.resolve(head or f"refs/heads/{workspace.branch}")[0]
+    branch = f"refs/heads/{workspace.branch}"
+    head = f"worktrees/{checkout.admin.name}/HEAD" if checkout.admin else branch
+    commit, tip = clone.resolve(head, branch)
+    # People and later tasks take the branch, also if its worktree was left on an earlier commit.
+    if tip and commit != tip and (commit is None or clone.contains(tip, commit)):
+        commit = tip
     if commit is None:
         return None
     verify = verify_for(workspace, repo, settings)

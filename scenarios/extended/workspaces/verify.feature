@@ -89,3 +89,38 @@ Feature: A delivery is checked
     Then the file "~/heard" mentions "delivered with no commits: tests pass"
     When I ask for the status of "TASK-1"
     Then a line of the output mentions "empty" and "no commits in alpha"
+
+  @VERIFY-07 @sandbox
+  Scenario: A submodule is checked at the commit that is delivered, or the check fails
+    Given cloned repos "alpha" and "lib"
+    And the shell runs "git config --global protocol.file.allow always"
+    And the shell runs "git submodule add ../lib.git && git commit -m 'add lib' && git push" in "${BASE}/alpha"
+    And the setting "workspace.verify" is "! grep -r broken lib"
+    And "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - write: {alpha/lib/app.txt: broken}
+      - commit: {repo: alpha/lib, message: inner}
+      - commit: {repo: alpha, message: outer}
+      - run: "! crew done 2>&1"
+      """
+    Then the output mentions "not delivered" and "lib/app.txt:broken"
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: cd ${WORKSPACE:TASK-1}/alpha && echo '# hide it' >> .gitmodules && git commit -qam hide
+      - run: "! crew done 2>&1"
+      """
+    Then the output mentions "not delivered" and "submodules of this commit could not be had"
+
+  @VERIFY-08 @core
+  Scenario: Going back to an earlier commit does not spare the branch its check
+    Given the setting "workspace.verify" is "test ! -e broken"
+    And "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha, message: sound}
+      - write: {alpha/broken: it is}
+      - commit: {repo: alpha, message: broken}
+      - run: git -C ${WORKSPACE:TASK-1}/alpha checkout -q HEAD~ && ! crew done 2>&1
+      """
+    Then the output mentions "not delivered" and "exit status 1"
