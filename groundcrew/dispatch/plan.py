@@ -131,11 +131,9 @@ class _Planner:
 
     def _parent_of(self, task: Task) -> tuple[Handover | None, Wait | None]:
         found = self._chains.parent_of(task) if task.after else None
-        if isinstance(found, Wait):
-            return None, None if self._request.force else found
-        if found and self._request.force and self._lost_work(task, found):
-            return None, None
-        return found, None
+        if self._request.force and (isinstance(found, Wait) or self._lost_work(task, found)):
+            return self._chains.repos_only(task), None
+        return (None, found) if isinstance(found, Wait) else (found, None)
 
     @cached_property
     def _chains(self) -> Chains:

@@ -73,7 +73,7 @@ Feature: A task comes after another
   Scenario: What can never start is explained
     Given a file "~/todo.txt" with:
       """
-      One @crew id:one
+      One repo:alpha id:one
       Two @crew id:two after:one
       Hen @crew id:hen after:egg
       Egg @crew id:egg after:todo-txt:hen
@@ -92,4 +92,4 @@ Feature: A task comes after another
     And "todo-txt:typo" is queued as "ineligible" because of "check that id"
     And "todo-txt:both" is queued as "ineligible" because of "only one"
     When I run crew with "start two --force"
-    Then "todo-txt:two" is running
+    Then "todo-txt:two" is running with a worktree of "alpha"
