@@ -30,6 +30,11 @@ your artifacts first. If you could not finish, say so: `crew done --outcome fail
 """
 # These are typed into terminals too, so they hold nothing that a shell would act on.
 CARRY_ON = "Carry on with the task from where you stopped, and end with the crew done command."
+# To an agent that had asked for leave to do something, a bare "carry on" would read as a yes.
+AFTER_REBOOT = (
+    "The machine restarted. This message is automatic, so if you were waiting for a person, this "
+    f"is no answer: ask again. Otherwise: {CARRY_ON}"
+)
 REMINDER = (
     "Your turn ended, but the task stays open until you use the crew done command. Nobody is "
     "watching, so decide for yourself. If you cannot finish, give it --outcome failed, and say why."

@@ -1,5 +1,6 @@
 """Resumes the runs that a reboot ended, as slots allow and ahead of any new task."""
 
+from groundcrew.agents import prompts
 from groundcrew.config.model import Config
 from groundcrew.dispatch import provisioning, reopening
 from groundcrew.foundation.errors import CrewError, describe
@@ -40,7 +41,7 @@ def _resume(config: Config, record: Record, session: Session | None) -> bool:
         reopening.take_workspace(config, record)
         reopening.require_agent(config, record.agent_profile, fresh=False, message=record.feedback)
         presence.close(session)
-        provisioning.start_agent(config, record, reopen=True)
+        provisioning.start_agent(config, record, reopen=True, cue=prompts.AFTER_REBOOT)
     except (OSError, CrewError) as error:
         message = f"{task_id} was not resumed after the reboot: {describe(error)}"
         log.warn("reboot_resume_failed", message, **record.log_fields)

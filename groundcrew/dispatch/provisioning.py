@@ -137,11 +137,16 @@ def launch_of(config: Config, record: Record, *, reopen: bool = False) -> Launch
     )
 
 
-def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None:
-    """Launch a `provisioning` run, or resume any other, and record that it is running."""
+def start_agent(
+    config: Config, record: Record, *, reopen: bool = False, cue: str = prompts.CARRY_ON
+) -> None:
+    """Launch a `provisioning` run, or resume any other, and record that it is running.
+
+    A conversation that is reopened with no feedback is told the `cue`.
+    """
     workspace, request = workspace_of(config, record), launch_of(config, record, reopen=reopen)
     command = agent_command(request)
-    prompt = _prompt(config, record, command)
+    prompt = _prompt(config, record, command, cue)
     if len(prompt.encode()) > prompts.MAX_ARGUMENT_BYTES:
         prompt = prompts.IN_A_FILE.format(file=marker.write_note(workspace, "prompt.md", prompt))
 
@@ -162,10 +167,10 @@ def start_agent(config: Config, record: Record, *, reopen: bool = False) -> None
     changes.announce(config, record)
 
 
-def _prompt(config: Config, record: Record, command: AgentCommand) -> str:
+def _prompt(config: Config, record: Record, command: AgentCommand, cue: str) -> str:
     feedback = [prompts.FOLLOW_UP.format(message=record.feedback)] if record.feedback else []
     if command.reopens:
-        return feedback[0] if feedback else prompts.CARRY_ON
+        return feedback[0] if feedback else cue
     task = prompts.initial(
         config, record.task_id, record.title, record.description, record.repos, command.start
     )

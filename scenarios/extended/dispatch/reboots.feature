@@ -16,7 +16,7 @@ Feature: After a reboot
     And a line of the output mentions "TASK-3" and "slots-full"
     When the orchestrator is watching in the background
     Then the agent of "TASK-1" was launched 2 times
-    And the agent of "TASK-1" was given "--resume"
+    And the agent of "TASK-1" was given "--resume" and "this is no answer"
     And "TASK-3" is queued as "slots-full"
     And "TASK-2" has no session
     When the agent of "TASK-1" does:
