@@ -36,3 +36,10 @@ Feature: What is at fault is halted, and nothing else
     And the orchestrator ticks
     And I ask for the status
     Then the output does not mention "halted"
+
+  @BLAME-03
+  Scenario: A source whose claims keep failing
+    Given a backlog of 3 tasks
+    And the source fails on "update" with "tracker is down"
+    When I try to run crew with "start"
+    Then the file "~/heard" mentions "source fixture is halted" and "tracker is down"

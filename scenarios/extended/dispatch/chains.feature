@@ -93,3 +93,20 @@ Feature: A task comes after another
     And "todo-txt:both" is queued as "ineligible" because of "only one"
     When I run crew with "start two --force"
     Then "todo-txt:two" is running with a worktree of "alpha"
+
+  @CHAIN-05 @core
+  Scenario: It gets its parent's unpushed work in a submodule, though the clone's own files are behind
+    Given a cloned repo "lib"
+    And the shell runs "git config --global protocol.file.allow always"
+    And the shell runs "git submodule add ../lib.git && git commit -m 'add lib' && git push && git checkout -q HEAD~" in "${BASE}/alpha"
+    And a file "~/todo.txt" with "One repo:alpha id:one\nTwo @crew id:two after:one"
+    And the orchestrator ticks
+    And the agent of "todo-txt:one" does:
+      """yaml
+      - write: {alpha/lib/app.txt: patched}
+      - commit: {repo: alpha/lib, message: inner}
+      - commit: {repo: alpha, message: outer}
+      - done: delivered
+      """
+    When the orchestrator ticks
+    Then the file "${WORKSPACE:todo-txt:two}/alpha/lib/app.txt" contains "patched"
