@@ -8,7 +8,16 @@ import pytest
 from groundcrew import git
 from groundcrew.config.model import AgentSettings, Config, Settings, WorkspaceSettings
 from groundcrew.foundation import log, process
-from groundcrew.workspace import attic, marker, observe, provision, remove, repos, restore
+from groundcrew.workspace import (
+    attic,
+    marker,
+    observe,
+    provision,
+    remove,
+    repos,
+    restore,
+    start_point,
+)
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.model import workspace_for
 
@@ -39,7 +48,7 @@ class Host:
         # The script may have changed a clone, which crew looks at only every few seconds.
         git._configs.clear()
         repos._resolved.clear()
-        observe._start_points.clear()
+        start_point._found.clear()
         return done.stdout.strip()
 
     def clone(self, repo="alpha", *, branch="main", setup=":"):
