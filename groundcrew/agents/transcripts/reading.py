@@ -1,5 +1,6 @@
 """Finds a workspace's transcripts, and reads their lines."""
 
+import errno
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +17,8 @@ from groundcrew.sandbox.policy import is_within
 
 # Well above a message with the largest pictures that a model takes.
 _MAX_LINE_BYTES = 1 << 26
+# A power cut may leave a small hole.
+_MOST_HOLE_BYTES = 1 << 20
 # JavaScript writes half of a character that it has cut in two, which makes the line invalid.
 _HALF_CHARACTER = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 
@@ -71,7 +74,21 @@ def format_of(transcript: Transcript) -> Format:
 
 
 def opened(transcript: Transcript) -> BufferedReader:
-    return untrusted.open_below(Path(transcript.root), transcript.file)
+    file = untrusted.open_below(Path(transcript.root), transcript.file)
+    if _is_mostly_holes(file.fileno()):
+        file.close()
+        raise OSError(errno.EFBIG, "It is mostly holes", transcript.file)
+    return file
+
+
+def _is_mostly_holes(descriptor: int) -> bool:
+    """An agent can make a terabyte of them at once. A compressed file has few blocks too."""
+    status = os.fstat(descriptor)
+    if status.st_size <= 2 * 512 * status.st_blocks + _MOST_HOLE_BYTES:
+        return False
+    first_hole = os.lseek(descriptor, 0, os.SEEK_HOLE)
+    os.lseek(descriptor, 0, os.SEEK_SET)
+    return first_hole < status.st_size
 
 
 def whole_lines(file: BufferedReader) -> Iterator[bytes]:

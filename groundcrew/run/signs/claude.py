@@ -11,7 +11,7 @@ from typing import Literal
 import msgspec
 
 from groundcrew.foundation import files, untrusted
-from groundcrew.run.activity import Activity, Moment, Percent, Usage, fullest
+from groundcrew.run.activity import MAX_DETAIL_CHARACTERS, Activity, Moment, Percent, Usage, fullest
 from groundcrew.run.signs import transcript
 from groundcrew.run.signs.words import ToolInput, end_of_turn
 from groundcrew.session.signs import Signs, Whereabouts
@@ -97,7 +97,7 @@ def _failure(hook: _Hook, since: float, where: Whereabouts, usage: Usage | None)
             found.kind = "logged-out"
         case "billing_error":
             found.kind = "limited"
-        case "rate_limit" if _USAGE_LIMIT.search(found.detail or ""):
+        case "rate_limit" if _USAGE_LIMIT.search(found.detail or "", 0, MAX_DETAIL_CHARACTERS):
             found.kind = "limited"
             tail = transcript.part_of(hook.transcript_path, where.conversations, end=True)
             error = transcript.last_line(tail, _ErrorLine, b'"isApiErrorMessage":true')

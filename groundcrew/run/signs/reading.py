@@ -22,7 +22,11 @@ def activity_of(slug: str, session: Session | None = None) -> Activity | None:
     if signs.launched_at > time.time() + _CLOCK_SLACK_SECONDS:  # as when it has yet to start
         return None
     where = files.read_json(folder.whereabouts, Whereabouts)
-    found = _merged(said.read(signs), _from_cli(signs, where, slug, session) if where else None)
+    try:
+        of_cli = _from_cli(signs, where, slug, session) if where else None
+    except (OSError, ValueError, OverflowError):  # one agent's files must not stop every command
+        of_cli = None
+    found = _merged(said.read(signs), of_cli)
     if found is None or not 0 <= found.since <= time.time() + _CLOCK_SLACK_SECONDS:
         return None
     found.detail = found.detail and found.detail[:MAX_DETAIL_CHARACTERS]

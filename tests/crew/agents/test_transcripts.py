@@ -120,3 +120,9 @@ def test_a_chat_of_gemini_is_known_by_its_folder_even_once_that_has_gone(tmp_pat
     append(tmp_path / "s.jsonl", {"projectHash": folder, "startTime": at(1)}, message, message)
     assert counting.usage_in(reading.find("gemini", [tmp_path], WORKSPACE, 0, ["alpha"])) == of(1)
     assert reading.find("gemini", [tmp_path], WORKSPACE, 0, ["beta"]) == []
+
+
+def test_a_file_that_is_one_great_hole_is_not_read(tmp_path):
+    append(tmp_path / "s.jsonl", reply(1, "a"))
+    os.truncate(tmp_path / "s.jsonl", 1 << 27)
+    assert usage(tmp_path) is None
