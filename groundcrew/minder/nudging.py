@@ -5,10 +5,12 @@ import time
 from groundcrew.agents import prompts
 from groundcrew.commands.message import keyboard_of
 from groundcrew.config.model import Config
-from groundcrew.dispatch import provisioning
+from groundcrew.dispatch import provisioning, reopening
 from groundcrew.dispatch.workspaces import hand_in, workspace_of
+from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import map_parallel
+from groundcrew.notify import events
 from groundcrew.run import nudges, store
 from groundcrew.run.nudges import Nudge
 from groundcrew.run.record import Record
@@ -17,7 +19,7 @@ from groundcrew.run.snapshot import Snapshot
 from groundcrew.sandbox.folder import SandboxFolder
 from groundcrew.sandbox.runners import runner
 from groundcrew.session import presence
-from groundcrew.session.keyboard import Hindrance, NoPrompt
+from groundcrew.session.keyboard import NoPrompt
 
 # A screen may lag behind the sign that the turn has ended.
 _PATIENCE_SECONDS = 3
@@ -67,18 +69,17 @@ def _nudge(config: Config, now: Snapshot, seen: Record, nudge: Nudge) -> None:
 def _attempt(config: Config, now: Snapshot, record: Record, nudge: Nudge) -> None:
     try:
         _type(config, record, nudge, now.activities[record.slug].detail)
-    except Hindrance as hindrance:
+    except CrewError as hindrance:
         if time.time() < nudge.due + _PATIENCE_SECONDS:
             return
-        if (
-            nudge.kind == "continued"
-            and isinstance(hindrance, NoPrompt)
-            and _is_ours(config, record)
-        ):
-            _reopen(config, now, record)
-            return
-        if not (now.trouble_of(record) or "").endswith(str(hindrance)):
-            record.note(nudges.HINDERED, str(hindrance))
+        why = str(hindrance)
+        if nudge.kind == "continued" and isinstance(hindrance, NoPrompt):
+            if (objection := _objection_to_reopening(config, record)) is None:
+                _reopen(config, now, record, nudge)
+                return
+            why += f", and it cannot be resumed: {objection}"
+        if not (now.trouble_of(record) or "").endswith(why):
+            record.note(nudges.HINDERED, why)
             store.save(record)
 
 
@@ -97,16 +98,32 @@ def _type(config: Config, record: Record, nudge: Nudge, cause: str | None) -> No
     Log("session").info("agent_nudged", **record.log_fields, type=nudge.kind)
 
 
-def _is_ours(config: Config, record: Record) -> bool:
-    """Whether this process would launch it as it was launched, and so no less confined."""
+def _objection_to_reopening(config: Config, record: Record) -> str | None:
+    """This process must be able to launch it as it was launched, and so no less confined."""
     was_confined = SandboxFolder(record.slug).path.exists()
-    return record.config_file == str(config.file) and was_confined == runner.is_on()
+    if record.config_file != str(config.file) or was_confined != runner.is_on():
+        return "it was launched with another config or sandbox"
+    try:
+        reopening.take_workspace(config, record)
+        reopening.require_agent(config, record.agent_profile, fresh=False, message=None)
+    except CrewError as error:
+        return str(error)
+    return None
 
 
-def _reopen(config: Config, now: Snapshot, record: Record) -> None:
+def _reopen(config: Config, now: Snapshot, record: Record, nudge: Nudge) -> None:
     """A CLI may meet its limit with a dialog. That is never answered, so the run is paused."""
-    record.pause("its usage limit has reset, and it was not at its prompt")
+    if not nudge.is_noted:
+        record.note(nudge.kind, now.activities[record.slug].detail)
+    record.pause(nudges.REOPENING)
+    # So that it needs attention, if it stays paused.
+    record.at_limit, record.typing = nudges.REOPENING, False
     store.save(record)
-    presence.close(now.sessions[record.slug])
-    hand_in(config, workspace_of(config, record), record.all_repos)
-    provisioning.start_agent(config, record, reopen=True)
+    try:
+        presence.close(now.sessions[record.slug])
+        hand_in(config, workspace_of(config, record), record.all_repos)
+        provisioning.start_agent(config, record, reopen=True)
+    except (CrewError, OSError) as error:
+        record.at_limit = f"it could not be resumed after its usage limit: {describe(error)}"
+        store.save(record)
+        events.on_limit(config, record)

@@ -16,6 +16,8 @@ Kind = Literal["reminded", "carried_on", "continued"]
 HINDERED = "hindered"
 # The event for one that was noted, and typed only at a later attempt.
 TYPED_LATE = "typed_late"
+# The reason for the pause by which crew gets an agent out of a dialog about its limit.
+REOPENING = "its usage limit has reset, and it was not at its prompt"
 
 # Another prompt may be about to begin, such as a message that was queued.
 REMINDER_AFTER_SECONDS = 2
@@ -73,8 +75,12 @@ def resets_at(limited: Activity) -> float:
 def _since_a_fresh_start(record: Record) -> list[Event]:
     """A check that failed while nobody waited for it is one: the agent has yet to hear of it."""
     kinds = (*_FRESH_STARTS, "checked") if record.check_unheard else _FRESH_STARTS
-    starts = [index for index, it in enumerate(record.events) if it.event in kinds]
-    return record.events[max(starts, default=0) :]
+    start, is_reopening = 0, False
+    for index, it in enumerate(record.events):
+        if it.event in kinds and not (is_reopening and it.event == "resumed"):
+            start = index
+        is_reopening = it.event == "paused" and it.detail == REOPENING
+    return record.events[start:]
 
 
 def _after_typing(

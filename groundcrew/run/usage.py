@@ -20,27 +20,37 @@ class Report(Stored):
     limited_until: float = 0
     percent: float = 0
     percent_until: float = 0
+    limited_since: float = 0
 
 
 _REPORTS = Table("usage.json", "reports", Report, durable=False)  # by slug
 
 
 def report_of(profile: str, activity: Activity) -> Report:
-    limited_until = nudges.resets_at(activity) if activity.kind == "limited" else 0
-    if activity.usage is None:
-        return Report(profile, limited_until)
-    until = activity.usage.resets_at or activity.since + nudges.UNKNOWN_RESET_SECONDS
-    until = min(until, activity.since + nudges.LONGEST_LIMIT_SECONDS)
-    return Report(profile, limited_until, activity.usage.percent, until)
+    report = Report(profile)
+    if activity.kind == "limited":
+        report.limited_since, report.limited_until = activity.since, nudges.resets_at(activity)
+    if activity.usage:
+        until = activity.usage.resets_at or activity.since + nudges.UNKNOWN_RESET_SECONDS
+        report.percent = activity.usage.percent
+        report.percent_until = min(until, activity.since + nudges.LONGEST_LIMIT_SECONDS)
+    return report
 
 
 def reports(now: Snapshot) -> dict[str, Report]:
     """Those that still hold. An agent that has just run `crew done` has the latest figure."""
-    found = _REPORTS.load()
+    found, answered = _REPORTS.load(), []
     for slug, record in now.records.items():
         has_finished = record.is_complete and now.is_alive(slug)
-        if activity := activity_of(slug) if has_finished else now.activities.get(slug):
-            found[slug] = report_of(record.agent_profile, activity)
+        doing = activity_of(slug, now.sessions[slug]) if has_finished else now.activities.get(slug)
+        if doing:
+            found[slug] = report_of(record.agent_profile, doing)
+            if doing.prompted_at and doing.kind in ("turn-ended", "asking"):
+                answered.append((record.agent_profile, doing.prompted_at))
+    # A limit may end early, as when a person buys credit or changes the account.
+    for report in (it for it in found.values() if it.limited_until):
+        if any(name == report.profile and at > report.limited_since for name, at in answered):
+            report.limited_until = 0
     return {
         slug: report
         for slug, report in found.items()

@@ -150,7 +150,7 @@ class Account(Stored, kw_only=True):
 def _shown(run: RunView | Account) -> tuple[str, str]:
     """The word for a row, and since when it has held."""
     if run.activity and run.condition == "running" and run.activity.kind != "working":
-        return run.activity.kind, run.activity.since
+        return "stalled" if run.activity.trouble else run.activity.kind, run.activity.since
     return run.condition, run.since
 
 

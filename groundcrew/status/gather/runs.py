@@ -157,7 +157,7 @@ def _agent_problems(
         message = f"the run is paused, but its session {run.session_name} is alive"
         yield Problem(kind="stray", message=message, command=crew("attach", task))
     elif run.condition == "paused" and record.at_limit:
-        message = f"{record.at_limit}; resuming gives it more"
+        message = record.at_limit + ("; resuming gives it more" if record.limits_reached else "")
         yield Problem(kind="limit", message=message, command=crew("resume", task))
 
 

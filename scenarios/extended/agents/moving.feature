@@ -82,7 +82,7 @@ Feature: Talking to a live agent, and keeping it moving
     And the file "~/heard" contains "Carry on" and "Your turn ended"
     And the file "~/heard" has 2 lines
     And the session of "TASK-1" is alive
-    And the status comes to mention "stalled" and "after a reminder"
+    And the status comes to mention "TASK-1 stalled" and "after a reminder"
     And the file "~/told" contains "stalled" and "after a reminder"
 
   @MOVE-02
@@ -123,3 +123,15 @@ Feature: Talking to a live agent, and keeping it moving
     Then "TASK-2" is queued as "ineligible" because of "has used 90%"
     When I start "TASK-2"
     Then "TASK-2" is running
+
+  @MOVE-05
+  Scenario: An agent that could not be reopened at the reset is left alive, and a person is told
+    Given "TASK-1" has been dispatched
+    And the setting "agents.profiles.scripted.resume" is "no-such-agent {{prompt}}"
+    And the setting "agents.profiles.scripted.command" is "no-such-agent {{prompt}}"
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: crew activity limited --dialog --until $(($(date +%s) + 2))
+      """
+    Then the file "~/told" contains "stalled" and "no-such-agent"
+    And the session of "TASK-1" is alive

@@ -106,3 +106,31 @@ def test_only_a_shell_that_reads_commands_from_its_terminal_counts():
         assert is_interactive_shell(line.split())
     for line in ("", "sh agent.sh", "bash -lc claude", "ssh", "bash -e -o pipefail agent"):
         assert not is_interactive_shell(line.split())
+
+
+def test_reopening_at_a_limit_is_bounded_as_typing_is():
+    record = run()
+    for at in range(1, nudges.MOST_OF_A_KIND + 1):
+        for event in ("continued", "paused", "resumed"):
+            note(record, event, at)
+        record.events[-2].detail = nudges.REOPENING
+    assert "24 tries" in outlook(record, "limited", 100).trouble
+
+
+@pytest.mark.parametrize(
+    ("kind", "prompted_at", "is_held"),
+    [("turn-ended", 20, False), ("turn-ended", 5, True), ("working", 20, True)],
+)
+def test_a_limit_is_over_once_a_later_prompt_is_answered(
+    monkeypatch, tmp_path, kind, prompted_at, is_held
+):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+
+    def snapshot(name, activity):
+        record = run(name=name)
+        activities = {record.slug: activity}
+        return Snapshot({record.slug: record}, [], load_all(), {}, {}, True, activities, 30)
+
+    usage.remember(snapshot("gone", Activity(kind="limited", since=10, until=9999)))
+    later = snapshot("new", Activity(kind=kind, since=25, prompted_at=prompted_at))
+    assert bool(usage.holds(usage.reports(later), None, 30)) == is_held

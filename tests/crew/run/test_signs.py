@@ -7,10 +7,13 @@ import msgspec
 import pytest
 
 from groundcrew.foundation import clock, files
+from groundcrew.run import ledger, usage
 from groundcrew.run.activity import Activity, Usage
+from groundcrew.run.record import Record
 from groundcrew.run.signs import said
 from groundcrew.run.signs.reading import activity_of
 from groundcrew.run.signs.words import end_of_turn
+from groundcrew.run.snapshot import Snapshot
 from groundcrew.session.folder import SessionFolder
 from groundcrew.session.presence import Session
 from groundcrew.session.signs import Whereabouts, leaving
@@ -150,3 +153,37 @@ def test_the_turn_that_codex_ended_before_it_was_reopened_is_not_read(session):
     long_output = {"type": "function_call_output", "output": "x" * 600_000}
     rollout(watch(session, "codex"), "ours", 2000, long_output, {"type": "task_complete"})
     assert activity_of("task", NO_PANE) is None
+
+
+def test_a_time_that_no_clock_can_hold_is_no_sign(session):
+    folder = watch(session, "codex")
+    rollout(folder, "ours", 1, {"type": "task_started"})
+    with next(folder.rglob("ours")).open("a") as file:
+        file.write('{"timestamp":"0001-01-01T00:00:00","payload":{"type":"task_complete"}}\n')
+    assert activity_of("task", NO_PANE) is None
+
+
+def test_a_folder_that_cannot_be_listed_is_no_sign(session):
+    home = watch(session, "claude").parent
+    hook(session, "UserPromptSubmit", 20)
+    home.rename(home.with_name("moved"))
+    home.symlink_to(home)
+    assert activity_of("task") is None
+
+
+def test_only_the_start_of_an_error_is_searched(session):
+    """A search of it all takes time as its square."""
+    watch(session, "claude")
+    words = "out of " * 1000 + "credits"
+    hook(session, "StopFailure", 1, error="rate_limit", last_assistant_message=words)
+    assert activity_of("task").kind == "stumbled"
+
+
+def test_a_lingering_codex_costs_no_call_of_tmux(session, monkeypatch):
+    limit = {"rate_limits": {"primary": {"used_percent": 90, "resets_at": time.time() + 60}}}
+    rollout(watch(session, "codex"), "ours", 1, {"type": "task_started"}, limit)
+    monkeypatch.setenv("PATH", "")
+    record = Record.new("fixture:1", "codex", "/nowhere")
+    record.state = "complete"
+    now = Snapshot({"task": record}, [], ledger.load_all(), {}, {"task": NO_PANE})
+    assert usage.reports(now)["task"].percent == 90
