@@ -6,7 +6,7 @@ import msgspec
 
 from groundcrew.config.model import Config
 from groundcrew.dispatch import checking, neighbours, reconcile, remembering
-from groundcrew.dispatch.past import Parting
+from groundcrew.dispatch.past import Parting, Work
 from groundcrew.dispatch.workspaces import hand_in, remove_workspace, workspace_of
 from groundcrew.foundation import reserve
 from groundcrew.foundation.errors import CrewError, describe
@@ -99,8 +99,12 @@ def _tear_down(
     if outcome:
         writeback.complete(record, Ending(outcome=outcome), backlog.update)
         changes.announce(config, record)
-    work = remembering.measure(config, record)
-    removal = remove_workspace(config, record, force=options.force)
+    work: list[Work] = []
+
+    def measure() -> None:  # not before, since a reap that is refused is tried at every tick
+        work.extend(remembering.measure(config, record))
+
+    removal = remove_workspace(config, record, force=options.force, last_look=measure)
     parting: Parting = "reaped" if options.is_reap else "cleaned up"
     remembering.remember(config, record, parting, work, removal.summary)
     _forget(record)

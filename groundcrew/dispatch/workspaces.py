@@ -1,6 +1,6 @@
 """Joins a run, which is reported, to its workspace, which is observed."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -94,6 +94,7 @@ def remove_workspace(
     force: bool,
     only: Sequence[str] | None = None,
     delete_branches: Collection[str] | None = None,
+    last_look: Callable[[], None] | None = None,
 ) -> Removal:
     """Removes the whole workspace, or `only` some of its worktrees, saving what is nowhere else."""
     from groundcrew.workspace.remove import remove
@@ -109,6 +110,7 @@ def remove_workspace(
         delete_branches=delete_branches,
         keep_folder=only is not None,
         record=msgspec.json.encode(record),
+        last_look=last_look,
     )
     if removal.summary:
         Log("workspace").info(

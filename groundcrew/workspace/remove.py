@@ -6,7 +6,7 @@ never half there and looking like an agent's deletions, and the removal can simp
 
 import errno
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,11 +37,13 @@ def remove(
     delete_branches: Collection[str] | None = None,
     keep_folder: bool = False,
     record: bytes | None = None,
+    last_look: Callable[[], None] | None = None,
 ) -> Removal:
     """Raises Dirty unless forced, and CrewError if something could not be saved or deleted.
 
     `delete_branches` names the repos whose task branch may go; None means all of them.
     `keep_folder` removes only the worktrees of `repos`. `record` is kept with whatever is saved.
+    `last_look` is called while all is still there, unless the removal is refused.
     """
     existed = os.path.lexists(workspace.directory)
     try:
@@ -49,6 +51,8 @@ def remove(
         found = survey(workspace, repos, delete_branches, keep_folder=keep_folder)
         if not force and found.refusal:
             raise found.refusal
+        if last_look:
+            last_look()
         entry = save.save(workspace, found, record)
         _delete(workspace, found, keep_folder)
     except OSError as error:
