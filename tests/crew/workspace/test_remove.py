@@ -277,6 +277,15 @@ def test_a_workspace_from_an_earlier_config_is_removed(host):
     assert not moved.directory.exists()
 
 
+def test_the_last_look_is_taken_only_if_the_workspace_goes(host):
+    host.sh(host.worktree(), "echo new > new")
+    seen = []
+    with pytest.raises(Dirty):
+        host.remove(last_look=lambda: seen.append("refused"))
+    host.remove(force=True, last_look=lambda: seen.extend(host.facts().dirty))
+    assert seen == ["new"]
+
+
 def test_a_preview_changes_nothing(host):
     host.sh(host.worktree(), WORK)
     before = contents(host.workspace().directory)
