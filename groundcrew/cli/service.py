@@ -59,7 +59,7 @@ def _warnings(config: Config) -> list[str]:
     if names := environment.missed_by_agents(config):
         found.append(
             f"the service's agents will not get {', '.join(names)} from this shell. If they need "
-            'that, see "As a service" in docs/overnight.md.'
+            'that, see "As a service" in docs/service.md.'
         )
     if not runner.is_on():
         found.append("GROUNDCREW_SANDBOX is off here, so the service's agents have no sandbox.")
