@@ -38,14 +38,14 @@ Feature: crew knows what the real agent CLIs are doing
     Examples:
       | agent  | task            | shown          | detail            |
       | claude | Be slow         | one running    | agent working     |
-      | claude | Just stop       | one turn-ended | That is all.      |
+      | claude | Just stop       | one stalled    | That is all.      |
       | claude | Ask in words    | 0 of 4 slots   | asking: Red or    |
       | claude | Ask in a dialog | 0 of 4 slots   | asking: Green or  |
       | claude | Be overloaded   | one stumbled   | 529               |
       | claude | Be throttled    | one stumbled   | 429               |
       | claude | Be logged out   | one logged-out | token has expired |
       | codex  | Be slow         | one running    | agent working     |
-      | codex  | Just stop       | one turn-ended | That is all.      |
+      | codex  | Just stop       | one stalled    | That is all.      |
       | codex  | Ask in words    | 0 of 4 slots   | asking: Red or    |
       | codex  | Be overloaded   | one stumbled   | 529               |
       | codex  | Be throttled    | one stumbled   | 429               |
@@ -86,7 +86,7 @@ Feature: crew knows what the real agent CLIs are doing
       """
     When I pause "todo-txt:one"
     And I resume "todo-txt:one" with the message "Just stop"
-    Then the status comes to mention "one turn-ended" and "That is all."
+    Then the status comes to mention "one stalled" and "That is all."
 
     Examples:
       | agent  | task            | question    |
@@ -103,6 +103,6 @@ Feature: crew knows what the real agent CLIs are doing
     And a file "~/todo.txt" with "Just stop repo:alpha id:one\n"
     And the setting "agents" is {default: claude, profiles: {claude: {}}}
     When the orchestrator ticks
-    Then the status comes to mention "one turn-ended"
+    Then the status comes to mention "one stalled"
     And the screen of "todo-txt:one" shows "Line of mine"
     And the model's latest request holds "Hook of mine"
