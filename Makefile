@@ -5,7 +5,7 @@ BEYOND := scenarios/extended/beyond-the-catalog
 TEST_PROGRAMS := git git-lfs git-crypt tmux bwrap ssh sshd gpg openssl curl npm chromium zsh fish jq sqlite3 less
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
-	test-definitions test-damage test-projects test-aruba test-model bench docs
+	test-night test-definitions test-damage test-projects test-aruba test-model bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -32,8 +32,12 @@ test-model: .venv/installed-dev ## Conversations with a small real model, served
 	@scripts/need curl
 	scripts/test-model
 
+test-night: .venv/installed-dev ## Thirty tasks, the real agent CLIs, many faults and no person
+	@scripts/need git tmux bwrap npm
+	scripts/test-agents -q -s tests/night/night.py
+
 test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of every command
-	$(BIN)/pytest -n auto --all-crashes scenarios/extended/*/crashes.feature
+	$(BIN)/pytest -n auto --all-crashes scenarios/extended/*/crashes.feature tests/crew/test_nudge_crashes.py
 
 test-git: .venv/installed-dev test-programs ## Compare git in the sandbox with a plain clone
 	scripts/test-git

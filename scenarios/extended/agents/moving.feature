@@ -106,6 +106,17 @@ Feature: Talking to a live agent, and keeping it moving
       """
     Then the file "~/heard" contains "Carry on"
 
+  @MOVE-04
+  Scenario: A dialog at a usage limit is not answered; the conversation is reopened instead
+    Given the agent will, on launch 1:
+      """yaml
+      - run: {command: "sh ~/listen limited --dialog --until $(($(date +%s) + 2))", terminal: true}
+      """
+    And "TASK-1" has been dispatched
+    Then the agent of "TASK-1" was launched 2 times
+    And the agent of "TASK-1" was given "--resume" and "Carry on"
+    And the file "~/heard" has 0 lines
+
   @MOVE-03
   Scenario: A profile that has used too much takes no new task, even once its agent has gone
     Given the setting "orchestrator.sessionLimitPercentage" is 85
