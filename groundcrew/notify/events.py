@@ -55,7 +55,7 @@ def look(config: Config, snapshot: Snapshot) -> None:
                 lines = screens.last_lines(SessionFolder(slug).last_screen())
                 box.put(notices.died(record, cause_of_death(record), lines))
             case "running" if trouble := snapshot.trouble_of(record):
-                box.put(notices.stalled(record, snapshot.activities[slug].since, trouble))
+                box.put(notices.stalled(record, trouble))
             case "running" if (doing := snapshot.activity_of(record)) and doing.explains_stillness:
                 box.put(notices.held_up(record, doing))
             case "running" if still := quiet.get(slug):

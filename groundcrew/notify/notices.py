@@ -5,6 +5,7 @@ It is in `waiting/` until the minder takes it, and in `told/` from then on.
 
 import os
 import time
+import zlib
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -87,10 +88,13 @@ def quiet(record: Record, since: float, lines: list[str]) -> Occasion:
     return Occasion(_name(record, "quiet", since), notice)
 
 
-def stalled(record: Record, since: float, trouble: str) -> Occasion:
+def stalled(record: Record, trouble: str) -> Occasion:
+    """Not at each turn, or a person who has attached would hear of their every answer."""
     notice = _notice(record, "stalled", f"needs you: {trouble}", clock.now())
     notice.message = trouble
-    return Occasion(_name(record, "stalled", since), notice)
+    asked = record.latest("feedback")
+    since = max(record.launched_at, clock.epoch(asked.ts) if asked else 0)
+    return Occasion(_name(record, f"stalled{zlib.crc32(trouble.encode())}", since), notice)
 
 
 def held_up(record: Record, activity: Activity) -> Occasion:
