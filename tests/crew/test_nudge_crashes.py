@@ -6,7 +6,9 @@ import pytest
 
 AGENT = """
 crew activity turn-ended
-while read -r line; do echo "$line" >> ~/heard; crew activity working; crew activity turn-ended; done
+while read -r line; do
+    echo "$line" >> ~/heard; crew activity working; crew activity turn-ended
+done
 """
 # The first paste is of the text, and the second of Enter.
 TMUX = """
