@@ -5,19 +5,22 @@ import re
 import uuid
 from collections.abc import Mapping
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from groundcrew.agents import script
 from groundcrew.agents.model import AgentCommand, Launch
-from groundcrew.agents.preset import Preset
 from groundcrew.agents.profiles import program_of
 from groundcrew.config.model import PRESET_NAMES
 from groundcrew.foundation import untrusted
 from groundcrew.sandbox.runners import runner
 
+if TYPE_CHECKING:
+    from groundcrew.agents.preset import Preset
 
-def preset_of(launch: Launch) -> Preset | None:
+
+def preset_of(launch: Launch) -> "Preset | None":
     """The CLI that the profile starts. A command of the user's own needs its login too."""
     if launch.guest:
         return None
@@ -26,16 +29,16 @@ def preset_of(launch: Launch) -> Preset | None:
     return _load(name) if name in PRESET_NAMES else None
 
 
-def every_preset() -> list[Preset]:
+def every_preset() -> "list[Preset]":
     return [_load(name) for name in PRESET_NAMES]
 
 
-def model_apis(preset: Preset | None, environment: Mapping[str, str]) -> list[str]:
+def model_apis(preset: "Preset | None", environment: Mapping[str, str]) -> list[str]:
     """The hosts of its vendor. An agent that crew does not know may use any vendor."""
     return [api for it in _candidates(preset) for api in it.model_apis(environment)]
 
 
-def side_hosts(preset: Preset | None) -> list[str]:
+def side_hosts(preset: "Preset | None") -> list[str]:
     return [host for it in _candidates(preset) for host in it.side_hosts]
 
 
@@ -70,10 +73,10 @@ def _best_start(launch: Launch) -> str:
     return folders[-1] if folders else ""
 
 
-def _candidates(preset: Preset | None) -> list[Preset]:
+def _candidates(preset: "Preset | None") -> "list[Preset]":
     return [preset] if preset else every_preset()
 
 
-def _load(name: str) -> Preset:
+def _load(name: str) -> "Preset":
     preset: Preset = import_module(f"groundcrew.agents.presets.{name}").PRESET
     return preset

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import checking, neighbours, reconcile, remembering
+from groundcrew.dispatch import checking, neighbours, remembering
 from groundcrew.dispatch.past import Parting, Work
 from groundcrew.dispatch.workspaces import hand_in, remove_workspace, workspace_of
 from groundcrew.foundation import reserve
@@ -72,12 +72,14 @@ def _tear_down(
 ) -> Cleanup:
     neighbours.require_ours(workspace_of(config, record).directory)
     task_id, session = record.task_id, sessions.get(record.slug)
-    settles = not record.is_complete and not options.dry_run
-    if settles and reconcile.settle(config, backlog, record, sessions) == "clear":
-        writeback.give_up_claim(ledger.load(task_id), backlog.update)
-        if record.replaces is None:
-            return Cleanup(task_id, ended_as="stopped")
-        record, session = record.replaces, None  # back in place, with its workspace
+    if not record.is_complete and not options.dry_run:
+        from groundcrew.dispatch import reconcile
+
+        if reconcile.settle(config, backlog, record, sessions) == "clear":
+            writeback.give_up_claim(ledger.load(task_id), backlog.update)
+            if record.replaces is None:
+                return Cleanup(task_id, ended_as="stopped")
+            record, session = record.replaces, None  # back in place, with its workspace
     outcome = record.cleanup_outcome
 
     # A refusal must come before an agent is stopped, or a person thrown out of its session.

@@ -7,7 +7,6 @@ WORKSPACE/.groundcrew/git/<repo>/
     given.json    the refs and settings that it got from the clone
 """
 
-import json
 import os
 import zlib
 from contextlib import suppress
@@ -163,6 +162,8 @@ def refs_in_clone(slug: str) -> str:
 
 
 def read(file: Path, shape: type[T]) -> T | None:
+    import json
+
     with suppress(OSError, ValueError):
         return msgspec.convert(json.loads(file.read_bytes()), shape)
     return None
@@ -170,6 +171,8 @@ def read(file: Path, shape: type[T]) -> T | None:
 
 def write(file: Path, value: Agreed | Given) -> None:
     """With the standard library's JSON, which can hold a name that is not UTF-8."""
+    import json
+
     untrusted.write(file.parent, file.name, json.dumps(msgspec.to_builtins(value)).encode())
 
 

@@ -10,7 +10,7 @@ import msgspec
 
 from groundcrew import git
 from groundcrew.config.model import WorkspaceSettings
-from groundcrew.foundation import excerpts, files, jsonc, process, untrusted
+from groundcrew.foundation import files, jsonc, process, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.text import abbreviated
 from groundcrew.workspace.model import Workspace
@@ -99,6 +99,8 @@ def choose(
 def hook_failure(
     repo: str, command: str, finished: process.Finished, keep_in: Path | None
 ) -> CrewError:
+    from groundcrew.foundation import excerpts
+
     endings = {
         "time": "timed out (workspace.prepareTimeoutMilliseconds)",
         "output": "printed too much",

@@ -1,7 +1,6 @@
 """Lists of allowed hosts: `host`, `*.host` and either with `:port`."""
 
 import re
-import socket
 from collections.abc import Iterable
 
 import msgspec
@@ -80,13 +79,14 @@ def is_local(host: str) -> bool:
     """Whether it spells this machine or its link, where a cloud's metadata service is."""
     if host.endswith(".localhost"):
         return True
+    import socket
+    from ipaddress import ip_address
+
     try:
         # As the resolver reads it, to which `127.2`, `0x7f000002` and `0` are numbers too.
         packed = socket.inet_pton(socket.AF_INET6, host) if ":" in host else socket.inet_aton(host)
     except OSError:
         return ":" in host
-    from ipaddress import ip_address
-
     ip = ip_address(packed)
     ip = getattr(ip, "ipv4_mapped", None) or ip
     return ip.is_loopback or ip.is_link_local or not any(ip.packed[:-3])
