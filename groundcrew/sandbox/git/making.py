@@ -7,6 +7,7 @@ from pathlib import Path
 from groundcrew import git
 from groundcrew.config.model import GitSettings
 from groundcrew.foundation import files, untrusted
+from groundcrew.foundation.parallel import Job
 from groundcrew.git import config_file, layout, snapshot
 from groundcrew.git import private as stored
 from groundcrew.git.private import Agreed, Given, PrivateRepo
@@ -20,12 +21,14 @@ def make(private: PrivateRepo, settings: GitSettings) -> None:
     untrusted.delete(draft)
     draft.mkdir(parents=True)
     folder, users_stamp = draft / stored.REPOSITORY, private.users_stamp()
-    outer = giving.users_refs(private)
-    given = Given(int(time.time()), giving.plain_refs(outer), giving.settings(private))
+    listing = Job(lambda: giving.users_refs(private))
+    config = giving.settings(private)
+    branch = private.branch.removeprefix("refs/heads/")
+    git.init(folder, dict(config).get("extensions.objectformat"), branch)
+    outer = listing.result()
+    given = Given(int(time.time()), giving.plain_refs(outer), config)
     given.shallow = giving.shallow_commits(private.common)
 
-    branch = private.branch.removeprefix("refs/heads/")
-    git.init(folder, dict(given.settings).get("extensions.objectformat"), branch)
     config_file.write(folder, "config", [*given.settings, ("core.bare", "false")])
     is_near = snapshot.can_link(private.common, draft)
     snapshot.extend(
