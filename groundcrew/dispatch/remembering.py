@@ -1,5 +1,7 @@
 """Puts a run into the `past`, before its workspace or its record goes."""
 
+from typing import TYPE_CHECKING
+
 from groundcrew.agents.transcripts import counting
 from groundcrew.config.model import Config
 from groundcrew.dispatch import past
@@ -10,9 +12,12 @@ from groundcrew.foundation.errors import describe
 from groundcrew.foundation.log import Log
 from groundcrew.run.record import Record
 
+if TYPE_CHECKING:
+    from groundcrew.workspace.survey import Survey
 
-def measure(config: Config, record: Record) -> list[past.Work]:
-    return [past.Work.of(seen) for seen in observe_run(config, record)]
+
+def measure(config: Config, record: Record, surveyed: "Survey | None" = None) -> list[past.Work]:
+    return [past.Work.of(seen) for seen in observe_run(config, record, surveyed)]
 
 
 def remember(

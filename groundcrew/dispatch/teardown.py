@@ -21,6 +21,7 @@ from groundcrew.session.folder import SessionFolder
 from groundcrew.session.presence import Session
 from groundcrew.sources.backlog import Backlog
 from groundcrew.workspace import remove, room
+from groundcrew.workspace.survey import Survey
 
 log = Log("dispatch")
 
@@ -103,8 +104,9 @@ def _tear_down(
         changes.announce(config, record)
     work: list[Work] = []
 
-    def measure() -> None:  # not before, since a reap that is refused is tried at every tick
-        work.extend(remembering.measure(config, record))
+    # Not before, since a reap that is refused is tried at every tick.
+    def measure(surveyed: Survey) -> None:
+        work.extend(remembering.measure(config, record, surveyed))
 
     removal = remove_workspace(config, record, force=options.force, last_look=measure)
     parting: Parting = "reaped" if options.is_reap else "cleaned up"

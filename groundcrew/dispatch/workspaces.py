@@ -18,6 +18,7 @@ from groundcrew.workspace.model import Parent, Removal, Workspace, workspace_for
 
 if TYPE_CHECKING:
     from groundcrew.workspace.observe import Observed
+    from groundcrew.workspace.survey import Survey
 
 
 def usual_workspace(config: Config, task_id: str) -> Workspace:
@@ -74,12 +75,15 @@ def hand_in(config: Config, workspace: Workspace, repos: Iterable[str]) -> None:
             shared.hand_in(git_folders(workspace, repo), config.settings.git)
 
 
-def observe_run(config: Config, record: Record) -> "list[Observed]":
+def observe_run(
+    config: Config, record: Record, surveyed: "Survey | None" = None
+) -> "list[Observed]":
     from groundcrew.workspace import observe
 
     workspace = workspace_of(config, record)
     hand_in(config, workspace, record.repos)
-    return observe.observe(workspace, record.repos, config.settings.git)
+    clean = surveyed.clean if surveyed else {}
+    return observe.observe(workspace, record.repos, config.settings.git, clean)
 
 
 def next_workspace(config: Config, task_id: str, earlier: Record | None) -> Workspace:
@@ -94,7 +98,7 @@ def remove_workspace(
     force: bool,
     only: Sequence[str] | None = None,
     delete_branches: Collection[str] | None = None,
-    last_look: Callable[[], None] | None = None,
+    last_look: "Callable[[Survey], None] | None" = None,
 ) -> Removal:
     """Removes the whole workspace, or `only` some of its worktrees, saving what is nowhere else."""
     from groundcrew.workspace.remove import remove

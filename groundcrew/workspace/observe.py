@@ -1,7 +1,7 @@
 """What is really in a workspace. Looking takes no lock and writes nothing there."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -69,9 +69,13 @@ class Dirty(CrewError):
 
 
 def observe(
-    workspace: Workspace, repos: Sequence[str], git_settings: GitSettings
+    workspace: Workspace,
+    repos: Sequence[str],
+    git_settings: GitSettings,
+    searched: Mapping[str, dirt.Dirt] = {},
 ) -> list[Observed]:
-    return map_parallel(lambda repo: _facts(workspace, repo, git_settings), repos)
+    """The files of a repo that has just been `searched` are not gone through again."""
+    return map_parallel(lambda it: _facts(workspace, it, git_settings, searched.get(it)), repos)
 
 
 def diff(workspace: Workspace, repo: str, git_settings: GitSettings) -> str:
@@ -170,7 +174,9 @@ def _looking_at(workspace: Workspace, repo: str) -> Iterator[tuple[git.Git, GitF
         yield worktree, GitFolders.of(common, admin, private, workspace.filter_sandbox), agreed
 
 
-def _facts(workspace: Workspace, repo: str, settings: GitSettings) -> Observed:
+def _facts(
+    workspace: Workspace, repo: str, settings: GitSettings, searched: dirt.Dirt | None
+) -> Observed:
     present = os.path.lexists(workspace.worktree(repo))
     facts = Observed(
         repo=repo, present=present, commits=[], dirty=[], changed=[], added=0, removed=0
@@ -179,7 +185,9 @@ def _facts(workspace: Workspace, repo: str, settings: GitSettings) -> Observed:
         return facts
     try:
         with _looking_at(workspace, repo) as (worktree, folders, agreed):
-            if os.path.lexists(worktree.cwd / ".gitmodules"):
+            if searched:
+                found = searched
+            elif os.path.lexists(worktree.cwd / ".gitmodules"):
                 found = dirt.search(worktree, folders)
             else:
                 found = dirt.glance(worktree, folders)

@@ -37,13 +37,13 @@ def remove(
     delete_branches: Collection[str] | None = None,
     keep_folder: bool = False,
     record: bytes | None = None,
-    last_look: Callable[[], None] | None = None,
+    last_look: Callable[[Survey], None] | None = None,
 ) -> Removal:
     """Raises Dirty unless forced, and CrewError if something could not be saved or deleted.
 
     `delete_branches` names the repos whose task branch may go; None means all of them.
     `keep_folder` removes only the worktrees of `repos`. `record` is kept with whatever is saved.
-    `last_look` is called while all is still there, unless the removal is refused.
+    `last_look` gets the survey while all is still there, unless the removal is refused.
     """
     existed = os.path.lexists(workspace.directory)
     try:
@@ -52,7 +52,7 @@ def remove(
         if not force and found.refusal:
             raise found.refusal
         if last_look:
-            last_look()
+            last_look(found)
         entry = save.save(workspace, found, record)
         _delete(workspace, found, keep_folder)
     except OSError as error:

@@ -69,6 +69,12 @@ class Survey(msgspec.Struct):
         advice = " `crew cleanup --force` removes it anyway, and saves those files to the attic."
         return Dirty(self.dirty, self.problems, advice) if self.dirty or self.problems else None
 
+    @property
+    def clean(self) -> dict[str, Dirt]:
+        """What git said of each worktree that is just as its commit has it, by its path."""
+        examined = (it for it in self.checkouts if it.present and not it.file_problem)
+        return {it.path: it.dirt for it in examined if not (it.dirt.changed or it.dirt.cleared)}
+
 
 def survey(
     workspace: Workspace,

@@ -21,10 +21,12 @@ sys.exit(status)
 """
 LIBRARIES = {"groundcrew", "msgspec", "pyjson5"}
 SLOW_TO_IMPORT = {"asyncio", "concurrent", "difflib", "email", "http", "logging", "ssl", "tempfile"}
+# For a sandbox, an agent's preset, and output that has to be shown.
+NOT_FOR_A_PLAIN_TASK = {"socket", "json", "groundcrew.foundation.excerpts"}
 TASK = "fixture:TASK-1"
 
 
-def observe(world, *arguments):
+def observe(world, *arguments, without=()):
     report = world.root / "start-up.json"
     world.crew.command[:] = [sys.executable, "-P", "-c", OBSERVED_CREW, str(report)]
     world.crew.run(arguments)
@@ -33,6 +35,7 @@ def observe(world, *arguments):
     installed = {name for name in packages - sys.stdlib_module_names if "cython" not in name}
     assert installed <= LIBRARIES
     assert not packages & SLOW_TO_IMPORT
+    assert not set(without).intersection(seen["modules"])
     ours = {module.split(".")[1] for module in seen["modules"] if module.startswith("groundcrew.")}
     return ours, Counter(seen["programs"])
 
@@ -57,13 +60,13 @@ def test_help_loads_only_the_parser(world):
         (f"done --task {TASK}", {"session"}, {"git": 6, "update": 1}),
         ("start", {"status"}, {"list": 1, "tmux": 1}),
         ("status", set(), {"list": 1, "tmux": 1, "git": 3}),
-        (f"cleanup {TASK}", {"status"}, {"update": 1, "tmux": 2, "git": 12}),
+        (f"cleanup {TASK}", {"status"}, {"update": 1, "tmux": 2, "git": 11}),
     ],
 )
 def test_a_hot_command_stays_within_its_budget(world, arguments, unused, programs):
     list_tasks(world, 1)
     world.crew.run(["start"])
-    packages, started = observe(world, *arguments.split())
+    packages, started = observe(world, *arguments.split(), without=NOT_FOR_A_PLAIN_TASK)
     assert not packages & {*unused, "setup", "bundles"}
     assert started <= Counter(programs)
 

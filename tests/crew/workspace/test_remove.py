@@ -281,9 +281,21 @@ def test_the_last_look_is_taken_only_if_the_workspace_goes(host):
     host.sh(host.worktree(), "echo new > new")
     seen = []
     with pytest.raises(Dirty):
-        host.remove(last_look=lambda: seen.append("refused"))
-    host.remove(force=True, last_look=lambda: seen.extend(host.facts().dirty))
+        host.remove(last_look=lambda _: seen.append("refused"))
+    host.remove(force=True, last_look=lambda _: seen.extend(host.facts().dirty))
     assert seen == ["new"]
+
+
+@pytest.mark.parametrize(
+    ("then", "reused"),
+    [("true", True), ("git checkout -q --detach", True), ("echo more >> new", False)],
+)
+def test_the_survey_of_a_clean_worktree_stands_in_for_a_second_look(host, then, reused):
+    host.sh(host.worktree(), f"echo new > new && git add new && git commit -qm new && {then}")
+    expected, seen = host.facts(), []
+    host.remove(force=True, last_look=lambda it: seen.extend([it, host.facts(searched=it.clean)]))
+    assert ("alpha" in seen[0].clean, seen[1]) == (reused, expected)
+    assert expected.changed == ["new"]
 
 
 def test_a_preview_changes_nothing(host):
