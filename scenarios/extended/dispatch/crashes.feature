@@ -22,7 +22,7 @@ Feature: SIGKILL at every call
     Then "TASK-1" is running with worktrees of "alpha" and "beta"
     And the agent of "TASK-1" was launched 1 time
 
-  @KILL-02 @calls:12
+  @KILL-02 @calls:14
   Scenario: Dispatch onto an earlier branch, when the task stays ready
     Given the source never moves its tasks
     And the clone of "alpha" has a commit "earlier work" on "crew/fixture-task-1"
@@ -39,7 +39,7 @@ Feature: SIGKILL at every call
     And the agent of "TASK-1" was launched 1 time
     And the source acknowledged the claim of "TASK-1"
 
-  @KILL-03 @calls:16
+  @KILL-03 @calls:18
   Scenario: A dispatch that is being rolled back
     Given the clone of "alpha" has a commit "earlier work" on "crew/fixture-task-1"
     And the setting "workspace.prepareWorktree" is "false"
@@ -84,7 +84,7 @@ Feature: SIGKILL at every call
       """
     And the worktree of "alpha" for "TASK-1" has the commit "the work"
 
-  @KILL-05 @calls:4
+  @KILL-05 @calls:6
   Scenario: Repo add
     Given the setting "workspace.prepareWorktree" is "echo ready > prepared.txt"
     And "TASK-1" has been dispatched with "alpha"

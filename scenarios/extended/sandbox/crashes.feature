@@ -11,7 +11,7 @@ Feature: SIGKILL at every call, confined
       sandbox: false
       """
 
-  @KILL-21 @calls:32
+  @KILL-21 @calls:34
   Scenario: Dispatch, with a hook that commits
     Given the source never moves its tasks
     And the setting "workspace.prepareWorktree" is "git -c user.name=h -c user.email=h commit --allow-empty -m prepared"
