@@ -63,5 +63,6 @@ Feature: Limits for a task
       - commit: {repo: alpha, message: work}
       - done: delivered
       """
-    Then "TASK-1" is paused
+    Then the file "~/heard" contains "limits.memoryMegabytes"
+    And "TASK-1" is paused
     And the process in "~/check.pid" has ended

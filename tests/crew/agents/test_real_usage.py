@@ -3,8 +3,7 @@
 import json
 
 import pytest
-
-from fakes.models.apis import INPUT_TOKENS, OUTPUT_TOKENS
+from crewspec.fakes.models.apis import INPUT_TOKENS, OUTPUT_TOKENS
 
 pytestmark = getattr(pytest.mark, "real-agents")
 

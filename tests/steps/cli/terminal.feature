@@ -26,6 +26,9 @@ Feature: At a terminal
   Scenario: It has the size that is asked for, and Ctrl-C reaches the program
     When I run "stty size; cat" on a terminal of 100 columns and 10 lines
     Then the screen is "10 100"
+    # A shell can lose a Ctrl-C that comes while it starts a program.
+    When I type "ready\n"
+    Then the screen is "10 100\nready\nready"
     When I press "C-c"
     Then it fails with exit code 130
 
