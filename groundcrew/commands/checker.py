@@ -23,9 +23,6 @@ from groundcrew.session.folder import SessionFolder
 
 OUTPUT_NOTE = "verify.log"
 
-# With these, a check that calls crew would act on the task.
-_OF_THE_AGENT = ("GROUNDCREW_WORKSPACE", "GROUNDCREW_TASK_ID", "TMUX_PANE")
-
 
 def start(record: Record) -> None:
     """The caller holds the run's lock, and has saved what is to be checked."""
@@ -41,7 +38,7 @@ def start(record: Record) -> None:
             subprocess.run(
                 ["/bin/sh", "-c", opening, "sh", *program],
                 cwd="/",
-                env={key: value for key, value in os.environ.items() if key not in _OF_THE_AGENT},
+                env=lineage.environment_of_no_agent(),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,

@@ -1,6 +1,5 @@
 """Starts the minder, unless there is one."""
 
-import os
 import subprocess
 
 from groundcrew.config.model import Config
@@ -13,8 +12,6 @@ MINDER_LOCK = "minder"
 
 # With nothing to deliver, it leaves the processor to the agents that are starting.
 _HEAD_START_SECONDS = 3
-# An agent's `crew done` may start the minder, which then serves every task.
-_OF_ONE_SESSION = ("GROUNDCREW_WORKSPACE", "GROUNDCREW_TASK_ID", "TMUX_PANE", hook_notes.VARIABLE)
 
 
 def summon_minder(config: Config) -> None:
@@ -28,7 +25,7 @@ def summon_minder(config: Config) -> None:
         subprocess.Popen(
             ["/bin/sh", "-c", f'{delay}exec "$@"', "sh", *minder],
             cwd=config.file.parent,
-            env={key: value for key, value in os.environ.items() if key not in _OF_ONE_SESSION},
+            env=lineage.environment_of_no_agent(hook_notes.VARIABLE),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

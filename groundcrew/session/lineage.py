@@ -20,6 +20,8 @@ from groundcrew.session.presence import GRACE_SECONDS
 
 VARIABLE = "GROUNDCREW_LINEAGE"
 
+# With these, a process that calls crew would act on the agent's task.
+_OF_THE_AGENT = ("GROUNDCREW_WORKSPACE", "GROUNDCREW_TASK_ID", "TMUX_PANE")
 _RLIMIT_LOCKS = 10
 _FAR_ABOVE_ANY_REAL_LIMIT = 1 << 40
 
@@ -38,6 +40,12 @@ def leave() -> None:
     os.environ.pop(VARIABLE, None)
     if _has_limit():
         resource.setrlimit(_RLIMIT_LOCKS, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+
+
+def environment_of_no_agent(*also_without: str) -> dict[str, str]:
+    """For what an agent's `crew done` starts, and that is not the agent's."""
+    dropped = {*_OF_THE_AGENT, *also_without}
+    return {name: value for name, value in os.environ.items() if name not in dropped}
 
 
 def survivors(slug: str) -> dict[int, str]:
