@@ -5,12 +5,12 @@ import shlex
 
 import msgspec
 
+from groundcrew.bundling.finding import Bundle
 from groundcrew.cli import checklist, console
 from groundcrew.config import load
 from groundcrew.foundation.terminal import UNWRAPPED, Page, columns, print_json
 from groundcrew.setup import new_source, source_checks
-from groundcrew.sources import bundles
-from groundcrew.sources.bundles import Bundle
+from groundcrew.sources.bundles import SOURCES, Manifest
 
 
 def run(args: argparse.Namespace) -> int:
@@ -18,7 +18,7 @@ def run(args: argparse.Namespace) -> int:
         return _create(args.name)
     if args.action == "doctor":
         return checklist.report(source_checks.examine(load.load(), args.name), as_json=args.json)
-    found = bundles.discover()
+    found = SOURCES.discover()
     if args.json:
         print_json({"version": 1, "bundles": [_as_json(bundle) for bundle in found]})
     else:
@@ -34,7 +34,7 @@ def _create(name: str) -> int:
     return 0
 
 
-def _print_table(found: list[Bundle]) -> None:
+def _print_table(found: list[Bundle[Manifest]]) -> None:
     page = Page.for_stdout(UNWRAPPED)
     width = max(columns(name) for name in ("NAME", *(bundle.name for bundle in found)))
     titles = {"NAME": width, "ORIGIN": 7, "PROTOCOL": 8, "COMMANDS": 0}
@@ -58,12 +58,12 @@ def _print_table(found: list[Bundle]) -> None:
     page.show()
 
 
-def _commands(bundle: Bundle) -> list[str]:
+def _commands(bundle: Bundle[Manifest]) -> list[str]:
     paths = msgspec.structs.asdict(bundle.manifest.commands) if bundle.manifest else {}
     return [name for name, path in paths.items() if path]
 
 
-def _as_json(bundle: Bundle) -> dict[str, object]:
+def _as_json(bundle: Bundle[Manifest]) -> dict[str, object]:
     fields = {
         "name": bundle.name,
         "origin": bundle.origin,

@@ -1,13 +1,14 @@
 """Reads a config file, fills in what it leaves out, and checks what its types cannot."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from groundcrew.config import locate
 from groundcrew.config.model import (
     PRESET_NAMES,
     AgentSettings,
+    BundleSettings,
     Config,
     ProfileSettings,
     Settings,
@@ -48,7 +49,8 @@ def detect_agents() -> AgentSettings:
 
 def _problems(config: Config) -> Iterator[str]:
     settings = config.settings
-    yield from _source_problems(config)
+    yield from _bundle_problems("source", config.sources)
+    yield from _bundle_problems("forge", settings.forges)
     yield from _agent_problems(config.agents)
     yield from _variable_problems("workspace.environment", settings.workspace.environment)
     if settings.prompts.initial and settings.prompts.prompt_file:
@@ -68,16 +70,23 @@ def _problems(config: Config) -> Iterator[str]:
         )
 
 
-def _source_problems(config: Config) -> Iterator[str]:
+def _bundle_problems(noun: str, entries: Sequence[BundleSettings]) -> Iterator[str]:
     seen = set()
-    for index, source in enumerate(config.sources):
-        key, name = f"sources[{index}]", source.source_name
+    for index, entry in enumerate(entries):
+        key, name = f"{noun}s[{index}]", entry.name or entry.kind
         if not re.fullmatch(r"\w[\w. -]*", name):
             yield f'{key} is named "{name}". Use letters, digits, spaces, ".", "_" and "-".'
         if name.casefold() in seen:
-            yield f'{key} is a second source named "{name}". Give it a "name" of its own.'
+            yield f'{key} is a second {noun} named "{name}". Give it a "name" of its own.'
         seen.add(name.casefold())
-        yield from _variable_problems(f"{key}.environment", source.environment)
+        yield from _variable_problems(f"{key}.environment", entry.environment)
+        for declared, kept_as in entry.secrets.items():
+            # Its value is not repeated, since it may well be the secret itself.
+            if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", kept_as):
+                yield (
+                    f"{key}.secrets.{declared} must be the name of a variable, in capitals. "
+                    "Put the secret itself in secrets.env under that name."
+                )
 
 
 def _agent_problems(agents: AgentSettings) -> Iterator[str]:

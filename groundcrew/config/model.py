@@ -48,17 +48,29 @@ class WorkspaceSettings(Section):
     repositories: dict[str, RepositorySettings] = {}
 
 
-class SourceSettings(Section):
-    kind: Annotated[Text, Meta(description="The bundle, as `crew source list` names it.")]
-    name: Annotated[Text, Meta(description="Starts each task id. Default: the kind.")] | None = None
-    agent: Annotated[Text, Meta(description="The profile for tasks that name none.")] | None = None
-    sandbox: Annotated[bool, Meta(description="False runs this source unconfined.")] = True
+class BundleSettings(Section):
+    kind: Annotated[Text, Meta(description="The bundle's name.")]
+    name: Annotated[Text, Meta(description="What crew calls it. Default: the kind.")] | None = None
+    sandbox: Annotated[bool, Meta(description="False runs it unconfined.")] = True
     environment: Annotated[Variables, Meta(description="Settings, never secrets.")] = {}
+    secrets: Annotated[
+        Variables, Meta(description="For a secret of the bundle's, the name that you keep it by.")
+    ] = {}
     timeout_milliseconds: Annotated[Milliseconds, Meta(description="For each call.")] = 60_000
+
+
+class SourceSettings(BundleSettings):
+    """Its name starts each of its task ids."""
+
+    agent: Annotated[Text, Meta(description="The profile for tasks that name none.")] | None = None
 
     @property
     def source_name(self) -> str:
         return self.name or self.kind
+
+
+class ForgeSettings(BundleSettings):
+    """Where crew opens and follows the pull requests of deliveries."""
 
 
 class ProfileSettings(Section):
@@ -148,6 +160,7 @@ class Settings(Section):
     workspace: WorkspaceSettings
     schema: str | None = field(default=None, name="$schema")
     sources: list[SourceSettings] | None = None
+    forges: list[ForgeSettings] = []
     agents: AgentSettings | None = None
     orchestrator: OrchestratorSettings = field(default_factory=OrchestratorSettings)
     limits: LimitSettings = field(default_factory=LimitSettings)

@@ -21,6 +21,7 @@ _LAYOUT: Layout = {
     "attic": {"*": {}},
     "caches": {"layers": {"*": {}}, "repos": {"*": None}},
     "dispatch.json": None,
+    "forge-scratch": {"*": {}},
     "groundcrew.jsonl": None,
     "handovers": {"*": None},
     "last-good-configs": {"*": None},

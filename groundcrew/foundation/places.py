@@ -34,8 +34,12 @@ def _ours_in(folder: str) -> Path:
     return Path(os.path.abspath(folder), "groundcrew")
 
 
-def user_bundles() -> Path:
+def user_sources() -> Path:
     return config_home() / "task-sources"
+
+
+def user_forges() -> Path:
+    return config_home() / "forges"
 
 
 def shipped_bundles() -> Path:
@@ -59,5 +63,5 @@ def beside_home(private_home: Path) -> Path:
     return private_home.with_suffix(".crew")
 
 
-def source_scratch(source_name: str) -> Path:
-    return state_home() / "source-scratch" / source_name
+def bundle_scratch(noun: str, name: str) -> Path:
+    return state_home() / f"{noun}-scratch" / name

@@ -150,7 +150,7 @@ def _choose_base(ask: Questions) -> str:
 
 
 def _choose_sources(ask: Questions) -> list[dict[str, Any]]:
-    found = bundles.discover()
+    found = bundles.SOURCES.discover()
     usable = {bundle.name: bundle.manifest for bundle in found if bundle.manifest}
     own = [bundle.name for bundle in found if bundle.manifest and bundle.origin == "user"]
     default = list(dict.fromkeys(own)) or [load.DEFAULT_SOURCE]

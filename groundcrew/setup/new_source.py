@@ -6,7 +6,7 @@ from pathlib import Path
 
 from groundcrew.foundation import places
 from groundcrew.foundation.errors import CrewError
-from groundcrew.sources import bundles
+from groundcrew.sources.bundles import SOURCES
 
 _SCRIPT = Path(__file__).with_name("source_template") / "source.py"
 _COMMANDS = ("list", "get", "update")
@@ -23,8 +23,8 @@ def create(name: str) -> Path:
             f'"{name}" cannot name a source. Use up to 40 letters, digits, "-" and "_", '
             "starting with a letter or digit."
         )
-    folder = places.user_bundles() / name
-    taken = next((bundle.folder for bundle in bundles.discover() if bundle.name == name), folder)
+    folder = places.user_sources() / name
+    taken = next((bundle.folder for bundle in SOURCES.discover() if bundle.name == name), folder)
     if taken.exists():
         raise CrewError(f'a bundle named "{name}" exists already, in {taken}. Pick another name.')
 
@@ -42,6 +42,6 @@ def create(name: str) -> Path:
         "secrets": [],
         "network": [],
     }
-    for file, content in (("tasks.json", [_FIRST_TASK]), (bundles.MANIFEST, manifest)):
+    for file, content in (("tasks.json", [_FIRST_TASK]), (SOURCES.manifest_name, manifest)):
         (folder / file).write_text(json.dumps(content, indent=2) + "\n")
     return folder

@@ -4,13 +4,13 @@ import stat
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from groundcrew.bundling.finding import Bundle, M
 from groundcrew.config.model import Config
 from groundcrew.foundation import names, places, process
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import map_parallel
 from groundcrew.foundation.text import count, some_of
 from groundcrew.setup.checks import Check
-from groundcrew.sources import bundles
 from groundcrew.sources.backlog import Backlog
 from groundcrew.sources.source import Listing, Source
 
@@ -115,7 +115,7 @@ def _round_trip(source: Source, listing: Listing, label: str) -> Iterator[Check]
     yield Check("ok", label, f"healthy: {', '.join(facts)}")
 
 
-def _broken_bundle(bundle: bundles.Bundle) -> Check:
+def _broken_bundle(bundle: Bundle[M]) -> Check:
     unsupported = bundle.protocol_version is not None
     return Check("fail" if unsupported else "warn", f"bundle {bundle.name}", str(bundle.problem))
 

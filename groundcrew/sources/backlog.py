@@ -3,20 +3,21 @@
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
+from groundcrew.bundling.answers import BundleError
 from groundcrew.config.model import Config
 from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import map_parallel
-from groundcrew.sources import bundles
-from groundcrew.sources.protocol import SourceError, Task, UpdateAnswer
+from groundcrew.sources.bundles import SOURCES
+from groundcrew.sources.protocol import Task, UpdateAnswer
 from groundcrew.sources.source import Listing, Source
 
 
 class Backlog:
     def __init__(self, config: Config) -> None:
-        own = bundles.user_bundles()
+        own = SOURCES.user_bundles()
         self.sources = {
-            settings.source_name: Source(config, settings, bundles.find(settings.kind, own))
+            settings.source_name: Source(config, settings, SOURCES.find(settings.kind, own))
             for settings in config.sources
         }
         # The problem of one that is in use comes out in its source's poll.
@@ -31,7 +32,7 @@ class Backlog:
         """None if the task's source is read-only."""
         name, own_id = names.split_task_id(task_id)
         if name not in self.sources:
-            raise SourceError(f'the config no longer has a source named "{name}"')
+            raise BundleError(f'the config no longer has a source named "{name}"')
         return self.sources[name].update(own_id, event)
 
     def find(self, reference: str) -> Task:

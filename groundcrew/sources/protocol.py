@@ -1,21 +1,13 @@
 """What a source answers under protocol 1, read with some tolerance for hand-written bundles."""
 
 import zlib
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import msgspec
 
 from groundcrew.foundation import names
-from groundcrew.foundation.errors import CrewError
-from groundcrew.foundation.process import Finished
-
-T = TypeVar("T")
 
 _NULL = msgspec.Raw(b"null")
-
-
-class SourceError(CrewError):
-    """A call to a source did not give a usable answer."""
 
 
 class Task(msgspec.Struct, frozen=True):
@@ -62,16 +54,6 @@ class OneTask(msgspec.Struct):
     task: msgspec.Raw = _NULL
 
 
-class _Failure(msgspec.Struct):
-    message: str = ""
-
-
-class _Envelope(msgspec.Struct):
-    ok: bool
-    data: msgspec.Raw = _NULL
-    error: _Failure | str | None = None
-
-
 class _Identified(msgspec.Struct):
     id: str | int
 
@@ -90,36 +72,6 @@ class _WireTask(_Identified, rename="camel"):
 
 # Not strict, so that "3" is a number and "true" a boolean.
 _decode_task = msgspec.json.Decoder(_WireTask, strict=False).decode
-
-
-def read_answer(finished: Finished, shape: type[T]) -> T:
-    """The `data` of a successful answer."""
-    text = finished.stdout.decode("utf-8-sig", errors="replace")
-    try:
-        envelope = _read_envelope(text)
-        if not envelope.ok:
-            failure = envelope.error
-            message = failure.message if isinstance(failure, _Failure) else failure
-            raise SourceError((message or "it reported a failure without a message")[:2000])
-        if finished.ok:
-            return msgspec.json.decode(
-                b"{}" if envelope.data == _NULL else envelope.data, type=shape
-            )
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        if finished.ok:
-            raise SourceError(f"its answer is not protocol 1 ({error}): {text[:200]!r}") from None
-    raise SourceError(f"it exited with status {finished.exit_code}: {finished.complaint}")
-
-
-def _read_envelope(text: str) -> _Envelope:
-    try:
-        return msgspec.json.decode(text, type=_Envelope)
-    except msgspec.DecodeError:
-        import json
-
-        # Half an emoji, or a bare tab, in one title must not hide the whole backlog.
-        mended = json.dumps(json.loads(text, strict=False), ensure_ascii=False)
-        return msgspec.json.decode(mended.encode(errors="replace"), type=_Envelope)
 
 
 def read_task(source: str, raw: msgspec.Raw) -> Task | Malformed:

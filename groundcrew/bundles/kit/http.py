@@ -1,5 +1,6 @@
-"""JSON over HTTP to one tracker: certificates, proxy, retries, and rate limits across calls."""
+"""JSON over HTTP to one server: certificates, proxy, retries, and rate limits across calls."""
 
+import math
 import os
 import re
 import ssl
@@ -14,7 +15,7 @@ import msgspec
 import truststore
 import urllib3
 
-from .protocol import SourceError, scratch_path, setting
+from .protocol import RateLimited, SourceError, scratch_path, setting
 
 T = TypeVar("T")
 Response = urllib3.BaseHTTPResponse
@@ -44,7 +45,7 @@ class Pause(msgspec.Struct):
     version: int = 1
 
 
-def required(variable: str, place: str = 'the source\'s "environment" in the config') -> str:
+def required(variable: str, place: str = 'its "environment" in the config') -> str:
     value = setting(variable)
     if not value:
         raise SourceError(f"{variable} is not set; set it in {place}")
@@ -203,7 +204,10 @@ class Client:
 
     def _limited(self, until: float) -> SourceError:
         when = time.strftime("%H:%M:%S UTC", time.gmtime(until))
-        return SourceError(f"{self.name}'s rate limit is reached; not asking again before {when}")
+        return RateLimited(
+            f"{self.name}'s rate limit is reached; not asking again before {when}",
+            time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(math.ceil(until))),
+        )
 
 
 def _connect(url: str) -> urllib3.PoolManager:

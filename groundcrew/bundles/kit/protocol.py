@@ -30,24 +30,40 @@ class Gone(SourceError):
     """The task is deleted or sealed, so no retry would ever get a report through to it."""
 
 
+class RateLimited(SourceError):
+    """`retry_at` is the end of the limit, in ISO 8601."""
+
+    def __init__(self, message: str, retry_at: str) -> None:
+        super().__init__(message)
+        self.retry_at = retry_at
+
+
 def main(command: Command, connect: Callable[[], Source]) -> None:
-    """Serve one call and leave. Collecting garbage and tearing down would only add to its time."""
+    run_and_leave(lambda: serve(command, connect))
+
+
+def run_and_leave(work: Callable[[], None]) -> None:
+    """Collecting garbage and tearing down would only add to the time of a call."""
     gc.disable()
-    serve(command, connect)
+    work()
     sys.stdout.flush()
     os._exit(0)
 
 
 def serve(command: Command, connect: Callable[[], Source]) -> None:
+    respond(lambda request: _dispatch(command, request, connect()))
+
+
+def respond(handle: Callable[[dict[str, Any]], object]) -> None:
     answer: dict[str, object]
     try:
-        request = _read_request()
-        answer = {"ok": True, "data": _dispatch(command, request, connect())}
+        answer = {"ok": True, "data": handle(_read_request())}
     except (SourceError, OSError) as error:
         message = str(error)
         if isinstance(error, OSError) and error.filename:
             message = f"{error.filename}: {error.strerror}"
-        answer = {"ok": False, "error": {"message": message}}
+        when = {"retryAt": error.retry_at} if isinstance(error, RateLimited) else {}
+        answer = {"ok": False, "error": {"message": message, **when}}
     print(json.dumps(answer, separators=(",", ":")))
 
 
@@ -62,7 +78,7 @@ def setting(name: str, default: str = "") -> str:
 
 def scratch_path(name: str, *, is_folder: bool = False) -> str:
     """Anything of another type that is there is set aside."""
-    scratch = setting("GROUNDCREW_SOURCE_SCRATCH")
+    scratch = setting("GROUNDCREW_FORGE_SCRATCH") or setting("GROUNDCREW_SOURCE_SCRATCH")
     if not scratch:
         raise SourceError("GROUNDCREW_SOURCE_SCRATCH is not set; set it to a private folder")
     path = os.path.join(scratch, name)

@@ -3,9 +3,10 @@ import json
 import msgspec
 import pytest
 
+from groundcrew.bundling.answers import BundleError, read_answer
 from groundcrew.foundation.process import Finished
 from groundcrew.sources import protocol
-from groundcrew.sources.protocol import Malformed, SourceError, Task
+from groundcrew.sources.protocol import Malformed, Task
 
 
 def read(**fields):
@@ -38,7 +39,7 @@ def test_a_malformed_task_is_named_if_it_can_be(fields, task_id):
 
 def test_an_answer_may_have_a_byte_order_mark_and_crlf():
     finished = Finished(0, b'\xef\xbb\xbf{"ok": true,\r\n"data": {"tasks": []}}\r\n', b"")
-    assert protocol.read_answer(finished, protocol.TaskList) == protocol.TaskList([])
+    assert read_answer(finished, protocol.TaskList) == protocol.TaskList([])
 
 
 @pytest.mark.parametrize(
@@ -54,8 +55,8 @@ def test_an_answer_may_have_a_byte_order_mark_and_crlf():
     ],
 )
 def test_anything_else_is_a_failure_and_never_an_empty_list(finished, said):
-    with pytest.raises(SourceError, match=said):
-        protocol.read_answer(finished, protocol.TaskList)
+    with pytest.raises(BundleError, match=said):
+        read_answer(finished, protocol.TaskList)
 
 
 @pytest.mark.parametrize(
@@ -63,10 +64,10 @@ def test_anything_else_is_a_failure_and_never_an_empty_list(finished, said):
 )
 def test_one_badly_escaped_title_does_not_cost_the_whole_list(written, title):
     answer = b'{"ok": true, "data": {"tasks": [{"id": 1, "title": "%s"}]}}' % written
-    [raw] = protocol.read_answer(Finished(0, answer, b""), protocol.TaskList).tasks
+    [raw] = read_answer(Finished(0, answer, b""), protocol.TaskList).tasks
     assert protocol.read_task("s", raw) == Task("s:1", title)
 
 
 @pytest.mark.parametrize("answer", [b'{"ok": true}', b'{"ok": true, "data": null}'])
 def test_an_update_may_succeed_without_data(answer):
-    assert protocol.read_answer(Finished(0, answer, b""), protocol.UpdateAnswer).result == "ok"
+    assert read_answer(Finished(0, answer, b""), protocol.UpdateAnswer).result == "ok"

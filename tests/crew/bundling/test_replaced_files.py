@@ -2,8 +2,8 @@ import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from groundcrew.bundling.confine import Call, run_confined
 from groundcrew.foundation import process
-from groundcrew.sources.confine import Call, run_confined
 
 
 def test_a_confined_call_is_made_again_if_an_editor_renamed_its_file_away(tmp_path):
@@ -12,7 +12,8 @@ def test_a_confined_call_is_made_again_if_an_editor_renamed_its_file_away(tmp_pa
     scratch.mkdir()
     script = 'touch "$1/began"; until [ -e "$1/saved" ]; do sleep 0.01; done; echo tag >> "$0"'
     call = Call(
-        source="todo",
+        noun="source",
+        name="todo",
         argv=["/bin/sh", "-c", script, str(todo), str(scratch)],
         bundle=scratch,
         scratch=scratch,

@@ -1,4 +1,4 @@
-"""Makes one call to a source inside the sandbox."""
+"""Makes one call to a bundle inside the sandbox."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,16 +6,17 @@ from pathlib import Path
 
 import msgspec
 
+from groundcrew.bundling.answers import BundleError
 from groundcrew.foundation import process
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
-from groundcrew.sources.protocol import SourceError
 
 _ATTEMPTS = 3
 
 
 class Call(msgspec.Struct, frozen=True, kw_only=True):
-    source: str
+    noun: str
+    name: str
     argv: list[str]
     bundle: Path
     scratch: Path
@@ -33,10 +34,10 @@ def run_confined(run: Callable[..., process.Finished], call: Call) -> process.Fi
         try:
             finished = _run_once(run, call)
         except CrewError as error:  # the sandbox cannot start
-            raise SourceError(str(error)) from None
+            raise BundleError(str(error)) from None
         if _inodes(call.writable_paths) == granted:
             return finished
-    raise SourceError("another program kept replacing its files; try again")
+    raise BundleError("another program kept replacing its files; try again")
 
 
 def _inodes(paths: list[Path]) -> dict[Path, int]:
@@ -74,6 +75,6 @@ def _run_once(run: Callable[..., process.Finished], call: Call) -> process.Finis
         call.argv,
         environment,
         network=hosts.Network(hosts.parse_all(call.network)),
-        denials=Denials(Log("sandbox", source=call.source)),
-        advice=f'A source reaches only the "network" of its {call.bundle / "source.json"}.',
+        denials=Denials(Log("sandbox", **{call.noun: call.name})),
+        advice=f'A {call.noun} reaches only the "network" of its {call.bundle / call.noun}.json.',
     )

@@ -1,0 +1,1 @@
+"""Forges: bundles that open pull requests and report facts about them. They decide nothing."""
