@@ -26,7 +26,7 @@ def settle(record: Record, workspace: Workspace, clones: Clones, repos: Sequence
                 record.bases[repo] = Base(base.branch, commit)
                 record.note("based", f"{repo} on {base.branch} at {commit[:7]}")
     # By the time that another repo is added, that branch may hold a follow-up that is half done.
-    record.bases = {repo: Base(it.branch, it.commit) for repo, it in record.bases.items()}
+    record.bases = {repo: it.pinned() for repo, it in record.bases.items()}
     store.save(record)
 
 

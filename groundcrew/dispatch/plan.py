@@ -200,8 +200,10 @@ class _Planner:
             return waits.OUTCOME_UNHEARD
         if self._request.named or memory.stranded or not task.ready:
             return None
-        last = ledger.last_run(memory, self._snapshot.record_of(task.id, slug))
-        return repeats.why_held(task, last, polled_at)
+        record = self._snapshot.record_of(task.id, slug)
+        if record and record.merged is not None:
+            return waits.was_merged(task.id)
+        return repeats.why_held(task, ledger.last_run(memory, record), polled_at)
 
     def _task_objection(self, task: Task) -> Wait | None:
         if task.blocked and not self._request.force:

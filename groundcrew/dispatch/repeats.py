@@ -12,6 +12,8 @@ def why_held(task: Task, last: LastRun | None, polled_at: str) -> Wait | None:
         return None
     if last.withdrawn_at and polled_at > last.withdrawn_at:
         return None  # a person put it back
+    if last.merged:
+        return waits.was_merged(task.id)
     outcome = last.ending.outcome
     if outcome != "delivered" or not last.acknowledged:
         return waits.has_ended(task.id, outcome)

@@ -1,4 +1,4 @@
-"""Ends a run's linger: for `crew cleanup`, or as a reap once its source calls it finished."""
+"""Ends a run's linger: for `crew cleanup`, or as a reap once it is finished or merged."""
 
 from collections.abc import Sequence
 
@@ -48,7 +48,8 @@ def reap(config: Config, backlog: Backlog, finished: Sequence[Record]) -> None:
         try:
             if lock.acquire(wait=False) and store.load(seen.slug) == seen:
                 tear_down(config, backlog, seen, sessions, Options(is_reap=True))
-                about.info("task_reaped", f"{seen.task_id}: finished at its source, and reaped")
+                why = "finished at its source" if seen.merged is None else "merged"
+                about.info("task_reaped", f"{seen.task_id}: {why}, and reaped")
         except (OSError, CrewError) as error:
             about.warn("reap_skipped", f"{seen.task_id} was not reaped: {describe(error)}")
         finally:
@@ -82,6 +83,8 @@ def _tear_down(
                 return Cleanup(task_id, ended_as="stopped")
             record, session = record.replaces, None  # back in place, with its workspace
     outcome = record.cleanup_outcome
+    if not options.dry_run:
+        _spread_news_of_merge(backlog, record)
 
     # A refusal must come before an agent is stopped, or a person thrown out of its session.
     if options.dry_run or (not options.force and (outcome or (session and session.attached))):
@@ -102,6 +105,7 @@ def _tear_down(
     if outcome:
         writeback.complete(record, Ending(outcome=outcome), backlog.update)
         changes.announce(config, record)
+        _spread_news_of_merge(backlog, record)
     work: list[Work] = []
 
     # Not before, since a reap that is refused is tried at every tick.
@@ -114,6 +118,16 @@ def _tear_down(
     _forget(record)
     log.info("task_cleaned", **record.log_fields)
     return Cleanup(task_id, removal.summary, ended_as=outcome)
+
+
+def _spread_news_of_merge(backlog: Backlog, record: Record) -> None:
+    """Only the record knows of it, so the record stays until these have been told."""
+    if record.merged is not None:
+        from groundcrew.dispatch import successors
+
+        if record.is_complete:
+            writeback.report_finished(record, backlog.update)
+        successors.tell(record)
 
 
 def _forget(record: Record) -> None:

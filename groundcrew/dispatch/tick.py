@@ -136,4 +136,5 @@ def _judge_sources(listings: Sequence[Listing], now: Snapshot) -> None:
 
 def _reapable(listings: Sequence[Listing], now: Snapshot) -> list[Record]:
     terminal = {task.id for it in listings for task in it.tasks.values() if task.terminal}
-    return [r for r in now.records.values() if r.is_complete and r.task_id in terminal]
+    complete = (record for record in now.records.values() if record.is_complete)
+    return [it for it in complete if it.task_id in terminal or it.merged is not None]

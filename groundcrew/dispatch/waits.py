@@ -130,6 +130,12 @@ def has_ended(task_id: str, outcome: str) -> Wait:
     return ineligible(f"its last run ended {outcome}; `crew start {task_id}` runs it again")
 
 
+def was_merged(task_id: str) -> Wait:
+    return ineligible(
+        f"its work was merged; finish it at its source, or `crew start {task_id}` runs it again"
+    )
+
+
 def never_moved(task_id: str) -> Wait:
     again = f"`crew start {task_id}` runs it again"
     return ineligible(f"it was delivered twice, and its source has not moved it; {again}")

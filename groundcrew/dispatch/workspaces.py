@@ -46,6 +46,7 @@ def workspace_of(config: Config, record: Record) -> Workspace:
         parents=tuple(
             Parent(repo, it.commit, it.branch) for repo, it in record.bases.items() if it.commit
         ),
+        merged=tuple((repo, it.head) for repo, it in (record.merged or {}).items()),
     )
     if recorded.base != usual.base and not recorded.base.exists():
         # The base directory has been renamed, and with it any workspace inside it.

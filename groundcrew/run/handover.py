@@ -23,14 +23,15 @@ def of(record: Record) -> Handover:
     for repo in record.repos:
         # A run that release 0.1.0 completed does not say what it delivered.
         if record.branch and (record.commits is None or repo in record.commits):
-            work[repo] = Base(record.branch, (record.commits or {}).get(repo), follows_branch=True)
+            commit, merged = (record.commits or {}).get(repo), (record.merged or {}).get(repo)
+            work[repo] = Base(record.branch, commit, follows_branch=True, merged=merged)
     return Handover(1, record.task_id, record.outcome, record.repos, work)
 
 
 def keep(record: Record) -> None:
     left = of(record)
     # Its branch goes with it, so one with no commit on record leads nowhere.
-    left.work = {repo: Base(it.branch, it.commit) for repo, it in left.work.items() if it.commit}
+    left.work = {repo: it.pinned() for repo, it in left.work.items() if it.commit}
     with suppress(OSError):  # cleaning up is how a full disk is freed
         files.write_json(_file(record.task_id), left, durable=False)
 

@@ -29,6 +29,10 @@ class Unsent(Stored):
     def is_completion(self) -> bool:
         return bool(self.event["type"] == "completed")
 
+    @property
+    def is_finish(self) -> bool:
+        return bool(self.event["type"] == "finished")
+
 
 class LastRun(Stored):
     run_id: str
@@ -40,6 +44,8 @@ class LastRun(Stored):
     acknowledged: bool = False
     # When, after that, the source was first known not to list the task as ready.
     withdrawn_at: str | None = None
+    # Its work is merged, and the event that says so has been put in the outbox.
+    merged: bool = False
 
 
 class StrandedClaim(Stored):
@@ -58,7 +64,7 @@ class Ledger(Stored):
 
     @property
     def owes_completion(self) -> bool:
-        return any(unsent.is_completion for unsent in self.outbox)
+        return any(unsent.is_completion or unsent.is_finish for unsent in self.outbox)
 
     def ending_of(self, record: Record) -> Ending | None:
         """How this very run ended, which the record does not say if crew died while ending it."""

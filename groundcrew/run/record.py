@@ -43,6 +43,15 @@ class Ending(Stored):
     commits: dict[str, str] | None = None
 
 
+class Merged(Stored):
+    """One repo's work, which is now on its default branch."""
+
+    # The last commit of the task's branch that was taken, also if it was squashed or rebased.
+    head: str
+    # A commit of the default branch that has the work, if one is known.
+    into: str | None = None
+
+
 class Base(Stored):
     """Another task's work in one repo, on which a chained task builds."""
 
@@ -50,6 +59,10 @@ class Base(Stored):
     commit: str | None = None
     # Whether what the branch has gained since that commit counts too.
     follows_branch: bool = False
+    merged: Merged | None = None
+
+    def pinned(self) -> "Base":
+        return msgspec.structs.replace(self, follows_branch=False)
 
 
 class Due(Stored):
@@ -139,6 +152,8 @@ class Record(Stored, kw_only=True):
     bases: dict[str, Base] = {}
     # As in its `Ending`.
     commits: dict[str, str] | None = None
+    # By repo, once all of its work has been merged. `dispatch/finishing.py` does the rest.
+    merged: dict[str, Merged] | None = None
     delivery: Delivery | None = None
     checks: list[Check] = []
     check_failures: int = 0
@@ -279,7 +294,7 @@ class Record(Stored, kw_only=True):
     def _reopened(self, **changes: object) -> "Record":
         later = msgspec.structs.replace(self, events=list(self.events), **changes)
         later.outcome = later.reason = later.message = later.commits = later.delivery = None
-        later.check_failures, later.check_unheard = 0, False
+        later.check_failures, later.check_unheard, later.merged = 0, False, None
         later.state = "running"
         later._enter("paused")
         return later

@@ -25,7 +25,7 @@ class Receipt(Protocol):
         """False if the source says that it has stopped listing the task as ready."""
 
 
-# Takes a task id and an event. Gives None for a read-only source; raises CrewError if not heard.
+# Takes a task id and an event. Gives None if the source takes none such; raises if not heard.
 Send = Callable[[str, Mapping[str, object]], Receipt | None]
 
 
@@ -63,6 +63,18 @@ def report_progress(record: Record, note: str, send: Send) -> bool:
     return flush(ledger, send)
 
 
+def report_finished(record: Record, send: Send) -> bool:
+    """For a completed run whose work is merged. However often it is called, one event is queued."""
+    ledger = ledgers.load(record.task_id)
+    last = ledgers.last_run(ledger, record)
+    if last is None or last.merged:
+        return not ledger.outbox  # each tick retries what is left
+    ledger.last = msgspec.structs.replace(last, merged=True)
+    ledger.outbox.append(Unsent(event={"type": "finished", "runId": record.run_id}))
+    ledgers.save(ledger)
+    return flush(ledger, send)
+
+
 def give_up_claim(ledger: Ledger, send: Send, *, still_wanted: bool = False) -> None:
     """Report a stranded claim as stopped. Nothing ran, so nothing is remembered.
 
@@ -84,7 +96,10 @@ def flush(ledger: Ledger, send: Send) -> bool:
     failing = False
     for unsent in list(ledger.outbox):
         # A note that the source will not take must not hold a completion back.
-        if not failing or unsent.is_completion:
+        is_urgent = unsent.is_completion or (
+            unsent.is_finish and not any(other.is_completion for other in ledger.outbox)
+        )
+        if not failing or is_urgent:
             failing |= not _attempt(ledger, unsent, send)
             ledgers.save(ledger)
     return not ledger.outbox
@@ -111,6 +126,8 @@ def _attempt(ledger: Ledger, unsent: Unsent, send: Send) -> bool:
         ledger.last.acknowledged = receipt is not None
         if receipt and receipt.ready is False:
             ledger.last.withdrawn_at = ledger.last.settled_at
+    if unsent.is_finish and ledger.last and receipt and receipt.ready is False:
+        ledger.last.withdrawn_at = clock.now()
     return True
 
 

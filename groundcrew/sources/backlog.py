@@ -29,7 +29,7 @@ class Backlog:
         return map_parallel(lambda source: source.poll(timeout=timeout), wanted, limit=len(wanted))
 
     def update(self, task_id: str, event: Mapping[str, object]) -> UpdateAnswer | None:
-        """None if the task's source is read-only."""
+        """None if the task's source is read-only, or does not know this event."""
         name, own_id = names.split_task_id(task_id)
         if name not in self.sources:
             raise BundleError(f'the config no longer has a source named "{name}"')

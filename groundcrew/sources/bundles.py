@@ -16,6 +16,8 @@ class Manifest(Needs):
     commands: Commands
     watch_paths: list[str] = []
     concurrent_updates: bool = False
+    # Those that it takes besides the three that every `update` must.
+    extra_events: list[str] = []
 
 
 SOURCES = Family("source", Manifest, places.user_sources, places.shipped_bundles())

@@ -15,6 +15,8 @@ from groundcrew.sources import protocol
 from groundcrew.sources.bundles import SOURCES, Manifest
 from groundcrew.sources.protocol import Malformed, Task, UpdateAnswer
 
+_EVENTS = ("claimed", "progress", "completed")
+
 
 class Listing(msgspec.Struct, frozen=True):
     """One poll of one source. With an `error`, the backlog is unknown rather than empty."""
@@ -67,9 +69,9 @@ class Source(Caller[SourceSettings, Manifest]):
         return task if isinstance(task, Task) else None
 
     def update(self, own_id: str, event: Mapping[str, object]) -> UpdateAnswer | None:
-        """None if the source is read-only."""
+        """None if the source is read-only, or has not said that it knows this event."""
         command = self.manifest.commands.update
-        if command is None:
+        if command is None or event["type"] not in (*_EVENTS, *self.manifest.extra_events):
             return None
         turn = Lock(f"source-{names.file_stem(self.name)}")
         with nullcontext() if self.concurrent_updates else turn:

@@ -23,6 +23,7 @@ _PARKED = (
 _REFLOGS = ("logs/HEAD", "logs/refs/stash", "sandbox/logs/refs/stash")
 _OWN_REFS = ("refs", "sandbox-heads", "sandbox/refs/heads", "sandbox/refs/tags")
 _MAX_REFLOG_BYTES = 50_000_000
+_MOST_MERGED = 1000
 
 
 class History(msgspec.Struct, frozen=True):
@@ -31,10 +32,12 @@ class History(msgspec.Struct, frozen=True):
     # How many commits no other branch, tag or remote has, and the newest of each line of them.
     unique: int = 0
     tips: list[str] = []
+    # Commits that need no saving, since the default branch has their work under other ids.
+    merged: list[str] = []
 
 
 def trace(
-    clone: git.Git, admin: Path | None, workspace: Workspace, *, keep_branch: bool
+    clone: git.Git, admin: Path | None, workspace: Workspace, repo: str, *, keep_branch: bool
 ) -> History:
     """Asked of the clone, so it works whatever has become of the worktree's folder."""
     ref, crews = f"refs/heads/{workspace.branch}", private.refs_in_clone(workspace.slug)
@@ -48,9 +51,33 @@ def trace(
         starts += _visited_in_reftable(clone, admin)
     if keep_branch:
         starts.append(f"^{ref}")
-    unique, tips = _walk(clone, starts, (f"--glob={crews}/work", "--not", *elsewhere))
+    merged = [head for name, head in workspace.merged if name == repo]
+    limits = (f"--glob={crews}/work", "--not", *elsewhere)
+    unique, tips = _walk(clone, [*starts, *(f"^{it}" for it in merged)], limits)
     resolved = resolving.result()
-    return History(resolved[0], resolved[1] if admin else None, unique, tips)
+    if merged and tips:
+        merged += _earlier_drafts(clone, merged[0], [tip for tip in tips if tip not in resolved])
+        unique, tips = _walk(clone, [*starts, *(f"^{it}" for it in merged)], limits)
+    return History(resolved[0], resolved[1] if admin else None, unique, tips, merged)
+
+
+def _earlier_drafts(clone: git.Git, merged: str, abandoned: list[str]) -> list[str]:
+    """The lines of commits that were rebased or amended into the ones that were merged.
+
+    Both keep a commit's author, date and, as a rule, subject.
+    """
+
+    def drafts(*revisions: str) -> list[tuple[int, str]]:
+        options = ("--no-commit-header", "--ignore-missing", "--format=%ct %at %ae %s")
+        lines = clone.run("rev-list", *options, *revisions, "--").split("\n")[:-1]
+        return [(int(made), name) for made, _, name in (line.partition(" ") for line in lines)]
+
+    final = {name: made for made, name in drafts(f"--max-count={_MOST_MERGED}", merged)}
+    return [
+        tip
+        for tip in abandoned
+        if all(made <= final.get(name, -1) for made, name in drafts(tip, f"^{merged}"))
+    ]
 
 
 def unpushed_tips(

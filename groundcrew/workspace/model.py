@@ -32,6 +32,8 @@ class Workspace(msgspec.Struct, frozen=True):
     # Without one, no filter of the user's is run to find out whether a file has changed.
     filter_sandbox: FilterSandbox | None = None
     parents: tuple[Parent, ...] = ()
+    # Each repo whose work has been merged, with the last commit that was taken.
+    merged: tuple[tuple[str, str], ...] = ()
 
     def parent_in(self, repo: str) -> Parent | None:
         return next((parent for parent in self.parents if parent.repo == repo), None)

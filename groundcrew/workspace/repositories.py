@@ -56,7 +56,7 @@ def holds_more(own: PrivateRepo, traced: History) -> bool:
     if layout.is_under_way(own.folder) or untrusted.is_folder(own.folder, "worktrees"):
         return True
     given = own.given()
-    safe = [*given.refs.values(), *filter(None, [traced.branch_tip])]
+    safe = [*given.refs.values(), *filter(None, [traced.branch_tip]), *traced.merged]
     try:
         with agents_repos.in_nested_repo(own.common, own.folder, own.folder) as repo:
             repo = repo.with_objects_of(own.borrowed / "objects", own.common / "objects")

@@ -168,7 +168,8 @@ def _is_ours(workspace: Workspace, path: str) -> bool:
 
 def _examine(workspace: Workspace, checkout: Checkout) -> None:
     clone, admin, keep_branch = checkout.clone, checkout.admin, not checkout.delete_branch
-    tracing = Job(lambda: history.trace(clone, admin, workspace, keep_branch=keep_branch))
+    repo = checkout.repo
+    tracing = Job(lambda: history.trace(clone, admin, workspace, repo, keep_branch=keep_branch))
     if admin:
         checkout.present = untrusted.is_folder(workspace.directory, checkout.path)
         try:

@@ -109,6 +109,10 @@ class GitHub(Tracker):
             if label.casefold() != wanted.casefold():
                 self._remove_label(f"{path}/{quote(label, safe='')}")
 
+    def close(self, issue: Issue) -> None:
+        body = {"state": "closed", "state_reason": "completed"}
+        self._client.request("PATCH", _path(issue), body=body, repeatable=True)
+
     def has_comment(self, issue: Issue, mark: str) -> bool:
         comments = self._pages(f"{_path(issue)}/comments", list[PostedComment])
         return any(mark in comment.body for comment in comments)

@@ -53,10 +53,16 @@ class Jira(Tracker):
         return self._issue(raw, matches_jql)
 
     def move(self, issue: Issue, stage: Stage) -> None:
-        target = stage_name("JIRA", stage)
-        if target is None or issue.state.casefold() == target[1].casefold():
+        if target := stage_name("JIRA", stage):
+            self._move_to(issue, *target)
+
+    def close(self, issue: Issue) -> None:
+        """Never to a guess: "Won't Do" is in the same category as "Done"."""
+        self._move_to(issue, "JIRA_DONE_STATE", setting("JIRA_DONE_STATE", "Done"))
+
+    def _move_to(self, issue: Issue, variable: str, name: str) -> None:
+        if issue.state.casefold() == name.casefold():
             return
-        variable, name = target
         path = f"/issue/{issue.ref}/transitions"
         transitions = self._client.get(path, Transitions).transitions
         for transition in transitions:

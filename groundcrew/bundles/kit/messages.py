@@ -50,3 +50,6 @@ class Source(Protocol):
 
         One that was `neverStarted` may be listed as ready again.
         """
+
+    def finish(self, task_id: str) -> None:
+        """Its work is merged, so close it. One that is closed already is left as it is."""

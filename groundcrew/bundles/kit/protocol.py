@@ -139,6 +139,9 @@ def _update(source: Source, task_id: str, event: Any) -> dict[str, object]:
             source.complete(task_id, event)
             if not event.get("neverStarted"):
                 return {"result": "ok", "ready": False}
+        case {"type": "finished"}:
+            source.finish(task_id)
+            return {"result": "ok", "ready": False}
         case _:
             raise SourceError(f"not a protocol 1 event: {json.dumps(event)[:200]}")
     return {"result": "ok"}

@@ -62,6 +62,10 @@ class Tracker(ABC):
         """
 
     @abstractmethod
+    def close(self, issue: Issue) -> None:
+        """Mark an open issue as done. Raises `Refused` if that is out of reach."""
+
+    @abstractmethod
     def has_comment(self, issue: Issue, mark: str) -> bool: ...
 
     @abstractmethod
@@ -136,6 +140,11 @@ class Tracker(ABC):
             _, issue, _ = self._look_up(name)  # the state that it went to may be a ready one
         self._record(name, issue, run_id, held_in=issue.state if issue.phase == "ready" else "")
         self._post(issue, completion_comment(completion, run_id, problem))
+
+    def finish(self, task_id: str) -> None:
+        _, issue, _ = self._look_up(task_id)
+        if issue.phase != "closed":
+            self.close(issue)
 
     def agents(self, labels: list[str]) -> list[str]:
         size = len(self.agent_prefix)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..kit.claims import Claim
 from ..kit.comment import Comment
 from ..kit.http import Refused
-from ..kit.protocol import SourceError
+from ..kit.protocol import SourceError, setting
 from ..kit.tracker import Issue, Phase, Stage, Tracker, stage_name
 from .api import Api, Comments, LinearIssue, Node, Page, Payload, RelatedIssue, Relations
 
@@ -34,10 +34,15 @@ class Linear(Tracker):
         return self._issue(self._api.call("Issue", LinearIssue, id=name, prefix=self.agent_prefix))
 
     def move(self, issue: Issue, stage: Stage) -> None:
-        target = stage_name("LINEAR", stage)
-        if target is None or issue.state.casefold() == target[1].casefold():
+        if target := stage_name("LINEAR", stage):
+            self._move_to(issue, *target)
+
+    def close(self, issue: Issue) -> None:
+        self._move_to(issue, "LINEAR_DONE_STATE", setting("LINEAR_DONE_STATE", "Done"))
+
+    def _move_to(self, issue: Issue, variable: str, name: str) -> None:
+        if issue.state.casefold() == name.casefold():
             return
-        variable, name = target
         states = list(self._api.pages("States", Page[Node], team=self._teams[issue.ref]))
         state = next((state for state in states if state.name.casefold() == name.casefold()), None)
         if state is None:

@@ -118,6 +118,13 @@ class Line:
             body += f" crew:{stage}"
         return (body + trailing_space).encode(errors="surrogateescape")
 
+    def ticked_off(self, today: str) -> bytes:
+        """As the format has it: an x and the day, with the priority moved into a tag."""
+        text = self.raw.decode(errors="surrogateescape").lstrip()
+        if priority := re.match(r"\(([A-Za-z])\)\s+", text):
+            text = f"{text[priority.end() :].rstrip()} pri:{priority[1].upper()}"
+        return f"x {today} {text}".encode(errors="surrogateescape")
+
 
 def parse(content: bytes, retired_ids: Iterable[str]) -> list[Line]:
     """The tasks, and any other line with an id, since a task may be blocked by it."""

@@ -72,6 +72,23 @@ class TodoTxt:
                     self._history.note_away(task_id)
         self._history.note_end(task_id)
 
+    def finish(self, task_id: str) -> None:
+        task_id, line = ids.plain(task_id), None
+
+        def tick_off(content: bytes) -> storage.Change | None:
+            nonlocal line
+            line = self._backlog_for(task_id, content).lines.get(task_id)
+            if line is None or line.done:
+                return None
+            return line.offset, line.raw, line.ticked_off(time.strftime("%Y-%m-%d"))
+
+        self._file.edit(tick_off)
+        if line is None:
+            time.sleep(_SAVE_SECONDS)
+            self._file.edit(tick_off)
+        if line is None:
+            warn(f"{task_id} is no longer in {self._file.path}, so there is no line to tick off")
+
     def _tag(self, task_id: str, stage: str, run_id: str) -> bool:
         line: Line | None = None
 

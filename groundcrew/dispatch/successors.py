@@ -1,0 +1,35 @@
+"""Notes, in the records of the tasks that build on a branch, what has become of that branch."""
+
+import msgspec
+
+from groundcrew.foundation.errors import CrewError
+from groundcrew.run import store
+from groundcrew.run.record import Base, Record
+
+
+def tell(parent: Record) -> None:
+    """The caller holds the parent's lock. Raises if one of them is busy, after telling the rest."""
+    busy = []
+    for seen in store.load_all().records.values():
+        if _in_light_of(parent, seen) == seen.bases:
+            continue
+        lock = store.lock(seen.slug)
+        if not lock.acquire(wait=False):
+            busy.append(seen.task_id)
+            continue
+        try:
+            if child := store.load(seen.slug):
+                child.bases = _in_light_of(parent, child)
+                store.save(child)
+        finally:
+            lock.release()
+    if busy:
+        raise CrewError(f"{', '.join(busy)} builds on it and is busy; the next tick tries again.")
+
+
+def _in_light_of(parent: Record, child: Record) -> dict[str, Base]:
+    bases = dict(child.bases)
+    for repo, merged in (parent.merged or {}).items():
+        if repo in bases and bases[repo].branch == parent.branch:
+            bases[repo] = msgspec.structs.replace(bases[repo], merged=merged)
+    return bases
