@@ -92,6 +92,10 @@ class ProfileSettings(Section):
     pass_environment: Annotated[
         list[str], Meta(description="Variables of yours that a confined agent may see.")
     ] = []
+    pass_logins: Annotated[
+        list[Literal["ssh-agent", "https", "gh"]],
+        Meta(description="Logins of yours that a confined agent holds, and may use for anything."),
+    ] = []
 
 
 class AgentSettings(Section):

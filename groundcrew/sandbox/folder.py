@@ -15,6 +15,7 @@ class SandboxFolder:
     def __init__(self, slug: str) -> None:
         self.session = places.state_home() / "sessions" / slug
         self.denied_hosts = self.session / "denied-hosts"
+        self.refusals = self.session / "refusals.json"
         self.cache_layers = self.session / "cache-layers.json"
         # All the rest is made anew for each launch.
         self.path = self.session / "sandbox"

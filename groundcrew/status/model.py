@@ -39,6 +39,7 @@ ProblemKind = Literal[
     "missing",
     "unsynced",
     "denied",
+    "refused",
     "writeback",
     "collision",
     "stray",

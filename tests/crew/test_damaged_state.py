@@ -59,6 +59,7 @@ KINDS = [
     "sessions/*live/exit-status",
     "sessions/*live/last-screen",
     "sessions/*live/lifeline",
+    "sessions/*live/refusals.json",
     "sessions/*live/sandbox",
     "sessions/*live/sandbox/address",
     "sessions/*live/sandbox/settings",

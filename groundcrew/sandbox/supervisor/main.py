@@ -19,6 +19,7 @@ from groundcrew.sandbox.network import listening
 from groundcrew.sandbox.network.allowed import AgentNetwork
 from groundcrew.sandbox.network.denials import Denials
 from groundcrew.sandbox.network.gateway import Gateway
+from groundcrew.sandbox.refusals import Refusals
 from groundcrew.sandbox.supervisor import mounts, token_desk
 from groundcrew.sandbox.supervisor.logins import Lender
 from groundcrew.sandbox.supervisor.settings import SupervisorSettings
@@ -37,9 +38,9 @@ def supervise(slug: str) -> int:
     folder.settings.write_bytes(b"")  # it holds the agent's secrets
     log.write_to(Path(given.log_file))
     network = AgentNetwork(given.network)
-    denials = Denials(
-        log.Log("sandbox", taskId=given.task_id, runId=given.run_id), slug, given.side_hosts
-    )
+    task_log = log.Log("sandbox", taskId=given.task_id, runId=given.run_id)
+    denials = Denials(task_log, slug, given.side_hosts)
+    refusals = Refusals(task_log, slug)
     listener = _listen(folder.socket)
     lender = _lend_login(given, folder, network)
 
@@ -58,7 +59,7 @@ def supervise(slug: str) -> int:
         # With its terminal gone, nobody could see or stop an agent that stayed.
         signal.signal(signal.SIGALRM, lambda *_: agent.kill())
         signal.signal(signal.SIGHUP, lambda *_: signal.alarm(_HANG_UP_SECONDS))
-        keeper = _attend(folder, given.task_id, network, listener)
+        keeper = _attend(folder, given.task_id, network, listener, refusals)
         status = agent.wait()
     keeper.finish(is_beside=given.is_beside)
     if lender:
@@ -92,7 +93,11 @@ def _listen(path: Path) -> socket.socket:
 
 
 def _attend(
-    folder: SandboxFolder, task_id: str, network: AgentNetwork, listener: socket.socket
+    folder: SandboxFolder,
+    task_id: str,
+    network: AgentNetwork,
+    listener: socket.socket,
+    refusals: Refusals,
 ) -> "Keeper":
     """An agent needs none of this to start, so it is loaded while the agent does."""
     from groundcrew.sandbox.git.keeper import Keeper
@@ -101,7 +106,7 @@ def _attend(
     keeper = Keeper(folder.worktrees)
     keeper.start()
     handlers: dict[socket.socket, listening.Handler] = {
-        listener: Requests(task_id, keeper, network).serve
+        listener: Requests(task_id, keeper, network, refusals).serve
     }
     serve = partial(listening.serve, handlers, limit=MAX_REQUESTS_AT_ONCE)
     threading.Thread(target=serve, daemon=True).start()

@@ -12,6 +12,7 @@ from groundcrew.sandbox.git import local_remotes
 from groundcrew.sandbox.git.keeper import Keeper
 from groundcrew.sandbox.inside.ask import GIT_SERVICES, NOT_SERVED
 from groundcrew.sandbox.network import hosts
+from groundcrew.sandbox.refusals import Refusals
 
 # Makes `crew` refuse everything but the in-session commands and status of that task.
 ONLY_TASK = "GROUNDCREW_ONLY_TASK"
@@ -23,7 +24,10 @@ _NOTHING = process.Finished(0, b"", b"")
 
 
 class Requests:
-    def __init__(self, task_id: str, keeper: Keeper, network: hosts.Network) -> None:
+    def __init__(
+        self, task_id: str, keeper: Keeper, network: hosts.Network, refusals: Refusals
+    ) -> None:
+        self._refusals = refusals
         self._task_id = task_id
         self._keeper = keeper
         self._network = network

@@ -56,6 +56,7 @@ def overview(
         # What a finished agent got by without is only of interest in its own story.
         if around or record.outcome != "delivered":
             problems += runs.denied(view, config)
+            problems += runs.refused(record)
     problems += disagreements.in_state(snapshot)
     problems += disagreements.collisions(views)
 

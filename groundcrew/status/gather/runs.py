@@ -13,6 +13,7 @@ from groundcrew.foundation.text import some_of
 from groundcrew.run import store
 from groundcrew.run.record import AGENT_ENDED, Record
 from groundcrew.run.snapshot import Snapshot, cause_of_death
+from groundcrew.sandbox import refusals
 from groundcrew.sandbox.network import denials
 from groundcrew.session import screens
 from groundcrew.session.folder import SessionFolder
@@ -86,6 +87,18 @@ def denied(run: RunView, config: Config) -> Iterator[Problem]:
             config_line=line,
             command=f"$EDITOR {shlex.quote(str(config.file))}",
             task_ids=[run.task_id],
+        )
+
+
+def refused(record: Record) -> Iterator[Problem]:
+    if noted := refusals.noted(record.slug):
+        *earlier, latest = noted
+        yield Problem(
+            kind="refused",
+            message=f"crew refused {latest.what}: {latest.why}",
+            last_lines=[f"before that, {it.what}: {it.why}" for it in reversed(earlier[-5:])],
+            command=crew("log", record.task_id),
+            task_ids=[record.task_id],
         )
 
 
