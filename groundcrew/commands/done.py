@@ -124,7 +124,8 @@ def _with_work(ending: Ending, record: Record, offers: Sequence[Offer]) -> Endin
     if ending.outcome != "delivered" or not record.repos:
         return ending
     commits = {offer.repo: offer.commit for offer in offers if offer.is_work}
-    return msgspec.structs.replace(ending, commits=commits)
+    defaults = {it.repo: it.default for it in offers if it.is_work and it.default}
+    return msgspec.structs.replace(ending, commits=commits, defaults=defaults)
 
 
 def _ask_for(config: Config, record: Record, wanted: Delivery, caller: Caller) -> None:

@@ -37,6 +37,7 @@ _LAYOUT: Layout = {
     "screens.json": None,
     "sessions": {"*": {}},
     "source-scratch": {"*": {}},
+    "standings": {"*": None},
     "time-worked.json": None,
     "usage.json": None,
 }

@@ -41,6 +41,8 @@ class Ending(Stored):
     message: str | None = None
     # For a delivery that had repos: the last commit of each in which the task made any.
     commits: dict[str, str] | None = None
+    # And where the default branch of each was.
+    defaults: dict[str, str] = {}
 
 
 class Merged(Stored):
@@ -152,6 +154,7 @@ class Record(Stored, kw_only=True):
     bases: dict[str, Base] = {}
     # As in its `Ending`.
     commits: dict[str, str] | None = None
+    defaults: dict[str, str] = {}
     # By repo, once all of its work has been merged. `dispatch/finishing.py` does the rest.
     merged: dict[str, Merged] | None = None
     delivery: Delivery | None = None
@@ -275,7 +278,7 @@ class Record(Stored, kw_only=True):
         self._enter("complete")
         self.claiming, self.feedback, self.restored_outcome = False, None, None
         self.outcome, self.reason, self.message = ending.outcome, ending.reason, ending.message
-        self.commits, self.delivery = ending.commits, None
+        self.commits, self.defaults, self.delivery = ending.commits, ending.defaults, None
         self.note("completed", ending.outcome + (f": {ending.message}" if ending.message else ""))
 
     def follow_up(self) -> "Record":

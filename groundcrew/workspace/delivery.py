@@ -22,6 +22,8 @@ class Offer(msgspec.Struct, frozen=True):
     # Whether it has any commit of the task's own.
     is_work: bool
     verify: str | None
+    # The commit of the default branch.
+    default: str | None = None
 
 
 def offers(workspace: Workspace, repos: Sequence[str], settings: Settings) -> list[Offer]:
@@ -60,7 +62,8 @@ def _offer(workspace: Workspace, repo: str, settings: Settings) -> Offer | None:
         return None
     verify = verify_for(workspace, repo, settings)
     is_work = observe.is_own_work(workspace, repo, commit, settings.git)
-    return Offer(repo, commit, is_work, (verify and verify.command) or None)
+    default = start_point.recent(clone, settings.git)
+    return Offer(repo, commit, is_work, (verify and verify.command) or None, default)
 
 
 def _on_default_branch(workspace: Workspace, repo: str, settings: Settings) -> Hooks | None:

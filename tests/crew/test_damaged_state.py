@@ -75,6 +75,8 @@ KINDS = [
     "source-scratch/todo-txt",
     "source-scratch/todo-txt/finished",
     "source-scratch/todo-txt/journal",
+    "standings",
+    "standings/*",
     "time-worked.json",
     "usage.json",
 ]

@@ -1,0 +1,55 @@
+"""What crew keeps about a clone between looks. Losing any of it only costs time."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from groundcrew.foundation import files, names, places
+from groundcrew.foundation.files import Stored
+from groundcrew.workspace.standing.model import Relation
+
+
+class Heard(Stored):
+    """What a remote last said of the branches of tasks."""
+
+    answered_at: str | None = None
+    branches: dict[str, str] = {}
+    # The clone's own notes of them just before that.
+    tracked: dict[str, str] = {}
+
+    def commit_of(self, branch: str, tracked: str | None) -> str | None:
+        """If the clone's note has changed, a push or a fetch has told it something newer."""
+        return self.branches.get(branch) if tracked == self.tracked.get(branch) else tracked
+
+
+class Relations:
+    """By commit of the default branch, and then by question."""
+
+    def __init__(self, common: Path) -> None:
+        self._file = _file("relations", str(common))
+        self._known = files.read_json(self._file, dict[str, dict[str, Relation]]) or {}
+        self._has_learnt = False
+
+    def get(self, target: str, key: str) -> Relation | None:
+        return self._known.get(target, {}).get(key)
+
+    def put(self, target: str, key: str, relation: Relation) -> None:
+        # A fetch or a newer git may yet bring the answer.
+        if relation.state != "unknown":
+            self._known.setdefault(target, {})[key] = relation
+            self._has_learnt = True
+
+    def save(self, live: Collection[str]) -> None:
+        """Forgets the commits that the default branch has left."""
+        if self._has_learnt:
+            with suppress(OSError):
+                kept = {target: it for target, it in self._known.items() if target in live}
+                files.write_json(self._file, kept, durable=False)
+
+
+def heard(common: Path, remote: str) -> Heard:
+    return files.read_json(_file("remote", f"{common}/{remote}"), Heard) or Heard()
+
+
+def _file(kind: str, name: str) -> Path:
+    return places.state_home() / "standings" / f"{names.file_stem(name)}.{kind}.json"
