@@ -1,22 +1,15 @@
 """What lets a confined agent commit and push as the user, without holding the user's keys."""
 
-import os
 import shlex
-from contextlib import suppress
 from pathlib import Path
 
-from groundcrew import git
 from groundcrew.foundation import places, process
-from groundcrew.foundation.recent import Recent
 from groundcrew.git import signing
 from groundcrew.sandbox import inside
+from groundcrew.sandbox.grants import git_config
 from groundcrew.sandbox.grants.builder import PolicyBuilder
 from groundcrew.sandbox.policy import read
 
-_NAMES_A_FILE = (
-    *("core.excludesfile", "core.attributesfile", "core.hookspath"),
-    *("commit.template", "gpg.ssh.allowedsignersfile"),
-)
 _SSH_CONFIG = """\
 ProxyCommand {tunnel} %h %p
 ControlPath none
@@ -39,8 +32,6 @@ for file; do :; done
 {ask} < "$file" > "$file.sig"
 """
 
-_settings: Recent[list[tuple[str, str]]] = Recent(seconds=5)
-
 
 def equip(builder: PolicyBuilder) -> None:
     _git(builder)
@@ -51,21 +42,7 @@ def equip(builder: PolicyBuilder) -> None:
 
 
 def _git(builder: PolicyBuilder) -> None:
-    folder = places.config_home().parent / "git"
-    chosen = builder.environment.get("GIT_CONFIG_GLOBAL")
-    unread = [Path(chosen)] if chosen else [folder / "config", Path.home() / ".gitconfig"]
-    builder.grants += read(folder / "ignore", folder / "attributes")
-    settings: list[tuple[str, str]] = []
-    # An included file is appended, and so read in its turn.
-    for file in unread:
-        builder.grants += read(file)
-        for key, value in _settings_in(file):
-            path = Path(os.path.normpath(file.parent / os.path.expanduser(value)))
-            if key.startswith("include") and key.endswith(".path") and path not in unread:
-                unread.append(path)
-            elif key in _NAMES_A_FILE:
-                builder.grants += read(path) if value.startswith(("/", "~")) else []
-            settings.append((key, value))
+    settings = git_config.show(builder)
 
     # Stores and keychains are out of reach, so the supervisor asks them. gh's helper works inside.
     builder.git_settings.append(("credential.helper", ""))
@@ -85,13 +62,6 @@ def _signing(builder: PolicyBuilder) -> None:
         text = (_SSH_SIGNER if kind == "ssh" else _GPG_SIGNER).format(ask=ask, program=program)
         script = builder.add_file(f"sign-{kind}", text, 0o700)
         builder.git_settings.append((f"gpg.{kind}.program", str(script)))
-
-
-def _settings_in(file: Path) -> list[tuple[str, str]]:
-    with suppress(git.GitError):
-        if file.is_file():
-            return _settings.get(file, lambda: git.Git(Path("/"), {}).config("--file", file))
-    return []
 
 
 def _ssh(builder: PolicyBuilder) -> None:
