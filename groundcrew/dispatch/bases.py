@@ -9,6 +9,7 @@ from groundcrew.run.record import Base, Record
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.delivery import clone_of
 from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.standing import bench, relations
 
 
 def settle(record: Record, workspace: Workspace, clones: Clones, repos: Sequence[str]) -> None:
@@ -44,12 +45,10 @@ def why_gone(repo: str, base: Base) -> str:
 
 
 def _is_merged(clone: git.Git, commit: str, default: str | None) -> bool:
-    if default is None:
+    if default is None or clone.common is None:
         return False
     if clone.contains(default, commit):
         return True
-    if clone.attempt("diff-tree", "--quiet", "--merge-base", default, commit).ok:
-        return False  # commits that change no file leave no trace of a merge
-    # After a squash or a rebase, merging it once more changes nothing.
-    merged = clone.attempt("merge-tree", "--write-tree", default, commit)
-    return merged.ok and clone.resolve(f"{default}^{{tree}}") == merged.stdout.decode().split()
+    work, target = (commit, None), clone.resolve(default)[0] or default
+    with bench.beside(clone.common, commit) as trials:
+        return relations.relate(trials, [work], target)[work].state == "merged"

@@ -21,8 +21,20 @@ def of(config: Config, records: Iterable[Record]) -> dict[str, list[Standing]]:
 
     Give it all the records at once, since its cost is by the clone.
     """
-    asked = deliveries(config, records)
+    return answer(config, deliveries(config, records))
 
+
+def refresh(config: Config, records: Sequence[Record], repo: str) -> None:
+    """Asks the remote of one repo, and works out what has changed, so that status need not."""
+    from groundcrew.workspace.standing import remote
+
+    asked = {clone: it for clone, it in deliveries(config, records).items() if clone[1] == repo}
+    for (base, _), by_task in asked.items():
+        remote.ask(base, repo, config.settings.git, [it.branch for it in by_task.values()])
+    answer(config, asked)
+
+
+def answer(config: Config, asked: dict[Clone, dict[str, Delivered]]) -> dict[str, list[Standing]]:
     def look_in(clone: Clone) -> list[Standing]:
         base, repo = clone
         if common := layout.common_folder(base / repo):

@@ -12,6 +12,7 @@ from groundcrew.config import load
 from groundcrew.config.model import Config
 from groundcrew.dispatch.edits import Edits
 from groundcrew.dispatch.plan import Request
+from groundcrew.dispatch.remote_news import RemoteNews
 from groundcrew.dispatch.tick import Tick, open_backlog, tick
 from groundcrew.foundation import clock, misfits, wake_up
 from groundcrew.foundation import log as logs
@@ -60,6 +61,7 @@ def watch(config: Config, request: Request, on_tick: Callable[[Tick], None]) -> 
     lock.sign(f"pid {os.getpid()} on {socket.gethostname()}, since {clock.now()}")
     open_backlog(config, request)
     listener, backoff, config_edits = wake_up.Listener(), Backoff(), Edits([config.file])
+    remote_news = RemoteNews()
     log.info("watch_started", f"watching with {config.file}; Ctrl-C stops, and agents keep running")
     while True:
         interval = config.settings.orchestrator.poll_interval_milliseconds / 1000
@@ -70,6 +72,7 @@ def watch(config: Config, request: Request, on_tick: Callable[[Tick], None]) -> 
             result = tick(config, request, resting=backoff.resting(time.monotonic()))
             for listing in result.listings:
                 backoff.note(listing, interval, time.monotonic())
+            remote_news.follow(config, result.records)
             on_tick(result)
         except Exception as error:
             log.error(

@@ -11,6 +11,7 @@ from groundcrew.run.activity import Kind
 from groundcrew.run.record import Artifact, Check, Event, Outcome, State
 from groundcrew.workspace.model import RemovalPreview
 from groundcrew.workspace.observe import Observed
+from groundcrew.workspace.standing.model import Standing
 
 # The one word for how a run is doing: its `Condition`, told more finely.
 ShownCondition = Literal[
@@ -34,6 +35,7 @@ ProblemKind = Literal[
     "failed",
     "interrupted",
     "empty",
+    "conflict",
     "limit",
     "dirty",
     "missing",
@@ -99,6 +101,8 @@ class RunView(Stored, kw_only=True):
     workspace_directory: str
     after: str | None = None
     observed: list[Observed]
+    # For a delivery: one for each repo in which it has commits. These are observed too.
+    standings: list[Standing] = []
     # The latest result of `verify` for each repo, which is observed too.
     checks: list[Check] = []
     checking: bool = False
@@ -136,6 +140,7 @@ class Account(Stored, kw_only=True):
     # None if no agent was launched.
     seconds: float | None = None
     work: list[Work]
+    standings: list[Standing] = []
     checks: list[Check] = []
     checking: bool = False
     reported: Reported

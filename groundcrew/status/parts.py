@@ -7,6 +7,7 @@ from groundcrew.foundation import clock
 from groundcrew.foundation.terminal import Page, Style, clipped, columns
 from groundcrew.foundation.text import abbreviated, count, one_line
 from groundcrew.run.record import Check
+from groundcrew.status import standing_words
 from groundcrew.status.model import (
     Account,
     ActivityView,
@@ -101,7 +102,7 @@ def add_work(page: Page, run: RunView, *, indent: int) -> None:
         page.paragraph(git_summary(seen), lead=f"{margin}observed  ", lead_style="dim")
         for commit in seen.commits[:_MOST_COMMITS]:
             page.row((commit.sha[:7], 0, "dim"), rest=commit.subject, indent=indent + 10)
-    for line in check_lines(run):
+    for line in (*standing_words.lines(run.standings), *check_lines(run)):
         page.paragraph(line, lead=f"{margin}observed  ", lead_style="dim")
     reported = reported_lines(run.reported)
     if reported or any(seen.commits for seen in run.observed):

@@ -7,7 +7,7 @@ from groundcrew.foundation import clock
 from groundcrew.foundation.clock import age
 from groundcrew.foundation.terminal import Page
 from groundcrew.foundation.text import abbreviated, some_of
-from groundcrew.status import figures, parts
+from groundcrew.status import figures, parts, standing_words
 from groundcrew.status.model import Account, Gone, RunView, Story, Waiting, crew
 from groundcrew.workspace.model import RemovalPreview
 
@@ -126,7 +126,7 @@ def _add_observed(page: Page, run: RunView) -> None:
         for label, paths in (("changed", seen.changed), ("dirty", seen.dirty)):
             if paths:
                 page.paragraph(some_of(paths, _MOST_FILES), lead=f"    {label:9}", lead_style="dim")
-    for line in parts.check_lines(run):
+    for line in (*standing_words.lines(run.standings), *parts.check_lines(run)):
         page.paragraph(line, lead="  ")
     if not run.observed:
         page.paragraph("nothing: the workspace has no repo", lead="  ")

@@ -14,6 +14,7 @@ from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import Job
 from groundcrew.git import agents_repos, layout
 from groundcrew.workspace import start_point
+from groundcrew.workspace.standing import memory
 
 _CHECKOUTS_PER_CLONE = max(4, os.cpu_count() or 1)
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
@@ -134,6 +135,7 @@ class _Fetch:
             return self._fetch_around(f"refs/heads/{branch}", ref, error)
         if os.path.exists(self._common / start_point.FETCHED_AROUND):
             self._git.attempt("update-ref", "-d", start_point.FETCHED_AROUND)
+        memory.note_fetch(self._common, self._remote)
         return ref
 
     def _fetch_around(self, branch: str, ref: str, obstacle: git.GitError) -> str | None:

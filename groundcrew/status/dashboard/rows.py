@@ -6,7 +6,7 @@ from groundcrew.foundation import names
 from groundcrew.foundation.clock import age
 from groundcrew.foundation.terminal import Page, clipped, columns
 from groundcrew.foundation.text import one_line
-from groundcrew.status import parts
+from groundcrew.status import parts, standing_words
 from groundcrew.status.model import Overview, Problem, RunView
 from groundcrew.status.sections import arrange, headline
 
@@ -30,7 +30,7 @@ def rows_of(overview: Overview) -> list[Row]:
         Row(
             key=entry.run.task_id,
             task_id=entry.run.task_id,
-            state=", ".join(dict.fromkeys([entry.run.shown[0], *(p.kind for p in entry.problems)])),
+            state=_state_of(entry.run, entry.problems),
             age=age(entry.run.shown[1]),
             title=entry.run.title,
             run=entry.run,
@@ -67,6 +67,11 @@ def rows_of(overview: Overview) -> list[Row]:
     ]
     urgent = len(sections.attention)
     return runs[:urgent] + others + sources + runs[urgent:] + queued
+
+
+def _state_of(run: RunView, problems: list[Problem]) -> str:
+    words = [run.shown[0], *(it.kind for it in problems), standing_words.word(run.standings)]
+    return ", ".join(dict.fromkeys(filter(None, words)))
 
 
 def table(rows: list[Row], width: int) -> list[str]:

@@ -26,6 +26,7 @@ def of_present(config: Config, record: Record, run: RunView) -> Account:
         activity=run.activity,
         seconds=record.seconds_launched(until),
         work=[Work.of(seen) for seen in run.observed],
+        standings=run.standings,
         checks=run.checks,
         checking=run.checking,
         reported=run.reported,

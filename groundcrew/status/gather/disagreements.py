@@ -99,7 +99,9 @@ def collisions(runs: Sequence[RunView]) -> Iterator[Problem]:
     parents = {run.task_id: run.after for run in runs if run.after}
     changers: Mapping[str, list[str]] = defaultdict(list)
     for run in runs:
-        for seen in run.observed:
+        # What is merged no longer may collide: the others conflict with it, or they do not.
+        merged = {it.repo for it in run.standings if it.is_merged}
+        for seen in (it for it in run.observed if it.repo not in merged):
             for path in seen.changed:
                 changers[f"{seen.repo}/{path}"].append(run.task_id)
     shared: Mapping[tuple[str, ...], list[str]] = defaultdict(list)

@@ -16,7 +16,7 @@ from groundcrew.sandbox.runners import runner
 from groundcrew.session import presence, screens, tmux
 from groundcrew.sources.backlog import Backlog
 from groundcrew.sources.source import Listing
-from groundcrew.status.gather import disagreements, queue, runs
+from groundcrew.status.gather import disagreements, merging, queue, runs
 from groundcrew.status.gather.polling import PATIENCE_SECONDS
 from groundcrew.status.model import Overview, Problem, ProblemKind, Slots, crew
 from groundcrew.workspace import attic
@@ -57,6 +57,7 @@ def overview(
         if around or record.outcome != "delivered":
             problems += runs.denied(view, config)
             problems += runs.refused(record)
+    problems += merging.add_standings(config, records, views)
     problems += disagreements.in_state(snapshot)
     problems += disagreements.collisions(views)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from groundcrew.foundation.text import one_line
-from groundcrew.status import figures, parts
+from groundcrew.status import figures, parts, standing_words
 from groundcrew.status.model import Account, Problem
 from groundcrew.status.report import wording
 from groundcrew.status.report.model import Report
@@ -53,7 +53,7 @@ def _facts(task: Account) -> Iterator[str]:
         yield f"Agent: {code(parts.activity_summary(task.activity))}"
     for work in task.work:
         yield f"Observed: {code(parts.work_summary(work))}"
-    for line in parts.check_lines(task):
+    for line in (*standing_words.lines(task.standings), *parts.check_lines(task)):
         yield f"Observed: {code(line)}"
     for line in parts.reported_lines(task.reported):
         yield f"Reported: {code(line)}"

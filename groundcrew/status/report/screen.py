@@ -2,7 +2,7 @@
 
 from groundcrew.foundation.terminal import Page, Style, clipped, columns
 from groundcrew.foundation.text import count, one_line, some_of
-from groundcrew.status import parts
+from groundcrew.status import parts, standing_words
 from groundcrew.status.model import Account, Problem
 from groundcrew.status.report import wording
 from groundcrew.status.report.model import Report
@@ -75,4 +75,5 @@ def _about(task: Account) -> str:
     artifacts = some_of([it.locator for it in task.reported.artifacts])
     gone = task.gone and f"({task.gone.how})"
     until = task.activity and task.activity.until and parts.activity_summary(task.activity)
-    return "  ".join(one_line(it) for it in (until, artifacts, task.title, gone) if it)
+    standing = (word := standing_words.word(task.standings)) and f"[{word}]"
+    return "  ".join(one_line(it) for it in (until, artifacts, standing, task.title, gone) if it)

@@ -4,11 +4,12 @@ While no branch moves, it starts one process, however many deliveries there are.
 """
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from groundcrew import git
 from groundcrew.config.model import GitSettings
+from groundcrew.git import layout
 from groundcrew.workspace import start_point
 from groundcrew.workspace.standing import bench, memory
 from groundcrew.workspace.standing.model import Delivered, Place, Pushed, Relation, Standing
@@ -33,6 +34,17 @@ def standings(
         return [Standing(repo=repo, state="unknown", unknown=why) for _ in deliveries]
 
 
+def gained_files(clone: Path, standing: Standing) -> set[str]:
+    """Those that the default branch has changed since the task's branch left it."""
+    common, tip, target = layout.common_folder(clone), standing.tip, standing.against_commit
+    if common and tip and target and tip != target:
+        options = ("-r", "-z", "--name-only", "--merge-base")
+        with suppress(git.GitError):
+            paths = git.in_clone(common, common).fields("diff-tree", *options, tip, target)
+            return set(map(git.readable, paths))
+    return set()
+
+
 class _Look:
     def __init__(self, repo: str, common: Path, settings: GitSettings, stack: ExitStack) -> None:
         self._repo, self._common, self._settings, self._stack = repo, common, settings, stack
@@ -49,6 +61,10 @@ class _Look:
         self._memory.save(live=[commit for _, commit in targets.values()])
         heard = memory.heard(self._common, settings.remote)
         has_remote = f"remote.{settings.remote}.url" in git.clone_config(self._common)
+        seen_at = None
+        if refs.default and "remote" in targets:
+            commit = targets["remote"][1]
+            seen_at = memory.fetched_at(self._common, settings.remote, refs.default, commit)
         found = []
         for tip, delivered in questions:
             standing = self._standing({p: it[tip, delivered] for p, it in answers.items()}, targets)
@@ -56,7 +72,7 @@ class _Look:
             tracked = refs.commits.get(start_point.tracking_ref(settings, delivered.branch))
             standing.pushed_commit = heard.commit_of(delivered.branch, tracked)
             standing.pushed = _pushed(standing) if has_remote else "no-remote"
-            standing.remote_seen_at = heard.answered_at
+            standing.remote_seen_at = seen_at
             found.append(standing)
         return found
 
@@ -84,9 +100,8 @@ class _Look:
     ) -> Standing:
         if not relations:
             return Standing(repo=self._repo, state="unknown", unknown="it has no default branch")
-        place, relation = min(
-            relations.items(), key=lambda it: (_PRECEDENCE.index(it[1].state), -it[1].behind)
-        )
+        place = min(relations, key=lambda it: _rank(it, relations[it]))
+        relation = relations[place]
         return Standing(
             repo=self._repo,
             state=relation.state,
@@ -136,6 +151,12 @@ class _Look:
         if self._opened is None:
             self._opened = self._stack.enter_context(bench.beside(self._common, target))
         return self._opened
+
+
+def _rank(place: Place, relation: Relation) -> tuple[int, int, bool]:
+    """Of equals, a merge counts for more on the remote, and the rest where the newer work is."""
+    preferred = "remote" if relation.state == "merged" else "local"
+    return _PRECEDENCE.index(relation.state), -relation.behind, place != preferred
 
 
 def _key(tip: str | None, delivered: Delivered) -> str:

@@ -1,10 +1,13 @@
 """What crew keeps about a clone between looks. Losing any of it only costs time."""
 
+import os
+import re
+import time
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from groundcrew.foundation import files, names, places
+from groundcrew.foundation import clock, files, names, places
 from groundcrew.foundation.files import Stored
 from groundcrew.workspace.standing.model import Relation
 
@@ -12,7 +15,6 @@ from groundcrew.workspace.standing.model import Relation
 class Heard(Stored):
     """What a remote last said of the branches of tasks."""
 
-    answered_at: str | None = None
     branches: dict[str, str] = {}
     # The clone's own notes of them just before that.
     tracked: dict[str, str] = {}
@@ -49,6 +51,28 @@ class Relations:
 
 def heard(common: Path, remote: str) -> Heard:
     return files.read_json(_file("remote", f"{common}/{remote}"), Heard) or Heard()
+
+
+def keep_heard(common: Path, remote: str, news: Heard) -> None:
+    if news != heard(common, remote):
+        files.write_json(_file("remote", f"{common}/{remote}"), news, durable=False)
+
+
+def note_fetch(common: Path, remote: str) -> None:
+    """The clone has the remote's default branch as it is now."""
+    with suppress(OSError):
+        files.write_json(_file("fetched", f"{common}/{remote}"), time.time(), durable=False)
+
+
+def fetched_at(common: Path, remote: str, default: str, commit: str) -> str | None:
+    """By crew, or by the user's own `git fetch` or `git pull`, which lists what it got."""
+    times = [files.read_json(_file("fetched", f"{common}/{remote}"), float) or 0]
+    listed = rf"(?m)^{commit}\t.*\tbranch '{re.escape(default)}' of "
+    with suppress(OSError):
+        written = (common / "FETCH_HEAD").stat().st_mtime
+        if re.search(os.fsencode(listed), files.read(common / "FETCH_HEAD")):
+            times.append(written)
+    return clock.stamp(min(max(times), time.time())) if any(times) else None
 
 
 def _file(kind: str, name: str) -> Path:

@@ -49,7 +49,7 @@ class Standing(Stored, kw_only=True):
     unknown: str | None = None
     pushed: Pushed | None = None
     pushed_commit: str | None = None
-    # When the remote last answered crew. None if it never has.
+    # When the default branch was last fetched, or found not to have moved.
     remote_seen_at: str | None = None
 
     @property
