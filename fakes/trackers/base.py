@@ -4,7 +4,7 @@ import json
 import ssl
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, ClassVar, Literal, Self, TypeVar
@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 Json = Any
 T = TypeVar("T")
-Fault = Literal["rate limit", "outage", "lost answer"]
+Fault = Literal["rate limit", "secondary rate limit", "outage", "lost answer"]
 Quirk = Literal["a retired API version", "issues turned off", "a scoped token"]
 
 TOKEN = "s3cret-token-of-the-stand-in"
@@ -63,14 +63,12 @@ class StandIn(ABC):
         self.limited_for = 600
         #: What has changed at the vendor, or is special about the account: see each stand-in.
         self.quirks: set[Quirk] = set()
-        #: Each strikes once, in order: at the next request, or a lost answer at the next comment.
+        #: Each strikes once, in order: at the next request, or a lost answer at the next post.
         self.faults: list[Fault] = []
         self.exchanges: list[tuple[Request, Reply]] = []
         self._lock = threading.Lock()
-        self._server = _Server(self)
-        if tls:
-            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
-        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
+        self._server = Server(self.exchange, tls)
+        self.url = self._server.url
 
     @abstractmethod
     def settings(self) -> dict[str, str]:
@@ -106,12 +104,15 @@ class StandIn(ABC):
             fault = self.faults[0] if self.faults else None
             if fault == "rate limit":
                 reply = self.rate_limited()
+            elif fault == "secondary rate limit":
+                said = {"message": "You have exceeded a secondary rate limit."}
+                reply = Reply(said, 403, {"Retry-After": str(self.limited_for)})
             elif fault == "outage":
                 reply = Reply(f"upstream failed on {request.headers}", 502)
             else:
-                posted = self._comment_count() if fault else 0
+                posted = self.written() if fault else 0
                 reply = self.answer(request)
-                if fault and self._comment_count() > posted:
+                if fault and self.written() > posted:
                     reply = Reply("gateway timeout", 504)
                 else:
                     fault = None
@@ -120,26 +121,26 @@ class StandIn(ABC):
             self.exchanges.append((request, reply))
             return reply
 
-    def _comment_count(self) -> int:
+    def written(self) -> int:
+        """How many things have been posted that must not be posted twice."""
         return sum(len(issue.comments) for issue in self.issues.values())
 
     def __enter__(self) -> Self:
-        threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
+        self._server.start()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._server.shutdown()
-        self._server.server_close()
+        self._server.stop()
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: "_Server"
+    server: "Server"
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
     def _serve(self) -> None:
         url = urlsplit(self.path)
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body = self._read_body()
         headers = {name.lower(): value for name, value in self.headers.items()}
         query = dict(parse_qsl(url.query))
         request = Request(
@@ -147,19 +148,30 @@ class _Handler(BaseHTTPRequestHandler):
             url.path,
             query,
             headers,
-            json.loads(body or "null"),
+            body if "x-git-" in headers.get("content-type", "") else json.loads(body or "null"),
             self.client_address[1],
         )
-        reply = self.server.stand_in.exchange(request)
-        data = b"" if reply.body is None else json.dumps(reply.body).encode()
+        reply = self.server.exchange(request)
+        data = b"" if reply.body is None else reply.body
+        if not isinstance(data, bytes):
+            data = json.dumps(data).encode()
         self.send_response(reply.status)
-        self.send_header("Content-Type", "application/json")
-        for name, value in {**reply.headers, "Content-Length": str(len(data))}.items():
+        usual = {"Content-Type": "application/json", "Content-Length": str(len(data))}
+        for name, value in (usual | reply.headers).items():
             self.send_header(name, value)
         if self.close_connection:
             self.send_header("Connection", "close")
         self.end_headers()
         self.wfile.write(data)
+
+    def _read_body(self) -> bytes:
+        if self.headers.get("Transfer-Encoding") != "chunked":
+            return self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        chunks = []
+        while size := int(self.rfile.readline(), 16):
+            chunks.append(self.rfile.read(size + 2)[:size])
+        self.rfile.readline()
+        return b"".join(chunks)
 
     do_GET = do_POST = do_DELETE = _serve  # noqa: N815
 
@@ -167,7 +179,19 @@ class _Handler(BaseHTTPRequestHandler):
         """`exchanges` is the log."""
 
 
-class _Server(ThreadingHTTPServer):
-    def __init__(self, stand_in: StandIn) -> None:
+class Server(ThreadingHTTPServer):
+    def __init__(
+        self, exchange: Callable[[Request], Reply], tls: ssl.SSLContext | None = None
+    ) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.stand_in = stand_in
+        self.exchange = exchange
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
+
+    def start(self) -> None:
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def stop(self) -> None:
+        self.shutdown()
+        self.server_close()

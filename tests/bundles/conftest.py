@@ -1,12 +1,17 @@
 import os
 
+import msgspec
 import pytest
+from crewspec.fakes.forges.github import GitHubForge
 from crewspec.fakes.trackers import base, github, jira, linear
 
+from groundcrew.bundles.forges.github import forge
 from groundcrew.bundles.github.source import GitHub
 from groundcrew.bundles.jira.source import Jira
 from groundcrew.bundles.kit import http
+from groundcrew.bundles.kit.forge import Proposal, Reference
 from groundcrew.bundles.linear.source import Linear
+from groundcrew.forges.protocol import read_entry
 
 PAIRS = {
     "linear": (linear.Linear, Linear),
@@ -43,19 +48,66 @@ class Caller:
         self.source().complete(self._site.task_id(number), completion)
 
 
-@pytest.fixture(params=PAIRS)
-def site(request, tmp_path, monkeypatch):
+def point_bundles_at(site, scratch, monkeypatch):
     for name in os.environ:
         if name.lower().endswith("_proxy") or name.startswith(("LINEAR_", "JIRA_", "GITHUB_")):
             monkeypatch.delenv(name)
     monkeypatch.setattr(http, "_FIRST_RETRY_SECONDS", 0)
+    own = {"GROUNDCREW_SOURCE_SCRATCH": str(scratch), "no_proxy": "127.0.0.1"}
+    for name, value in {**site.settings(), site.secret: base.TOKEN, **own}.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture(params=PAIRS)
+def site(request, tmp_path, monkeypatch):
     with PAIRS[request.param][0]() as site:
-        scratch = {"GROUNDCREW_SOURCE_SCRATCH": str(tmp_path), "no_proxy": "127.0.0.1"}
-        for name, value in {**site.settings(), site.secret: base.TOKEN, **scratch}.items():
-            monkeypatch.setenv(name, value)
+        point_bundles_at(site, tmp_path, monkeypatch)
         yield site
 
 
 @pytest.fixture
 def bundle(site):
     return Caller(PAIRS[site.kind][1], site)
+
+
+class Hub:
+    """The GitHub stand-in with one repo, and the forge, which is made anew for each call.
+
+    Answers are read as crew reads them, so each must also be protocol 1.
+    """
+
+    forge = forge.GitHub
+
+    def __init__(self, site):
+        self.site, self.repo = site, site.add_repo()
+        self.remote = site.remote(self.repo)
+        self.repo.bare.commit("main", {"README.md": "hello\n"})
+
+    def pull(self, branch="work", files=None):
+        self.repo.bare.commit(branch, files or {f"{branch}.md": "work\n"})
+        return self.repo.open_pull(branch)
+
+    def open(self, branch="work", repo=None, **fields):
+        repo = repo or self.repo
+        usual = {"commit": repo.bare.branches()[branch], "base": "main", "title": "Work"}
+        proposal = Proposal(remote=self.site.remote(repo), branch=branch, **usual | fields)
+        return self.forge().open(proposal)
+
+    def look_at(self, *numbers, remote=None):
+        listed = self.forge().look_at([Reference(remote or self.remote, it) for it in numbers])
+        assert listed.account == "me"
+        return [read_entry(msgspec.json.encode(entry))[1] for entry in listed.pull_requests]
+
+    def see(self, pull):
+        return self.look_at(pull.number)[0]
+
+    def log(self, pull):
+        check_id = self.see(pull).checks[-1].id
+        return self.forge().log(Reference(self.remote, pull.number), check_id)
+
+
+@pytest.fixture
+def hub(request, tmp_path, monkeypatch):
+    with GitHubForge(tmp_path, enterprise=getattr(request, "param", False)) as site:
+        point_bundles_at(site, tmp_path, monkeypatch)
+        yield Hub(site)

@@ -12,6 +12,7 @@ from ..kit.claims import Claim
 from ..kit.comment import Comment
 from ..kit.protocol import Gone, SourceError, setting
 from ..kit.tracker import Issue, Phase, Stage, Tracker
+from . import connection
 from .shapes import GitHubIssue, Label, PostedComment, User
 
 T = TypeVar("T")
@@ -32,18 +33,8 @@ _NEXT_PAGE = re.compile(r'<([^>]+)>;\s*rel="next"')
 class GitHub(Tracker):
     def __init__(self) -> None:
         super().__init__("GITHUB")
-        self._version = setting("GITHUB_API_VERSION", "2022-11-28")
-        self._client = http.Client(
-            "GitHub",
-            http.base_url("GITHUB_API_URL", "https://api.github.com"),
-            headers={
-                "Accept": "application/vnd.github+json",
-                "Authorization": f"Bearer {http.token('GITHUB_TOKEN')}",
-                "X-GitHub-Api-Version": self._version,
-            },
-            secret_variable="GITHUB_TOKEN",
-            rate_limit=_rate_limit,
-        )
+        self._version = connection.api_version()
+        self._client = connection.connect()
         self._clones = parse_repos(http.required("GITHUB_REPOS"))
         self._namesakes = ids.namesakes(self._clones)
         self._labels = {stage: setting(*label) for stage, label in _STAGE_LABELS.items()}
@@ -233,13 +224,3 @@ def _path(issue: Issue) -> str:
 def _loosely(label: str) -> str:
     """`Priority: High` and `priority/high` are one label."""
     return re.sub(r"[\s:/_-]+", "", label.casefold())
-
-
-def _rate_limit(response: http.Response) -> float | None:
-    if response.status not in (403, 429):
-        return None
-    if (wait := http.retry_after(response)) is not None:
-        return wait
-    if response.headers.get("x-ratelimit-remaining") == "0":
-        return http.seconds_until(response, "x-ratelimit-reset") or 60
-    return 60 if response.status == 429 or b"rate limit" in response.data.lower() else None

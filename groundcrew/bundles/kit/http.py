@@ -21,6 +21,7 @@ T = TypeVar("T")
 Response = urllib3.BaseHTTPResponse
 
 _ATTEMPTS = 3
+_MOST_REDIRECTS = 5
 _FIRST_RETRY_SECONDS = 0.3
 _TIMEOUT = urllib3.Timeout(connect=5, read=20)
 _LONGEST_SLEEP_SECONDS = 3
@@ -67,7 +68,7 @@ def base_url(variable: str, default: str = "") -> str:
         url = urllib3.util.Url()
     if url.auth or not url.host:
         raise SourceError(f"{variable} must look like https://host, with no user or password")
-    if url.scheme != "https" and url.host.strip("[]") not in _LOOPBACK:
+    if not _is_private(url):
         raise SourceError(f"{variable} must start with https://, since the token is sent to it")
     return f"{url.scheme}://{url.netloc}{url.path or ''}".rstrip("/")
 
@@ -121,7 +122,9 @@ class Client:
         url = self.url + path + (f"?{urlencode(query)}" if query else "")
         return self.checked(self.send(method, url, body, repeatable=repeatable))
 
-    def send(self, method: str, url: str, body: object, *, repeatable: bool) -> Response:
+    def send(
+        self, method: str, url: str, body: object, *, repeatable: bool, retry_5xx: bool = True
+    ) -> Response:
         """Only a `repeatable` request is sent again when its fate is unknown."""
         self._check_pause()
         if not repeatable:
@@ -137,13 +140,44 @@ class Client:
                 continue
             if (wait := self._rate_limit(response)) is not None:
                 if last or wait > _LONGEST_SLEEP_SECONDS:
-                    raise self._pause(wait)
+                    raise self.pause(wait)
                 time.sleep(max(wait, _FIRST_RETRY_SECONDS))
-            elif response.status >= 500 and repeatable and not last:
+            elif response.status >= 500 and repeatable and retry_5xx and not last:
                 time.sleep(_FIRST_RETRY_SECONDS * 2**attempt)
             else:
                 break
         return response
+
+    def download_end(self, path: str, size: int) -> bytes:
+        """The last whole lines of a file. A redirect is followed, but without the token."""
+        self._check_pause()
+        url, headers = self.url + path, self._headers
+        try:
+            for _ in range(_MOST_REDIRECTS):
+                response = _connect(url).request(
+                    "GET",
+                    url,
+                    headers=headers,
+                    retries=False,
+                    timeout=_TIMEOUT,
+                    preload_content=False,
+                )
+                if response.status == 200:
+                    return _end_of(response, size)
+                if not (location := response.get_redirect_location()):
+                    break
+                url = urljoin(url, location)
+                if not _is_private(urllib3.util.parse_url(url)):
+                    raise SourceError(f"{self.url} points on to an address that is not https://")
+                if urlsplit(url)[:2] != urlsplit(self.url)[:2]:
+                    headers = {"User-Agent": self._headers["User-Agent"]}
+            if headers is self._headers and (wait := self._rate_limit(response)) is not None:
+                raise self.pause(wait)
+        except urllib3.exceptions.HTTPError as error:
+            # Only the host is named, since a signed address is a key to the file.
+            reason = type(error).__name__
+            raise SourceError(f"cannot reach {urlsplit(url).hostname} ({reason})") from None
+        raise SourceError(f"{urlsplit(url).hostname} answered {response.status}")
 
     def checked(self, response: Response) -> Response:
         if response.status < 300:
@@ -174,7 +208,7 @@ class Client:
 
     def _exchange(self, method: str, url: str, body: object) -> Response:
         data = None if body is None else msgspec.json.encode(body)
-        for _ in range(5):
+        for _ in range(_MOST_REDIRECTS):
             if urlsplit(url)[:2] != urlsplit(self.url)[:2]:
                 host = urlsplit(url).hostname
                 raise SourceError(f"{self.url} points on to {host}; the token is not sent there")
@@ -195,7 +229,8 @@ class Client:
         if 0 < until - time.time() <= _LONGEST_PAUSE_SECONDS:
             raise self._limited(until)
 
-    def _pause(self, seconds: float) -> SourceError:
+    def pause(self, seconds: float) -> SourceError:
+        """No process of this bundle makes a request for that long."""
         until = time.time() + min(seconds, _LONGEST_PAUSE_SECONDS)
         draft = self._pause_file.with_suffix(f".{os.urandom(4).hex()}")
         draft.write_bytes(msgspec.json.encode(Pause(until)))
@@ -208,6 +243,19 @@ class Client:
             f"{self.name}'s rate limit is reached; not asking again before {when}",
             time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(math.ceil(until))),
         )
+
+
+def _is_private(url: urllib3.util.Url) -> bool:
+    return url.scheme == "https" or (url.host or "").strip("[]") in _LOOPBACK
+
+
+def _end_of(response: Response, size: int) -> bytes:
+    kept = b""
+    for chunk in response.stream(size):
+        kept = (kept + chunk)[-size - 1 :]
+    if len(kept) <= size:
+        return kept
+    return kept.partition(b"\n")[2] or kept[1:]
 
 
 def _connect(url: str) -> urllib3.PoolManager:
