@@ -48,6 +48,11 @@ CHAINED = (
     "This task comes after {parent}. In {repo}, your branch starts from {branch}, which the "
     "default branch did not have yet, so base a pull request on that."
 )
+PUBLISHED = (
+    "Once you have delivered, crew pushes your branch and opens its pull request on the repo's "
+    "forge, with your summary as the description, so you need do neither. It reopens this "
+    "conversation for a failing check, a review or a conflict, so wait for none. Never merge."
+)
 EARLIER_WORK = "Work on this task has already begun: look at the workspace before you change it."
 IN_A_FILE = "Your task is too long to give here. Read all of {file}, and do what it says."
 

@@ -119,6 +119,7 @@ def _show_forecast(forecast: tick.Forecast) -> None:
             for task_id, repair in forecast.repairs_due.items()
         ),
         *(f"Would resume {task_id}, which a reboot ended" for task_id in forecast.resumes),
+        *forecast.pull_requests,
         *map(_foretold, forecast.plan.assignments),
         *(f"Would reap {task_id}, if it is clean" for task_id in forecast.reaps),
         *_waiting(forecast.plan.skips),

@@ -145,6 +145,11 @@ def _ask_for(config: Config, record: Record, wanted: Delivery, caller: Caller) -
 
 
 def _complete(config: Config, record: Record, ending: Ending) -> Record:
+    if config.settings.forges and record.following is None and ending.outcome == "delivered":
+        from groundcrew.dispatch.pull_requests.enlisting import enlist
+
+        enlist(config, record)  # it was launched before there were any
+        store.save(record)
     writeback.complete(record, ending, Backlog(config).update)
     with reserve.drawing_on():
         health.note_success(record.agent_profile, record.launched_at)

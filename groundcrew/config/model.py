@@ -72,6 +72,10 @@ class SourceSettings(BundleSettings):
 class ForgeSettings(BundleSettings):
     """Where crew opens and follows the pull requests of deliveries."""
 
+    review_settle_milliseconds: Annotated[
+        int, Meta(ge=0, description="How long reviewers must be silent before the agent is told.")
+    ] = 120_000
+
 
 class ProfileSettings(Section):
     command: (

@@ -56,6 +56,8 @@ class Request(msgspec.Struct, frozen=True):
     named: bool = False
     force: bool = False
     agent: str | None = None
+    # To follow-ups, which go ahead of new tasks.
+    slots_promised: int = 0
 
 
 def plan(listings: Sequence[Listing], now: Snapshot, machine: Machine, request: Request) -> Plan:
@@ -89,7 +91,7 @@ class _Planner:
         self._machine = machine
         self._request = request
         self._slots = config.settings.orchestrator.maximum_in_progress
-        self._free_slots = self._slots - snapshot.slots_taken
+        self._free_slots = self._slots - snapshot.slots_taken - request.slots_promised
         if not request.named:
             self._free_slots -= len(snapshot.ended_by_reboot)
         self._slug_holders = {slug: record.task_id for slug, record in snapshot.records.items()}

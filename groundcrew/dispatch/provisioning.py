@@ -150,6 +150,10 @@ def start_agent(
     if len(prompt.encode()) > prompts.MAX_ARGUMENT_BYTES:
         prompt = prompts.IN_A_FILE.format(file=marker.write_note(workspace, "prompt.md", prompt))
 
+    if config.settings.forges:
+        from groundcrew.dispatch.pull_requests.enlisting import enlist
+
+        enlist(config, record)
     # Saved first: if crew dies once the agent is up, its conversation must still be findable.
     record.session_id, record.start_folder = command.session_id, command.start
     record.boot = record.boot or boot.current()
@@ -179,4 +183,5 @@ def _prompt(config: Config, record: Record, command: AgentCommand, cue: str) -> 
         prompts.CHAINED.format(parent=record.after, repo=repo, branch=base.branch)
         for repo, base in record.bases.items()
     ]
-    return "\n\n".join([task, *chained, *earlier, *feedback])
+    published = [prompts.PUBLISHED] if config.settings.forges else []
+    return "\n\n".join([task, *published, *chained, *earlier, *feedback])

@@ -1,6 +1,7 @@
-"""One tick: reconcile, poll, dispatch, reap."""
+"""One tick: reconcile, poll, follow pull requests, dispatch, reap."""
 
 from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -22,6 +23,9 @@ from groundcrew.sandbox.runners import runner
 from groundcrew.sources.backlog import Backlog
 from groundcrew.sources.source import Listing
 
+if TYPE_CHECKING:
+    from groundcrew.dispatch.pull_requests.follower import Follower
+
 log = Log("acquisition")
 
 
@@ -32,7 +36,9 @@ class Tick(msgspec.Struct, frozen=True):
     launches: list[Job[bool]]
     # As they were before anything was dispatched or reaped.
     records: list[Record]
-    resumed: int  # after a reboot
+    resumed: int  # after a reboot, or for a pull request
+    # In how many seconds it is worth ticking again, if that is sooner than the poll interval.
+    again_in: float = float("inf")
 
 
 class Forecast(msgspec.Struct, frozen=True):
@@ -42,6 +48,7 @@ class Forecast(msgspec.Struct, frozen=True):
     repairs_due: dict[str, Repair] = {}  # by task id
     reaps: list[str] = []
     resumes: list[str] = []
+    pull_requests: list[str] = []  # in words
 
 
 def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> Tick:
@@ -58,11 +65,17 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
 
         resumed = after_reboot.resume_all(config)
         now = take_snapshot()
+    if follower := _follower(config, backlog, now):
+        follower.look(now)
     listings = as_known(_reported(poll.result()), now)
     _judge_sources(listings, now)
     if bookkeeping.update_ledgers(backlog, now, listings):
         now = take_snapshot()
+    if follower and follower.act(now, {it.task_id for it in _reapable(listings, now)}):
+        now, resumed = take_snapshot(), resumed + follower.reopened
 
+    if follower:
+        request = msgspec.structs.replace(request, slots_promised=follower.slots_kept)
     machine = Machine(config)
     decided = plan(listings, now, machine, request)
     decided.require_sound_config()
@@ -75,22 +88,32 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
     unheard = {*resting, *(listing.source for listing in listings if listing.error)}
     verdicts.replace_sources(skips, unheard=unheard)
 
+    if follower and follower.publish(now):
+        now = take_snapshot()
     if finished := _reapable(listings, now):
         from groundcrew.dispatch.teardown import reap
 
         reap(config, backlog, finished)
     events.on_tick(config, now)
-    return Tick(listings, skips, launches, list(now.records.values()), resumed)
+    again_in = follower.again_in if follower else float("inf")
+    return Tick(listings, skips, launches, list(now.records.values()), resumed, again_in)
 
 
 def forecast(config: Config, request: Request) -> Forecast:
     polled, now = _reported(open_backlog(config, request).poll()), take_snapshot()
     listings = as_known(polled, now)
     due = {now.records[slug].task_id: repair for slug, repair in repairs.needed(now).items()}
+    reaps, foretold = [record.task_id for record in _reapable(listings, now)], []
+    if config.settings.forges:
+        from groundcrew.dispatch.pull_requests import follower, outlook
+
+        tasks = follower.foresee(config, now, reaps)
+        foretold = [line for task in tasks for line in outlook.foretold(task)]
+        request = msgspec.structs.replace(request, slots_promised=outlook.slots_wanted(tasks))
     decided = foresee(listings, now, config, request)
     decided.require_sound_config()
-    reaps = [record.task_id for record in _reapable(listings, now)]
-    return Forecast(decided, due, reaps, [record.task_id for record in _resumable(config, now)])
+    resumes = [record.task_id for record in _resumable(config, now)]
+    return Forecast(decided, due, reaps, resumes, foretold)
 
 
 def open_backlog(config: Config, request: Request) -> Backlog:
@@ -104,6 +127,14 @@ def open_backlog(config: Config, request: Request) -> Backlog:
     for bundle in backlog.broken_unused_bundles:
         log.warn("bundle_skipped", f"skipping bundle {bundle.name}: {bundle.problem}")
     return backlog
+
+
+def _follower(config: Config, backlog: Backlog, now: Snapshot) -> "Follower | None":
+    if not (config.settings.forges and any(it.following for it in now.records.values())):
+        return None
+    from groundcrew.dispatch.pull_requests.follower import Follower
+
+    return Follower(config, backlog)
 
 
 def _reported(listings: list[Listing]) -> list[Listing]:

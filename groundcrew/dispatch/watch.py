@@ -73,6 +73,7 @@ def watch(config: Config, request: Request, on_tick: Callable[[Tick], None]) -> 
             for listing in result.listings:
                 backoff.note(listing, interval, time.monotonic())
             remote_news.follow(config, result.records)
+            interval = min(interval, result.again_in)
             on_tick(result)
         except Exception as error:
             log.error(

@@ -31,6 +31,7 @@ _LAYOUT: Layout = {
     "notices": {"opened": None, "told": {}, "waiting": {"*": None}},
     "package-indexes.json": None,
     "past": {},
+    "pull-requests.json": None,
     "reserve": None,
     "runs": {},
     "scratch": {},

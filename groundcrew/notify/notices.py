@@ -22,7 +22,9 @@ from groundcrew.run.activity import Activity, Kind
 from groundcrew.run.health import FAILURES_TO_HALT, Halt
 from groundcrew.run.record import Artifact, Check, Outcome, Record
 
-EventName = Literal["completed", "died", "paused", "quiet", "stalled", "halted"] | Kind
+EventName = (
+    Literal["completed", "died", "paused", "quiet", "stalled", "halted", "pull-request"] | Kind
+)
 
 # Far longer than any process holds on to a record that has since been deleted.
 _KEPT_SECONDS = 24 * 3600
@@ -95,6 +97,12 @@ def stalled(record: Record, trouble: str) -> Occasion:
     asked = record.latest("feedback")
     since = max(record.launched_at, clock.epoch(asked.ts) if asked else 0)
     return Occasion(_name(record, f"stalled{zlib.crc32(trouble.encode())}", since), notice)
+
+
+def of_pull_request(record: Record, occasion: str, what: str) -> Occasion:
+    notice = _notice(record, "pull-request", f"needs you: {what}", clock.now())
+    notice.message = printable(what)
+    return Occasion(_name(record, f"pull{zlib.crc32(occasion.encode())}"), notice)
 
 
 def held_up(record: Record, activity: Activity) -> Occasion:

@@ -103,6 +103,35 @@ class Check(Stored, kw_only=True):
         return f"`{self.command}` {self.failure or 'passed'} on {self.repo} at {self.commit[:7]}"
 
 
+class Published(Stored):
+    """What crew has done with one repo's delivery, on the way to its pull request."""
+
+    forge: str
+    remote: str
+    # The delivered commit that the remote branch was last known to have.
+    commit: str
+    # The branch's tip before that, which a forge may go on showing for a while.
+    replaced: str | None = None
+    number: int | None = None
+    url: str | None = None
+    # The branch of an earlier task, while the pull request is based on that.
+    stacked_on: str | None = None
+
+
+class Following(Stored):
+    """Of a task whose deliveries go to a forge. It passes from each of its runs to the next."""
+
+    published: dict[str, Published] = {}  # by repo
+    # The repos in which its earlier runs delivered work.
+    delivered: list[str] = []
+    # The keys of all that the agent has been told.
+    heard: list[str] = []
+    # Follow-ups in a row that no person asked for.
+    rounds: int = 0
+    # Whether an agent of it may have used its user's login, so that the two cannot be told apart.
+    ungated: bool = False
+
+
 class Record(Stored, kw_only=True):
     version: Literal[1]
     task_id: str
@@ -149,6 +178,9 @@ class Record(Stored, kw_only=True):
     # A follow-up's claim, until the source answers it; and a message that no agent has been given.
     claiming: bool = False
     feedback: str | None = None
+    # Crew wrote that message itself, so a tick sees to the launch.
+    launch_owed: bool = False
+    following: Following | None = None
     # The task that it comes after, and by repo what it was handed.
     after: str | None = None
     bases: dict[str, Base] = {}
@@ -262,7 +294,7 @@ class Record(Stored, kw_only=True):
         self._enter("running")
         if how == "resumed":
             self.resume_count += 1
-        self.feedback = self.restored_outcome = None
+        self.feedback, self.restored_outcome, self.launch_owed = None, None, False
         self.note(how)
 
     def take_checks(self, results: Sequence[Check]) -> None:
@@ -277,6 +309,7 @@ class Record(Stored, kw_only=True):
     def complete(self, ending: Ending) -> None:
         self._enter("complete")
         self.claiming, self.feedback, self.restored_outcome = False, None, None
+        self.launch_owed = False
         self.outcome, self.reason, self.message = ending.outcome, ending.reason, ending.message
         self.commits, self.defaults, self.delivery = ending.commits, ending.defaults, None
         self.note("completed", ending.outcome + (f": {ending.message}" if ending.message else ""))
@@ -285,8 +318,16 @@ class Record(Stored, kw_only=True):
         """A new run in the same workspace, with this one's history, paused until it is launched."""
         later = self._reopened(run_id=names.new_run_id(), repeat=True, unclaimed=False)
         later.claiming, later.checks = True, []
+        later.following = self.following_after()
         later.note("claimed", f"follows {self.run_id}")
         return later
+
+    def following_after(self) -> Following | None:
+        """For its next run. Rounds are counted anew, unless crew itself begins that run."""
+        if self.following is None:
+            return None
+        delivered = self.following.delivered if self.commits is None else list(self.commits)
+        return msgspec.structs.replace(self.following, delivered=delivered, rounds=0)
 
     def restored(self, repos: list[str]) -> "Record":
         back = self._reopened(repos=repos, adding=[], unclaimed=True, claiming=False)

@@ -34,6 +34,8 @@ ProblemKind = Literal[
     "quiet",
     "failed",
     "interrupted",
+    "pull-request",
+    "unconfirmed",
     "empty",
     "conflict",
     "limit",
@@ -49,6 +51,7 @@ ProblemKind = Literal[
     "foreign",
     "unrecognized",
     "halted",
+    "forge",
     "tmux",
     "bundle",
 ]
@@ -85,6 +88,50 @@ class ActivityView(Stored, kw_only=True):
     trouble: str | None = None
 
 
+class ForgeCheck(Stored, kw_only=True):
+    name: str
+    state: str
+    url: str | None = None
+
+
+class ReviewView(Stored, kw_only=True):
+    author: str | None = None
+    verdict: str
+    ts: str
+    # Why it does not reach the agent.
+    withheld: str | None = None
+
+
+class PullView(Stored, kw_only=True):
+    """One repo's pull request, as its forge showed it to the last tick that got an answer."""
+
+    repo: str
+    state: Literal["unpublished", "no-forge", "unknown", "open", "merged", "closed"]
+    forge: str | None = None
+    number: int | None = None
+    url: str | None = None
+    seen_at: str | None = None
+    # Why there is nothing newer.
+    unknown: str | None = None
+    head: str | None = None
+    base: str | None = None
+    lacks_delivery: bool = False
+    conflict: str | None = None
+    checks: list[ForgeCheck] = []
+    reviews: list[ReviewView] = []
+
+    @property
+    def brief(self) -> str:
+        """Such as `open, red`, for a row."""
+        if self.unknown or self.state != "open":
+            return "unknown" if self.unknown else self.state
+        faults = {
+            "conflict": self.conflict == "yes",
+            "red": any(check.state == "failed" for check in self.checks),
+        }
+        return ", ".join(["open", *(word for word, holds in faults.items() if holds)])
+
+
 class RunView(Stored, kw_only=True):
     task_id: str
     title: str
@@ -106,6 +153,8 @@ class RunView(Stored, kw_only=True):
     # The latest result of `verify` for each repo, which is observed too.
     checks: list[Check] = []
     checking: bool = False
+    pull_requests: list[PullView] = []
+    follow_up: str | None = None
     reported: Reported
     denied_hosts: list[str] = []
 
@@ -143,6 +192,8 @@ class Account(Stored, kw_only=True):
     standings: list[Standing] = []
     checks: list[Check] = []
     checking: bool = False
+    pull_requests: list[PullView] = []
+    follow_up: str | None = None
     reported: Reported
     # None if it is not known.
     usage: Usage | None = None

@@ -117,7 +117,13 @@ def check_lines(run: RunView | Account) -> list[str]:
     for check in run.checks:
         note = ", which is not its newest commit" if is_stale(check, run) else ""
         lines.append(one_line(f"verify: {check.summary}{note}"))
-    return [*lines, "verify: a check is under way"] if run.checking else lines
+    if run.checking:
+        lines.append("verify: a check is under way")
+    if run.pull_requests:
+        from groundcrew.status import pull_words
+
+        lines += pull_words.lines(run)
+    return lines
 
 
 def is_stale(check: Check, run: RunView | Account) -> bool:

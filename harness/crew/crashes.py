@@ -13,6 +13,7 @@ import pytest
 from ..world.files import read_if_there, write_launcher, write_whole
 from ..world.host import fake_text
 from ..world.polling import Mismatch
+from . import scripted_forge
 from .sources import COMMANDS
 from .world import CrewWorld
 
@@ -51,6 +52,10 @@ class Crash:
             for command in COMMANDS:
                 self._write_shim(source.bundle / f"{command}-shim", source.bundle / command)
             source.change_manifest({"commands": {c: f"./{c}-shim" for c in COMMANDS}})
+        if (forge := scripted_forge.ScriptedForge(world)).bundle.exists():
+            for command in scripted_forge.COMMANDS:
+                self._write_shim(forge.bundle / f"{command}-shim", forge.bundle / command)
+            forge.name_commands("./{}-shim")
         write_whole(self._folder / "plan", f"{self._point.side} {self._point.call}")
 
     def settle(self) -> None:

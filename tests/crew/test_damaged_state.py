@@ -43,6 +43,7 @@ KINDS = [
     "package-indexes.json",
     "past",
     "past/*",
+    "pull-requests.json",
     "reserve",
     "runs/*ended*",
     "runs/*live*",

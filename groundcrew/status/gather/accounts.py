@@ -8,7 +8,7 @@ from groundcrew.dispatch.usage import usage_of
 from groundcrew.run.record import Record
 from groundcrew.session.folder import SessionFolder
 from groundcrew.status.gather.runs import reported
-from groundcrew.status.model import Account, Gone, RunView
+from groundcrew.status.model import Account, Gone, PullView, RunView
 
 
 def of_present(config: Config, record: Record, run: RunView) -> Account:
@@ -29,6 +29,8 @@ def of_present(config: Config, record: Record, run: RunView) -> Account:
         standings=run.standings,
         checks=run.checks,
         checking=run.checking,
+        pull_requests=run.pull_requests,
+        follow_up=run.follow_up,
         reported=run.reported,
         usage=usage_of(config, record),
     )
@@ -50,7 +52,24 @@ def of_past(run: PastRun) -> Account:
         seconds=run.seconds,
         work=run.work,
         checks=record.latest_checks,
+        pull_requests=_pull_requests_of(record),
         reported=reported(record),
         usage=run.usage,
         gone=Gone(how=run.parting, ts=run.ts, saved=run.saved),
     )
+
+
+def _pull_requests_of(gone: Record) -> list[PullView]:
+    """Nobody has looked at them since."""
+    published = gone.following.published if gone.following else {}
+    return [
+        PullView(
+            repo=repo,
+            state="merged" if repo in (gone.merged or ()) else "unknown",
+            forge=it.forge,
+            number=it.number,
+            url=it.url,
+        )
+        for repo, it in published.items()
+        if it.url
+    ]

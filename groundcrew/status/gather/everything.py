@@ -58,6 +58,10 @@ def overview(
             problems += runs.denied(view, config)
             problems += runs.refused(record)
     problems += merging.add_standings(config, records, views)
+    if config.settings.forges:
+        from groundcrew.status.gather import pull_requests
+
+        problems += pull_requests.add_to(views, config, snapshot)
     problems += disagreements.in_state(snapshot)
     problems += disagreements.collisions(views)
 

@@ -60,7 +60,8 @@ def _add_tasks(page: Page, tasks: list[Account], room: int) -> None:
             (check, widths[1], _STYLES.get(check, "plain")),
         ]
         styled += [(text, width, "plain") for text, width in zip(others, widths[2:], strict=True)]
-        has_own_line = spare >= len(shown) or (spare > 0 and bool(task.reported.artifacts))
+        has_links = bool(task.reported.artifacts or task.pull_requests)
+        has_own_line = spare >= len(shown) or (spare > 0 and has_links)
         rest = "" if has_own_line else _about(task)
         parts.add_task_row(page, task.task_id, id_width, *styled, rest=rest)
         if has_own_line:
@@ -71,8 +72,10 @@ def _add_tasks(page: Page, tasks: list[Account], room: int) -> None:
 
 
 def _about(task: Account) -> str:
-    """Its artifacts come first, since the end of a line may be cut."""
-    artifacts = some_of([it.locator for it in task.reported.artifacts])
+    """Its pull requests and artifacts come first, since the end of a line may be cut."""
+    pulls = {it.url: f"{it.url} ({it.brief})" for it in task.pull_requests if it.url}
+    others = [it.locator for it in task.reported.artifacts if it.locator not in pulls]
+    artifacts = some_of([*pulls.values(), *others])
     gone = task.gone and f"({task.gone.how})"
     until = task.activity and task.activity.until and parts.activity_summary(task.activity)
     standing = (word := standing_words.word(task.standings)) and f"[{word}]"
