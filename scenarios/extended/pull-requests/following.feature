@@ -49,3 +49,24 @@ Feature: Following a pull request
     Then nothing is left of "TASK-1"
     When I ask for the status of "TASK-1"
     Then the output mentions "https://forge.example/pull/1 was merged"
+
+  @PULL-02
+  Scenario: A forge that fails is never taken for green, and one at its rate limit is left alone
+    Given the scripted forge has the errors {open: no such repo}
+    When the orchestrator ticks
+    And I ask for the status
+    Then the output mentions "not published yet" and "no such repo"
+    When the scripted forge has the errors {}
+    And the scripted forge shows for "TASK-1" in "alpha":
+      """yaml
+      checks: [{name: lint, state: passed}]
+      """
+    And the orchestrator ticks 2 times
+    And I ask for the status
+    Then the output mentions "checks: 1 passed"
+    When the scripted forge has the errors {list: {message: slow down, retryAt: "2999-01-01T00:00:00Z"}}
+    And the orchestrator ticks 2 times
+    And I ask for the status
+    Then the output mentions "unknown state" and "rate limit"
+    And the output does not mention "passed"
+    And the scripted forge had 2 "list" calls
