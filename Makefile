@@ -2,7 +2,7 @@ PYTHON ?= python3
 export PYTHON
 BIN := .venv/bin
 BEYOND := scenarios/extended/beyond-the-catalog
-TEST_PROGRAMS := git git-lfs git-crypt tmux bwrap ssh sshd gpg openssl curl npm chromium zsh fish jq sqlite3 less
+TEST_PROGRAMS := git git-lfs git-crypt gh tmux bwrap ssh sshd gpg openssl curl npm chromium zsh fish jq sqlite3 less
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
 	test-night test-definitions test-damage test-projects test-aruba test-model bench docs

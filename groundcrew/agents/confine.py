@@ -16,7 +16,7 @@ from groundcrew.sandbox import inside
 from groundcrew.sandbox.caches import store
 from groundcrew.sandbox.folder import SandboxFolder, home_in, save
 from groundcrew.sandbox.git import access, worktrees
-from groundcrew.sandbox.grants import identity, machine, variables
+from groundcrew.sandbox.grants import gh, identity, machine, variables
 from groundcrew.sandbox.grants.builder import PolicyBuilder
 from groundcrew.sandbox.inside import ask
 from groundcrew.sandbox.network.allowed import Rules
@@ -57,6 +57,12 @@ def supervisor_command(
         builder.grants += machine.program(program)
     identity.equip(builder)
 
+    gh_login = None
+    if "gh" in launch.profile.pass_logins:
+        gh.give_login(builder)
+    else:
+        gh_login = gh.lead_to_gate(builder, folder)
+
     marker = launch.workspace.parent.resolve() / launch.workspace.name / locate.MARKER_PATH
     access.require_no_links(marker.parent)
     builder.grants += write(launch.workspace) + read(marker.parent)
@@ -81,6 +87,7 @@ def supervisor_command(
         network=network,
         is_beside=launch.is_beside,
         side_hosts=side_hosts(preset),
+        gh=gh_login,
         login=preset.login(launch) if preset else None,
         login_copy=preset.login_file if preset else "",
     )

@@ -25,7 +25,9 @@ class SandboxFolder:
         # Readable inside.
         self.kit = self.path / "kit"
         self.socket = self.kit / "supervisor"
+        self.gh_socket = self.kit / "gh"
         # Writable inside.
+        self.gh_settings = self.path / "gh"
         self.temp = self.path / "temp"
         self.agent_home = self.path / "agent-home"
 

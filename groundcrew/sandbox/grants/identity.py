@@ -3,7 +3,7 @@
 import shlex
 from pathlib import Path
 
-from groundcrew.foundation import places, process
+from groundcrew.foundation import process
 from groundcrew.git import signing
 from groundcrew.sandbox import inside
 from groundcrew.sandbox.grants import git_config
@@ -37,20 +37,13 @@ def equip(builder: PolicyBuilder) -> None:
     _git(builder)
     _signing(builder)
     _ssh(builder)
-    gh = builder.environment.get("GH_CONFIG_DIR") or places.config_home().parent / "gh"
-    builder.grants += read(gh)
 
 
 def _git(builder: PolicyBuilder) -> None:
-    settings = git_config.show(builder)
+    git_config.show(builder)
 
-    # Stores and keychains are out of reach, so the supervisor asks them. gh's helper works inside.
+    # Stores and keychains are out of reach, so the supervisor asks them.
     builder.git_settings.append(("credential.helper", ""))
-    builder.git_settings += [
-        (key, value)
-        for key, value in settings
-        if key.startswith("credential.") and value.endswith(" auth git-credential")
-    ]
     ask = shlex.join([*inside.command("ask"), "credential"])
     builder.git_settings.append(("credential.helper", f"!{ask}"))
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache
+from pathlib import Path
 
 from groundcrew.foundation import places
 from groundcrew.sandbox.policy import Grant, hide, is_within, read
@@ -72,7 +73,14 @@ def readable(environment: Mapping[str, str], *, untrusted: str | None = None) ->
         *_read_beyond_system(p for p in paths if not (untrusted and is_within(p, untrusted))),
         *(hide(home) if home != "/" else []),
         *hide(*(os.path.join(home, name) for name in _USERS_SECRETS)),
+        *hide(*gh_settings(os.environ)),
     ]
+
+
+def gh_settings(environment: Mapping[str, str]) -> tuple[Path, Path]:
+    """The folder of the user's gh, and its file of tokens, which may be a link out of it."""
+    folder = Path("/", environment.get("GH_CONFIG_DIR") or places.config_home().parent / "gh")
+    return folder, folder / "hosts.yml"
 
 
 def crews_own_files() -> list[Grant]:

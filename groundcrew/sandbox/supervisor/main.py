@@ -42,6 +42,7 @@ def supervise(slug: str) -> int:
     denials = Denials(task_log, slug, given.side_hosts)
     refusals = Refusals(task_log, slug)
     listener = _listen(folder.socket)
+    gh_listener = _listen(folder.gh_socket)
     lender = _lend_login(given, folder, network)
 
     # They reach the whole process group. If bubblewrap heeded them, Ctrl-C would end the session.
@@ -60,6 +61,10 @@ def supervise(slug: str) -> int:
         signal.signal(signal.SIGALRM, lambda *_: agent.kill())
         signal.signal(signal.SIGHUP, lambda *_: signal.alarm(_HANG_UP_SECONDS))
         keeper = _attend(folder, given.task_id, network, listener, refusals)
+        if given.gh:
+            from groundcrew.sandbox.supervisor.gh_desk import GhDesk
+
+            GhDesk(given.gh, keeper, network, denials, refusals).open_at(gh_listener)
         status = agent.wait()
     keeper.finish(is_beside=given.is_beside)
     if lender:

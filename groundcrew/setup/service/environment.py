@@ -43,7 +43,7 @@ def missed_by_sources(config: Config) -> list[str]:
 def missed_by_agents(config: Config) -> list[str]:
     """What an agent that was started from this shell would have had."""
     of_presets = re.compile("|".join(it.variables for it in every_preset()))
-    wanted = [*variables.IDENTITY, *filter(of_presets.fullmatch, os.environ)]
+    wanted = [*variables.IDENTITY, *variables.GH_LOGIN, *filter(of_presets.fullmatch, os.environ)]
     wanted += filter(_SETTINGS.fullmatch, os.environ)
     wanted += [name for it in config.agents.profiles.values() for name in it.pass_environment]
     return sorted(variables.allowed(wanted).keys() - carried(config).keys())

@@ -93,7 +93,7 @@ Feature: What a confined agent sees of the machine
     Given the variable "TRACKER_TOKEN" is "hush-hush"
     And the variable "CLOUD_KEY" is "hush-hush"
     And the variable "NEEDED_KEY" is "let through"
-    And the variable "GH_TOKEN" is "for gh"
+    And the variable "GH_TOKEN" is "hush-hush"
     And the variable "PIP_INDEX_URL" is "https://me:secret@packages.example.test/simple"
     And the manifest of the source has:
       """yaml
@@ -105,7 +105,7 @@ Feature: What a confined agent sees of the machine
     Then the environment of the agent of "TASK-1" includes:
       """yaml
       NEEDED_KEY: let through
-      GH_TOKEN: for gh
+      GH_TOKEN: null
       STAGE: test
       HOME: ${HOME}
       PIP_INDEX_URL: https://packages.example.test/simple
@@ -141,20 +141,20 @@ Feature: What a confined agent sees of the machine
       """
 
   @CONFINE-08
-  Scenario: gh finds its login, and package managers their index but not its password
-    Given a file "~/.config/gh/hosts.yml" with "oauth_token: for-gh\n"
+  Scenario: gh finds its user but not its token, and package managers their index but not its password
+    Given a file "~/.config/gh/hosts.yml" with "github.com:\n  user: octocat\n  oauth_token: hush-hush\n"
     And a file "~/.npmrc" with "registry=https://packages.example.test/\n//packages.example.test/:_authToken=hush-hush"
     And "TASK-1" has been dispatched
     When the agent of "TASK-1" does:
       """yaml
-      - run: cat "$XDG_CONFIG_HOME/gh/hosts.yml" ~/.npmrc
+      - run: cat "$GH_CONFIG_DIR/hosts.yml" ~/.npmrc
       """
-    Then the output mentions "for-gh" and "registry=https://packages.example.test/"
+    Then the output mentions "octocat" and "registry=https://packages.example.test/"
     But the output does not mention "hush-hush"
     And the agent of "TASK-1" cannot:
       """yaml
       - run: grep hush-hush ~/.npmrc
-      - write: {"${HOME}/.config/gh/hosts.yml": changed}
+      - read: ${HOME}/.config/gh/hosts.yml
       """
 
   @CONFINE-09

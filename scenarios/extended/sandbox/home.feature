@@ -4,7 +4,7 @@ Feature: A confined task has a home folder of its own
 
   @HOME-01
   Scenario: Home is writable, lasts across a pause, and is no other task's
-    Given a file "~/.config/gh/config.yml" with "editor: mine"
+    Given a file "~/.config/git/ignore" with "*.mine"
     And the setting "workspace.prepareWorktree" is "echo from-the-hook > ~/.hook-state"
     And "TASK-1" has been dispatched with "alpha"
     And "TASK-2" has been dispatched
@@ -16,9 +16,9 @@ Feature: A confined task has a home folder of its own
     And I resume "TASK-1"
     And the agent of "TASK-1" does:
       """yaml
-      - run: cat ~/.local/share/tool/state ~/.hook-state ~/.config/gh/config.yml
+      - run: cat ~/.local/share/tool/state ~/.hook-state ~/.config/git/ignore
       """
-    Then the output mentions "remembered", "from-the-hook" and "editor: mine"
+    Then the output mentions "remembered", "from-the-hook" and "*.mine"
     And "~/.local/share/tool" does not exist
     And "~/.hook-state" does not exist
     When the agent of "TASK-2" does:
