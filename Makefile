@@ -5,7 +5,7 @@ BEYOND := scenarios/extended/beyond-the-catalog
 TEST_PROGRAMS := git git-lfs git-crypt gh tmux bwrap ssh sshd gpg openssl curl npm chromium zsh fish jq sqlite3 less
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
-	test-night test-definitions test-damage test-projects test-aruba test-model bench docs
+	test-night test-definitions test-damage test-projects test-aruba test-model test-machines bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -47,6 +47,9 @@ test-projects: .venv/installed-dev ## Take real projects through confined tasks;
 
 test-aruba: .venv/installed-dev ## Compare the aruba pack with Cucumber and aruba themselves
 	scripts/test-aruba -n auto
+
+test-machines: .venv/installed-dev test-programs ## Shards and remote workers, with all that can go wrong
+	scripts/test-machines -n auto
 
 test-damage: .venv/installed-dev test-programs ## Damage every kind of state file in every way
 	ALL_DAMAGE=1 $(BIN)/pytest -n auto tests/crew/test_damaged_state.py

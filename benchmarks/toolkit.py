@@ -1,4 +1,4 @@
-"""crewspec's own work: lint, the reports of a large run, and a suite beside its rivals."""
+"""crewspec's own work: lint, the reports of a large run, shards, and a suite beside its rivals."""
 
 import statistics
 import subprocess
@@ -72,4 +72,22 @@ def _race(
         bench.note(f"{tool}, {count:,} test{'s' * (count > 1)}", figure, targets.get(tool, ""))
 
 
-CASES = (lint, report, rivals)
+def shards(bench: Bench) -> None:
+    for count in (300, 3000):
+        with tempfile.TemporaryDirectory() as name:
+            suites.write(Path(name), count)
+            _time_shards(bench, name, f"{count:,} scenarios")
+
+
+def _time_shards(bench: Bench, folder: str, size: str) -> None:
+    def crewspec(*words: str) -> None:
+        subprocess.run([CREWSPEC, *words], cwd=folder, capture_output=True, check=True)
+
+    bench.time(f"{size}, all in one run", None, partial(crewspec, "run", "--record-durations"))
+    for number in "1234":
+        words = ("run", "--shard", f"{number}/4", "--report-dir", f"shards/{number}")
+        bench.time(f"{size}, one shard of four", None, partial(crewspec, *words))
+    bench.repeat(f"{size}, `merge`", None, partial(crewspec, "merge", "shards"))
+
+
+CASES = (lint, report, shards, rivals)

@@ -21,6 +21,7 @@ SUBCOMMANDS = {
     "new": ("crewspec.authoring.recording.new", "write a first feature file"),
     "record": ("crewspec.authoring.recording.record", "turn typed commands into a scenario"),
     "local-packages": ("crewspec.local_packages.command", "install an app from unreleased builds"),
+    "merge": ("crewspec.machines.merge", "make one report of the shards of a run"),
     "compare": ("crewspec.report.compare", "put two runs side by side"),
     "mutate": ("crewspec.mutation.command", "prove that the scenarios catch a broken program"),
 }

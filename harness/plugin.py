@@ -23,6 +23,7 @@ PLUGINS = (
     "crewspec.world.plugin",
     "crewspec.world.under_test",
     "crewspec.authoring.options",
+    "crewspec.machines.options",
     "crewspec.report.failures",
     "crewspec.report.secrets",
     "crewspec.report.plugin",

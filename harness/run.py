@@ -12,6 +12,16 @@ import pytest
 TYPED = pytest.StashKey[list[str]]()
 #: `-f` is xdist's name for it, whose own loop would never rest.
 WATCH_OPTIONS = ("--watch", "-f", "--looponfail")
+#: Their values may be the names of files that are no tests.
+PATH_OPTIONS = (
+    "--crew",
+    "--durations-file",
+    "--from",
+    "--pause",
+    "--program",
+    "--report-dir",
+    "--rsyncdir",
+)
 #: They come with our dependencies, and would slow every start.
 UNUSED_PLUGINS = ("anyio", "platformdirs", "xdist.looponfail")
 USAGE = """\
@@ -24,6 +34,10 @@ line, only the scenario or the row of examples that is there is run.
   -m TAGS              select by tag: -m MINE-01, -m "smoke and not slow"
   -k WORD              select by name
   -n N                 run N side by side, or `auto`
+  --shard K/N          run the Kth of N parts that take equally long; see `crewspec merge`
+  --record-durations   save how long each scenario took, for --shard
+  --tx ssh=HOST//chdir=FOLDER//python=PATH
+                       run them on another machine, in its copy of the project
   -x, --lf             stop at the first failure; run only what failed last time
   --wait SECONDS       how long a check polls before it fails (default: 20)
   --update             write what was seen in place of exact texts that do not hold
@@ -62,7 +76,7 @@ def _joined(argv: list[str]) -> list[str]:
     in `--crew /bin/true` for a path to test. `--crew=/bin/true` is safe."""
     joined: list[str] = []
     for word in argv:
-        if joined and joined[-1] in ("--crew", "--from", "--pause", "--program", "--report-dir"):
+        if joined and joined[-1] in PATH_OPTIONS:
             joined[-1] += f"={word}"
         else:
             joined.append(word)

@@ -28,6 +28,15 @@ def _tags(item: pytest.Item) -> set[str]:
     return tags_of(item.stash[SCENARIO]) | (item.stash[ROW].tags if ROW in item.stash else set())
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """A file whose scenarios hand their folder on is not split between shards."""
+    chained = {item.path for item in items if NO_CLOBBER in _tags(item)}
+    for item in items:
+        if item.path in chained:
+            item.add_marker(pytest.mark.xdist_group(item.nodeid.partition("::")[0]))
+
+
 @pytest.fixture(scope="session")
 def aruba_leftovers(
     request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
@@ -69,6 +78,7 @@ def pytest_bdd_before_scenario(request: pytest.FixtureRequest) -> None:
 
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
     """Ruby that was not run may be why a scenario failed."""
-    failed = [getattr(each, "crewspec", None) for each in terminalreporter.getreports("failed")]
-    for problem in lint(Path(scenario["path"]) for scenario in failed if scenario):
+    failed = [each for each in terminalreporter.getreports("failed") if hasattr(each, "crewspec")]
+    # By pytest's name for it, since a remote worker has the file in another place.
+    for problem in lint(terminalreporter.config.rootpath / each.fspath for each in failed):
         terminalreporter.write_line(str(problem))

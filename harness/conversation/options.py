@@ -2,17 +2,15 @@
 
 import argparse
 import math
-import tempfile
 from typing import Any
 
-import msgspec
 import pytest
 
-from .budget import Budget
+from .budget import BorrowedBudget, Budget
 from .errors import Mistake
 from .tags import parse_count
 
-BUDGET = pytest.StashKey[Budget | None]()
+BUDGET = pytest.StashKey[Budget | BorrowedBudget | None]()
 _SENT = "crewspec_budget"
 
 
@@ -56,16 +54,14 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("repeat") and config.getoption("rescore"):
         raise pytest.UsageError("rescoring judges the runs that were saved; leave out --repeat")
     cost, tokens, seconds = map(config.getoption, ("max_cost", "max_tokens", "max_seconds"))
-    budget = None
-    if sent := getattr(config, "workerinput", {}).get(_SENT):
-        budget = msgspec.convert(sent, Budget)
-    elif cost or tokens or seconds:
-        ledger = tempfile.NamedTemporaryFile(prefix="crewspec-budget-")  # noqa: SIM115
-        config.add_cleanup(ledger.close)
-        budget = Budget(cost, tokens, seconds, ledger.name)
-    config.stash[BUDGET] = budget
+    if channel := getattr(config, "workerinput", {}).get(_SENT):
+        config.stash[BUDGET] = BorrowedBudget(channel)
+    else:
+        config.stash[BUDGET] = Budget(cost, tokens, seconds) if cost or tokens or seconds else None
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node: Any) -> None:
-    node.workerinput[_SENT] = msgspec.to_builtins(node.config.stash[BUDGET])
+    if isinstance(budget := node.config.stash[BUDGET], Budget):
+        channel = node.workerinput[_SENT] = node.gateway.newchannel()
+        budget.serve(channel)

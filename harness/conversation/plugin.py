@@ -62,6 +62,19 @@ def pytest_collection_finish(session: pytest.Session) -> None:
             raise pytest.UsageError(*dict.fromkeys(found))
 
 
+def pytest_crewspec_sharded(
+    config: pytest.Config, own: list[pytest.Item], whole: list[pytest.Item]
+) -> None:
+    """Shards cannot ask each other, so each gets as much of the budget as it has of the runs."""
+
+    def runs_in(items: list[pytest.Item]) -> int:
+        renderings = map(_rendering_of, filter(holds_conversation, items))
+        return sum(demands_of(*each, config.getoption("repeat")).repeat for each in renderings)
+
+    if (budget := config.stash[BUDGET]) and (runs := runs_in(own)):
+        budget.share = runs / runs_in(whole)
+
+
 @pytest.fixture
 def conversation(request: pytest.FixtureRequest) -> Script:
     """The script that this scenario's steps write, to be played after the last of them."""

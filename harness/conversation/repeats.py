@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
 
-from .budget import Budget
+from .budget import BorrowedBudget, Budget
 from .tags import Demands
 from .transcript import Run
 
@@ -17,7 +17,7 @@ class Repeats:
     demands: Demands
     jobs: int
     all_runs: bool
-    budget: Budget | None
+    budget: Budget | BorrowedBudget | None
     #: Told of each run as it ends, in the thread that called `make`.
     announce: Callable[[Run], None]
 

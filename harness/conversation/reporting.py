@@ -11,7 +11,7 @@ from _pytest._code.code import ExceptionRepr, ReprEntry
 
 from ..masking import SECRETS
 from .rates import Rate
-from .saved import file_name
+from .saved import FOLDER, file_name, folder_name
 from .transcript import CheckResult, ConversationResult, Decision, Run, RunProblem
 from .turns import Usage
 
@@ -36,7 +36,7 @@ ATTRIBUTE = "conversation"
 class TranscriptWriter:
     def __init__(self, config: pytest.Config, reports: Path) -> None:
         self._config = config
-        self._parent = reports / "conversations"
+        self._parent = reports / FOLDER
         self._folder: Path | None = None
         self._results: list[tuple[pytest.TestReport, ConversationResult]] = []
 
@@ -83,7 +83,7 @@ class TranscriptWriter:
     def _own_folder(self) -> Path:
         """Private, since a transcript holds whatever the agent's tools could read."""
         while self._folder is None:
-            folder = self._parent / time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime())
+            folder = self._parent / folder_name(time.time())
             try:
                 folder.mkdir(mode=0o700, parents=True)
                 self._folder = folder

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from pathlib import Path
 
 import msgspec
@@ -10,11 +11,18 @@ from ..gherkin.lint.problem import shown
 from .errors import Mistake
 from .transcript import FORMAT_VERSION, ConversationResult
 
+#: In the report folder. It holds a folder for each run.
+FOLDER = "conversations"
+
 
 class Saved(ConversationResult, kw_only=True):
     scenario: str
     #: Whether a secret was hidden in it. 0.1.0 did not say, so it may have been.
     masked: bool = True
+
+
+def folder_name(moment: float) -> str:
+    return time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime(moment))
 
 
 def file_name(number: str, scenario: str) -> str:

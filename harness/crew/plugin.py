@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 from ..gherkin.collection import packs_of
+from ..workers import runs_elsewhere
 from ..world.plugin import NewWorld
 from ..world.programs import resolve
 from .trackers import Tracker
@@ -59,7 +60,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "sandbox: needs the platform's sandbox runner")
-    if config.getoption("crew") != default_command():
+    if config.getoption("crew") != default_command() and not runs_elsewhere(config):
         _crew_command(config)  # a mistake ends the run before it replaces the last one's reports
 
 

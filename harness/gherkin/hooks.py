@@ -12,3 +12,9 @@ def pytest_crewspec_before_call(request: pytest.FixtureRequest, call: StepCall) 
 @pytest.hookspec(firstresult=True)
 def pytest_crewspec_put_off_call(request: pytest.FixtureRequest, call: StepCall) -> bool | None:
     """True from a plugin that will call the step's function later. No fixture is then set up."""
+
+
+def pytest_crewspec_sharded(
+    config: pytest.Config, own: list[pytest.Item], whole: list[pytest.Item]
+) -> None:
+    """`--shard` has left this run only its `own` items, out of the `whole` selection."""

@@ -16,7 +16,18 @@ def dumps(run: Results, pickles: Pickles) -> str:
         if scenario.path not in features:
             features[scenario.path] = _feature(scenario, pickles)
         features[scenario.path]["elements"].append(_element(scenario, pickles))
-    return results.dumps(list(features.values()))
+    # This format cannot say that a run is incomplete, so its readers would take it for a pass.
+    whole = [_the_run(run.problems)] if run.problems else []
+    return results.dumps([*features.values(), *whole])
+
+
+def _the_run(problems: list[str]) -> Json:
+    result = {"status": "failed", "duration": 0, "error_message": "\n".join(problems)}
+    step = {"keyword": "Then ", "name": "every test has run", "line": 1, "result": result}
+    about = {"name": "The run", "description": "", "line": 1, "tags": []}
+    scenario = {"id": "the-run;the-run", "type": "scenario", "keyword": "Scenario", **about}
+    elements = [{**scenario, "steps": [{**step, "match": {"location": "crewspec"}}]}]
+    return {"uri": "crewspec", "id": "the-run", "keyword": "Feature", **about, "elements": elements}
 
 
 def _slug(text: str) -> str:

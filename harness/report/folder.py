@@ -1,6 +1,8 @@
 """The report folder. Only our own files are ever replaced; anything else in it is left alone."""
 
-from collections.abc import Mapping
+import contextlib
+import gc
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -54,3 +56,15 @@ def write(folder: Path, run: results.Results, parsed: Mapping[str, Any] = {}) ->
     pickles = Pickles(run.sources, parsed)
     write_whole(folder / CUCUMBER, cucumber.dumps(run, pickles))
     write_whole(folder / MESSAGES, messages.dumps(run, pickles))
+
+
+@contextlib.contextmanager
+def no_collecting() -> Iterator[None]:
+    """Reports make no garbage, and looking for it among so many objects would double the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -40,23 +40,29 @@ class JUnit:
         self._write(root, errors, last=True)
 
     def _write(self, root: ElementTree.Element, errors: list[str], *, last: bool) -> None:
-        suite = root[0]
-        for case in suite.findall("testcase"):
-            if "name" not in case.attrib:  # all that pytest leaves of an interrupted test
-                suite.remove(case)
-        for error in errors:
-            case = ElementTree.SubElement(suite, "testcase", classname="crewspec", name="the run")
-            ElementTree.SubElement(case, "error", message=error)
-            for count in ("tests", "errors"):
-                suite.set(count, str(int(suite.attrib[count]) + 1))
-        _mask(root, self._config.stash[SECRETS])
-        text = '<?xml version="1.0" encoding="utf-8"?>' + ElementTree.tostring(root, "unicode")
-        write_whole(self._path, text)
+        text = write(self._path, root, errors, self._config.stash[SECRETS])
         # One that `--junitxml` names may be a device or a pipe, which is not to be replaced.
         asked = Path(self._config.stash[xml_key].logfile)
         if asked != self._path and (last or asked.is_file()):
             asked.parent.mkdir(parents=True, exist_ok=True)
             asked.write_text(text, "utf-8")
+
+
+def write(path: Path, root: ElementTree.Element, errors: list[str], secrets: Secrets) -> str:
+    """With a case for each error of the run as a whole. Gives the text."""
+    suite = root[0]
+    for case in suite.findall("testcase"):
+        if "name" not in case.attrib:  # all that pytest leaves of an interrupted test
+            suite.remove(case)
+    for error in errors:
+        case = ElementTree.SubElement(suite, "testcase", classname="crewspec", name="the run")
+        ElementTree.SubElement(case, "error", message=error)
+        for count in ("tests", "errors"):
+            suite.set(count, str(int(suite.attrib[count]) + 1))
+    _mask(root, secrets)
+    text = '<?xml version="1.0" encoding="utf-8"?>' + ElementTree.tostring(root, "unicode")
+    write_whole(path, text)
+    return text
 
 
 def _mask(root: ElementTree.Element, secrets: Secrets) -> None:

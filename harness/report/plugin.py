@@ -23,6 +23,8 @@ from .timeline import clipped, commands, timeline
 from .witnesses import witnesses_of
 from .writer import Observed, ReportWriter
 
+#: One that every Python we run on reads, since a remote worker's may be another.
+MARSHAL_VERSION = 4
 _WRITER = pytest.StashKey[ReportWriter]()
 _LEFT_OUT = pytest.StashKey[set[pytest.Item]]()
 #: A worker's plan, until a report has carried it to the main process, which collects nothing.
@@ -89,7 +91,7 @@ def pytest_report_to_serializable(
     data = yield
     if data and hasattr(config, "workerinput") and ".feature::" in data.get("nodeid", ""):
         with contextlib.suppress(ValueError):  # a plugin has added an object of its own
-            return {"packed": marshal.dumps(data)}
+            return {"packed": marshal.dumps(data, MARSHAL_VERSION)}
     return data
 
 

@@ -9,6 +9,7 @@ from typing import Literal, get_args
 import msgspec
 from msgspec import Struct
 
+from ..masking import Secrets
 from ..world.files import Json
 
 FORMAT = "crewspec-results"
@@ -151,6 +152,54 @@ class Subject(Struct, frozen=True):
     command: str
 
 
+class Split(Stored):
+    """How the whole selection was dealt out. The texts are digests, the same in every shard."""
+
+    #: Of the tests' names, of their files, and of the durations that they were given.
+    selection: str
+    suite: str
+    durations: str
+    #: How many tests each shard got.
+    sizes: list[int]
+    scenarios_elsewhere: int
+
+
+class ShardTest(Stored):
+    name: str
+    #: Among all the selected tests, by name. Unlike a name, it is never masked.
+    place: int
+    #: With its set-up and clean-up. None until it has ended.
+    seconds: float | None = None
+    failed: bool = False
+
+
+class Shard(Stored):
+    """What `crewspec merge` needs, to tell that some shards make up one whole run."""
+
+    number: int
+    total: int
+    build: str = ""
+    commit: str = ""
+    #: Digests: of uncommitted changes, of crewspec itself, and of the tested files by path.
+    changes: str = ""
+    crewspec: str = ""
+    programs: dict[str, str] = {}
+    options: str = ""
+    #: None until the tests have been collected.
+    split: Split | None = None
+    tests: list[ShardTest] = []
+    exit_code: int | None = None
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.number <= self.total or (
+            self.split and len(self.split.sizes) != self.total
+        ):
+            raise ValueError(f"there is no shard {self}")
+
+    def __str__(self) -> str:
+        return f"{self.number}/{self.total}"
+
+
 class Results(Stored, kw_only=True):
     format: str
     version: int
@@ -177,6 +226,7 @@ class Results(Stored, kw_only=True):
     #: What kept scenarios from running: files that could not be collected, an early stop.
     problems: list[str] = []
     mutation: Mutation | None = None
+    shard: Shard | None = None
     #: The text of each feature file, by its path, in the order in which they were to run.
     sources: dict[str, str] = {}
 
@@ -204,6 +254,20 @@ class NotResults(Exception):
 
 def tally(scenarios: Iterable[Scenario]) -> Counter[Status]:
     return Counter(scenario.status for scenario in scenarios)
+
+
+def masked(run: Results, secrets: Secrets) -> Results:
+    if not secrets.values:
+        return run
+    plain = msgspec.to_builtins(run)
+    hidden = secrets.masked(plain)
+    if hidden is plain:
+        return run
+    if run.shard:  # a short secret may be a part of a digest by chance
+        hidden["shard"] = plain["shard"] | {
+            key: value for key, value in hidden["shard"].items() if key in ("options", "tests")
+        }
+    return msgspec.convert(hidden, Results)
 
 
 def dumps(value: object) -> str:

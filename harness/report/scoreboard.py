@@ -7,14 +7,16 @@ import re
 from collections import Counter, defaultdict
 
 import pytest
+from _pytest._io import TerminalWriter
 
 from ..gherkin.collection import FeatureFile
 from ..world.files import Json
+from .results import Results
 
 #: Worst first, which decides how a scenario with several results stands.
-OUTCOMES = ("failed", "passed", "skipped")
+OUTCOMES = ("failed", "not run", "passed", "skipped")
 STRESS_RUN = re.compile(r"\[stress\d+\]$|(?<=\[)stress\d+-|-stress\d+(?=[]-])")
-COLOURS = {"failed": "red", "passed": "green", "skipped": "yellow"}
+COLOURS = {"failed": "red", "not run": "red", "passed": "green", "skipped": "yellow"}
 
 
 def _at_least_one(text: str) -> int:
@@ -57,14 +59,11 @@ class Scoreboard:
         if scenario := getattr(report, "crewspec", None):
             label = STRESS_RUN.sub("", report.nodeid.partition("::")[2])
             self._runs[scenario["feature"], label].append(report.nodeid)
-            self._outcomes[report.nodeid] = report.outcome
+            if self._outcomes.get(report.nodeid) != "failed":  # on another worker of --dist each
+                self._outcomes[report.nodeid] = report.outcome
             if conversation := getattr(report, "conversation", None):
                 self._conversations[scenario["feature"], label] = conversation
-            if "catalog" in scenario["tags"]:
-                from ..crew.catalog import IDS  # most runs have no need of that pack
-
-                if scenario["id"] in IDS:
-                    self._ranks[scenario["feature"]] = IDS.index(scenario["id"])
+            self._ranks |= _rank(scenario["feature"], scenario["id"], scenario["tags"])
         elif report.failed and report.nodeid in self._outcomes:  # in teardown
             self._outcomes[report.nodeid] = "failed"
 
@@ -72,9 +71,9 @@ class Scoreboard:
         if not self._runs:
             return
         results = {key: [self._outcomes[n] for n in nodes] for key, nodes in self._runs.items()}
-        standing = {key: min(outcomes, key=OUTCOMES.index) for key, outcomes in results.items()}
+        standing, out = _standing(results), self._config.get_terminal_writer()
         terminalreporter.write_sep("=", "scoreboard")
-        _write_sections(terminalreporter, standing, self._ranks)
+        _write_sections(out, standing, self._ranks)
         exact = {key: each for key, each in standing.items() if key not in self._conversations}
         for outcome, labels in self._changes(exact).items():
             colour = COLOURS[outcome]
@@ -83,10 +82,7 @@ class Scoreboard:
             from .trends import write_trends  # most runs have no need of that pack
 
             write_trends(terminalreporter, self._conversations)
-        for (_, label), outcomes in results.items():
-            if {"passed", "failed"} <= set(outcomes):
-                count = f"{outcomes.count('failed')} of {len(outcomes)}"
-                terminalreporter.write_line(f"flaky: {label} failed {count} runs", red=True)
+        _write_flaky(out, results)
 
     def _changes(self, standing: dict[tuple[str, str], str]) -> dict[str, list[str]]:
         """Against each scenario's last result with the same programs, which this run replaces."""
@@ -106,8 +102,40 @@ class Scoreboard:
         return changes
 
 
+def write_for(run: Results, out: TerminalWriter) -> None:
+    """For a run that was made elsewhere, and so with no last one to set it against."""
+    results: dict[tuple[str, str], list[str]] = defaultdict(list)
+    ranks: dict[str, int] = {}
+    for scenario in run.selected:
+        results[scenario.feature, STRESS_RUN.sub("", scenario.label)].append(scenario.status)
+        ranks |= _rank(scenario.feature, scenario.id, scenario.tags)
+    if results:
+        out.sep("=", "scoreboard")
+        _write_sections(out, _standing(results), ranks)
+        _write_flaky(out, results)
+
+
+def _rank(feature: str, id: str | None, tags: list[str]) -> dict[str, int]:
+    if "catalog" not in tags:
+        return {}
+    from ..crew.catalog import IDS  # most runs have no need of that pack
+
+    return {feature: IDS.index(id)} if id in IDS else {}
+
+
+def _standing(results: dict[tuple[str, str], list[str]]) -> dict[tuple[str, str], str]:
+    return {key: min(outcomes, key=OUTCOMES.index) for key, outcomes in results.items()}
+
+
+def _write_flaky(out: TerminalWriter, results: dict[tuple[str, str], list[str]]) -> None:
+    for (_, label), outcomes in results.items():
+        if {"passed", "failed"} <= set(outcomes):
+            count = f"{outcomes.count('failed')} of {len(outcomes)}"
+            out.line(f"flaky: {label} failed {count} runs", red=True)
+
+
 def _write_sections(
-    out: pytest.TerminalReporter, standing: dict[tuple[str, str], str], ranks: dict[str, int]
+    out: TerminalWriter, standing: dict[tuple[str, str], str], ranks: dict[str, int]
 ) -> None:
     """The catalog's go first, and the others by name."""
     names = sorted({name for name, _ in standing}, key=lambda n: (ranks.get(n, math.inf), n))
@@ -118,6 +146,7 @@ def _write_sections(
     width = max(len(section) for section, _ in table)
     for section, counts in table:
         score = f"{counts['passed']:>3}/{counts.total():<3}"
-        rest = ", ".join(f"{counts[o]} {o}" for o in ("failed", "skipped") if counts[o])
-        worst = next(o for o in ("failed", "skipped", "passed") if counts[o])
-        out.write_line(f"{section:<{width}}  {score} {rest}".rstrip(), **{COLOURS[worst]: True})
+        unpassed = [outcome for outcome in OUTCOMES if outcome != "passed" and counts[outcome]]
+        rest = ", ".join(f"{counts[outcome]} {outcome}" for outcome in unpassed)
+        colour = COLOURS[unpassed[0] if unpassed else "passed"]
+        out.line(f"{section:<{width}}  {score} {rest}".rstrip(), **{colour: True})

@@ -1,12 +1,10 @@
 """In the main process: gathering a run's results, and keeping its reports true while it goes."""
 
-import contextlib
-import gc
 import json
 import platform
 import time
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from pathlib import Path
 
 import msgspec
@@ -26,14 +24,18 @@ from .results import (
     Mutation,
     Results,
     Scenario,
+    Shard,
     Status,
     Step,
     Subject,
+    masked,
 )
 from .timeline import clipped
 
 #: Set by `crewspec mutate` before the reports are written.
 MUTATION = pytest.StashKey[Mutation]()
+#: Set by `--shard`, and filled in as the run goes.
+SHARD = pytest.StashKey[Shard]()
 LONGEST_MESSAGE = 20_000
 UNFINISHED = "This run has not finished: it is still going, or it was killed."
 UNDER_WAY = "It was under way when this report was written."
@@ -101,7 +103,9 @@ class ReportWriter:
                 f"{scenario.message}\n\nWhile clearing up:\n{_message(report)}".strip()
             )
         elif planned := self.plan.scenarios.get(report.nodeid) or _unplanned(report):
-            self._scenarios[report.nodeid] = self._ended(planned, report)
+            # Under `--dist each` every worker runs it, and a pass on one undoes no failure.
+            if self._scenarios.get(report.nodeid, planned).status != "failed":
+                self._scenarios[report.nodeid] = self._ended(planned, report)
         elif self._others.get(report.nodeid) != "failed":
             self._others[report.nodeid] = report.outcome
 
@@ -140,9 +144,11 @@ class ReportWriter:
             ending = f"{ending or 'stopped early'}: {missing} of {total} tests did not run"
         stop = [f"The run {ending}."] if ending else []
         # With a failure or an error of its own, junit.xml is red already.
-        with _no_collecting():
+        with folder.no_collecting():
             with self._junit.finishing([] if session.testsfailed else stop):
                 yield
+            if shard := self._config.stash.get(SHARD, None):
+                shard.exit_code = int(session.exitstatus)
             folder.write(self._place, self._results(stop), self.plan.documents)
 
     @pytest.hookimpl(trylast=True)
@@ -180,23 +186,10 @@ class ReportWriter:
             other_tests=dict(Counter(self._others.values())),
             problems=[*dict.fromkeys(self._problems), *ending],
             mutation=config.stash.get(MUTATION, None),
+            shard=config.stash.get(SHARD, None),
             sources=self.plan.sources,
         )
-        plain = msgspec.to_builtins(results)
-        masked = config.stash[SECRETS].masked(plain)
-        return results if masked is plain else msgspec.convert(masked, Results)
-
-
-@contextlib.contextmanager
-def _no_collecting() -> Iterator[None]:
-    """Reports make no garbage, and looking for it among pytest's objects would double the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+        return masked(results, config.stash[SECRETS])
 
 
 def _shorten(steps: list[Step]) -> None:

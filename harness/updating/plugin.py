@@ -1,5 +1,6 @@
 """Loaded by `--update`. A scenario's edits travel on its report, and one process makes them all."""
 
+import os
 from collections.abc import Generator
 from pathlib import Path
 
@@ -17,7 +18,7 @@ UPDATER = pytest.StashKey[ScenarioUpdater]()
 
 def pytest_configure(config: pytest.Config) -> None:
     if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(Writer())
+        config.pluginmanager.register(Writer(config.invocation_params.dir))
 
 
 def pytest_crewspec_before_call(request: pytest.FixtureRequest) -> None:
@@ -34,13 +35,16 @@ def pytest_runtest_makereport(
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
     if report.when == "call" and UPDATER in item.stash:
-        vars(report)["edits"] = item.stash[UPDATER].edits
+        edits = vars(report)["edits"] = item.stash[UPDATER].edits
+        for edit in edits:  # a remote worker has the project in another place
+            edit["path"] = os.path.relpath(edit["path"], item.config.invocation_params.dir)
         del item.stash[UPDATER]
     return report
 
 
 class Writer:
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._edits = Edits()
         self._said: list[str] = []
 
@@ -52,6 +56,7 @@ class Writer:
             self._said += [f"left {e['step']} alone: {why}" for e in edits if e["new"] is not None]
             edits = [edit for edit in edits if edit["new"] is None]
         for edit in edits:
+            edit["path"] = str((self._folder / edit["path"]).resolve())
             if dispute := self._edits.add(edit):
                 self._said.append(f"left {short(Path(edit['path']))} alone: {dispute}")
                 if report.passed:

@@ -176,5 +176,7 @@ def pytest_runtest_makereport(
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
     for report in terminalreporter.getreports("failed"):
         if kept := getattr(report, "kept_world", None):
-            terminalreporter.write_sep("-", f"kept the world of {report.head_line}")
+            host = hasattr(report, "node") and report.node.gateway.spec.ssh
+            where = f" on {host}" if host else ""
+            terminalreporter.write_sep("-", f"kept the world of {report.head_line}{where}")
             terminalreporter.write_line(kept)

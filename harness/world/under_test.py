@@ -11,6 +11,7 @@ from ..gherkin.features import Unreadable
 from ..gherkin.finding import folders_in, paths_in
 from ..gherkin.project import Project, project_of
 from ..settings import FILE_NAME, choices
+from ..workers import runs_elsewhere
 from .programs import resolve
 
 _resolve_once = cache(resolve)
@@ -35,7 +36,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_cmdline_main(config: pytest.Config) -> None:
     """A mistake ends the run before it replaces the last one's reports."""
-    if config.getoption("help") or config.getoption("collectonly"):
+    if config.getoption("help") or config.getoption("collectonly") or runs_elsewhere(config):
         return
     try:
         projects = list(map(project_of, folders_in(paths_in(config.args))))

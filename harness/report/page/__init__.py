@@ -27,7 +27,7 @@ def render(run: Results) -> str:
     whole = counts["passed"] == len(selected) > 0 and _all_caught(run)
     standing = "failed" if run.failed else "passed" if whole else "skipped"
     data = {
-        "run": msgspec.structs.replace(run, scenarios=selected, not_run=[], sources={}),
+        "run": msgspec.structs.replace(run, scenarios=selected, not_run=[], sources={}, shard=None),
         "standings": [each.standing() for each in run.mutation.saboteurs] if run.mutation else [],
     }
     script = "\n".join(['"use strict";', *(_read(f"{name}.js") for name in SCRIPTS)])
@@ -35,7 +35,7 @@ def render(run: Results) -> str:
     page = Template(_read("page.html")).substitute(
         standing=standing,
         mark=MARKS[standing],
-        headline=_headline(run, counts),
+        headline=_headline(run, counts) + (f" in shard {run.shard}" if run.shard else ""),
         problems="".join(_problem(text) for text in run.problems),
         failures="".join(
             f"<h2>{escape(each.label)}</h2>{_problem(each.message)}" for each in failed

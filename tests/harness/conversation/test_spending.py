@@ -40,7 +40,7 @@ def test_a_figure_that_one_turn_lacks_is_not_zero(measure):
     assert at_most("the last turn", measure, 1000).judge(seen).holds
 
 
-def test_a_judge_that_reports_nothing_is_not_free(tmp_path):
-    budget = Budget(100, None, None, str(tmp_path / "ledger"))
+def test_a_judge_that_reports_nothing_is_not_free():
+    budget = Budget(100, None, None)
     budget.charge(Run.of(1, 1, [*TURNS, Aside(1, "judge", "judge", "Is it so?")]))
     assert "does not report its cost" in budget.refusal()

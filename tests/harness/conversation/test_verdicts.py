@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import pytest
 from crewspec.conversation.budget import Budget
@@ -66,18 +67,18 @@ def test_a_scenario_that_the_budget_cuts_short_never_passes(project, capsys):
         ((0.81, 241, 600), ""),
     ],
 )
-def test_a_budget_is_shared_by_all_that_hold_it(tmp_path, limits, refusal):
-    ledger = str(tmp_path / "ledger")
-    Budget(*limits, ledger).charge(Run.of(1, 1, [Turn("hi"), RunProblem(1, "agent", "exited")]))
+def test_a_budget_counts_all_the_runs_that_are_charged_to_it(limits, refusal):
+    budget = Budget(*limits)
+    budget.charge(Run.of(1, 1, [Turn("hi"), RunProblem(1, "agent", "exited")]))
     for cost in (0.1, 0.7):
-        assert not Budget(*limits, ledger).refusal()
-        Budget(*limits, ledger).charge(Run.of(1, 1, [Turn("hi", usage=Usage(100, 20, cost))]))
-    assert Budget(*limits, ledger).refusal() == refusal
-    assert "9 s is spent" in Budget(None, None, 9, ledger, started=0).refusal()
+        assert not budget.refusal()
+        budget.charge(Run.of(1, 1, [Turn("hi", usage=Usage(100, 20, cost))]))
+    assert budget.refusal() == refusal
+    assert "9 s is spent" in Budget(None, None, 9, started=time.monotonic() - 9).refusal()
 
 
-def test_what_a_judge_reports_does_not_stand_for_what_the_agent_spent(tmp_path):
-    budget = Budget(5, None, None, str(tmp_path / "ledger"))
+def test_what_a_judge_reports_does_not_stand_for_what_the_agent_spent():
+    budget = Budget(5, None, None)
     budget.charge(Run.of(1, 1, [Turn("hi"), Aside(1, "judge", "j", "?", usage=Usage(1, 1, 0.1))]))
     assert "does not report its cost" in budget.refusal()
 

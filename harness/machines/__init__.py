@@ -1,0 +1,1 @@
+"""A suite across machines: shards, merging their reports, and remote workers."""
