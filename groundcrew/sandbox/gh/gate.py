@@ -20,6 +20,11 @@ from groundcrew.sandbox.supervisor.settings import GhLogin
 
 MAX_REQUEST_BYTES = 1 << 20
 _IDLE_SECONDS = 60
+# The supervisor shares the agent's terminal, which is no place for a traceback.
+_FAILURES = (
+    *(CrewError, OSError, outbound.Denied, http.client.HTTPException),
+    *(ValueError, RecursionError, h11.LocalProtocolError),
+)
 _PASSED_OUT = re.compile(
     r"accept|user-agent|time-zone|graphql-features|x-github-api-version|if-none-match"
 )
@@ -73,7 +78,7 @@ class Gate:
             self._note(what, str(refusal))
             # gh prints a GraphQL error plainly only if its status is 200.
             status, text = 200 if request.is_graphql else 403, f"crew refused {what}: {refusal}"
-        except (CrewError, OSError, outbound.Denied, http.client.HTTPException) as error:
+        except _FAILURES as error:
             status, text = 502, f"crew could not ask GitHub: {error}"
         # An answer that breaks off is left without its end, by which gh can tell.
         if wire.our_state is h11.SEND_RESPONSE:

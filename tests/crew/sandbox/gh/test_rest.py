@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from groundcrew.foundation.errors import CrewError
 from groundcrew.sandbox.gh import github, mark, rest
 from groundcrew.sandbox.gh.scope import Refused, Scope
 
@@ -194,6 +195,21 @@ def test_no_header_can_change_what_a_request_means(gate):
 def test_a_body_may_come_in_chunks(gate):
     gate.ask("PATCH", f"{OWN}/pulls/7", iter([b'{"title"', b': "T"}']))
     assert gate.github.changes == [(f"PATCH {OWN}/pulls/7", {"title": "T"})]
+
+
+def test_a_request_that_is_too_big_or_too_deep_gets_a_plain_answer(gate, monkeypatch):
+    deep = '{"event": "COMMENT", "comments": ' + '{"comments": ' * 3000 + "[]" + "}" * 3001
+    assert gate.ask("POST", f"{OWN}/pulls/7/reviews", deep).status in (403, 502)
+    monkeypatch.setattr("groundcrew.sandbox.gh.gate.MAX_REQUEST_BYTES", 10)
+    assert "passes the limit" in gate.ask("PATCH", f"{OWN}/pulls/7", {"title": "Too long"}).text
+    assert not gate.github.changes
+
+
+@pytest.mark.parametrize("host", ["localhost:8443", "127.0.0.2", "a@b.test"])
+def test_no_redirect_can_lead_to_this_machine(host, monkeypatch):
+    monkeypatch.delattr(github, "outbound")  # so that nothing could be reached if this failed
+    with pytest.raises(CrewError, match="not a host"):
+        github._connect(host)
 
 
 def test_an_answer_past_the_limit_is_an_error(gate, monkeypatch):
