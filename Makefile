@@ -5,7 +5,8 @@ BEYOND := scenarios/extended/beyond-the-catalog
 TEST_PROGRAMS := git git-lfs git-crypt gh tmux bwrap ssh sshd gpg openssl curl npm chromium zsh fish jq sqlite3 less
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
-	test-night test-definitions test-damage test-projects test-aruba test-model test-machines bench docs
+	test-night test-definitions test-damage test-projects test-aruba test-model test-machines \
+	test-merge bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -38,6 +39,9 @@ test-night: .venv/installed-dev ## Thirty tasks, the real agent CLIs, many fault
 
 test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of every command
 	$(BIN)/pytest -n auto --all-crashes scenarios/extended/*/crashes.feature tests/crew/test_nudge_crashes.py
+
+test-merge: .venv/installed-dev test-programs ## Every scenario of crew merge
+	$(BIN)/pytest -n auto -m extended scenarios/extended/dispatch/merging.feature
 
 test-git: .venv/installed-dev test-programs ## Compare git in the sandbox with a plain clone
 	scripts/test-git

@@ -12,6 +12,11 @@ from benchmarks.world import OBEDIENT_AGENT, World, wait_until
 
 IDLE_TICKS = 2000
 WARM_UP_TICKS = 100
+_A_COPY = "git clone -q dev/alpha copy; git -C copy worktree add -q ../work crew/bench-t-1"
+_BY_HAND = """
+    git -C copy fetch -q; git -C work rebase -q main; cd copy; git merge -q --ff-only crew/bench-t-1
+    git worktree remove ../work; git branch -qD crew/bench-t-1
+"""
 
 
 def ten_times_the_tasks(bench: Bench) -> None:
@@ -91,4 +96,24 @@ def _usage_at(world: World, watcher: psutil.Process, tick: int) -> tuple[float, 
     return sum(watcher.cpu_times()[:2]), watcher.memory_info().rss, lasting
 
 
-CASES = (ten_times_the_tasks, lingering_records, large_repo, handover, idle_watcher)
+def merging(bench: Bench) -> None:
+    for files, commits in ((1000, 3), (10_000, 30)):
+        for _ in range(3):
+            with World(bench.crew, files=files) as world:
+                world.dispatch(1)
+                (world.workspaces / "bench-t-1/up").unlink()
+                for number in range(commits):
+                    _commit(world, str(world.workspaces / "bench-t-1/alpha"), f"new{number}")
+                world.crew("done", "--task", TASK)
+                _commit(world, "dev/alpha", "meanwhile")
+                world.run("sh", "-ec", _A_COPY)
+                size = f"{commits} commits, {files:,} files"
+                bench.time(f"by hand; {size}", None, partial(world.run, "sh", "-ec", _BY_HAND))
+                bench.time(f"`merge`; {size}", None, partial(world.crew, "merge", TASK))
+
+
+def _commit(world: World, folder: str, name: str) -> None:
+    world.run("sh", "-ec", 'cd "$0"; echo > "$1"; git add "$1"; git commit -qm "$1"', folder, name)
+
+
+CASES = (ten_times_the_tasks, lingering_records, large_repo, handover, idle_watcher, merging)

@@ -65,6 +65,9 @@ class GitHub(StandIn):
         match request.method, route:
             case "GET", []:
                 return Reply(self._issue(issue))
+            case "PATCH", [] if request.body["state"] == "closed":
+                issue.labels, issue.state = _names(issue), "Done"
+                return Reply(self._issue(issue))
             case "GET", ["dependencies", "blocked_by"]:
                 return self._paged(request, [self.issues[n] for n in issue.blockers], self._issue)
             case "GET", ["comments"]:

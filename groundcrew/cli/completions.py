@@ -63,7 +63,9 @@ def _tasks(command: str) -> dict[str, str]:
         from groundcrew.workspace import attic
 
         return _plain(entry.task_id for entry in attic.entries())
-    records = store.load_all().records.values()
+    records = list(store.load_all().records.values())
+    if command == "merge":
+        records = [record for record in records if record.outcome == "delivered"]
     runs = {
         record.task_id: f"{record.outcome or record.state}: {record.title}" for record in records
     }

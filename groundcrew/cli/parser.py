@@ -150,6 +150,11 @@ def _resume(parser: Parser) -> None:
     )
 
 
+def _merge(parser: Parser) -> None:
+    _tasks(parser)
+    _flag(parser, "--push", "push the default branch too")
+
+
 def _cleanup(parser: Parser) -> None:
     _tasks(parser, optional=True)
     _flag(parser, "--all", "every task whose agent is not at work")
@@ -271,6 +276,7 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None]]] = {
     "forward": ("reach a task's server from your browser", "forward TASK-1 3000", _forward),
     "pause": ("close a task's session, and keep its work", "pause TASK-1", _pause),
     "resume": ("reopen a task's agent", 'resume TASK-1 --message "Add a test"', _resume),
+    "merge": ("put a delivery on the default branch, and finish it", "merge TASK-1", _merge),
     "cleanup": ("remove a task's workspace, saving its work", "cleanup --delivered", _cleanup),
     "restore": ("list the attic, or bring a workspace back", "restore TASK-1", _restore),
     "repo": ("(in a session) add a repo to the task", "repo add acme/api", _repo),

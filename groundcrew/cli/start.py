@@ -122,6 +122,7 @@ def _show_forecast(forecast: tick.Forecast) -> None:
         *forecast.pull_requests,
         *map(_foretold, forecast.plan.assignments),
         *(f"Would reap {task_id}, if it is clean" for task_id in forecast.reaps),
+        *(f"Would rebase {task_id}, whose base has moved" for task_id in forecast.rebases),
         *_waiting(forecast.plan.skips),
     ]
     for line in lines or ["There is nothing to do."]:

@@ -3,15 +3,12 @@
 from typing import TYPE_CHECKING
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import provisioning, reclaim, reconcile, reopening
+from groundcrew.dispatch import reconcile, resuming
 from groundcrew.dispatch.lookup import holding
 from groundcrew.foundation.errors import CrewError
-from groundcrew.foundation.log import Log
 from groundcrew.run import health
 from groundcrew.run.record import Record
 from groundcrew.sandbox.runners import runner
-from groundcrew.session import presence
-from groundcrew.sources.backlog import Backlog
 
 if TYPE_CHECKING:
     from groundcrew.commands.message import Receipt
@@ -35,37 +32,6 @@ def resume(config: Config, found: Record, *, fresh: bool, message: str | None) -
                 )
             case "dead" | "paused" | "complete":
                 pass
-        reopening.take_workspace(config, record)
-        if record.is_complete and not message:
-            raise CrewError(
-                f"{task_id} is complete ({record.outcome}). "
-                f"`crew resume {task_id} --message TEXT` reopens it with your feedback."
-            )
-        reopening.require_agent(
-            config, record.agent_profile, fresh=fresh, message=message or record.feedback
-        )
-        backlog, earlier = Backlog(config), record
-        if record.is_complete or record.unclaimed:
-            record = reclaim.follow_up(backlog, record)
-        if message:
-            record.feedback = message
-            record.note("feedback", message)
-        if not record.title:
-            _fetch_text(backlog, record)
-        presence.close(session)  # first, or a tick could adopt the last run's agent as this one's
-        if record.claiming and (refusal := reclaim.claim(backlog, record, earlier)):
-            raise CrewError(f"{task_id} was not resumed ({refusal.reason}): {refusal.detail or ''}")
-        provisioning.start_agent(config, record, reopen=not fresh)
+        resuming.relaunch(config, record, session, fresh=fresh, message=message)
     health.forgive(record.agent_profile)
     return None
-
-
-def _fetch_text(backlog: Backlog, record: Record) -> None:
-    """Only our own records hold the task's text, and a new conversation needs it."""
-    try:
-        task = backlog.find(record.task_id)
-    except CrewError as error:
-        message = f"{record.task_id}: a new conversation gets only its id: {error}"
-        Log("dispatch").warn("task_text_missing", message, **record.log_fields)
-    else:
-        record.title, record.description = task.title, task.description

@@ -73,7 +73,9 @@ def run(config: Config, record: Record, repo: str, commit: str, command: str) ->
 
 def stop(config: Config, record: Record) -> None:
     """Ends a check that is under way. The caller holds the run's lock, so no result is recorded."""
-    if record.delivery and _folder(record.slug).check.is_dir():
+    is_asked = record.delivery and _folder(record.slug).check.is_dir()
+    # That of a complete run was left by a `crew merge` that was killed.
+    if is_asked or (record.is_complete and files.names_in(_folder(record.slug).check)):
         from groundcrew.session import lineage
 
         lineage.end(name_of(record))

@@ -60,7 +60,8 @@ class Machine:
         for repo in wanted:
             with suppress(CrewError):  # a faulty clone is reported as such
                 base = parent.work.get(repo)
-                if base and not bases.commit_of(clone_of(workspace, repo), base):
+                is_needed = base and base.merged is None
+                if base and is_needed and not bases.commit_of(clone_of(workspace, repo), base):
                     return bases.why_gone(repo, base)
         return None
 

@@ -182,6 +182,7 @@ def _prompt(config: Config, record: Record, command: AgentCommand, cue: str) -> 
     chained = [
         prompts.CHAINED.format(parent=record.after, repo=repo, branch=base.branch)
         for repo, base in record.bases.items()
+        if base.merged is None
     ]
     published = [prompts.PUBLISHED] if config.settings.forges else []
     return "\n\n".join([task, *published, *chained, *earlier, *feedback])

@@ -29,7 +29,11 @@ def tell(parent: Record) -> None:
 
 def _in_light_of(parent: Record, child: Record) -> dict[str, Base]:
     bases = dict(child.bases)
-    for repo, merged in (parent.merged or {}).items():
-        if repo in bases and bases[repo].branch == parent.branch:
-            bases[repo] = msgspec.structs.replace(bases[repo], merged=merged)
+    for repo, base in child.bases.items():
+        if base.branch != parent.branch:
+            continue
+        if merged := (parent.merged or {}).get(repo):
+            bases[repo] = msgspec.structs.replace(base, merged=merged)
+        elif (rebased := parent.rebased.get(repo)) and rebased.new != base.commit:
+            bases[repo] = msgspec.structs.replace(base, moved_to=rebased.new)
     return bases

@@ -49,6 +49,7 @@ class Forecast(msgspec.Struct, frozen=True):
     reaps: list[str] = []
     resumes: list[str] = []
     pull_requests: list[str] = []  # in words
+    rebases: list[str] = []
 
 
 def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> Tick:
@@ -73,6 +74,11 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
         now = take_snapshot()
     if follower and follower.act(now, {it.task_id for it in _reapable(listings, now)}):
         now, resumed = take_snapshot(), resumed + follower.reopened
+    if any(record.is_due_a_rebase for record in now.records.values()):
+        from groundcrew.dispatch import restacking
+
+        restacking.catch_up(config)
+        now = take_snapshot()
 
     if follower:
         request = msgspec.structs.replace(request, slots_promised=follower.slots_kept)
@@ -113,7 +119,8 @@ def forecast(config: Config, request: Request) -> Forecast:
     decided = foresee(listings, now, config, request)
     decided.require_sound_config()
     resumes = [record.task_id for record in _resumable(config, now)]
-    return Forecast(decided, due, reaps, resumes, foretold)
+    rebases = [record.task_id for record in now.records.values() if record.is_due_a_rebase]
+    return Forecast(decided, due, reaps, resumes, foretold, rebases)
 
 
 def open_backlog(config: Config, request: Request) -> Backlog:

@@ -1,6 +1,6 @@
 """Joins a run, which is reported, to its workspace, which is observed."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -46,7 +46,7 @@ def workspace_of(config: Config, record: Record) -> Workspace:
         parents=tuple(
             Parent(repo, it.commit, it.branch) for repo, it in record.bases.items() if it.commit
         ),
-        merged=tuple((repo, it.head) for repo, it in (record.merged or {}).items()),
+        merged=tuple(_merged_commits(record)),
     )
     if recorded.base != usual.base and not recorded.base.exists():
         # The base directory has been renamed, and with it any workspace inside it.
@@ -54,6 +54,16 @@ def workspace_of(config: Config, record: Record) -> Workspace:
             if directory.is_dir():
                 return msgspec.structs.replace(recorded, base=usual.base, directory=directory)
     return recorded
+
+
+def _merged_commits(record: Record) -> Iterator[tuple[str, str]]:
+    for repo, merged in (record.merged or {}).items():
+        base = record.bases.get(repo)
+        parents = [
+            *record.left_behind.get(repo, ()),
+            *(base.commits if base and base.merged else ()),
+        ]
+        yield from ((repo, commit) for commit in (merged.head, *parents))
 
 
 def existing_workspace(config: Config, record: Record) -> Workspace:

@@ -16,6 +16,7 @@ class Handover(Stored):
     repos: list[str]
     # By repo: its own work, or else what it was itself handed.
     work: dict[str, Base]
+    is_merged: bool = False
 
 
 def of(record: Record) -> Handover:
@@ -25,7 +26,7 @@ def of(record: Record) -> Handover:
         if record.branch and (record.commits is None or repo in record.commits):
             commit, merged = (record.commits or {}).get(repo), (record.merged or {}).get(repo)
             work[repo] = Base(record.branch, commit, follows_branch=True, merged=merged)
-    return Handover(1, record.task_id, record.outcome, record.repos, work)
+    return Handover(1, record.task_id, record.outcome, record.repos, work, bool(record.merged))
 
 
 def keep(record: Record) -> None:
@@ -40,10 +41,20 @@ def recall(task_id: str) -> Handover | None:
     return files.read_json(_file(task_id), Handover)
 
 
+def merged_task(reference: str) -> str | None:
+    """The task that a person means, if its last run was merged and has gone."""
+    left = (files.read_json(_folder() / name, Handover) for name in files.names_in(_folder()))
+    return names.match_task(reference, [it.task_id for it in left if it and it.is_merged])
+
+
 def spelling(task_id: str) -> str:
     """The same, however a person has written the id."""
     return names.plain_id(task_id).casefold()
 
 
+def _folder() -> Path:
+    return places.state_home() / "handovers"
+
+
 def _file(task_id: str) -> Path:
-    return places.state_home() / "handovers" / f"{names.file_stem(spelling(task_id))}.json"
+    return _folder() / f"{names.file_stem(spelling(task_id))}.json"

@@ -61,10 +61,29 @@ class Base(Stored):
     commit: str | None = None
     # Whether what the branch has gained since that commit counts too.
     follows_branch: bool = False
+    # What has become of that branch since: it was merged, or crew rebased it.
     merged: Merged | None = None
+    moved_to: str | None = None
+    # How often crew has failed to rebase the task since. Its agent is asked only the first time.
+    failed_rebases: int = 0
+
+    @property
+    def commits(self) -> list[str]:
+        """Each that the branch is known to have been at."""
+        known = (self.commit, self.moved_to, self.merged.head if self.merged else None)
+        return [commit for commit in known if commit]
 
     def pinned(self) -> "Base":
         return msgspec.structs.replace(self, follows_branch=False)
+
+
+class Rebased(Stored):
+    """Where crew is moving a task's branch."""
+
+    old: str
+    new: str
+    onto: str
+    is_onto_default: bool
 
 
 class Due(Stored):
@@ -189,6 +208,10 @@ class Record(Stored, kw_only=True):
     defaults: dict[str, str] = {}
     # By repo, once all of its work has been merged. `dispatch/finishing.py` does the rest.
     merged: dict[str, Merged] | None = None
+    # By repo, until its branch and its record both have the new commits.
+    rebased: dict[str, Rebased] = {}
+    # By repo, the commits of earlier tasks that it has been rebased off.
+    left_behind: dict[str, list[str]] = {}
     delivery: Delivery | None = None
     checks: list[Check] = []
     check_failures: int = 0
@@ -229,6 +252,16 @@ class Record(Stored, kw_only=True):
     @property
     def is_empty_delivery(self) -> bool:
         return self.commits == {}
+
+    @property
+    def outdated_bases(self) -> dict[str, Base]:
+        own = ((repo, base) for repo, base in self.bases.items() if repo in self.repos)
+        moved = ((repo, base) for repo, base in own if base.merged or base.moved_to)
+        return {repo: base for repo, base in moved if base.failed_rebases < 2}
+
+    @property
+    def is_due_a_rebase(self) -> bool:
+        return self.outcome == "delivered" and self.merged is None and bool(self.outdated_bases)
 
     @property
     def latest_checks(self) -> list[Check]:
@@ -339,7 +372,7 @@ class Record(Stored, kw_only=True):
         later = msgspec.structs.replace(self, events=list(self.events), **changes)
         later.outcome = later.reason = later.message = later.commits = later.delivery = None
         later.check_failures, later.check_unheard, later.merged = 0, False, None
-        later.state = "running"
+        later.state, later.rebased = "running", {}
         later._enter("paused")
         return later
 

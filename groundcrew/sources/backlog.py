@@ -35,6 +35,10 @@ class Backlog:
             raise BundleError(f'the config no longer has a source named "{name}"')
         return self.sources[name].update(own_id, event)
 
+    def takes(self, task_id: str, kind: str) -> bool:
+        source = self.sources.get(names.split_task_id(task_id)[0])
+        return source is not None and source.takes(kind)
+
     def find(self, reference: str) -> Task:
         """The task that a person means, whether or not its source lists it."""
         name, own_id = names.split_task_id(reference)

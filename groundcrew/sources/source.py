@@ -68,10 +68,13 @@ class Source(Caller[SourceSettings, Manifest]):
         task = protocol.read_task(self.name, answer.task) if answer else None
         return task if isinstance(task, Task) else None
 
+    def takes(self, kind: str) -> bool:
+        return not self.read_only and kind in (*_EVENTS, *self.manifest.extra_events)
+
     def update(self, own_id: str, event: Mapping[str, object]) -> UpdateAnswer | None:
         """None if the source is read-only, or has not said that it knows this event."""
         command = self.manifest.commands.update
-        if command is None or event["type"] not in (*_EVENTS, *self.manifest.extra_events):
+        if command is None or not self.takes(str(event["type"])):
             return None
         turn = Lock(f"source-{names.file_stem(self.name)}")
         with nullcontext() if self.concurrent_updates else turn:

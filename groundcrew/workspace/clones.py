@@ -13,7 +13,7 @@ from groundcrew.foundation.errors import CrewError, RepoNotCloned
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import Job
 from groundcrew.git import agents_repos, layout
-from groundcrew.workspace import start_point
+from groundcrew.workspace import local_merges, start_point
 from groundcrew.workspace.standing import memory
 
 _CHECKOUTS_PER_CLONE = max(4, os.cpu_count() or 1)
@@ -94,11 +94,21 @@ class _Fetch:
             self._log.info("fetch_started", f"fetching {self._repo} from {remote}")
             try:
                 if fetched := self._fetch_default():
-                    return fetched
+                    return self._with_local_merges(fetched)
             except git.GitError as error:
                 problem = f"could not fetch {self._repo} from {remote}, so using what it has"
                 self._log.warn("fetch_failed", f"{problem}: {error}")
         return start_point.find(self._git, self._settings)
+
+    def _with_local_merges(self, fetched: str) -> str:
+        start = local_merges.beyond_or_forget(self._git, self._common, fetched)
+        if start != fetched and not self._git.contains(start, fetched):
+            self._log.warn(
+                "default_branch_diverged",
+                f"tasks in {self._repo} start from what `crew merge` made, which lacks the latest "
+                f"commits of {self._remote}. Pull and push its default branch.",
+            )
+        return start
 
     def _fetch_default(self) -> str | None:
         if chosen := self._settings.default_branch:

@@ -6,7 +6,7 @@ cannot be shown to be unchanged stays changed.
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -53,13 +53,19 @@ def unchanged(
     return sorted(cleared)
 
 
-def smudge(worktree: git.Git, common: Path, sandbox: FilterSandbox | None) -> None:
-    """For a checkout of an agent's commit, made without filters, that nobody has had yet."""
+def smudge(
+    worktree: git.Git,
+    common: Path,
+    sandbox: FilterSandbox | None,
+    only: Container[str] | None = None,
+) -> None:
+    """For the files of an agent's commit, written without filters, that nobody has had yet."""
     if not (sandbox and agents_repos.untrusted_filters(common)):
         return
     listed = (entry.partition("\t") for entry in worktree.fields("ls-files", "-z", "--stage"))
     entries = {path: facts for facts, _, path in listed if facts.startswith("100")}
-    paths = [path for path in among(worktree, entries) if os.path.isfile(worktree.cwd / path)]
+    written = (path for path in entries if only is None or path in only)
+    paths = [path for path in among(worktree, written) if os.path.isfile(worktree.cwd / path)]
     try:
         confined = _confined(worktree, [common], sandbox)
     except CrewError:

@@ -56,12 +56,12 @@ def trace(
     unique, tips = _walk(clone, [*starts, *(f"^{it}" for it in merged)], limits)
     resolved = resolving.result()
     if merged and tips:
-        merged += _earlier_drafts(clone, merged[0], [tip for tip in tips if tip not in resolved])
+        merged += _earlier_drafts(clone, merged, [tip for tip in tips if tip not in resolved])
         unique, tips = _walk(clone, [*starts, *(f"^{it}" for it in merged)], limits)
     return History(resolved[0], resolved[1] if admin else None, unique, tips, merged)
 
 
-def _earlier_drafts(clone: git.Git, merged: str, abandoned: list[str]) -> list[str]:
+def _earlier_drafts(clone: git.Git, merged: list[str], abandoned: list[str]) -> list[str]:
     """The lines of commits that were rebased or amended into the ones that were merged.
 
     Both keep a commit's author, date and, as a rule, subject.
@@ -72,11 +72,12 @@ def _earlier_drafts(clone: git.Git, merged: str, abandoned: list[str]) -> list[s
         lines = clone.run("rev-list", *options, *revisions, "--").split("\n")[:-1]
         return [(int(made), name) for made, _, name in (line.partition(" ") for line in lines)]
 
-    final = {name: made for made, name in drafts(f"--max-count={_MOST_MERGED}", merged)}
+    final = {name: made for made, name in drafts(f"--max-count={_MOST_MERGED}", merged[0])}
+    limits = [f"^{commit}" for commit in merged]
     return [
         tip
         for tip in abandoned
-        if all(made <= final.get(name, -1) for made, name in drafts(tip, f"^{merged}"))
+        if all(made <= final.get(name, -1) for made, name in drafts(tip, *limits))
     ]
 
 

@@ -32,7 +32,7 @@ class Workspace(msgspec.Struct, frozen=True):
     # Without one, no filter of the user's is run to find out whether a file has changed.
     filter_sandbox: FilterSandbox | None = None
     parents: tuple[Parent, ...] = ()
-    # Each repo whose work has been merged, with the last commit that was taken.
+    # Each repo whose work was merged, with the last commit that was taken; then with its parents'.
     merged: tuple[tuple[str, str], ...] = ()
 
     def parent_in(self, repo: str) -> Parent | None:

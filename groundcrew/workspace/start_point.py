@@ -9,6 +9,7 @@ from groundcrew.config.model import GitSettings
 from groundcrew.foundation import untrusted
 from groundcrew.foundation.recent import Recent
 from groundcrew.git import Git
+from groundcrew.workspace import local_merges
 
 # Where a fetch that could not move the remote-tracking branch has left its tip.
 FETCHED_AROUND = "refs/groundcrew/fetched"
@@ -52,7 +53,7 @@ def find(clone: Git, settings: GitSettings) -> str | None:
     if best := next((commits[ref] for ref in wanted if ref in commits), None):
         newer = commits.get(FETCHED_AROUND)
         is_behind = newer and clone.attempt("merge-base", "--is-ancestor", best, newer).ok
-        return newer if is_behind else best
+        return local_merges.beyond(clone, newer if newer and is_behind else best)
     current = clone.attempt("rev-parse", "--verify", "--quiet", "HEAD")
     return current.stdout.decode().strip() if current.ok else None
 

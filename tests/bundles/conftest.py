@@ -47,6 +47,9 @@ class Caller:
         completion = {"outcome": outcome, "runId": run, **rest}
         self.source().complete(self._site.task_id(number), completion)
 
+    def finish(self, number):
+        self.source().finish(self._site.task_id(number))
+
 
 def point_bundles_at(site, scratch, monkeypatch):
     for name in os.environ:

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -345,3 +346,20 @@ def test_after_names_a_task_or_waits_for_a_persons_line(todo):
     assert prose == {"id": prose["id"], "title": "Rest after: lunch"}
     todo.write_text("x " + todo.read_text())
     assert not {"blocked", "after"} & set(tasks()[0])
+
+
+@pytest.mark.parametrize(
+    ("line", "ticked"),
+    [
+        (b"Fix it @crew id:1", b"Fix it @crew id:1"),
+        (b" (b) 2026-01-02 Caf\xc3\xa9 @crew id:1 ", b"2026-01-02 Caf\xc3\xa9 @crew id:1 pri:B"),
+    ],
+)
+def test_a_merge_ticks_the_line_off_once(todo, line, ticked):
+    todo.write_bytes(b"\xef\xbb\xbf" + line + b"\r\nbuy milk\r\n")
+    TodoTxt().finish("1")
+    TodoTxt().finish("1")
+    TodoTxt().finish("gone")
+    opening = time.strftime("\ufeffx %Y-%m-%d ").encode()
+    assert todo.read_bytes() == opening + ticked + b"\r\nbuy milk\r\n"
+    assert tasks()[0]["terminal"]

@@ -69,6 +69,33 @@ def test_from_claim_to_terminal(site, bundle):
     assert bundle.tasks()[1]["terminal"]
 
 
+def test_a_merge_closes_the_issue_and_a_closed_one_is_left_alone(site, bundle):
+    issue = site.add()
+    bundle.claim(1)
+    bundle.complete(1)
+    bundle.finish(1)
+    assert issue.state == "Done"
+    assert bundle.tasks()[1]["terminal"]
+
+    if site.kind == "linear":
+        issue.state = "Canceled"
+    state, start = issue.state, len(site.exchanges)
+    bundle.finish(1)
+    asked = [request for request, _ in site.exchanges[start:]]
+    assert issue.state == state
+    assert all(it.method == "GET" or it.body["operationName"] == "Issue" for it in asked)
+
+
+@pytest.mark.parametrize("site", ["linear", "jira"], indirect=True)
+def test_a_workflow_with_no_done_state_says_what_to_set(site, bundle, monkeypatch):
+    issue, variable = site.add(), f"{site.kind.upper()}_DONE_STATE"
+    bundle.claim(1)
+    monkeypatch.setenv(variable, "Shipped")
+    with pytest.raises(SourceError, match=f"set {variable} to one of: .*Done"):
+        bundle.finish(1)
+    assert issue.state == "In Progress"
+
+
 def test_a_closed_issue_is_forgotten_after_a_month(site, bundle, monkeypatch):
     site.add()
     bundle.claim(1)

@@ -149,8 +149,7 @@ class _Repo:
         if self._divergence and self.needs_publishing:
             yield self._divergence
         if self._sighting and self.published and self.state == "open" and not self._is_unpushed:
-            base = self._record.bases.get(self.name)
-            awaits_rebase = base is not None and base.merged is not None
+            awaits_rebase = self.name in self._record.outdated_bases
             for event in events.of_head(self.name, self._sighting, self.published):
                 if not (awaits_rebase and isinstance(event.subject, events.Conflict)):
                     yield event

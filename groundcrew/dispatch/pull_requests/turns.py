@@ -23,14 +23,14 @@ def waits(config: Config, wanting: Iterable[Record], now: Snapshot) -> dict[str,
         why = found[record.slug] = (
             health.halt_report(profile, now.failures.get(profile, []))
             or (f"profile {profile} {held[profile]}" if profile in held else None)
-            or _session_objection(record, now)
+            or session_objection(record, now)
             or (None if free > 0 else "every slot is taken")
         )
         free -= why in (None, LAST_WORDS)
     return found
 
 
-def _session_objection(record: Record, now: Snapshot) -> str | None:
+def session_objection(record: Record, now: Snapshot) -> str | None:
     """A follow-up closes the session that the last run has left open."""
     session = now.sessions.get(record.slug)
     if session and session.attached:

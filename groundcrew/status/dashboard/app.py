@@ -56,6 +56,7 @@ class Dashboard(App[None]):
         Binding("a", "attach", "Attach"),
         Binding("p", "pause", "Pause"),
         Binding("r", "resume", "Resume"),
+        Binding("m", "merge", "Merge"),
         Binding("c", "clean", "Clean up"),
         Binding("d", "diff", "Diff"),
         Binding("s", "start", "Start"),
@@ -116,6 +117,11 @@ class Dashboard(App[None]):
             )
         elif task_id:
             self._crew("resume", task_id)
+
+    def action_merge(self) -> None:
+        if task_id := self._task_id:
+            question = f"This merges {task_id} into your default branch, and pushes nothing."
+            self._confirm(question, "merge", task_id)
 
     def action_clean(self) -> None:
         if task_id := self._task_id:

@@ -193,3 +193,50 @@ Feature: SIGKILL at every call
     When I restore "TASK-1"
     Then the worktree of "alpha" for "TASK-1" has the commit "never pushed"
     And the file "${WORKSPACE:TASK-1}/alpha/.env" contains "TOKEN=1"
+
+  @KILL-11 @calls:61
+  Scenario: Merge, with two repos and a source that does not know of merges
+    Given the source never moves its tasks
+    And "TASK-1" has been dispatched with "alpha" and "beta"
+    And the agent of "TASK-1" does:
+      """yaml
+      - write: {alpha/new.txt: alpha work, beta/new.txt: beta work}
+      - commit: {repo: alpha, message: alpha work}
+      - commit: {repo: beta, message: beta work}
+      - done
+      """
+    And the shell runs "echo mine > app.txt && git commit -qam mine" in "${BASE}/alpha"
+    And the next command will be killed at one of its calls
+    When I try to run crew with "merge TASK-1"
+    And the command has been killed
+    And I run crew with "merge TASK-1"
+    And the orchestrator ticks
+    Then nothing is left of "TASK-1"
+    And the source heard "claimed" and "completed" for "TASK-1"
+    And "TASK-1" is queued as "ineligible" because of "its work was merged"
+    When I run "cd ${BASE}/alpha; git status -s; git log -2 --format=%s; cd ../beta; git status -s; cat new.txt"
+    Then the output is "alpha work\nmine\nbeta work"
+
+  @KILL-12 @calls:73 @long
+  Scenario: Merge with a check, and the rebase of a chained task
+    Given the setting "sources" is [{kind: todo-txt}]
+    And a file "~/todo.txt" with "One repo:alpha id:one\nTwo repo:alpha id:two after:one"
+    And the orchestrator ticks
+    And the agent of "todo-txt:one" does:
+      """yaml
+      - run: cd ${WORKSPACE:todo-txt:one}/alpha && touch first && git add . && git commit -qm first && crew done
+      """
+    And the orchestrator ticks
+    And the agent of "todo-txt:two" does:
+      """yaml
+      - run: cd ${WORKSPACE:todo-txt:two}/alpha && touch second && git add . && git commit -qm second && crew done
+      """
+    And the setting "workspace.verify" is "test -e first"
+    And the shell runs "echo mine > app.txt && git commit -qam mine" in "${BASE}/alpha"
+    And the next command will be killed at one of its calls
+    When I try to run crew with "merge one"
+    And the command has been killed
+    And I run crew with "merge one"
+    Then nothing is left of "todo-txt:one"
+    When I run "grep -c '^x ' ~/todo.txt; cd ${WORKSPACE:todo-txt:two}/alpha; git status -s; git log -3 --format=%s; git branch --list '*check*'"
+    Then the output is "1\nsecond\nfirst\nmine"

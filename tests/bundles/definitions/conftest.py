@@ -29,6 +29,7 @@ def exchanges(definitions, site, bundle):
     bundle.progress(1, "half way")
     artifact = {"kind": "pr", "locator": "https://forge.example/1", "title": "Fix", "repo": "alpha"}
     bundle.complete(1, message="Done.\nReally.", artifacts=[artifact])
-    site.issues[1].state = site.issues[2].state = "Done"
+    bundle.finish(1)
+    site.issues[2].state = "Done"
     assert bundle.tasks()[1]["terminal"]
     return site.exchanges

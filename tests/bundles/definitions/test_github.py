@@ -54,6 +54,7 @@ def test_every_request_fits_the_description(description, exchanges):
         "GET /user",
         "GET ",
         "GET /{issue_number}",
+        "PATCH /{issue_number}",
         "GET /{issue_number}/dependencies/blocked_by",
         "GET /{issue_number}/comments",
         "POST /{issue_number}/comments",

@@ -1,0 +1,145 @@
+@extended
+Feature: Merging a delivery
+  `crew merge` rebases it, checks the result, fast-forwards the default branch, and finishes the task.
+
+  Background:
+    Given the setting "sources" is [{kind: todo-txt}]
+    And a cloned repo "alpha"
+
+  @MERGE-01 @core
+  Scenario: Two tasks are merged, ticked off and removed, and the next starts from them
+    Given the setting "workspace.verify" is "ls > ~/checked"
+    And a file "~/todo.txt" with "One repo:alpha id:one\nTwo repo:alpha id:two\n"
+    And the orchestrator ticks
+    And the agent of "todo-txt:one" does:
+      """yaml
+      - run: cd ${WORKSPACE:todo-txt:one}/alpha && touch first && git add . && git commit -qm first && crew done
+      """
+    And the agent of "todo-txt:two" does:
+      """yaml
+      - run: cd ${WORKSPACE:todo-txt:two}/alpha && touch second && git add . && git commit -qm second && crew done
+      """
+    When I run crew with "merge one two"
+    Then the output mentions "Merged todo-txt:two into main of alpha" and "It is not pushed"
+    And the output does not mention "attic"
+    And the file "~/checked" mentions "first" and "second"
+    And nothing is left of "todo-txt:two"
+    When I run "grep -c '^x ' ~/todo.txt; cd ${BASE}/alpha; git status -sb; git log -2 --format=%s"
+    Then the output is:
+      """
+      2
+      ## main...origin/main [ahead 2]
+      second
+      first
+      """
+    When the shell runs "echo 'Three repo:alpha id:three' >> ~/todo.txt"
+    And the orchestrator ticks
+    Then the worktree of "alpha" for "todo-txt:three" has the commit "second"
+    When I run crew with "merge two"
+    Then the output mentions "already"
+
+  @MERGE-02 @sandbox
+  Scenario: A conflict goes back to the agent, who can rebase but cannot merge
+    Given a file "~/todo.txt" with "One repo:alpha id:one"
+    And the orchestrator ticks
+    And the agent of "todo-txt:one" does:
+      """yaml
+      - run: cd ${WORKSPACE:todo-txt:one}/alpha && echo agent > app.txt && git commit -qam agent
+      - run: "! crew merge one 2>&1 && crew done"
+      """
+    Then the output mentions "not available inside the sandbox"
+    When the shell runs "echo mine > app.txt && git commit -qam mine" in "${BASE}/alpha"
+    And I try to run crew with "merge one"
+    Then it fails with exit code 1
+    And the output mentions "conflicts with main of alpha in app.txt"
+    And the agent of "todo-txt:one" was given "--resume" and "in conflict: app.txt"
+    And the file "${BASE}/alpha/app.txt" contains "mine"
+    When the agent of "todo-txt:one" does:
+      """yaml
+      - run: cd ${WORKSPACE:todo-txt:one}/alpha && git rebase -q -X theirs main && crew done
+      """
+    And I run crew with "merge one --push"
+    Then the output mentions "Pushed it to origin"
+    And the output does not match "commits? in|own repository"
+    When I run "cd ${BASE}/alpha; git fetch -q; git log -2 --format=%s origin/main"
+    Then the output is "agent\nmine"
+
+  @MERGE-03 @long @sandbox
+  Scenario: A task that comes after it is rebased, but not while its agent is at work
+    Given a file "~/todo.txt" with "One repo:alpha id:one\nTwo repo:alpha id:two after:one"
+    And the orchestrator ticks
+    And the agent of "todo-txt:one" does:
+      """yaml
+      - run: cd ${WORKSPACE:todo-txt:one}/alpha && for n in 1 2; do echo $n > app.txt; git commit -qam "step $n"; done; crew done
+      """
+    And the orchestrator ticks
+    And the agent of "todo-txt:two" does:
+      """yaml
+      - run: cd ${WORKSPACE:todo-txt:two}/alpha && echo 3 > app.txt && git commit -qam child
+      """
+    When the shell runs "git merge --squash crew/todo-txt-one && touch more && git add . && git commit -m squashed && git push" in "${BASE}/alpha"
+    And I run crew with "merge one"
+    Then the output mentions "todo-txt:one is in main"
+    And the output does not match "commits? in|own repository"
+    And the worktree of "alpha" for "todo-txt:two" has the commit "step 2"
+    When the agent of "todo-txt:two" does:
+      """yaml
+      - done
+      """
+    And the orchestrator ticks
+    And I run crew with "shell two -- sh -c 'cd ${WORKSPACE:todo-txt:two}/alpha; git log -2 --format=%s; git status -s; ls more'"
+    Then the output is "child\nsquashed\nmore"
+    When I run "cd ${WORKSPACE:todo-txt:two}/alpha; git log -2 --format=%s; git status -s"
+    Then the output is "child\nsquashed"
+    When I run crew with "merge two"
+    Then the output does not match "commits? in|own repository"
+    And the file "${BASE}/alpha/app.txt" contains "3"
+
+  @MERGE-04 @long @core
+  Scenario: Nothing moves unless every repo can, and a failed check goes back to the agent
+    Given a cloned repo "beta"
+    And the setting "workspace.verify" is "test ! -e poison || { echo 2 tests broke; exit 1; }"
+    And a file "~/todo.txt" with "One repos:alpha,beta id:one"
+    And the orchestrator ticks
+    And the agent of "todo-txt:one" does:
+      """yaml
+      - commit: {repo: alpha, message: alpha work}
+      - commit: {repo: beta, message: beta work}
+      - done
+      """
+    And a file "${BASE}/beta/app.txt" with "half done"
+    When I try to run crew with "merge one"
+    Then the output mentions "beta is dirty: app.txt"
+    When the shell runs "touch poison && git add . && git commit -qm poison" in "${BASE}/beta"
+    And I try to run crew with "merge one"
+    Then the output mentions "2 tests broke"
+    And the agent of "todo-txt:one" was given "--resume" and "> 2 tests broke"
+    When I run "git -C ${BASE}/alpha log --format=%s main"
+    Then the output does not mention "alpha work"
+
+  @MERGE-05 @long @core
+  Scenario: The default branch moves during the check, and a chained task then has a conflict
+    Given a file "~/todo.txt" with "One repo:alpha id:one\nTwo repo:alpha id:two after:one"
+    And the orchestrator ticks
+    And the agent of "todo-txt:one" does:
+      """yaml
+      - commit: {repo: alpha, message: parent}
+      - done
+      """
+    And the orchestrator ticks
+    And the agent of "todo-txt:two" does:
+      """yaml
+      - run: cd ${WORKSPACE:todo-txt:two}/alpha && echo child > app.txt && git commit -qam child && crew done
+      """
+    When I try to run crew with "merge two"
+    Then the output mentions "builds on todo-txt:one"
+    When the setting "workspace.verify" is "cd ${BASE}/alpha; echo mine > app.txt; git commit -qam mine; true"
+    And I run crew with "merge one"
+    Then the output mentions "has moved meanwhile" and "todo-txt:two was not rebased"
+    And the agent of "todo-txt:two" was given "git rebase --onto" and "in conflict: app.txt"
+    When I run "git -C ${BASE}/alpha log -2 --format=%s main"
+    Then the output is "parent\nmine"
+    When I run crew with "done --task two"
+    And the orchestrator ticks
+    And the orchestrator ticks
+    Then the agent of "todo-txt:two" was launched 2 times
