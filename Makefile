@@ -63,7 +63,7 @@ test-mutants: .venv/installed-dev ## Break crew's promises one at a time; the ca
 	$(BIN)/crewspec mutate -n auto -q --report-dir reports/mutants scenarios/catalog $(BEYOND).feature \
 		--saboteurs harness/mutation/saboteurs --saboteurs $(BEYOND).yaml
 
-test-definitions: .venv/installed-dev ## Check tracker requests against the vendors' definitions
+test-definitions: .venv/installed-dev ## Check requests to trackers and GitHub against the vendors' definitions
 	@scripts/need npm
 	tests/bundles/definitions/fetch build/definitions
 	VENDOR_DEFINITIONS=build/definitions $(BIN)/pytest tests/bundles/definitions

@@ -1,5 +1,6 @@
 """What the user docs offer to Python code works from a wheel, with no source tree in reach."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -88,11 +89,12 @@ def site(tmp_path_factory):
     return site
 
 
-def run_python(site, folder, *arguments):
+def run_python(site, folder, *arguments, stdin=None):
     """With -S no .pth file is read, so the editable install cannot fill a gap in the wheel."""
     return subprocess.run(
         [sys.executable, "-S", *arguments],
         cwd=folder,
+        input=stdin,
         env={
             "PATH": os.environ["PATH"],
             "PYTHONPATH": os.pathsep.join([str(site), sysconfig.get_path("purelib")]),
@@ -115,6 +117,23 @@ def test_documented_imports_and_attributes_work(site, author):
 def test_the_contract_is_printed_as_the_docs_have_it(site, tmp_path):
     done = run_python(site, tmp_path, "-m", "crewspec.cli", "contract")
     assert done.stdout == (ROOT / "docs/contract.md").read_text("utf-8"), "run `make docs`"
+
+
+@pytest.mark.parametrize("noun", ["source", "forge"])
+def test_it_has_every_shipped_bundle(site, noun):
+    manifests = list((ROOT / "groundcrew/bundles").rglob(f"{noun}.json"))
+    assert manifests
+    for manifest in manifests:
+        folder = site / manifest.parent.relative_to(ROOT)
+        commands = json.loads((folder / manifest.name).read_text())["commands"]
+        assert all((folder / path).is_file() for path in commands.values())
+
+
+def test_a_shipped_forge_runs(site, tmp_path):
+    serves = site / "groundcrew/bundles/forges/github/serves"
+    remotes = {"remotes": ["git@github.com:acme/api.git"]}
+    done = run_python(site, tmp_path, serves, stdin=json.dumps(remotes))
+    assert json.loads(done.stdout) == {"ok": True, "data": remotes}, done.stderr
 
 
 def test_it_adds_two_packages_and_crewspec_is_typed(site):

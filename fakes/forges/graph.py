@@ -28,7 +28,9 @@ class Graph:
     def root(self) -> Json:
         return {
             "viewer": _actor(ME),
-            "repository": lambda _, owner, name: self._repo(self._named(f"{owner}/{name}")),
+            "repository": lambda _, owner, name, **defaults: self._repo(
+                self._named(f"{owner}/{name}")
+            ),
             "node": lambda _, id: self._node(id),
             "createPullRequest": lambda _, input: {"pullRequest": self._create(input)},
             "updatePullRequest": lambda _, input: {"pullRequest": self._update(input)},
@@ -85,7 +87,7 @@ class Graph:
                 found.reverse()
             return {"nodes": list(map(self._pull, found[:first])), "totalCount": len(found)}
 
-        def collaborators(_: object, login: str, first: int) -> Json:
+        def collaborators(_: object, login: str, **page: Json) -> Json:
             if not repo.can_write(ME):
                 message = "You do not have permission to view repository collaborators."
                 raise Refusal("FORBIDDEN", message)
@@ -211,7 +213,7 @@ class Graph:
         return f"{self.url}/{pull.repo.name}/pull/{pull.number}"
 
     def _paged(self, items: Sequence[T], show: Callable[[T], Json]) -> Json:
-        def page(_: object, first: int, after: str = "0") -> Json:
+        def page(_: object, first: int, after: str = "0", **defaults: Json) -> Json:
             end = int(after) + min(first, self.page_limit)
             return {
                 "nodes": list(map(show, items[int(after) : end])),

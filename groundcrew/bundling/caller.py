@@ -36,6 +36,7 @@ class Caller(Generic[S, M]):
 
     def __init__(self, config: Config, settings: S, bundle: Bundle[M] | None) -> None:
         self.name = settings.name or settings.kind
+        self.label = f"{self.family.noun} {self.name}"
         self.settings = settings
         self.bundle = bundle
         self._config = config

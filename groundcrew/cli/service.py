@@ -51,7 +51,7 @@ def _install(config: Config, *, dry_run: bool) -> None:
 
 def _warnings(config: Config) -> list[str]:
     found = []
-    if names := environment.missed_by_sources(config):
+    if names := environment.missed_by_bundles(config):
         file = abbreviated(places.secrets_file())
         found.append(
             f"the service gets no secret from this shell. Put {', '.join(names)} in {file}."

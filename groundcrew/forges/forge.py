@@ -40,7 +40,7 @@ class Forge(Caller[ForgeSettings, Manifest]):
     def serves(self, remotes: Collection[str]) -> list[str]:
         """Those that are on this forge. The bundle tells from their URLs, without a request."""
         request = {"remotes": list(remotes)}
-        own = self._call(self.manifest.commands.serves, request, protocol.Served).remotes
+        own = set(self._call(self.manifest.commands.serves, request, protocol.Served).remotes)
         return [remote for remote in remotes if remote in own]
 
     def open(self, proposal: Proposal) -> Opened:
@@ -77,7 +77,11 @@ class Forge(Caller[ForgeSettings, Manifest]):
     def probe(self, remotes: Collection[str]) -> Access | None:
         """Changes nothing. None if the bundle has no `probe`."""
         command = self.manifest.commands.probe
-        return self._call(command, {"remotes": list(remotes)}, Access) if command else None
+        if command is None:
+            return None
+        access = self._call(command, {"remotes": list(remotes)}, Access)
+        problems = {remote: self._redact(said) for remote, said in access.problems.items()}
+        return Access(access.account, problems)
 
 
 def configured(config: Config) -> dict[str, Forge]:

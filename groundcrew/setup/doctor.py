@@ -19,7 +19,7 @@ from groundcrew.run import health, ledger, store
 from groundcrew.sandbox.network import hosts
 from groundcrew.sandbox.runners import runner
 from groundcrew.session import tmux
-from groundcrew.setup import base_directory, source_checks
+from groundcrew.setup import base_directory, forge_checks, source_checks
 from groundcrew.setup.checks import Check, passed
 
 _VERSION_TIMEOUT_SECONDS = 10
@@ -32,8 +32,9 @@ def examine(repo: str | None = None) -> list[Check]:
     except CrewError as error:
         return [Check("fail", "config", str(error)), *_host()]
     sources = Job(lambda: source_checks.examine(config))
+    forges = Job(lambda: forge_checks.examine(config))
     ground = [*_config(config), *_folders(config), *_host()]
-    checks = [*ground, *_agents(config), *sources.result(), *_state()]
+    checks = [*ground, *_agents(config), *sources.result(), *forges.result(), *_state()]
     if repo is None:
         return checks
     if not passed(ground):

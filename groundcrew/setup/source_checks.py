@@ -4,12 +4,12 @@ import stat
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from groundcrew.bundling.finding import Bundle, M
 from groundcrew.config.model import Config
-from groundcrew.foundation import names, places, process
+from groundcrew.foundation import names, places
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import map_parallel
 from groundcrew.foundation.text import count, some_of
+from groundcrew.setup import bundle_checks
 from groundcrew.setup.checks import Check
 from groundcrew.sources.backlog import Backlog
 from groundcrew.sources.source import Listing, Source
@@ -31,18 +31,15 @@ def examine(config: Config, only: str | None = None) -> list[Check]:
     if not sources:
         checks.append(Check("warn", "sources", "none is configured, so there will be no tasks."))
     if only is None:
-        checks += map(_broken_bundle, backlog.broken_unused_bundles)
+        checks += map(bundle_checks.broken, backlog.broken_unused_bundles)
     return checks + list(_secrets_file())
 
 
 def _source(source: Source) -> Iterator[Check]:
-    label = f"source {source.name}"
-    if source.bundle and source.bundle.overrides:
-        yield Check("ok", label, f"{source.bundle.folder} overrides the package's bundle")
-    if not source.settings.sandbox:
-        yield Check("warn", label, 'its sandbox is off ("sandbox": false), so it runs unconfined.')
+    label = source.label
+    yield from bundle_checks.peculiarities(source)
     try:
-        lacking = list(_lacking(source))
+        lacking = list(bundle_checks.lacking(source))
     except CrewError as error:
         yield Check("fail", label, str(error))
         return
@@ -50,8 +47,7 @@ def _source(source: Source) -> Iterator[Check]:
     # A bundle may declare a secret that it can do without; only the round trip tells.
     for problem in lacking:
         yield Check("fail" if listing.error else "warn", label, problem)
-    for problem in _missing_programs(source):
-        yield Check("fail", label, problem)
+    yield from bundle_checks.missing_programs(source, update=source.manifest.commands.update)
     if listing.error:
         yield Check("fail", label, f"list failed: {listing.error}")
     else:
@@ -69,28 +65,6 @@ def _sharing_a_slug(texts: Iterable[str]) -> list[list[str]]:
     for text in texts:
         by_slug[names.slug_of(text)].append(text)
     return [alike for alike in by_slug.values() if len(alike) > 1]
-
-
-def _lacking(source: Source) -> Iterator[str]:
-    manifest = source.manifest
-    for name in manifest.secrets:
-        if not source.environment.get(name):
-            yield f"{name} is not set. Set it in your environment or in {places.secrets_file()}."
-    for name, hint in manifest.setup.items():
-        if name not in manifest.secrets and not source.environment.get(name):
-            yield f'{name} is not set. Add it to the source\'s "environment": {hint}'
-
-
-def _missing_programs(source: Source) -> Iterator[str]:
-    assert source.bundle is not None
-    for program in source.manifest.prerequisites:
-        if not process.find_program(program, source.environment.get("PATH")):
-            yield f"it needs {program}, which is not on PATH. Install it."
-    # A read-only probe cannot try `update`, so at least see that it could start.
-    if (update := source.manifest.commands.update) and source.bundle.origin == "user":
-        file = source.bundle.folder / update
-        if not process.find_program(str(file)):
-            yield f"its update command, {file}, is missing or not executable."
 
 
 def _round_trip(source: Source, listing: Listing, label: str) -> Iterator[Check]:
@@ -113,11 +87,6 @@ def _round_trip(source: Source, listing: Listing, label: str) -> Iterator[Check]
     if source.read_only:
         facts.append("read-only")
     yield Check("ok", label, f"healthy: {', '.join(facts)}")
-
-
-def _broken_bundle(bundle: Bundle[M]) -> Check:
-    unsupported = bundle.protocol_version is not None
-    return Check("fail" if unsupported else "warn", f"bundle {bundle.name}", str(bundle.problem))
 
 
 def _secrets_file() -> Iterator[Check]:

@@ -1,11 +1,11 @@
 """A task's repo, as its clone and that clone's remote have it."""
 
-import re
 from contextlib import suppress
 
 from groundcrew import git
 from groundcrew.config.model import Config
 from groundcrew.dispatch.workspaces import workspace_of
+from groundcrew.forges.remotes import urls_of
 from groundcrew.foundation.errors import CrewError
 from groundcrew.run.record import Record
 from groundcrew.sandbox.remotes.publishing import push_branch
@@ -15,8 +15,6 @@ from groundcrew.workspace.repos import git_folders
 from groundcrew.workspace.standing import bench
 
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
-# All of a web login, since its name may be a token; of any other, the password.
-_LOGIN = re.compile(r"(?i)^(https?://)[^/]*@|^(\w+://[^/:@]*):[^/]*(?=@)")
 
 
 class Remote:
@@ -28,13 +26,7 @@ class Remote:
         self._common = git_folders(workspace, repo).common
 
     def urls(self) -> list[str]:
-        """As it is written and as `insteadOf` makes it, since either may be the forge's."""
-        name = self._settings.remote
-        written = git.clone_config(self._common).get(f"remote.{name}.url")
-        if written is None:
-            return []
-        rewritten = self.clone.run("remote", "get-url", "--", name).strip()
-        return list(dict.fromkeys(_LOGIN.sub(r"\1\2", url) for url in (written, rewritten)))
+        return urls_of(self.clone, self._settings.remote)
 
     def default_branch(self) -> str:
         if name := start_point.branches(self.clone, self._settings, []).default:

@@ -2,13 +2,15 @@
 
 import os
 import re
+from typing import Any
 
 from groundcrew.agents.command import every_preset
+from groundcrew.bundling.caller import Caller
 from groundcrew.config import secrets
 from groundcrew.config.model import Config
+from groundcrew.forges.forge import configured
 from groundcrew.sandbox.grants import variables
 from groundcrew.sources.backlog import Backlog
-from groundcrew.sources.bundles import Manifest
 
 _SETTINGS = re.compile(
     r"GROUNDCREW_(SANDBOX|TMUX_SOCKET)|TMUX_TMPDIR|XDG_(STATE|CACHE)_HOME|CARGO_HOME|GOPATH"
@@ -22,8 +24,8 @@ _ADDRESS_WITH_SECRET = re.compile(r"://[^/\s]*@|://\S*\?|^[^/\s]+:[^/\s]*@")
 def carried(config: Config) -> dict[str, str]:
     wanted = [*filter(_SETTINGS.fullmatch, os.environ)]
     wanted += [name for it in every_preset() for name in (it.home_variable, it.base_url_variable)]
-    wanted += [name for it in _manifests(config) for name in it.pass_environment]
-    declared_secret = {name for it in _manifests(config) for name in it.secrets}
+    wanted += [name for it in _usable(config) for name in it.manifest.pass_environment]
+    declared_secret = _secret_names(config)
     harmless = {
         name: value
         for name, value in variables.allowed(wanted).items()
@@ -34,9 +36,9 @@ def carried(config: Config) -> dict[str, str]:
     return dict(sorted((harmless | {"PATH": path, "GROUNDCREW_CONFIG": str(config.file)}).items()))
 
 
-def missed_by_sources(config: Config) -> list[str]:
+def missed_by_bundles(config: Config) -> list[str]:
     """Secrets that are exported here, and are not in `secrets.env`."""
-    exported = {name for it in _manifests(config) for name in it.secrets if os.environ.get(name)}
+    exported = {name for name in _secret_names(config) if os.environ.get(name)}
     return sorted(exported - set(secrets.stored(list(exported))))
 
 
@@ -49,6 +51,11 @@ def missed_by_agents(config: Config) -> list[str]:
     return sorted(variables.allowed(wanted).keys() - carried(config).keys())
 
 
-def _manifests(config: Config) -> list[Manifest]:
-    bundles = (source.bundle for source in Backlog(config).sources.values())
-    return [bundle.manifest for bundle in bundles if bundle and bundle.manifest]
+def _secret_names(config: Config) -> set[str]:
+    return {it.secret_name(name) for it in _usable(config) for name in it.manifest.secrets}
+
+
+def _usable(config: Config) -> list[Caller[Any, Any]]:
+    callers: list[Caller[Any, Any]] = [*Backlog(config).sources.values()]
+    callers += configured(config).values()
+    return [it for it in callers if it.bundle and it.bundle.manifest]

@@ -1,10 +1,13 @@
 """Holds every request that the bundles send, and the stand-ins' answers, to the vendors' own
 definitions. `make test-definitions` fetches those and runs this."""
 
+import json
 import os
 from pathlib import Path
 
 import pytest
+
+from .openapi import Description
 
 
 @pytest.fixture(scope="session")
@@ -33,3 +36,10 @@ def exchanges(definitions, site, bundle):
     site.issues[2].state = "Done"
     assert bundle.tasks()[1]["terminal"]
     return site.exchanges
+
+
+@pytest.fixture(scope="session")
+def description(definitions):
+    return Description(
+        json.loads((definitions / "github/generated/api.github.com.json").read_bytes())
+    )
