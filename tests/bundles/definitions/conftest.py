@@ -5,6 +5,7 @@ import json
 import os
 from pathlib import Path
 
+import graphql
 import pytest
 
 from .openapi import Description
@@ -43,3 +44,10 @@ def description(definitions):
     return Description(
         json.loads((definitions / "github/generated/api.github.com.json").read_bytes())
     )
+
+
+@pytest.fixture(scope="session")
+def schema(definitions):
+    """GitHub's, for GraphQL."""
+    text = (definitions / "github-graphql/schema.graphql").read_text()
+    return graphql.build_schema(text, assume_valid=True)

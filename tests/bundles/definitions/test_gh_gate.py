@@ -14,12 +14,6 @@ CONTENT = ("Repository", "Issue", "PullRequest", "Discussion", "Gist", "Ref", "C
 OF_ONE_REPO = {"Repository", "Label", "Milestone"}
 
 
-@pytest.fixture(scope="module")
-def schema(definitions):
-    text = (definitions / "github-graphql/schema.graphql").read_text()
-    return graphql.build_schema(text, assume_valid=True)
-
-
 def steps(schema):
     """Each type, field and type that an allowed query can go through, with its reach after."""
     payloads = [schema.mutation_type.fields[name].type for name in mutations.ALLOWED]

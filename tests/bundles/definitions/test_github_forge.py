@@ -18,16 +18,10 @@ TYPES |= {"Changed": "CreatePullRequestPayload", "Page": "IssueCommentConnection
 NULL_ONLY_ON_ERROR = {"Page.nodes", "RepositoryCollaboratorConnection.edges", "Changed.pullRequest"}
 
 
-@pytest.fixture(scope="session")
-def published(definitions):
-    text = (definitions / "github-graphql/schema.graphql").read_text()
-    return graphql.build_schema(text, assume_valid=True)
-
-
 @pytest.fixture
-def life(published, hub):
+def life(schema, hub):
     """Every kind of request, on several pages, with GitHub's own schema giving the answers."""
-    hub.site.schema, hub.site.page_limit = published, 1
+    hub.site.schema, hub.site.page_limit = schema, 1
     hub.repo.bare.commit("parent", {"p": "p"})
     hub.repo.bare.commit("work", {"w": "w"})
     hub.open(base="parent")
@@ -48,11 +42,11 @@ def life(published, hub):
     return hub.site.exchanges
 
 
-def test_every_document_is_valid_current_and_answered_without_an_error(published, life):
+def test_every_document_is_valid_current_and_answered_without_an_error(schema, life):
     rules = [*graphql.specified_rules, graphql.NoDeprecatedCustomRule]
     asked = [(request.body["query"], reply) for request, reply in life if request.body]
     for query, reply in asked:
-        assert graphql.validate(published, graphql.parse(query), rules) == []
+        assert graphql.validate(schema, graphql.parse(query), rules) == []
         assert "errors" not in reply.body
     everything = "".join(query for query, _ in asked)
     for part in (selections.CREATE, selections.RETARGET, "collaborators(", "isArchived"):
@@ -61,9 +55,9 @@ def test_every_document_is_valid_current_and_answered_without_an_error(published
         assert f'page: {field}(first: 100, after: "1") {{ ...{fragment} }}' in everything
 
 
-def test_every_connection_is_asked_for_with_a_size(published, life):
+def test_every_connection_is_asked_for_with_a_size(schema, life):
     """GitHub demands it, though its schema cannot say so."""
-    types, seen = graphql.TypeInfo(published), []
+    types, seen = graphql.TypeInfo(schema), []
 
     class Connections(graphql.Visitor):
         def enter_field(self, node, *_):
@@ -78,9 +72,9 @@ def test_every_connection_is_asked_for_with_a_size(published, life):
     assert all(arguments & {"first", "last"} for arguments in seen)
 
 
-def test_the_stand_ins_schema_is_a_part_of_githubs(published):
+def test_the_stand_ins_schema_is_a_part_of_githubs(schema):
     for name, ours in stand_in.schema().type_map.items():
-        theirs = published.type_map[name]
+        theirs = schema.type_map[name]
         assert type(ours) is type(theirs)
         assert set(getattr(ours, "values", ())) <= set(getattr(theirs, "values", ()))
         for kind in ("interfaces", "types"):
@@ -92,12 +86,12 @@ def test_the_stand_ins_schema_is_a_part_of_githubs(published):
                 assert str(argument.type) == str(real.args[argument_name].type)
 
 
-def test_whatever_github_may_leave_null_is_read(published):
+def test_whatever_github_may_leave_null_is_read(schema):
     found = inspect.getmembers(shapes, inspect.isclass)
     for name, shape in found:
         if not issubclass(shape, shapes.Shape) or shape in (shapes.Shape, shapes.NextPage):
             continue
-        theirs = published.type_map[TYPES.get(name, name)].fields
+        theirs = schema.type_map[TYPES.get(name, name)].fields
         for field in msgspec.structs.fields(shape):
             key = field.encode_name
             if key != "__typename" and f"{name}.{key}" not in NULL_ONLY_ON_ERROR:
@@ -105,9 +99,9 @@ def test_whatever_github_may_leave_null_is_read(published):
                 assert graphql.is_non_null_type(theirs[key].type) or takes_null, f"{name}.{key}"
 
 
-def test_every_state_has_a_meaning(published):
+def test_every_state_has_a_meaning(schema):
     def values(*names):
-        return {value for name in names for value in published.type_map[name].values}
+        return {value for name in names for value in schema.type_map[name].values}
 
     ends = values("CheckConclusionState", "StatusState")
     assert ends ^ set(checks._STATES) == {"ACTION_REQUIRED", "EXPECTED", "PENDING"}
