@@ -48,6 +48,7 @@ def supervisor_command(
     environment = environment | {ask.VARIABLE: str(folder.socket)}
     home = folder.path / "home" if launch.is_beside else home_in(launch.workspace)
     builder = PolicyBuilder(config, environment, folder.kit, folder.temp, home)
+    builder.shows_git_logins = "https" in launch.profile.pass_logins
     builder.layers = store.under_home_of(launch.slug)
     builder.sockets.append(str(folder.socket))
     builder.grants += read(launch.folder.bin, launch.folder.agent_script, launch.settings_folder)
@@ -81,8 +82,8 @@ def supervisor_command(
         task_id=launch.task_id,
         run_id=launch.run_id,
         argv=["/bin/sh", str(launch.folder.agent_script)],
-        environment=builder.variables(),
         policy=builder.policy(launch.workspace),
+        environment=builder.variables(),
         log_file=str(config.log_file),
         network=network,
         is_beside=launch.is_beside,

@@ -17,4 +17,4 @@ def restrict(args: argparse.Namespace, task_id: str) -> None:
         )
     if args.task and names.match_task(args.task, {task_id}) != task_id:
         raise CrewError(f'this sandbox can act only on its own task, {task_id}, not "{args.task}".')
-    args.task = task_id
+    args.task, args.is_confined = task_id, True

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import msgspec
+
 from groundcrew.commands.in_session import unfinished
 from groundcrew.config.model import Config
 from groundcrew.dispatch import provisioning
@@ -10,22 +12,31 @@ from groundcrew.foundation.errors import CrewError, RepoNotCloned
 from groundcrew.foundation.log import Log
 from groundcrew.run import store
 from groundcrew.run.record import Record
-from groundcrew.workspace import marker, repos
+from groundcrew.workspace import marker, prepare, repos
 from groundcrew.workspace.clones import Clones
 
 
-def add_repo(config: Config, found: Record, repo: str) -> Path:
-    """Gives the worktree. Asking again is harmless, and finishes an attempt that was killed."""
+class Added(msgspec.Struct, frozen=True):
+    worktree: Path
+    lacks_local_files: bool
+
+
+def add_repo(config: Config, found: Record, repo: str, *, by_agent: bool) -> Added:
+    """Asking again is harmless, and finishes an attempt that was killed."""
     if problem := repos.name_problem(repo, config):
         raise CrewError(problem)
     with unfinished(config, found) as record:
         workspace = workspace_of(config, record)
         if not repos.is_cloned(workspace.base, repo):
             raise RepoNotCloned([repo], workspace.base)
+        is_new = repo not in record.all_repos
+        is_granted = not by_agent and repo in record.agents_repos
+        if is_new or is_granted:
+            others = [it for it in record.agents_repos if it != repo]
+            record.agents_repos = [*others, repo] if by_agent else others
         clones = Clones(config.settings.git, workspace.base)
         workspace = provisioning.on_its_bases(config, record, clones, [repo])
         provisioner = provisioning.provisioner(config, workspace, record, clones)
-        is_new = repo not in record.all_repos
         had_branch = provisioner.clones.has_branch(repo, workspace.branch)
         had_folder = workspace.worktree(repo).exists()
         if is_new:
@@ -33,6 +44,9 @@ def add_repo(config: Config, found: Record, repo: str) -> Path:
             store.save(record)
         try:
             provisioner.provision([repo])
+            if is_granted:
+                prepare.copy_included_files(workspace, repo)
+                store.save(record)
             provisioning.share_with_agent(config, workspace, repo)
         except CrewError:
             if is_new and not had_folder:
@@ -49,4 +63,5 @@ def add_repo(config: Config, found: Record, repo: str) -> Path:
             marker.write(workspace, record.repos)
             store.save(record)
             Log("workspace").info("repo_added", **record.log_fields, repo=repo)
-        return workspace.worktree(repo)
+        is_withheld = prepare.withholds_included_files(workspace, repo, config.settings.workspace)
+        return Added(workspace.worktree(repo), is_withheld)

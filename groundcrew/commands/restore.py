@@ -23,6 +23,8 @@ def restore(config: Config, reference: str, stamp: str | None) -> tuple[Record, 
     """Brings back that entry, or the latest, as a paused run; and says what stays in the attic."""
     entry = _entries_of(reference, stamp)[-1]
     workspace = msgspec.structs.replace(usual_workspace(config, entry.task_id), branch=entry.branch)
+    saved = _record_for(config, workspace, files.read(entry.folder / attic.RECORD_FILE))
+    workspace = msgspec.structs.replace(workspace, agents_repos=tuple(saved.agents_repos))
     with store.lock(workspace.slug):
         holder = store.load(workspace.slug)
         # The record of a launch that was rolled back has no workspace, and is not in the way.

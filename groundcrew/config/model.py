@@ -27,6 +27,9 @@ class Section(msgspec.Struct, rename="camel", forbid_unknown_fields=True, omit_d
 class RepositorySettings(Section):
     prepare_worktree: Annotated[str, Meta(description="Replaces the general hook.")] | None = None
     verify: Annotated[str, Meta(description="Replaces the general check.")] | None = None
+    agent_adds_local_files: (
+        Annotated[bool, Meta(description="Replaces the general setting.")] | None
+    ) = None
     working_directory: (
         Annotated[str, Meta(description="The subfolder that the agent is to work in.")] | None
     ) = None
@@ -45,6 +48,9 @@ class WorkspaceSettings(Section):
         | None
     ) = None
     verify_timeout_milliseconds: Milliseconds = 1_800_000
+    agent_adds_local_files: Annotated[
+        bool, Meta(description="Whether a repo that an agent adds gets its .worktreeinclude files.")
+    ] = False
     repositories: dict[str, RepositorySettings] = {}
 
 

@@ -85,6 +85,9 @@ def _new_record(
     workspace = next_workspace(config, task.id, earlier)
     wanted = task.repos or (parent.repos if parent else ())
     repos = list(dict.fromkeys([*wanted, *(earlier.repos if earlier else ())]))
+    # A chained task that names no repo takes its parent's, and with them what that agent added.
+    added = {repo for run in (earlier, parent) if run for repo in run.agents_repos}
+    agents_repos = [repo for repo in repos if repo in added and repo not in task.repos]
     bases = dict(parent.work) if parent else {}
     if earlier:  # the branches that it has made stay where they began
         bases = {repo: it for repo, it in bases.items() if repo not in earlier.repos}
@@ -93,6 +96,7 @@ def _new_record(
     return msgspec.structs.replace(
         Record.new(task.id, assignment.profile, str(workspace.directory)),
         repos=repos,
+        agents_repos=agents_repos,
         title=task.title,
         description=task.description,
         config_file=str(config.file),

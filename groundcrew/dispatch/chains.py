@@ -42,8 +42,9 @@ class Chains:
     def repos_only(self, task: Task) -> Handover:
         """For a task that starts without its parent's work, and may name no repo of its own."""
         parent = self._named_by(task)
-        known = self._records.get(parent) or self._recall(parent) or self._listed.get(parent)
-        return Handover(1, parent, None, list(known.repos) if known else [], {})
+        run = self._records.get(parent) or self._recall(parent)
+        repos = list(known.repos) if (known := run or self._listed.get(parent)) else []
+        return Handover(1, parent, None, repos, {}, agents_repos=run.agents_repos if run else [])
 
     def _left_by(self, parent: str) -> Handover | Wait:
         record, listed = self._records.get(parent), self._listed.get(parent)
@@ -57,7 +58,8 @@ class Chains:
         if left and left.outcome == "delivered":
             return left
         if listed and listed.terminal:  # a person has dealt with it, so there is no branch
-            return Handover(1, parent, None, list((left or listed).repos), {})
+            repos, added = list((left or listed).repos), left.agents_repos if left else []
+            return Handover(1, parent, None, repos, {}, agents_repos=added)
         if left:
             return waits.parent_ended(parent, left.outcome or "stopped", has_run=bool(record))
         if listed:

@@ -46,6 +46,7 @@ def workspace_of(config: Config, record: Record) -> Workspace:
         parents=tuple(
             Parent(repo, it.commit, it.branch) for repo, it in record.bases.items() if it.commit
         ),
+        agents_repos=tuple(record.agents_repos),
         merged=tuple(_merged_commits(record)),
     )
     if recorded.base != usual.base and not recorded.base.exists():

@@ -10,6 +10,7 @@ import msgspec
 
 from groundcrew.foundation import clock
 from groundcrew.foundation.locks import Lock
+from groundcrew.foundation.text import without_logins
 
 Level = Literal["debug", "info", "warn", "error"]
 Module = Literal["acquisition", "dispatch", "run", "workspace", "session", "sandbox", "shell"]
@@ -55,7 +56,7 @@ class Log:
         self._emit("error", event, msg, fields)
 
     def _emit(self, level: Level, event: str, msg: str | None, fields: Line) -> None:
-        self.emit_many(level, event, [{"msg": msg} | fields])
+        self.emit_many(level, event, [{"msg": msg and without_logins(msg)} | fields])
 
     def emit_many(self, level: Level, event: str, rows: Iterable[Line]) -> None:
         """A line for each row of fields, all in one write."""

@@ -14,6 +14,8 @@ from typing import Literal
 
 import msgspec
 
+from groundcrew.foundation.text import without_logins
+
 _CHUNK = 1 << 16
 _EXIT_CHECK_SECONDS = 0.05
 _GRACE_SECONDS = 1.0
@@ -38,7 +40,8 @@ class Finished(msgspec.Struct, frozen=True):
     @property
     def complaint(self) -> str:
         """The end of what it wrote to stderr, or else to stdout, for an error message."""
-        return (self.stderr.strip() or self.stdout.strip())[-2000:].decode(errors="replace")
+        said = (self.stderr.strip() or self.stdout.strip())[-20_000:].decode(errors="replace")
+        return without_logins(said)[-2000:]
 
 
 def run(

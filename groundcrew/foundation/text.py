@@ -18,6 +18,18 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def without_logins(text: str) -> str:
+    """Its URLs lose their passwords and tokens, and their users, which may be tokens too.
+
+    The user of ssh is only a name, without which the URL would not work.
+    """
+    if "://" not in text:
+        return text
+    text = re.sub(r"(ssh(?:\+git)?://[^/\s:@]*):[^/\s]*@", r"\1@", text)
+    text = re.sub(r"(?<=://)(?<!ssh://)(?<!ssh\+git://)[^/\s]*@", "", text)
+    return re.sub(r"(?i)(?<=[?&])\w*(token|password|secret|key)=[^\s&'\"]*", "", text)
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

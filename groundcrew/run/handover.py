@@ -17,6 +17,7 @@ class Handover(Stored):
     # By repo: its own work, or else what it was itself handed.
     work: dict[str, Base]
     is_merged: bool = False
+    agents_repos: list[str] = []
 
 
 def of(record: Record) -> Handover:
@@ -26,7 +27,8 @@ def of(record: Record) -> Handover:
         if record.branch and (record.commits is None or repo in record.commits):
             commit, merged = (record.commits or {}).get(repo), (record.merged or {}).get(repo)
             work[repo] = Base(record.branch, commit, follows_branch=True, merged=merged)
-    return Handover(1, record.task_id, record.outcome, record.repos, work, bool(record.merged))
+    is_merged, added = bool(record.merged), record.agents_repos
+    return Handover(1, record.task_id, record.outcome, record.repos, work, is_merged, added)
 
 
 def keep(record: Record) -> None:

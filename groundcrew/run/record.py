@@ -190,6 +190,8 @@ class Record(Stored, kw_only=True):
     repeat: bool = False
     # Repos that `repo add` began and has not finished.
     adding: list[str] = []
+    # Repos that its agent added, and that neither the task nor a person has asked for.
+    agents_repos: list[str] = []
     # Restored from the attic: the source has not heard of it since, so resuming claims it.
     unclaimed: bool = False
     # How it had ended before it was restored, which still holds until an agent is launched.

@@ -42,7 +42,8 @@ def _facts(standing: Standing) -> list[str]:
 def _state(standing: Standing) -> str:
     default = f"your local {standing.against}" if standing.place == "local" else standing.against
     behind = f"{count(standing.behind, 'commit')} behind"
-    match standing.state:
+    state = standing.state
+    match state:
         case "merged":
             return f"merged into {default}"
         case "reverted":

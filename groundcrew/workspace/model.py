@@ -32,6 +32,8 @@ class Workspace(msgspec.Struct, frozen=True):
     # Without one, no filter of the user's is run to find out whether a file has changed.
     filter_sandbox: FilterSandbox | None = None
     parents: tuple[Parent, ...] = ()
+    # The repos that an agent added by itself.
+    agents_repos: tuple[str, ...] = ()
     # Each repo whose work was merged, with the last commit that was taken; then with its parents'.
     merged: tuple[tuple[str, str], ...] = ()
 

@@ -12,7 +12,7 @@ from groundcrew import git
 from groundcrew.config.model import WorkspaceSettings
 from groundcrew.foundation import files, jsonc, process, untrusted
 from groundcrew.foundation.errors import CrewError
-from groundcrew.foundation.text import abbreviated
+from groundcrew.foundation.text import abbreviated, without_logins
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.repos import git_folders
 
@@ -34,6 +34,15 @@ class RepoConfig(msgspec.Struct):
 class Hook(msgspec.Struct, frozen=True):
     command: str
     setting: str
+
+
+def withholds_included_files(workspace: Workspace, repo: str, settings: WorkspaceSettings) -> bool:
+    """They are often secrets, and an agent can add any clone."""
+    if repo not in workspace.agents_repos or not (workspace.clone(repo) / INCLUDE_FILE).is_file():
+        return False
+    own = settings.repositories.get(repo)
+    is_allowed = own.agent_adds_local_files if own else None
+    return not (settings.agent_adds_local_files if is_allowed is None else is_allowed)
 
 
 def copy_included_files(workspace: Workspace, repo: str) -> bool:
@@ -114,7 +123,7 @@ def hook_failure(
         with suppress(OSError, CrewError):  # a full disk may be why it failed
             files.write_atomically(keep_in, output, durable=False)
             lines.append(f"Its whole output is in {abbreviated(keep_in)}")
-    return CrewError("\n".join(lines))
+    return CrewError(without_logins("\n".join(lines)))
 
 
 def hooks_in(checkout: Path) -> Hooks | None:

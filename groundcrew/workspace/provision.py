@@ -60,7 +60,8 @@ class Provisioner(msgspec.Struct, frozen=True):
 
     def copy_local_files(self, repo: str) -> bool:
         """Says whether there may have been any."""
-        has_copies = prepare.copy_included_files(self.workspace, repo)
+        is_withheld = prepare.withholds_included_files(self.workspace, repo, self.settings)
+        has_copies = not is_withheld and prepare.copy_included_files(self.workspace, repo)
         common = git_folders(self.workspace, repo).common
         return hook_files.copy(self.workspace, repo, common) or has_copies
 

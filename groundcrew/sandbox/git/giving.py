@@ -10,8 +10,8 @@ from pathlib import Path
 from groundcrew import git
 from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.recent import Recent
+from groundcrew.git import logins, snapshot
 from groundcrew.git import private as stored
-from groundcrew.git import snapshot
 from groundcrew.git.hooks import folder_elsewhere
 from groundcrew.git.private import Given, PrivateRepo
 from groundcrew.sandbox.git import hooks, local_remotes, sides
@@ -55,7 +55,7 @@ def settings(private: PrivateRepo) -> list[tuple[str, str]]:
         crews["core.hookspath"] = str(folder)
     left_out = (*_CLONES_OWN, *crews)
     kept = [(k, v) for k, v in found if k not in left_out and not k.startswith(_INCLUDES)]
-    return [*kept, *crews.items()]
+    return [*logins.left_out(kept), *crews.items()]
 
 
 def shallow_commits(folder: Path) -> list[str]:

@@ -8,7 +8,8 @@ from groundcrew import git
 from groundcrew.config.model import GitSettings
 from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.parallel import Job
-from groundcrew.git import config_file, layout, snapshot
+from groundcrew.foundation.text import without_logins
+from groundcrew.git import config_file, layout, logins, snapshot
 from groundcrew.git import private as stored
 from groundcrew.git.private import Agreed, Given, PrivateRepo
 from groundcrew.sandbox.git import giving, shared
@@ -44,6 +45,7 @@ def make(private: PrivateRepo, settings: GitSettings) -> None:
         from groundcrew.sandbox.git import released
 
         released.copy_into(private, folder)
+        _leave_out_logins(folder)
         agreed.branch = None  # the user may have moved it too
         given.made_at = 0  # its tags are older than this repository
     else:
@@ -62,12 +64,28 @@ def copy_submodules(private: PrivateRepo, folder: Path) -> dict[str, str]:
         import shutil
 
         shutil.copytree(private.admin / "modules", folder / "modules", symlinks=True)
+        _leave_out_logins(folder)
     for name in names:
         settings = git.Git(Path("/"), {}).config("--file", private.admin / f"modules/{name}/config")
         checkout = Path(dict(settings).get("core.worktree", "/"))
         if checkout.is_relative_to(private.worktree) and ".." not in checkout.parts:
             paths[name] = str(checkout.relative_to(private.worktree))
     return paths
+
+
+def _leave_out_logins(folder: Path) -> None:
+    """From submodules that have just been copied. Git notes a URL in a reflog as it was typed."""
+    for module in (f"modules/{name}" for name in layout.module_names(folder)):
+        for config in (f"{module}/config", f"{module}/config.worktree"):
+            if (folder / config).is_file():
+                settings = git.Git(Path("/"), {}).config("--file", folder / config)
+                config_file.write(folder, config, logins.left_out(settings))
+        has_logs = untrusted.is_folder(folder, f"{module}/logs")
+        logs = untrusted.files_below(folder, f"{module}/logs") if has_logs else []
+        for path in (*logs, f"{module}/FETCH_HEAD"):
+            text = os.fsdecode(untrusted.read(folder / path, limit=1 << 30) or b"")
+            if (plain := without_logins(text)) != text:
+                untrusted.write(folder, path, os.fsencode(plain), mode=0o666)
 
 
 def _write_refs(private: PrivateRepo, folder: Path, outer: Position, given: Given) -> None:

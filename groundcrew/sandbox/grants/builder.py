@@ -6,7 +6,7 @@ from pathlib import Path
 
 from groundcrew.config.model import Config
 from groundcrew.foundation import files
-from groundcrew.sandbox.grants import machine, private_home
+from groundcrew.sandbox.grants import git_config, machine, private_home
 from groundcrew.sandbox.policy import Policy, hide, is_within, read
 from groundcrew.sandbox.runners import runner
 
@@ -21,6 +21,7 @@ class PolicyBuilder:
         self.environment |= private_home.variables(home, environment)
         listed = [*map(config.resolve, config.settings.sandbox.read_only_directories)]
         self.git_settings: list[tuple[str, str]] = []
+        self.shows_git_logins = False
         self.sockets: list[str] = []
         self.layers: list[str] = []
         # Further links for the private home: their targets, by their paths in it.
@@ -45,6 +46,9 @@ class PolicyBuilder:
         self.environment["PATH"] = ":".join([first, str(script.parent), *rest])
 
     def policy(self, cwd: Path, cwd_identity: str = "", *, for_hook: bool = False) -> Policy:
+        """It may add to the variables, so ask for those afterwards."""
+        if not self.shows_git_logins:
+            git_config.cover(self)
         home = private_home.furnished(self.home, self.grants, self.layers, is_new=for_hook)
         home.links.update(self.home_links)
         return Policy(

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from groundcrew.foundation import places
+from groundcrew.foundation.text import without_logins
 
 CARGO_HOME = ".cache/cargo"
 
@@ -31,7 +32,6 @@ _YARN_KEPT = re.compile(r'(?m)^("?(@[\w.-]+:)?registry"? |npmRegistryServer:).*\
 _GO_KEPT = re.compile(r"(?m)^GO(PROXY|NOPROXY|SUMDB|NOSUMDB|PRIVATE|FLAGS|TOOLCHAIN)=.*\n?")
 _CARGO_KEPT = ("index", "registry", "replace-with", "protocol")
 _MAVEN_KEPT = ("mirrors", "profiles", "activeProfiles", "pluginGroups")
-_LOGIN_IN_URL = re.compile(r"(?<=://)[^/\s]*@")
 _INDEX_SETTING = re.compile(
     r'(?im)^[\s\w@:."<-]*(registry|index|url)[\w"-]*\s*[=:>"].*(\n[ \t]+\S.*)*'
 )
@@ -52,10 +52,6 @@ def index_settings() -> str:
     texts = [*(text for _, text in _texts()), _without_secrets(read(Path("/etc/pip.conf")))]
     lines = [found[0] for text in texts for found in _INDEX_SETTING.finditer(text)]
     return "\n".join(lines + [v for name, v in os.environ.items() if VARIABLES.fullmatch(name)])
-
-
-def without_logins(text: str) -> str:
-    return _LOGIN_IN_URL.sub("", text)
 
 
 def users_cargo_home() -> Path:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 
+from groundcrew.foundation.text import without_logins
 from groundcrew.sandbox.grants import machine, package_settings
 
 _HARMLESS = re.compile(
@@ -30,5 +31,5 @@ GH_LOGIN = ("GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GH_CONFIG_DIR", "GH_HOST")
 def allowed(also: Iterable[str] = ()) -> dict[str, str]:
     passed = {name: value for name, value in os.environ.items() if _HARMLESS.fullmatch(name)}
     for name in filter(package_settings.VARIABLES.fullmatch, os.environ):
-        passed[name] = package_settings.without_logins(os.environ[name])
+        passed[name] = without_logins(os.environ[name])
     return passed | {name: os.environ[name] for name in also if name in os.environ}
