@@ -44,11 +44,16 @@ def commit_to_clone(bench: Bench) -> None:
 
 
 def _fetch_both_ways(world: World, address: str) -> tuple[float, float]:
-    """Each into a repository that has none of it yet."""
-    fetch = ["fetch", "-q", f"http://{address}/", "main:refs/remotes/large/main"]
+    """Each into a repository that has none of it yet. The supervisor relays the confined one."""
+    fetch = ["fetch", "-q", "large"]
     plain = str(world.root / "plain")
     world.run("rm", "-rf", plain)
     world.run("git", "clone", "-q", str(world.root / "dev/alpha"), plain)
+    for clone in (plain, str(world.root / "dev/alpha")):
+        world.run("git", "-C", clone, "config", "remote.large.url", f"http://{address}/")
+        world.run(
+            "git", "-C", clone, "config", "remote.large.fetch", "main:refs/remotes/large/main"
+        )
     world.save()
     world.crew("start", "bench:T-1")
     wait_until((world.workspaces / "bench-t-1/up").exists)
@@ -77,7 +82,7 @@ def _make_history(world: World, folder: Path) -> None:
 
 
 def _serving(folder: Path) -> ThreadingHTTPServer:
-    """Git's smart HTTP, so that the confined fetch goes through the proxy."""
+    """Git's smart HTTP, in version 2 of its protocol."""
 
     class UploadPack(BaseHTTPRequestHandler):
         def do_GET(self) -> None:

@@ -56,7 +56,7 @@ def supervisor_command(
     program = os.path.expanduser(script.first_program(command.template) or "")
     if os.path.isabs(program) and not is_within(program, str(config.worktree_directory)):
         builder.grants += machine.program(program)
-    identity.equip(builder)
+    identity.equip(builder, launch.profile.pass_logins)
 
     gh_login = None
     if "gh" in launch.profile.pass_logins:
@@ -87,6 +87,7 @@ def supervisor_command(
         log_file=str(config.log_file),
         network=network,
         is_beside=launch.is_beside,
+        passed_logins=list(launch.profile.pass_logins),
         side_hosts=side_hosts(preset),
         gh=gh_login,
         login=preset.login(launch) if preset else None,

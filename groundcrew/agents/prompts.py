@@ -18,7 +18,8 @@ You are working on task {{id}}: {{title}}
 Repos: {{repos}}
 
 {{location}} Each repo in the workspace is a git worktree, already on this task's branch: stay on \
-it. Nobody is watching, so decide for yourself, and follow each repo's own instructions.
+it. If you push, push only that branch, or a new one. Nobody is watching, so decide for yourself, \
+and follow each repo's own instructions.
 
 Report with these commands, since nothing else reaches the people who wait for this task:
 - `crew repo add NAME` brings another repo into the workspace.

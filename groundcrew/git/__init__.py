@@ -55,6 +55,7 @@ _SETTINGS = (
 )
 
 _configs: Recent[Mapping[str, str]] = Recent(seconds=5)
+_programs: Recent[Path] = Recent(seconds=60)
 
 
 class GitError(CrewError):
@@ -133,6 +134,12 @@ class Git(msgspec.Struct, frozen=True):
     def contains(self, tip: str, commit: str) -> bool:
         return self.attempt("merge-base", "--is-ancestor", commit, tip).ok
 
+    def default_branch_at(self, remote: str) -> str | None:
+        """The whole ref, as the remote says now. None if it does not."""
+        listing = os.fsdecode(self.attempt("ls-remote", "--symref", "--", remote, "HEAD").stdout)
+        found = re.search(r"^ref: (\S+)\tHEAD$", listing, re.MULTILINE)
+        return found[1] if found else None
+
     def update_refs(self, commands: Iterable[str], *options: str) -> None:
         """All of them or none. Each is a line for `update-ref --stdin`.
 
@@ -179,6 +186,11 @@ def init(folder: Path, object_format: str | None, branch: str = "main") -> None:
     options = (f"--object-format={object_format or 'sha1'}", f"--initial-branch={branch}")
     plain = Git(Path("/"), {"GIT_DEFAULT_REF_FORMAT": "files"})
     plain.run("init", "--quiet", "--bare", "--template=", *options, folder)
+
+
+def programs_folder() -> Path:
+    """Where git keeps its helpers."""
+    return _programs.get((), lambda: Path(Git(Path("/"), {}).run("--exec-path").rstrip("\n")))
 
 
 def in_clone(common: Path, clone: Path) -> Git:

@@ -5,6 +5,7 @@ WORKSPACE/.groundcrew/git/<repo>/
     borrowed/     the clone's objects and LFS files, as hard links
     agreed.json   where it and the clone last stood
     given.json    the refs and settings that it got from the clone
+    created.json  the branches that its pushes have created
 """
 
 import os
@@ -24,6 +25,7 @@ T = TypeVar("T")
 
 FOLDER = f"{MARKER_PATH.partition('/')[0]}/git"
 REPOSITORY, BORROWED, AGREED, GIVEN = "repository", "borrowed", "agreed.json", "given.json"
+CREATED = "created.json"
 # In the worktree's admin folder: the settings that keep the user's git from the agent's code.
 GUARD = "groundcrew-guard"
 
@@ -73,6 +75,11 @@ class Given(Stored):
     borrowed_at: str = ""
 
 
+class Created(Stored):
+    # Whole refs, by the remote's URL without its login.
+    branches: dict[str, list[str]] = {}
+
+
 class PrivateRepo:
     def __init__(self, checkout: layout.TaskWorktree, admin: Path) -> None:
         workspace = checkout.workspace.parent.resolve() / checkout.workspace.name
@@ -81,6 +88,7 @@ class PrivateRepo:
         self.clone, self.common, self.admin = checkout.clone, checkout.common, admin
         self.branch = f"refs/heads/{checkout.branch}"
         self.home = home_of(workspace, self.repo)
+        self.workspaces = workspace.parent
         self.folder = self.home / REPOSITORY
         self.borrowed_in_clone = borrowed_in_clone(self.common, workspace.name)
         self.refs = refs_in_clone(workspace.name)
@@ -169,7 +177,7 @@ def read(file: Path, shape: type[T]) -> T | None:
     return None
 
 
-def write(file: Path, value: Agreed | Given) -> None:
+def write(file: Path, value: Agreed | Given | Created) -> None:
     """With the standard library's JSON, which can hold a name that is not UTF-8."""
     import json
 

@@ -22,6 +22,7 @@ class SandboxFolder:
         self.settings = self.path / "settings"
         self.address = self.path / "address"
         self.worktrees = self.path / "worktrees"
+        self.mirrors = self.path / "mirrors"
         # Readable inside.
         self.kit = self.path / "kit"
         self.socket = self.kit / "supervisor"

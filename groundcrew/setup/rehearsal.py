@@ -21,6 +21,7 @@ from groundcrew.dispatch.machine import Machine
 from groundcrew.dispatch.workspaces import usual_workspace
 from groundcrew.foundation import excerpts, process
 from groundcrew.foundation.errors import CrewError, RepoNotCloned, describe
+from groundcrew.foundation.text import without_logins
 from groundcrew.git import hooks, layout
 from groundcrew.run import health
 from groundcrew.sandbox.caches import store as caches
@@ -144,7 +145,8 @@ class _Rehearsal:
         rules, options = {"url": "pushInsteadOf", "pushurl": "insteadOf"}, []
         for key, url in git.clone_config(self._checkout.common).items():
             if key.startswith("remote.") and (rule := rules.get(key.rpartition(".")[2])):
-                options += ["-c", f"url./dev/null/.{rule}={url}"]
+                for seen in (url, without_logins(url)):
+                    options += ["-c", f"url./dev/null/.{rule}={seen}"]
         return shlex.join(options)
 
     def _clones_hooks(self) -> list[str]:
@@ -165,7 +167,15 @@ class _Rehearsal:
         if failure := self._run(f"git push --dry-run --no-verify {target}", seconds)[1]:
             yield self._check("warn", "push", f"a dry run to {remote} {failure}")
         else:
-            yield self._check("ok", "push", f"{remote} takes a dry run")
+            yield self._check("ok", "push", f"{remote} takes a dry run{self._what_may_be_pushed()}")
+
+    def _what_may_be_pushed(self) -> str:
+        if not runner.is_on():
+            return ""
+        passed = self._launch(self._config.agents.default or "").profile.pass_logins
+        if held := [name for name in passed if name != "gh"]:
+            return f"; with passLogins, an agent holds your {' and '.join(held)} login"
+        return "; an agent holds no key, and may push only its task's branch and new ones"
 
     def _agent(self, name: str) -> Check:
         """A command of the user's own might set to work whatever its flags, so it is only found."""

@@ -23,6 +23,7 @@ UsePAM no
 PasswordAuthentication no
 KbdInteractiveAuthentication no
 PermitUserRC no
+AcceptEnv GIT_PROTOCOL
 """
 
 
@@ -64,6 +65,7 @@ def over_https(host: Host, remote: Path) -> tuple[str, str]:
                 "PATH_INFO": path,
                 "QUERY_STRING": query,
                 "CONTENT_TYPE": self.headers.get("Content-Type", ""),
+                "GIT_PROTOCOL": self.headers.get("Git-Protocol", ""),
                 "HTTP_CONTENT_ENCODING": self.headers.get("Content-Encoding", ""),
             }
             backend = [host.real("git"), "http-backend"]

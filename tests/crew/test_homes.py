@@ -19,7 +19,8 @@ STATE = '"(provisioning|running|paused|complete)"'
             {"run/record.py", "run/condition.py"},
         ),
         (r"""[\[(]"tmux", "-|tmux\._|capture-pane""", {"session/tmux.py"}),
-        (r"""[\[(]"git", (\*|"-|"[a-z-]+",)""", {"git/__init__.py"}),
+        # What runs inside the sandbox calls the agent's own git, and cannot import crew.
+        (r"""[\[(]"git", (\*|"-|"[a-z-]+",)""", {"git/__init__.py", "sandbox/inside/lfs.py"}),
         (r"ANTHROPIC_|anthropic\.com", {"agents/presets/claude.py"}),
         (r"OPENAI_|openai\.com", {"agents/presets/codex.py"}),
     ],

@@ -14,8 +14,9 @@ from groundcrew.git import logins, snapshot
 from groundcrew.git import private as stored
 from groundcrew.git.hooks import folder_elsewhere
 from groundcrew.git.private import Given, PrivateRepo
-from groundcrew.sandbox.git import hooks, local_remotes, sides
+from groundcrew.sandbox.git import hooks, sides
 from groundcrew.sandbox.git.sides import AgentsGit, Position
+from groundcrew.sandbox.remotes.own import ways_to_folders
 
 _REFS = ("refs/heads", "refs/remotes", "refs/tags", "refs/notes", "refs/replace")
 # These say how the clone lies on its disk.
@@ -50,7 +51,9 @@ def settings(private: PrivateRepo) -> list[tuple[str, str]]:
     found = _clone_settings.get(private.common, lambda: clone.config("--local", "--includes"))
     if untrusted.read(private.admin / "config.worktree"):
         found = found + clone.config("--file", private.admin / "config.worktree")
-    crews = dict(local_remotes.settings(private))
+    crews = dict(ways_to_folders(private))
+    if git.clone_config(private.common).get("push.followtags"):
+        crews["push.followtags"] = "false"  # a tag would have the whole push refused
     if folder := folder_elsewhere(private.common, private.clone):
         crews["core.hookspath"] = str(folder)
     left_out = (*_CLONES_OWN, *crews)

@@ -52,7 +52,7 @@ def grants(private: PrivateRepo) -> list[Grant]:
     commands = [config[f"{hook}.command"] for hook in git.config_hooks(private.common)]
     granted = read(elsewhere) if elsewhere and elsewhere.is_dir() else []
     granted += needs(sorted(scripts), commands, linked)
-    workspaces = str(private.home.parents[3])
+    workspaces = str(private.workspaces)
     # By their real paths, and none inside another, so that a running sandbox can take them too.
     layout = lay_out(granted)
     outermost = (path for path in layout.grants if not layout.above(path))

@@ -28,11 +28,11 @@ class Keeper:
         threading.Thread(target=self._keep, daemon=True).start()
 
     def repositories(self) -> list[PrivateRepo]:
-        return [private for private, _ in self._current()]
+        return [private for private, _ in self.current()]
 
     def tend(self) -> None:
         with self._turn:
-            for private, settings in self._current():
+            for private, settings in self.current():
                 with suppress(OSError, CrewError):
                     shared.keep_in_step(private, settings)
 
@@ -43,7 +43,7 @@ class Keeper:
         for private in [] if is_beside else self.repositories():
             access.point_back(private)
 
-    def _current(self) -> list[tuple[PrivateRepo, GitSettings]]:
+    def current(self) -> list[tuple[PrivateRepo, GitSettings]]:
         for name in set(files.names_in(self._notes)).difference(self._known):
             note = folder.load(self._notes / name, shared.Note)
             self._known[name] = PrivateRepo(note.checkout(), Path(note.admin)), note.settings

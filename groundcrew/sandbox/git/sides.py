@@ -103,7 +103,7 @@ class AgentsGit:
 
     def _confined(self, more: list[Grant], **variables: str) -> git.Git:
         private, search_path = self._private, {"PATH": os.environ.get("PATH", os.defpath)}
-        workspaces = private.home.parents[3]
+        workspaces = private.workspaces
         grants = [
             *machine.readable(search_path, untrusted=str(workspaces)),
             *machine.crews_own_files(),

@@ -2,7 +2,7 @@
 
 A request is its words, each ended by a NUL. The answer is a line with the exit status and the
 length of the output, then the output, then the error output. For a fetch or a push, the request
-also carries git's three streams.
+also carries the two streams of git's conversation.
 """
 
 import _socket
@@ -11,25 +11,18 @@ import sys
 
 VARIABLE = "GROUNDCREW_SUPERVISOR"
 GIT_SERVICES = ("upload-pack", "receive-pack")
-# The status for a path that is no remote of the user's.
+# The status for a URL or path that is no remote of the user's.
 NOT_SERVED = 125
+
+_NO_ANSWER = (
+    b"crew: the sandbox's supervisor does not answer. From outside, run `crew pause` and "
+    b"`crew resume` on this task.\n"
+)
 
 
 def ask(words: list[str], streams: tuple[int, ...] = ()) -> int:
-    try:
-        answer = exchange(b"".join(os.fsencode(word) + b"\0" for word in words), streams)
-        head, _, body = answer.partition(b"\n")
-        status, length = map(int, head.split())
-    except (OSError, KeyError, ValueError):
-        print(
-            "crew: the sandbox's supervisor does not answer. From outside, run `crew pause` and "
-            "`crew resume` on this task.",
-            file=sys.stderr,
-        )
-        return 1
-    except KeyboardInterrupt:
-        return 130
-    for descriptor, text in ((1, body[:length]), (2, body[length:])):
+    status, output, errors = answer_to(words, streams)
+    for descriptor, text in ((1, output), (2, errors)):
         try:
             while text:
                 text = text[os.write(descriptor, text) :]
@@ -38,12 +31,27 @@ def ask(words: list[str], streams: tuple[int, ...] = ()) -> int:
     return status
 
 
+def answer_to(words: list[str], streams: tuple[int, ...]) -> tuple[int, bytes, bytes]:
+    try:
+        answer = exchange(b"".join(os.fsencode(word) + b"\0" for word in words), streams)
+        head, _, body = answer.partition(b"\n")
+        status, length = map(int, head.split())
+    except (OSError, KeyError, ValueError):
+        return 1, b"", _NO_ANSWER
+    except KeyboardInterrupt:
+        return 130, b"", b""
+    return status, body[:length], body[length:]
+
+
 def exchange(request: bytes, streams: tuple[int, ...]) -> bytes:
     # A socket's path may have only about a hundred bytes, which its folder can use up.
     folder, name = os.path.split(os.environ[VARIABLE])
+    here = os.open(".", getattr(os, "O_PATH", os.O_RDONLY))
     os.chdir(folder)
     connection = _socket.socket(_socket.AF_UNIX)
     connection.connect(name)
+    os.fchdir(here)
+    os.close(here)
     packed = b"".join(descriptor.to_bytes(4, sys.byteorder) for descriptor in streams)
     rights = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, packed)] if streams else []
     connection.sendmsg([request[:1]], rights)
@@ -52,23 +60,26 @@ def exchange(request: bytes, streams: tuple[int, ...]) -> bytes:
     return b"".join(iter(lambda: connection.recv(1 << 16), b""))
 
 
-def reach_remote(service: str, repo: str, path: str) -> int:
-    """A hook has no supervisor, and an agent may point a remote at a folder of its own."""
-    here, status = os.getcwd(), NOT_SERVED
-    if VARIABLE in os.environ:
-        status = ask([service, repo, path, os.environ.get("GIT_PROTOCOL", "")], (0, 1, 2))
-    if status == NOT_SERVED:
-        os.chdir(here)
+def reach(service: str, url: str, *, repo: str = "", protocol: str | None = None) -> int:
+    """Hands git's conversation on stdin and stdout over. A hook has no supervisor to take it."""
+    if VARIABLE not in os.environ:
+        return NOT_SERVED
+    protocol = protocol or os.environ.get("GIT_PROTOCOL", "")
+    return ask(["remote", "git", service, url, repo, protocol], (0, 1))
+
+
+def reach_folder(service: str, repo: str, path: str) -> int:
+    """An agent may point a remote at a folder of its own."""
+    if (status := reach(service, path, repo=repo)) == NOT_SERVED:
         os.execvp("git", ["git", service, path])
     return status
 
 
 def main(request: str, *arguments: str) -> int:
     if request in GIT_SERVICES:
-        return reach_remote(request, *arguments)
-    # On stdin, git describes the login that it wants, or gives what is to be signed.
-    given = [os.fsdecode(sys.stdin.buffer.read())] if request in ("credential", "sign") else []
-    return ask([request, *arguments, *given])
+        return reach_folder(request, *arguments)
+    to_sign = [os.fsdecode(sys.stdin.buffer.read())] if request == "sign" else []
+    return ask([request, *arguments, *to_sign])
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ from groundcrew.sandbox.supervisor.settings import SupervisorSettings
 if TYPE_CHECKING:
     from groundcrew.sandbox.git.keeper import Keeper
 
-MAX_REQUESTS_AT_ONCE = 16
+MAX_REQUESTS_AT_ONCE = 32
 _HANG_UP_SECONDS = 3
 
 
@@ -60,7 +60,7 @@ def supervise(slug: str) -> int:
         # With its terminal gone, nobody could see or stop an agent that stayed.
         signal.signal(signal.SIGALRM, lambda *_: agent.kill())
         signal.signal(signal.SIGHUP, lambda *_: signal.alarm(_HANG_UP_SECONDS))
-        keeper = _attend(folder, given.task_id, network, listener, refusals)
+        keeper = _attend(folder, given, network, listener, denials, refusals)
         if given.gh:
             from groundcrew.sandbox.supervisor.gh_desk import GhDesk
 
@@ -99,19 +99,22 @@ def _listen(path: Path) -> socket.socket:
 
 def _attend(
     folder: SandboxFolder,
-    task_id: str,
+    given: SupervisorSettings,
     network: AgentNetwork,
     listener: socket.socket,
+    denials: Denials,
     refusals: Refusals,
 ) -> "Keeper":
     """An agent needs none of this to start, so it is loaded while the agent does."""
     from groundcrew.sandbox.git.keeper import Keeper
+    from groundcrew.sandbox.supervisor.remote_desk import RemoteDesk
     from groundcrew.sandbox.supervisor.requests import Requests
 
     keeper = Keeper(folder.worktrees)
     keeper.start()
+    remotes = RemoteDesk(folder, keeper, network, denials, refusals, given.passed_logins)
     handlers: dict[socket.socket, listening.Handler] = {
-        listener: Requests(task_id, keeper, network, refusals).serve
+        listener: Requests(given.task_id, keeper, remotes).serve
     }
     serve = partial(listening.serve, handlers, limit=MAX_REQUESTS_AT_ONCE)
     threading.Thread(target=serve, daemon=True).start()

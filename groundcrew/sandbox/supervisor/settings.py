@@ -26,6 +26,7 @@ class SupervisorSettings(msgspec.Struct, frozen=True, kw_only=True):
     network: Rules
     # Whether another sandbox had the task's worktrees first.
     is_beside: bool = False
+    passed_logins: list[str]
     # Hosts whose refusal is no news.
     side_hosts: list[str]
     # None if the agent holds gh's login itself.

@@ -49,7 +49,7 @@ Feature: A remote that is a folder of this machine
       """
       #!/bin/sh
       git cat-file -e "$3" || exit 1
-      test "$1" != refs/heads/main || { echo main is protected; exit 1; }
+      test "$1" != refs/heads/release || { echo release is protected; exit 1; }
       """
     And a file "${ROOT}/remotes/alpha.git/hooks/post-receive" with "git show crew/fixture-task-1:deploy.sh | sh"
     And the shell runs "chmod +x ${ROOT}/remotes/alpha.git/hooks/*"
@@ -65,10 +65,10 @@ Feature: A remote that is a folder of this machine
     And "${ROOT}/remotes/alpha.git/hooks/planted" does not exist
     When the agent of "TASK-1" tries:
       """yaml
-      - run: git -C alpha push origin HEAD:main
+      - run: git -C alpha push origin HEAD:release
       """
     Then it fails
-    And the output mentions "main is protected"
+    And the output mentions "release is protected"
 
   @LOCAL-04
   Scenario: A push changes no file of a remote that has a checkout

@@ -1,0 +1,159 @@
+"""A confined git at its remotes, over each transport. `scripts/test-git` runs this."""
+
+import json
+import subprocess
+
+import pytest
+from crewspec.crew import git_servers
+
+pytestmark = pytest.mark.sandbox
+
+TASK, BRANCH = "TASK-1", "crew/fixture-task-1"
+PRELUDE = """
+save() { echo "$1" >> "$1" && git add . && git commit -qm "$1"; }
+refused() { why=$1; shift; if "$@" 2> ../said; then false; else grep "$why" ../said; fi; }
+"""
+_REMOTE = """
+git config uploadpack.allowFilter true; git config receive.advertisePushOptions true
+git config uploadpack.allowAnySHA1InWant true; git branch theirs main
+printf '#!/bin/sh\\necho "heard $GIT_PUSH_OPTION_0"' > hooks/pre-receive; chmod +x hooks/pre-receive
+"""
+
+
+class Task:
+    def __init__(self, world, transport):
+        self.world, self.clone = world, world.places.clone("alpha")
+        self.remote = world.root / "remotes/alpha.git"
+        world.repos.clone("alpha")
+        self.sh(_REMOTE, self.remote)
+        if transport != "folder":
+            world.config.set("sandbox.network", [world.repos.serve("alpha", transport[-5:])])
+        self.url = self.sh("git remote get-url origin").strip()
+
+    def sh(self, script, cwd=None):
+        return self.world.run("sh", "-ec", PRELUDE + script, cwd=cwd or self.clone).stdout
+
+    def start(self, repo="alpha"):
+        self.world.source().add([{"id": TASK, "title": "Work", "repos": [repo]}])
+        self.world.crew.run(["start"])
+        self.repo = repo
+
+    def inside(self, script):
+        program = self.world.install("script", f"#!/bin/sh -ex\n{PRELUDE}{script}")
+        action = {"run": {"cwd": self.repo, "command": str(program)}}
+        (done,) = self.world.agents.order(TASK, json.dumps([action]))
+        assert done.exit_code == 0, done.stderr
+        return done.stdout + done.stderr
+
+    def refs(self):
+        return self.sh("git for-each-ref --format='%(refname:short) %(subject)'", self.remote)
+
+
+@pytest.fixture(params=["HTTPS", "old-HTTPS", "SSH", "folder"])
+def task(request, world, monkeypatch):
+    if request.param == "old-HTTPS":
+
+        def without_version(argv, *, env=None, run=subprocess.run, **options):
+            env = env and {name: value for name, value in env.items() if name != "GIT_PROTOCOL"}
+            return run(argv, env=env, **options)
+
+        monkeypatch.setattr(git_servers.subprocess, "run", without_version)
+    return Task(world, request.param)
+
+
+def test_pushes(task):
+    task.start()
+    task.inside(f"""
+        save one; git push --dry-run origin HEAD; test -z "$(git ls-remote origin {BRANCH})"
+        git push -u -o hello origin HEAD 2>&1 | grep 'heard hello'; git push
+        git commit -q --amend -m two; git push --force-with-lease
+        git push --atomic origin HEAD:a HEAD:b; save three; git push origin HEAD:a :b
+        refused 'stale info' git push --force-with-lease=a:main origin HEAD~:a
+        git ls-remote --symref origin HEAD | grep refs/heads/main; git pull
+    """)
+    before = task.refs()
+    assert {"a three", f"{BRANCH} two"} < set(before.splitlines())
+    assert "\nb " not in before
+    task.sh("git branch b main", task.remote)
+    before = task.refs()
+    task.inside("""
+        refused 'default branch' git push origin HEAD:main
+        refused 'another ref' git push origin HEAD HEAD:main
+        refused 'did not create' git push -f origin HEAD:theirs
+        refused 'did not create' git push -f origin HEAD:b
+        refused 'delete only' git push origin :theirs
+        refused 'kept for' git push origin HEAD:crew/fixture-task-2
+        git tag v1; refused 'only branches' git push origin v1
+        refused 'more than push' git push -o repo.private=false origin HEAD
+        head -c 3000000 /dev/urandom > large; save four; refused default git push origin HEAD:main
+    """)
+    assert task.refs() == before
+    task.sh("git symbolic-ref HEAD refs/heads/a", task.remote)
+    task.inside("refused 'default branch' git push origin HEAD:a")
+
+
+def test_a_branch_that_appears_during_the_push_is_not_taken_over(task):
+    task.start()
+    worktree = task.world.places.worktree(TASK, "alpha")
+    wait = "for n in $(seq 400); do test -e ../{} && break; sleep 0.05; done"
+    rival = f"cd {worktree}; {wait.format('ready')}; git -C {task.remote} branch x main; : > ../go"
+    with subprocess.Popen(["sh", "-c", rival], env=task.world.env):
+        task.inside(f"""
+            hook=$(git rev-parse --git-path hooks)/pre-push; mkdir -p "$(dirname "$hook")"
+            echo '#!/bin/sh' > "$hook"; echo ': > ../ready; {wait.format("go")}' >> "$hook"
+            chmod +x "$hook"; save mine; refused 'remote rejected' git push -f origin HEAD:x
+            refused 'did not create' git push -f origin HEAD:x
+        """)
+    assert "x mine" not in task.refs()
+
+
+@pytest.mark.parametrize("shape", ["--depth=1", "--filter=blob:none"])
+def test_shallow_and_partial_clones(task, shape):
+    task.sh("save a; save a; git push -q")
+    task.sh(f"git clone -q {shape} {task.url} ../special")
+    task.start("special")
+    task.sh("save b; save b; save b; git push -q")
+    task.inside("""
+        git fetch --depth=2; save mine; git push origin HEAD; git fetch --deepen=1
+        git fetch --unshallow; git show origin/main~4:a origin/main~2:b; git fsck
+    """)
+    assert f"{BRANCH} mine" in task.refs()
+
+
+def test_pushurl_and_instead_of(task):
+    task.sh(f"""
+        git clone -q --bare {task.remote} {task.remote.parent}/fork.git
+        git config --global url.{task.url.removesuffix("alpha.git")}.insteadOf short:
+        git remote set-url origin short:alpha.git; git remote set-url --push origin short:fork.git
+    """)
+    task.start()
+    task.inside("""
+        git fetch; save one; git push origin HEAD
+        git config --unset remote.origin.pushurl; refused 'does not push there' git push origin HEAD
+    """)
+    assert BRANCH not in task.refs()
+    assert BRANCH in task.sh("git branch", task.remote.parent / "fork.git")
+
+
+@pytest.mark.parametrize("task", ["HTTPS", "SSH"], indirect=True)
+def test_only_submodules_that_the_user_has_are_reached(task):
+    task.sh(f"""
+        for it in lib secret; do git clone -q --bare {task.remote} {task.remote}/../$it.git; done
+        git submodule -q add ../lib.git; git commit -qm lib; git push -q
+        git submodule -q deinit lib; rm -rf .git/modules
+    """)
+    task.start()
+    task.inside("""
+        git submodule update --init; cd lib; save inner; git push origin HEAD:refs/heads/inner
+        refused 'default branch' git push origin HEAD:main; cd ..
+        refused passLogins git submodule add ../secret.git
+    """)
+
+
+@pytest.mark.parametrize("task", ["folder"], indirect=True)
+def test_large_files(task):
+    task.sh("git lfs install; git lfs track '*.bin'; save a.bin; git push -q")
+    task.start()
+    task.sh("save b.bin; git push -q")
+    task.inside("git pull -q origin main; grep -x b.bin b.bin; save c.bin; git push origin HEAD")
+    assert "c.bin" in task.sh("cat lfs/objects/*/*/*", task.remote)
