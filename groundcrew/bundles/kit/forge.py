@@ -1,5 +1,6 @@
 """The bundle's side of the forge protocol, which docs/forges.md describes."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, Protocol
 
@@ -13,6 +14,8 @@ CheckState = Literal["pending", "passed", "failed", "cancelled", "skipped"]
 Verdict = Literal["approved", "changes-requested", "commented", "dismissed"]
 
 MAX_LOG_BYTES = 1_000_000
+#: How each line of an Actions log starts, on GitHub and on Gitea.
+TIME_OF_A_LINE = re.compile(r"^\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z ", re.MULTILINE)
 
 
 class Message(msgspec.Struct, kw_only=True, rename="camel", omit_defaults=True):

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from ...kit import http
-from ...kit.forge import MAX_LOG_BYTES, Check, CheckState
+from ...kit.forge import MAX_LOG_BYTES, TIME_OF_A_LINE, Check, CheckState
 from ...kit.protocol import RateLimited, SourceError, warn
 from . import shapes
 from .shapes import CheckRun, StatusContext
@@ -22,7 +22,6 @@ _STATES: dict[str | None, CheckState] = {
     "NEUTRAL": "skipped",
 }
 _ID_OF_A_RUN = re.compile(r"(job|run)-([0-9]+)")
-_TIME_OF_A_LINE = re.compile(r"^\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z ", re.MULTILINE)
 
 
 def of(pull: shapes.PullRequest) -> list[Check]:
@@ -44,7 +43,7 @@ def log(client: http.Client, repo: str, check_id: str) -> str:
     if run[1] == "job":
         try:
             end = client.download_end(f"/repos/{repo}/actions/jobs/{run[2]}/logs", MAX_LOG_BYTES)
-            return _TIME_OF_A_LINE.sub("", end.decode(errors="replace"))
+            return TIME_OF_A_LINE.sub("", end.decode(errors="replace"))
         except RateLimited:
             raise
         except SourceError as error:  # it has expired, say, or is on a host that is not allowed

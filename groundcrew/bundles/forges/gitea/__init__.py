@@ -1,0 +1,1 @@
+"""Pull requests on Gitea, and on Forgejo, which has its API."""
