@@ -1,8 +1,9 @@
-"""One poll of the GitHub forge, confined, as a tick makes it. The time includes its stand-in's."""
+"""One poll of the GitHub forge, confined, as a tick makes it."""
 
 import os
 from functools import partial
 from importlib import import_module
+from itertools import cycle
 from unittest.mock import patch
 
 from benchmarks.timing import Bench
@@ -27,6 +28,7 @@ def forge_poll(bench: Bench) -> None:
             for number in range(count):
                 repo.bare.commit(f"task-{number}", {f"{number}.md": "work\n"})
                 pull = repo.open_pull(f"task-{number}")
+                repo.bare.git("pack-refs", "--all")
                 for job in range(5):
                     pull.check(f"job {job}", "SUCCESS")
                 pull.review("COMMENTED", "Some words. " * 20, [("a.py", 1, "A remark.")] * 3)
@@ -37,13 +39,15 @@ def forge_poll(bench: Bench) -> None:
             name = f"GitHub, a poll of {count} pull requests"
             with patch.dict(os.environ, world.environment | {site.secret: token}, clear=True):
                 poll = partial(_poll, configured(load.load())["github"], wanted)
-                for _ in range(2):  # until the stand-in has tried every merge
-                    poll()
                 requests, points = len(site.exchanges), site.points
                 poll()
-                cost = f"{len(site.exchanges) - requests} requests, {points - site.points} points"
-                bench.repeat(name, None, poll)
-                bench.note(f"{name}: cost", cost)
+                replies = [reply for _, reply in site.exchanges[requests:]]
+                bench.note(
+                    f"{name}: cost", f"{len(replies)} requests, {points - site.points} points"
+                )
+                # Working its answers out would take the stand-in most of the time.
+                with patch.object(site, "answer", side_effect=cycle(replies)):
+                    bench.repeat(name, None, poll)
 
 
 CASES = (forge_poll,)

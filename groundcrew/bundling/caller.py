@@ -78,6 +78,10 @@ class Caller(Generic[S, M]):
 
     @cached_property
     def _secrets(self) -> dict[str, str]:
+        # A slip would send the token that has the usual name to this bundle's host.
+        for name in self.settings.secrets.keys() - self.manifest.secrets:
+            fix = did_you_mean(name, self.manifest.secrets) or " Remove it."
+            raise BundleError(f'its "secrets" names {name}, which its bundle does not take.{fix}')
         kept_as = {name: self.secret_name(name) for name in self.manifest.secrets}
         found = secrets.lookup(list(kept_as.values()))
         return {name: found[theirs] for name, theirs in kept_as.items() if theirs in found}

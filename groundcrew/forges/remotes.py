@@ -1,11 +1,7 @@
 """The URLs by which a forge may know a clone's remote."""
 
-import re
-
 from groundcrew import git
-
-# All of a web login, since its name may be a token; of any other, the password.
-_LOGIN = re.compile(r"(?i)^(https?://)[^/]*@|^(\w+://[^/:@]*):[^/]*(?=@)")
+from groundcrew.foundation.text import without_logins
 
 
 def urls_of(clone: git.Git, remote: str) -> list[str]:
@@ -15,4 +11,4 @@ def urls_of(clone: git.Git, remote: str) -> list[str]:
     if written is None:
         return []
     rewritten = clone.run("remote", "get-url", "--", remote).strip()
-    return list(dict.fromkeys(_LOGIN.sub(r"\1\2", url) for url in (written, rewritten)))
+    return list(dict.fromkeys(map(without_logins, (written, rewritten))))

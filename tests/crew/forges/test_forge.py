@@ -7,6 +7,7 @@ import pytest
 from groundcrew.config import load
 from groundcrew.forges.forge import configured
 from groundcrew.forges.protocol import Reference
+from groundcrew.foundation.errors import CrewError
 
 REMOTE = "git@forge.example:acme/api.git"
 OPEN = {"remote": REMOTE, "url": "u", "state": "open", "head": "a" * 40, "base": "main"}
@@ -66,3 +67,12 @@ def test_a_forge_serves_only_remotes_that_it_was_asked_about(answering):
     forge = answering(ok=True, data={"remotes": ["elsewhere", REMOTE]})
     assert forge.serves(["/a/folder", REMOTE]) == [REMOTE]
     assert (forge.confined, forge.environment["TOKEN"]) == (True, "s3cret")
+
+
+def test_a_token_pasted_into_the_config_is_refused_and_not_repeated(tmp_path):
+    entry = {"kind": "github", "secrets": {"GITHUB_TOKEN": "ghp_pasted"}}
+    file = tmp_path / "crew.config.jsonc"
+    file.write_text(json.dumps({"workspace": {"baseDirectory": "dev"}, "forges": [entry]}))
+    with pytest.raises(CrewError, match=r"Put the secret itself in secrets\.env") as refusal:
+        load.load(file)
+    assert "ghp_pasted" not in str(refusal.value)

@@ -71,6 +71,7 @@ def test_the_doctor_says_which_clones_a_forge_serves(github, tmp_path):
     [
         ({"secrets": {"GITHUB_TOKEN": "NO_TOKEN"}}, "NO_TOKEN is not set"),
         ({"secrets": {"GITHUB_TOKEN": "STALE_TOKEN"}}, "GitHub did not accept"),
+        ({"secrets": {"GITHUB_TOKN": "WORK_TOKEN"}}, "Did you mean GITHUB_TOKEN?"),
         ({"kind": "githbu"}, "Did you mean github?"),
     ],
 )
