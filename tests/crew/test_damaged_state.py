@@ -24,6 +24,7 @@ KINDS = [
     "bell",
     "caches",
     "dispatch.json",
+    "forge-scratch",
     "groundcrew.jsonl",
     "handovers",
     "handovers/*",
