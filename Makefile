@@ -5,7 +5,7 @@ BEYOND := scenarios/extended/beyond-the-catalog
 TEST_PROGRAMS := git git-lfs git-crypt gh tmux bwrap ssh sshd gpg openssl curl npm chromium zsh fish jq sqlite3 less
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
-	test-night test-definitions test-damage test-projects test-aruba test-model test-machines \
+	test-night test-definitions test-damage test-standing test-projects test-aruba test-model test-machines \
 	test-merge bench docs
 
 help: ## List these targets
@@ -57,6 +57,9 @@ test-machines: .venv/installed-dev test-programs ## Shards and remote workers, w
 
 test-damage: .venv/installed-dev test-programs ## Damage every kind of state file in every way
 	ALL_DAMAGE=1 $(BIN)/pytest -n auto tests/crew/test_damaged_state.py
+
+test-standing: .venv/installed-dev ## Judge hundreds of random merges, picks and reverts
+	STANDING_SEEDS=300 $(BIN)/pytest -n auto tests/crew/workspace/test_standing.py
 
 test-mutants: .venv/installed-dev ## Break crew's promises one at a time; the catalog must notice
 	@scripts/need git tmux bwrap

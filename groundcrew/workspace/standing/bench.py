@@ -15,7 +15,6 @@ from groundcrew import git
 from groundcrew.git import agents_repos, config_file
 
 _USAGE_ERROR = 129
-_TOO_OLD = "telling that needs git 2.39 or later"
 _NO_CONFIG = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
@@ -24,6 +23,10 @@ _NO_CONFIG = {
 }
 
 Pair = tuple[str, str]
+
+
+class GitTooOld(git.GitError):
+    pass
 
 
 class Merge(msgspec.Struct, frozen=True):
@@ -40,8 +43,8 @@ class Bench(msgspec.Struct, frozen=True):
         options = ("--write-tree", "--stdin", "--name-only", "--no-messages")
         finished = self.git.attempt("merge-tree", *options, stdin=_lines(pairs))
         if not finished.ok:
-            is_too_old = finished.exit_code == _USAGE_ERROR
-            raise git.GitError(_TOO_OLD if is_too_old else git.why_failed(finished))
+            kind = GitTooOld if finished.exit_code == _USAGE_ERROR else git.GitError
+            raise kind(git.why_failed(finished))
         answers = (it.split("\0") for it in os.fsdecode(finished.stdout).split("\0\0")[:-1])
         merges = [Merge(tree, conflicts) for _, tree, *conflicts in answers]
         return dict(zip(pairs, merges, strict=True))

@@ -11,6 +11,8 @@ from groundcrew.foundation import clock, files, names, places
 from groundcrew.foundation.files import Stored
 from groundcrew.workspace.standing.model import Relation
 
+_RETRY_SECONDS = 300
+
 
 class Heard(Stored):
     """What a remote last said of the branches of tasks."""
@@ -33,13 +35,14 @@ class Relations:
         self._has_learnt = False
 
     def get(self, target: str, key: str) -> Relation | None:
-        return self._known.get(target, {}).get(key)
+        known = self._known.get(target, {}).get(key)
+        return None if known and known.retry_at and known.retry_at <= time.time() else known
 
     def put(self, target: str, key: str, relation: Relation) -> None:
-        # A fetch or a newer git may yet bring the answer.
-        if relation.state != "unknown":
-            self._known.setdefault(target, {})[key] = relation
-            self._has_learnt = True
+        if relation.state == "unknown":
+            relation.retry_at = time.time() + _RETRY_SECONDS
+        self._known.setdefault(target, {})[key] = relation
+        self._has_learnt = True
 
     def save(self, live: Collection[str]) -> None:
         """Forgets the commits that the default branch has left."""

@@ -26,12 +26,14 @@ class Delivered(msgspec.Struct, frozen=True):
 
 
 class Relation(Stored):
-    """Of some work to one commit of the default branch. It never changes."""
+    """Of some work to one commit of the default branch. Once it is known, it never changes."""
 
     state: State
     behind: int = 0
     conflicts: list[str] = []
     unknown: str | None = None
+    # A fetch or a newer git may yet bring an answer that is unknown.
+    retry_at: float | None = None
 
 
 class Standing(Stored, kw_only=True):

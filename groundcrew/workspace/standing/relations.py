@@ -6,12 +6,13 @@ lines, so the work is merged if some commit had it, and none since has undone an
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
 import msgspec
 
 from groundcrew import git
-from groundcrew.workspace.standing.bench import Bench, Merge, Pair
+from groundcrew.workspace.standing.bench import Bench, GitTooOld, Merge, Pair
 from groundcrew.workspace.standing.model import Relation
 
 # How far back a merge is looked for, in commits that change the work's files.
@@ -33,7 +34,8 @@ class _Step(msgspec.Struct, frozen=True):
 class _Case(msgspec.Struct):
     commit: str
     base: str
-    is_ancestor: bool
+    # Whether the target is known to have had it, as it has had its ancestors.
+    has_arrived: bool
     # What is merged on trial. Git would take an ancestor for merged without looking.
     trial: str
     behind: int = 0
@@ -57,23 +59,37 @@ class _Comparison:
         self._bench = bench
         self._target = target
         self._histories: dict[str, tuple[int, list[_Step]]] = {}
+        self._changes: dict[Pair, set[str]] = {}
         self._merges: dict[Pair, Merge] = {}
         self._trees: dict[str, str | None] = {}
 
     def of(self, works: Sequence[Work]) -> dict[Work, Relation]:
         unmerged = self._bench.parents(*(commit for commit, _ in works), f"^{self._target}")
         begun = {work: self._begin(*work, unmerged) for work in works}
+        judged = self._judge_all(begun)
+        # A part that was merged earlier no longer counts as the branch's, and may have been undone.
+        whole: dict[Work, _Case] = {}
+        for work, part in begun.items():
+            is_taken = judged[work].state == "merged" and work[0] in unmerged
+            if is_taken and work[1] and isinstance(part, _Case):
+                case = self._from_its_start(*work)
+                if isinstance(case, _Case) and case.base != part.base:
+                    whole[work] = case
+        return judged | self._judge_all(whole) | self._with_unions(judged)
+
+    def _judge_all(self, begun: Mapping[Work, _Case | Relation]) -> dict[Work, Relation]:
         cases = [case for case in begun.values() if isinstance(case, _Case)]
         changes = self._bench.changes([(case.commit, case.base) for case in cases])
         for case in cases:
             self._choose_candidates(case, changes[case.commit, case.base])
         pairs = [(commit, case.trial) for case in cases for commit in case.candidates]
-        self._merges = self._bench.merges(pairs)
+        self._merges = {}
+        with suppress(GitTooOld):  # what needs no merge can still be told
+            self._merges = self._bench.merges(pairs)
         tried = list({commit for commit, _ in pairs})
         trees = self._bench.git.resolve(*(f"{it}^{{tree}}" for it in tried)) if tried else []
         self._trees = dict(zip(tried, trees, strict=True))
-        judged = {w: self._judge(it) if isinstance(it, _Case) else it for w, it in begun.items()}
-        return judged | self._with_unions(judged)
+        return {w: self._judge(it) if isinstance(it, _Case) else it for w, it in begun.items()}
 
     def _begin(
         self, commit: str, since: str | None, unmerged: dict[str, list[str]]
@@ -84,11 +100,16 @@ class _Comparison:
             base = forks.pop() if len(forks) == 1 else bench.merge_base(commit, self._target)
             if base is None:
                 return Relation("unknown", unknown="the clone has no commit that is in both")
-            return _Case(commit, base, is_ancestor=False, trial=commit)
+            return _Case(commit, base, has_arrived=False, trial=commit)
+        return self._from_its_start(commit, since)
+
+    def _from_its_start(self, commit: str, since: str | None) -> _Case | Relation:
+        """For work that has arrived, so that git no longer knows where it began."""
+        bench = self._bench
         base = (since and bench.merge_base(commit, since)) or bench.git.resolve(f"{commit}^")[0]
         if base is None or base == commit:
             return Relation("empty" if base else "merged")
-        return _Case(commit, base, is_ancestor=True, trial=bench.squashed(commit, base))
+        return _Case(commit, base, has_arrived=True, trial=bench.squashed(commit, base))
 
     def _choose_candidates(self, case: _Case, files: set[str]) -> None:
         if case.base not in self._histories:
@@ -112,18 +133,25 @@ class _Comparison:
         commit, pairs = self._target, []
         while parents.get(commit):
             pairs.append((commit, commit := parents[commit][0]))
-        changes = self._bench.changes(pairs[::-1])
-        return len(parents), [_Step(pair[0], files) for pair, files in changes.items()]
+        self._changes |= self._bench.changes([it for it in pairs if it not in self._changes])
+        return len(parents), [_Step(pair[0], self._changes[pair]) for pair in reversed(pairs)]
 
     def _judge(self, case: _Case) -> Relation:
         if not case.candidates:
-            return Relation("merged") if case.is_ancestor else Relation("open", case.behind)
+            return Relation("merged") if case.has_arrived else Relation("open", case.behind)
+        if not self._merges:
+            return self._without_merging(case)
         having = [commit for commit in case.candidates if self._has(commit, case)]
         if self._target in having:
             return Relation("merged")
-        if having or case.is_ancestor:
+        if having or case.has_arrived:
             return Relation("reverted" if self._was_undone(case, having) else "merged")
         return _unmerged(self._merges[self._target, case.trial], case.behind)
+
+    def _without_merging(self, case: _Case) -> Relation:
+        if case.has_arrived and case.commit == self._target:
+            return Relation("merged")
+        return Relation("unknown", case.behind, unknown="telling that needs git 2.39 or later")
 
     def _has(self, commit: str, case: _Case) -> bool:
         merge = self._merges[commit, case.trial]

@@ -1,4 +1,7 @@
-"""Delivered work is merged, picked and reverted with real git, as people do it."""
+"""Delivered work is merged, picked and reverted with real git, as people do it.
+
+`make test` tries a few random histories; `make test-standing` hundreds.
+"""
 
 import os
 import random
@@ -6,7 +9,7 @@ import random
 import pytest
 
 from groundcrew.foundation import process
-from groundcrew.workspace.standing import look
+from groundcrew.workspace.standing import look, remote
 from groundcrew.workspace.standing.model import Delivered
 
 TOOLS = """
@@ -69,6 +72,8 @@ def repo(host):
         ("git merge -q --no-edit -s ours crew/t", "reverted"),
         ("git merge -q crew/t; undo HEAD~2", "reverted"),
         ("merge; undo -m 1 HEAD", "reverted"),
+        ("git merge -q crew/t~2; undo HEAD; squash", "reverted"),
+        ("git merge -q crew/t~2; add other x; squash", "merged"),
         ("squash; undo HEAD; put a 5 later; put b 5 too; add new again", "reverted"),
         (f"{PICK_ALL}; undo HEAD~", "reverted"),
     ],
@@ -150,7 +155,7 @@ def test_more_tasks_take_no_more_processes(repo, monkeypatch):
     assert processes(deliveries) == 1
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("STANDING_SEEDS", "6"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("STANDING_SEEDS", "3"))))
 def test_random_histories_agree_with_what_was_done_and_with_git_merge(repo, seed):
     dice = random.Random(seed)
     # Lines that are far enough apart for git to merge changes to them.
@@ -178,3 +183,30 @@ def test_random_histories_agree_with_what_was_done_and_with_git_merge(repo, seed
         conflicts = repo.sh(unmerged).split()
         state = "conflict" if conflicts else "open"
         assert (found.state, found.behind, found.conflicts) == (state, behind, conflicts)
+
+
+def test_a_partial_clone_that_lacks_a_file_is_unknown_and_fetches_nothing(repo):
+    host = repo.host
+    host.sh(host.remote(), "git config uploadpack.allowFilter true")
+    host.sh(host.base, f"rm -rf alpha; git clone -q --filter=blob:none file://{host.remote()}")
+    delivered = repo.deliver("put a 5 one")
+    host.sh(host.remote(), TOOLS + "put a 20 theirs")
+    before = repo.sh("git fetch -q; find .git/objects | sort")
+    assert repo.standings(delivered)[0].state == "unknown"
+    assert repo.sh("find .git/objects | sort") == before
+
+
+def test_asking_the_remote_finds_a_deleted_branch_and_leaves_the_clones_note_of_it(repo):
+    delivered = repo.deliver()
+    repo.sh("git push -q origin crew/t")
+    assert repo.standings(delivered)[0].remote_seen_at is None
+    repo.host.sh(repo.host.remote(), TOOLS + "git reset -q --hard; squash; git branch -qD crew/t")
+    remote.ask(repo.host.base, "alpha", repo.host.settings.git, ["crew/t"])
+    [found] = repo.standings(delivered)
+    assert (found.state, found.place, found.pushed) == ("merged", "remote", "no")
+    assert found.remote_seen_at
+    assert repo.sh("git rev-parse origin/crew/t") == delivered.commit
+
+
+def test_the_users_own_fetch_counts_as_seeing_the_remote(repo):
+    assert repo.after("git fetch -q").remote_seen_at
