@@ -123,3 +123,20 @@ Feature: Logins in git's config, and the local files of other repos
     But "${WORKSPACE:TASK-1}/beta/.env" does not exist
     When I add the repo "beta" to "TASK-1"
     Then the file "${WORKSPACE:TASK-1}/beta/.env" contains "TOKEN=1"
+
+  @LOGINS-05
+  Scenario: A remote whose only login is in its URL is still reached
+    Given a cloned repo "alpha"
+    And the remote of "alpha" is served over HTTPS as "forge"
+    And the setting "sandbox.network" is ["${forge}"]
+    And the shell runs "git remote set-url origin $(cat ~/.git-credentials)/alpha.git && rm ~/.git-credentials" in "${BASE}/alpha"
+    And "TASK-1" has been dispatched with "alpha"
+    When the agent of "TASK-1" does:
+      """yaml
+      - commit: alpha
+      - run: cd alpha && git push --set-upstream origin HEAD && git fetch --verbose && git remote --verbose
+      - done
+      """
+    And I ask for the status
+    Then the output mentions "up to date with origin/main; pushed"
+    And the shell runs "! grep -rE 'https://[^/ ]+@' ${STATE} ${WORKSPACE:TASK-1}"
