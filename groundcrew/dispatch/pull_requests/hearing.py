@@ -6,9 +6,7 @@ import msgspec
 
 from groundcrew.dispatch.pull_requests.notes import Sighting
 from groundcrew.forges.protocol import Comment, Remark, Review
-
-# The gate ends each comment of an agent's with this line, and crew its own texts.
-AGENT_MARK = "<!-- groundcrew:agent -->"
+from groundcrew.sandbox.gh import mark
 
 
 class Said(msgspec.Struct, frozen=True):
@@ -38,7 +36,7 @@ def is_agents(remark: Remark) -> bool:
     """A reply to a comment comes as a review that has no words of its own."""
     if isinstance(remark, Review) and remark.comments and not remark.body.strip():
         return remark.verdict == "commented" and all(map(is_agents, remark.comments))
-    return AGENT_MARK in map(str.strip, remark.body.split("\n"))
+    return mark.is_marked(remark.body)
 
 
 def why_unheard(remark: Remark, sighting: Sighting, *, ungated: bool) -> str | None:

@@ -2,21 +2,23 @@
 
 import os
 import re
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from groundcrew import git
 from groundcrew.foundation import process
+from groundcrew.foundation.recent import Recent
+from groundcrew.git.private import PrivateRepo
+from groundcrew.sandbox.remotes import own, urls
 
 PUBLIC_HOST = "github.com"
-_LISTED = re.compile(r"^(.*?)\t(.*) \((?:fetch|push)\)", re.MULTILINE)
-_URL = re.compile(
-    r"(?:(?P<scheme>[\w+]+)://)?(?:[^/]*@)?(?P<host>\w[\w.-]*)(?(scheme)(?::\d+)?/|:/?)"
-    r"(?P<repo>[\w.-]+/[\w.-]+?)(?:\.git)?/?",
-    re.ASCII,
-)
+_REPO_PATH = re.compile(r"/?([\w.-]+/[\w.-]+?)(\.git)?/?", re.ASCII)
 _SSH_SECONDS = 10
+
+_aliases: Recent[str] = Recent(seconds=60)
 
 
 class Site(msgspec.Struct, frozen=True):
@@ -44,25 +46,26 @@ class Site(msgspec.Struct, frozen=True):
         return host.lower() == self.api_host and is_api_path
 
 
-def repos_of(common: Path) -> list[tuple[str, str]]:
-    """The host and name of each, from the user's clone, which no agent can write."""
-    repos = []
-    for remote, url in set(_LISTED.findall(git.in_clone(common, common).run("remote", "-v"))):
-        if found := _URL.fullmatch(url):
-            is_ssh = "ssh" in (found["scheme"] or "ssh")
-            host = (_behind_alias(found["host"]) if is_ssh else found["host"]).lower()
-            host = PUBLIC_HOST if host.endswith(f".{PUBLIC_HOST}") else host
-            repos.append((host, found["repo"]))
+def repos_of(private: PrivateRepo) -> Iterator[tuple[str, str]]:
+    """The host and name of each, by the user's clone, which no agent can write."""
+    for remote in own.remotes_of(private):
+        place = urls.parse(remote.url)
+        if place and place.host and (found := _REPO_PATH.fullmatch(place.path)):
+            host = place.host
+            if place.kind == "ssh":
+                host = _aliases.get(host, partial(_behind_alias, host))
+            host = PUBLIC_HOST if host.lower().endswith(f".{PUBLIC_HOST}") else host.lower()
+            yield host, found[1]
             # From `gh repo set-default`, which may choose a fork's parent that is no remote.
-            if "/" in (chosen := git.clone_config(common).get(f"remote.{remote}.gh-resolved", "")):
-                repos.append((host, chosen))
-    return repos
+            chosen = git.clone_config(private.common).get(f"remote.{remote.name}.gh-resolved", "")
+            if "/" in chosen:
+                yield host, chosen
 
 
 def _behind_alias(host: str) -> str:
     """gh also asks ssh."""
     if host == PUBLIC_HOST or not process.find_program("ssh"):
         return host
-    settings = process.run(["ssh", "-G", host], cwd=Path("/"), timeout=_SSH_SECONDS)
+    settings = process.run(["ssh", "-G", "--", host], cwd=Path("/"), timeout=_SSH_SECONDS)
     found = re.search(r"^hostname (\S+)", os.fsdecode(settings.stdout), re.MULTILINE)
     return found[1] if found else host

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from groundcrew.foundation.recent import Recent
 from groundcrew.sandbox.git.keeper import Keeper
 from groundcrew.sandbox.network import listening
 from groundcrew.sandbox.network.denials import Denials
@@ -33,7 +32,6 @@ class GhDesk:
         self._denials, self._refusals = denials, refusals
         self._gate: Gate | None = None
         self._loading = threading.Lock()
-        self._remotes: Recent[list[tuple[str, str]]] = Recent(seconds=5)
 
     def open_at(self, listener: socket.socket) -> None:
         handlers: dict[socket.socket, listening.Handler] = {listener: self._serve}
@@ -52,7 +50,7 @@ class GhDesk:
         from groundcrew.sandbox.gh import site
 
         for private in self._keeper.repositories():
-            yield from self._remotes.get(private.common, partial(site.repos_of, private.common))
+            yield from site.repos_of(private)
 
     def _admits(self, address: Address) -> bool:
         if not (is_allowed := self._network.allows(address)):

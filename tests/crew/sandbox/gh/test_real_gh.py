@@ -129,3 +129,11 @@ def test_a_user_who_is_not_logged_in_is_told_how_to(world, github, gh):
     assert exit_code
     assert f"gh auth login --hostname {HOST}" in output
     assert not github.seen
+
+
+def test_ghs_credential_helper_gives_an_agent_nothing(world, gh):
+    world.run("sh", "-c", f"gh auth setup-git --hostname {HOST}")
+    asking = f"printf 'url=https://{HOST}/acme/alpha\\n' | git credential fill"
+    assert stand_in.TOKEN in world.run("sh", "-c", asking).stdout
+    ((_, output),) = gh(f"--version; ({asking})").values()
+    assert stand_in.TOKEN not in output

@@ -89,7 +89,7 @@ def test_a_profile_can_choose_another_account(furnish, tmp_path):
 def test_the_repos_of_a_clone_are_read_from_its_remotes(tmp_path, monkeypatch):
     ssh = tmp_path / "bin/ssh"
     ssh.parent.mkdir()
-    ssh.write_text('#!/bin/sh\n[ "$2" = work ] && echo hostname ghe.test || echo "hostname $2"\n')
+    ssh.write_text('#!/bin/sh\n[ "$3" = work ] && echo hostname ghe.test || echo "hostname $3"\n')
     ssh.chmod(0o700)
     monkeypatch.setenv("PATH", str(ssh.parent), prepend=":")
     remotes = {
@@ -108,7 +108,7 @@ def test_the_repos_of_a_clone_are_read_from_its_remotes(tmp_path, monkeypatch):
         config.write('[remote "r0"]\ngh-resolved = parent/https\n')
         config.writelines(f'[remote "r{n}"]\nurl = {url}\n' for n, url in enumerate(remotes))
     expected = {*filter(None, remotes.values()), ("github.com", "parent/https")}
-    assert set(site.repos_of(tmp_path / "clone")) == expected
+    assert set(site.repos_of(SimpleNamespace(common=tmp_path / "clone"))) == expected
 
 
 def test_the_gate_is_not_loaded_until_gh_is_used():
