@@ -13,6 +13,7 @@ def run(args: argparse.Namespace) -> int:
     config = console.load_config()
     console.outlive_session()
     remote = config.settings.git.remote
+    unpushed = " This pushed nothing, so use `git push`." if args.push else ""
 
     def merge_one(reference: str) -> None:
         try:
@@ -21,8 +22,10 @@ def run(args: argparse.Namespace) -> int:
         except NoSuchRun:
             if (task_id := handover.merged_task(reference)) is None:
                 raise
-            console.say(f"{task_id} has been merged and cleaned up already.")
+            console.say(f"{task_id} has been merged and cleaned up already.{unpushed}")
             return
+        if not result.landings:
+            console.say(f"{found.task_id} has been merged already.{unpushed}")
         for landing in result.landings:
             console.say(_about(found.task_id, landing, remote, is_pushed=args.push))
         _show_the_rest(found.task_id, result)

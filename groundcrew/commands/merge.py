@@ -17,6 +17,7 @@ from groundcrew.dispatch.workspaces import hand_in, workspace_of
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.text import some_of
+from groundcrew.git import Git
 from groundcrew.run import ledger, store
 from groundcrew.run.record import Base, Due, Merged, Record
 from groundcrew.sandbox.runners import runner
@@ -175,21 +176,23 @@ class _Attempt:
         base, clone = self._merged_base(repo, onto), delivery.clone_of(self._workspace, repo)
         delivered = (self._record.commits or {}).get(repo)
         rebased = rebasing.rebase(branch.common, head, onto, bases.taken(clone, base))
-        if isinstance(rebased, str) and rebased != onto:
+        if isinstance(rebased, str) and not _is_same_tree(clone, rebased, onto):
             return Landing(repo, head, branch, rebased)
         state = self._standing(repo)
+        if state == "merged":
+            return Landing(repo, head, branch, onto)
         if state == "reverted":
             raise CrewError(
                 f"its work in {repo} was merged, and then reverted. Revert that revert."
             )
-        if isinstance(rebased, rebasing.Conflict) and state != "merged":
+        if isinstance(rebased, rebasing.Conflict):
             raise _ForTheAgent(
                 f"it conflicts with {branch.name} of {repo} in {some_of(rebased.files, 20)}.",
                 rebase_requests.for_conflict(repo, rebased.files, onto, base),
             )
-        if state != "merged" and delivered and head != delivered and not offer.is_work:
+        if delivered and head != delivered and not offer.is_work:
             raise CrewError(f"its branch in {repo} no longer has what was delivered, {delivered}.")
-        return Landing(repo, head, branch, onto)
+        return Landing(repo, head, branch, rebased)
 
     def _merged_base(self, repo: str, onto: str) -> Base | None:
         """The work that it began on, if that is no longer its to bring along."""
@@ -239,6 +242,10 @@ class _Attempt:
                 done = some_of([earlier.repo for earlier in landings[:index]])
                 said = f"{it.repo}: {error}." + (f" {done} has been pushed." if index else "")
                 raise (Moved if isinstance(error, BranchMovedError) else CrewError)(said) from None
+
+
+def _is_same_tree(clone: Git, one: str, other: str) -> bool:
+    return one == other or len(set(clone.resolve(f"{one}^{{tree}}", f"{other}^{{tree}}"))) == 1
 
 
 def _advance_all(landings: Sequence[Landing]) -> None:

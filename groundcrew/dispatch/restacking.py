@@ -3,7 +3,7 @@
 The new commits are noted in the record before the branch moves, so a crash is finished later.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import msgspec
 
@@ -37,10 +37,10 @@ class _Stuck(msgspec.Struct, frozen=True):
     request: str
 
 
-def catch_up(config: Config) -> None:
+def catch_up(config: Config, *, but_for: Collection[str] = ()) -> None:
     """Each that is due and whose agent is at rest, and then those that come after these."""
     clones: dict[str, Clones] = {}
-    tried: set[str] = set()
+    tried = set(but_for)
     while due := [it for it in store.load_all().records.values() if _is_next(it, tried)]:
         for seen in due:
             tried.add(seen.slug)

@@ -20,7 +20,7 @@ def beyond(clone: git.Git, start: str) -> str:
     """`start`, or a commit that has that work. With no note, it starts no process."""
     noted = untrusted.read_line(clone.common / _NOTE) if clone.common else ""
     commit, _, branch = noted.partition(" ")
-    if not git.OBJECT_ID.fullmatch(commit) or clone.contains(start, commit):
+    if not git.OBJECT_ID.fullmatch(commit) or start == commit or clone.contains(start, commit):
         return start
     local = f"refs/heads/{branch}"
     if clone.contains(local, commit):

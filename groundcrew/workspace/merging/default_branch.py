@@ -1,6 +1,5 @@
 """The user's own default branch in one clone, which `crew merge` fast-forwards."""
 
-import os
 from pathlib import Path
 
 from groundcrew import git
@@ -92,7 +91,9 @@ class DefaultBranch:
 
     def _checkout(self) -> Files | None:
         """The one that is on this branch, if any."""
-        linked = {path: admin for admin, path in layout.registered_worktrees(self.common)}
+        linked = {
+            Path(path).resolve(): admin for admin, path in layout.registered_worktrees(self.common)
+        }
         for admin in (self.common, *linked.values()):
             for name in _SET_ASIDE:
                 if untrusted.read_line(admin / name) in (self._ref, self.name):
@@ -100,16 +101,19 @@ class DefaultBranch:
                         f"{self.name} of {self._repo} is being rebased or bisected. Finish that."
                     )
         listed = self._clone.run("worktree", "list", "--porcelain", "-z").split("\0\0")
-        entries = (entry.split("\0") for entry in listed)
-        paths = [it[0].removeprefix("worktree ") for it in entries if f"branch {self._ref}" in it]
-        if not paths:
+        entries = [entry.split("\0") for entry in listed]
+        on_it = [entry for entry in entries if f"branch {self._ref}" in entry]
+        if not on_it:
             return None
-        path, workspaces = paths[0], os.path.realpath(self._workspace.worktree_directory)
-        folder = Path(path) if path in linked else self._workspace.clone(self._repo).resolve()
-        if len(paths) > 1 or not folder.is_dir() or folder.is_relative_to(workspaces):
+        folder = Path(on_it[-1][0].removeprefix("worktree ")).resolve()
+        own = self.common if on_it[-1] is entries[0] else linked.get(folder)
+        if folder == self.common:  # git cannot say where the files of a separate git folder are
+            folder = self._workspace.clone(self._repo).resolve()
+        named = (layout.linked_folder(folder) or folder / ".git").resolve()
+        is_agents = folder.is_relative_to(self._workspace.worktree_directory.resolve())
+        if len(on_it) > 1 or named != own or is_agents:
             raise CrewError(
-                f"{self.name} of {self._repo} is checked out in {paths[-1]}, which crew cannot "
+                f"{self.name} of {self._repo} is checked out in {folder}, which crew cannot "
                 "update. Switch that to another branch, or run `git worktree prune` if it is gone."
             )
-        admin = linked.get(path, self.common)
-        return Files(self.common, admin, folder, self._workspace.filter_sandbox)
+        return Files(self.common, named, folder, self._workspace.filter_sandbox)

@@ -9,7 +9,7 @@ from pathlib import Path
 from groundcrew import git
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.text import some_of
-from groundcrew.git import agents_repos, layout
+from groundcrew.git import agents_repos, config_file, layout
 from groundcrew.workspace import filtered
 from groundcrew.workspace.model import FilterSandbox
 
@@ -26,31 +26,33 @@ class Files:
         self._git = agents_repos.without_filters(with_filters, common)
 
     def require_movable(self, old: str | None, new: str) -> list[str]:
-        """Writes nothing. Gives the files that look changed only for want of their filter."""
+        """Writes nothing. Gives the files that git takes for changed, and that hold no change."""
         if layout.is_under_way(self._admin):
             raise CrewError(f"a rebase or a merge is under way in {self._folder}. Finish it.")
+        old = old or self._empty_tree()
         staged, unstaged = self._changes()
-        folders = [self._common, self._admin]
-        cleared = filtered.unchanged(self._git, unstaged, folders, self._sandbox)
         if staged and self._git.attempt("diff-index", "--cached", "--quiet", new, "--").ok:
             staged = []  # crew's own, from a move that was cut short
-        if dirty := sorted({*staged, *unstaged.keys() - set(cleared)}):
+        untracked, folders = in_the_way(self._git, old, new), [self._common, self._admin]
+        harmless = filtered.unchanged(self._git, unstaged, folders, self._sandbox)
+        harmless += self._written_already({*unstaged, *untracked}, old, new)
+        if dirty := sorted({*staged, *unstaged.keys() - set(harmless)}):
             raise CrewError(
                 f"{self._folder} is dirty: {_named(dirty)}. Commit or stash those changes."
             )
-        if untracked := in_the_way(self._git, old or self._empty_tree(), new):
+        if blocking := sorted(set(untracked).difference(harmless)):
             raise CrewError(
                 f"{self._folder} has untracked or ignored files that would be overwritten: "
-                f"{_named(untracked)}. Move them away."
+                f"{_named(blocking)}. Move them away."
             )
-        return cleared
+        return harmless
 
     def move(self, old: str | None, new: str) -> None:
-        cleared = self.require_movable(old, new)
+        harmless = self.require_movable(old, new)
         old, changed = old or self._empty_tree(), []
-        if agents_repos.untrusted_filters(self._common):
+        if harmless or agents_repos.untrusted_filters(self._common):
             changed = self._git.fields("diff-tree", "-r", "-z", "--name-only", old, new)
-        self._read(old, new, "-m" if set(cleared).isdisjoint(changed) else "--reset")
+        self._read(old, new, "-m" if set(harmless).isdisjoint(changed) else "--reset")
         filtered.smudge(self._git, self._common, self._sandbox, only=set(changed))
 
     def put_back(self, left_at: str, commit: str | None) -> None:
@@ -65,6 +67,18 @@ class Files:
             raise CrewError(
                 f"cannot update the files in {self._folder}: {git.why_failed(finished)}"
             )
+
+    def _written_already(self, paths: set[str], old: str, new: str) -> list[str]:
+        """Those that are just as they are to be, as when Ctrl-C stopped git half way."""
+        raw = self._git.fields("diff-tree", "-r", "-z", old, new) if paths else []
+        changes = zip(raw[1::2], (change.split() for change in raw[::2]), strict=True)
+        wanted = {path: change for path, change in changes if path in paths}
+        gone = [path for path in wanted if not os.path.lexists(self._folder / path)]
+        files = [path for path in wanted if (self._folder / path).is_file()]
+        listed = os.fsencode("".join(f"{config_file.quoted(path)}\n" for path in files))
+        blobs = self._git.run("hash-object", "--stdin-paths", stdin=listed).split() if files else []
+        same = [path for path, blob in zip(files, blobs, strict=True) if blob == wanted[path][3]]
+        return same + [path for path in gone if wanted[path][4] == "D"]
 
     def _changes(self) -> tuple[list[str], dict[str, str]]:
         """What is staged, and the blob that the index has for each file that is not."""

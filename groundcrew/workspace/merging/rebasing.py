@@ -96,5 +96,9 @@ def _checkout_of(common: Path, commit: str) -> Iterator[git.Git]:
         scratch = scratch.with_variables(GIT_LFS_SKIP_SMUDGE="1")
         if "user.email" not in config and not scratch.attempt("var", "GIT_COMMITTER_IDENT").ok:
             scratch = scratch.with_variables(**git.AS_CREW)
+        if (common / "reftable").is_dir():
+            for name in ("refs", "reftable"):
+                (admin / name).mkdir()
+            scratch.update_refs([f"update HEAD {commit}"])
         scratch.run("read-tree", "-m", "-u", "--no-recurse-submodules", "HEAD")
         yield scratch

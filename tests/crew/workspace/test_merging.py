@@ -92,10 +92,12 @@ def test_a_change_made_in_a_merge_commit_is_not_dropped(clone):
         ("git checkout -qb other", None),
         ("git checkout -qb other; git branch -qD main", None),
         ("git read-tree -mu work", "alpha"),  # as a kill leaves it
+        ("git show work:new > new; rm README", "alpha"),  # and as Ctrl-C does
+        ("git init -q --separate-git-dir ../../apart", "alpha"),
     ],
 )
 def test_the_branch_moves_with_its_checkout(host, clone, where, folder):
-    head, _ = clone.fork("add new", "touch notes")
+    head, _ = clone.fork("git rm -q README; add new", "touch notes")
     clone.sh(where)
     clone.default().advance(head)
     assert clone.sh("git rev-parse main; git status -s") == f"{head}\n?? notes"
