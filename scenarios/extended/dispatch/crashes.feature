@@ -194,7 +194,7 @@ Feature: SIGKILL at every call
     Then the worktree of "alpha" for "TASK-1" has the commit "never pushed"
     And the file "${WORKSPACE:TASK-1}/alpha/.env" contains "TOKEN=1"
 
-  @KILL-11 @calls:61
+  @KILL-11 @calls:75 @long
   Scenario: Merge, with two repos and a source that does not know of merges
     Given the source never moves its tasks
     And "TASK-1" has been dispatched with "alpha" and "beta"
@@ -217,7 +217,7 @@ Feature: SIGKILL at every call
     When I run "cd ${BASE}/alpha; git status -s; git log -2 --format=%s; cd ../beta; git status -s; cat new.txt"
     Then the output is "alpha work\nmine\nbeta work"
 
-  @KILL-12 @calls:73 @long
+  @KILL-12 @calls:85 @long
   Scenario: Merge with a check, and the rebase of a chained task
     Given the setting "sources" is [{kind: todo-txt}]
     And a file "~/todo.txt" with "One repo:alpha id:one\nTwo repo:alpha id:two after:one"
