@@ -49,11 +49,6 @@ def answer(config: Config, asked: dict[Clone, dict[str, Delivered]]) -> dict[str
     return dict(found)
 
 
-def all_merged(standings: Sequence[Standing]) -> bool:
-    """A task that delivered no commits has not been merged."""
-    return bool(standings) and all(it.is_merged for it in standings)
-
-
 def deliveries(config: Config, records: Iterable[Record]) -> dict[Clone, dict[str, Delivered]]:
     """By clone, and then by task."""
     found: dict[Clone, dict[str, Delivered]] = defaultdict(dict)
