@@ -106,7 +106,8 @@ class StandIn(ABC):
                 reply = self.rate_limited()
             elif fault == "secondary rate limit":
                 said = {"message": "You have exceeded a secondary rate limit."}
-                reply = Reply(said, 403, {"Retry-After": str(self.limited_for)})
+                when = {"Retry-After": str(self.limited_for)} if self.limited_for else {}
+                reply = Reply(said, 403, when)
             elif fault == "outage":
                 reply = Reply(f"upstream failed on {request.headers}", 502)
             else:

@@ -1,6 +1,9 @@
 """What the GitHub forge reports about a pull request."""
 
+import random
+
 import pytest
+from crewspec.fakes.forges.github import PASSWORD
 
 from groundcrew.bundles.forges.github import checks, pages
 
@@ -150,3 +153,14 @@ def test_every_list_is_read_to_its_end_or_not_at_all(hub, monkeypatch):
     assert hub.see(pull) == whole
     monkeypatch.setattr(pages, "_MOST_PAGES", 3)
     assert "more than 3 pages" in hub.see(pull)
+
+
+def test_a_real_push_with_the_password_moves_the_head(hub, tmp_path):
+    pull, git, clone = hub.pull(), hub.repo.bare.git, tmp_path / "clone"
+    with pytest.raises(RuntimeError, match="Authentication failed"):
+        git("clone", hub.remote.replace("//", "//me:wrong@"), str(clone))
+    git("clone", "--branch=work", hub.remote.replace("//", f"//me:{PASSWORD}@"), str(clone))
+    (clone / "large").write_bytes(random.Random(0).randbytes(1_500_000))  # git sends it in chunks
+    for command in ("add large", "commit -m Large", "push"):
+        git(*command.split(), cwd=clone)
+    assert hub.see(pull).head == git("rev-parse", "HEAD", cwd=clone)

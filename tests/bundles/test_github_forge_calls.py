@@ -94,6 +94,18 @@ def test_after_a_rate_limit_no_later_call_asks_until_it_ends(hub, limit):
     assert len(hub.site.exchanges) == 1
 
 
+def test_a_limit_that_names_no_end_is_given_longer_while_it_lasts(hub, monkeypatch):
+    hub.site.limited_for, hub.site.faults = 0, ["secondary rate limit"] * 4
+    now, waits = 2e9, []
+    monkeypatch.setattr(time, "time", lambda: now)
+    for idle in (1, 1, 1000, 1):
+        with pytest.raises(RateLimited) as limited:
+            hub.look_at(1)
+        waits.append(datetime.fromisoformat(limited.value.retry_at).timestamp() - now)
+        now += waits[-1] + idle
+    assert waits == [60, 120, 240, 60]
+
+
 def test_a_comment_about_rate_limits_is_no_rate_limit(hub):
     pull = hub.pull()
     pull.comment('"errors": [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]')

@@ -5,8 +5,6 @@ import msgspec
 from ..kit import http
 from ..kit.protocol import setting
 
-_USUAL_WAIT_SECONDS = 60
-
 
 class _Fault(msgspec.Struct):
     type: str = ""
@@ -43,7 +41,7 @@ def wait_for_allowance(response: http.Response) -> float | None:
     """The seconds until the next hour's allowance, if this one's is used up."""
     if response.headers.get("x-ratelimit-remaining") != "0":
         return None
-    return http.seconds_until(response, "x-ratelimit-reset") or _USUAL_WAIT_SECONDS
+    return http.seconds_until(response, "x-ratelimit-reset") or http.USUAL_WAIT_SECONDS
 
 
 def _rate_limit(response: http.Response) -> float | None:
@@ -54,7 +52,7 @@ def _rate_limit(response: http.Response) -> float | None:
     if (wait := wait_for_allowance(response)) is not None:
         return wait
     is_limit = response.status != 403 or b"rate limit" in response.data.lower()
-    return _USUAL_WAIT_SECONDS if is_limit else None
+    return http.USUAL_WAIT_SECONDS if is_limit else None
 
 
 def _is_limit_in_graphql(response: http.Response) -> bool:

@@ -67,5 +67,5 @@ def _base_url() -> str:
 def _rate_limit(response: http.Response) -> float | None:
     wait = http.retry_after(response)
     if response.status == 429:
-        return 60 if wait is None else wait
+        return http.USUAL_WAIT_SECONDS if wait is None else wait
     return wait if response.status == 503 else None

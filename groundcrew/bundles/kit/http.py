@@ -20,6 +20,10 @@ from .protocol import RateLimited, SourceError, scratch_path, setting
 T = TypeVar("T")
 Response = urllib3.BaseHTTPResponse
 
+# For a rate limit that does not say when it ends. It doubles while the limit keeps coming back.
+USUAL_WAIT_SECONDS = 60
+
+_SOON_AGAIN_SECONDS = 300
 _ATTEMPTS = 3
 _MOST_REDIRECTS = 5
 _FIRST_RETRY_SECONDS = 0.3
@@ -44,6 +48,8 @@ class Unauthorized(SourceError):
 class Pause(msgspec.Struct):
     until: float
     version: int = 1
+    #: Its length, if that was only the usual wait or a doubling of it.
+    guess: float = 0
 
 
 def required(variable: str, place: str = 'its "environment" in the config') -> str:
@@ -221,19 +227,29 @@ class Client:
             url = urljoin(url, location)
         return response
 
-    def _check_pause(self) -> None:
+    def _last_pause(self) -> Pause:
         try:
-            until = msgspec.json.decode(self._pause_file.read_bytes(), type=Pause).until
+            return msgspec.json.decode(self._pause_file.read_bytes(), type=Pause)
         except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
-            return
+            return Pause(0)
+
+    def _check_pause(self) -> None:
+        until = self._last_pause().until
         if 0 < until - time.time() <= _LONGEST_PAUSE_SECONDS:
             raise self._limited(until)
 
     def pause(self, seconds: float) -> SourceError:
         """No process of this bundle makes a request for that long."""
+        guess = 0.0
+        if seconds == USUAL_WAIT_SECONDS:
+            last = self._last_pause()
+            was_too_short = 0 <= time.time() - last.until < _SOON_AGAIN_SECONDS
+            seconds = guess = max(seconds, 2 * last.guess if was_too_short else 0)
         until = time.time() + min(seconds, _LONGEST_PAUSE_SECONDS)
         draft = self._pause_file.with_suffix(f".{os.urandom(4).hex()}")
-        draft.write_bytes(msgspec.json.encode(Pause(until)))
+        draft.write_bytes(
+            msgspec.json.encode(Pause(until, guess=min(guess, _LONGEST_PAUSE_SECONDS)))
+        )
         draft.replace(self._pause_file)
         return self._limited(until)
 

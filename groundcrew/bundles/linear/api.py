@@ -195,4 +195,4 @@ def _rate_limit(response: http.Response) -> float | None:
     out_of_requests = response.headers.get("x-ratelimit-requests-remaining") == "0"
     quota = "requests" if out_of_requests else "complexity"
     reset = http.seconds_until(response, f"x-ratelimit-{quota}-reset", ticks_per_second=1000)
-    return min(reset or 60, _LONGEST_WAIT_SECONDS)
+    return min(reset or http.USUAL_WAIT_SECONDS, _LONGEST_WAIT_SECONDS)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from ...kit.http import Client, Response, retry_after, token
+from ...kit.http import USUAL_WAIT_SECONDS, Client, Response, retry_after, token
 from .site import root
 
 T = TypeVar("T")
@@ -12,7 +12,6 @@ Page = TypeVar("Page")
 
 PAGE_SIZE = 50
 _SECRET = "GITEA_TOKEN"
-_UNSTATED_WAIT_SECONDS = 60
 
 
 def _rate_limit(response: Response) -> float | None:
@@ -20,7 +19,7 @@ def _rate_limit(response: Response) -> float | None:
     if response.status != 429:
         return None
     wait = retry_after(response)
-    return _UNSTATED_WAIT_SECONDS if wait is None else wait
+    return USUAL_WAIT_SECONDS if wait is None else wait
 
 
 class Api(Client):
