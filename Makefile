@@ -6,7 +6,7 @@ TEST_PROGRAMS := git git-lfs git-crypt gh tmux bwrap ssh sshd gpg openssl curl n
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
 	test-night test-definitions test-damage test-standing test-projects test-aruba test-model test-machines \
-	test-merge bench docs
+	test-merge test-pulls bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -42,6 +42,9 @@ test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of ev
 
 test-merge: .venv/installed-dev test-programs ## Every scenario of crew merge
 	$(BIN)/pytest -n auto -m extended scenarios/extended/dispatch/merging.feature
+
+test-pulls: .venv/installed-dev test-programs ## All that can become of a pull request, on a scripted forge
+	ALL_PULLS=1 $(BIN)/pytest -n auto tests/pull_requests
 
 test-git: .venv/installed-dev test-programs ## Compare git in the sandbox with a plain clone
 	scripts/test-git

@@ -54,6 +54,7 @@ PUBLISHED = (
     "forge, with your summary as the description, so you need do neither. It reopens this "
     "conversation for a failing check, a review or a conflict, so wait for none. Never merge."
 )
+FOLLOW_UP_IN_A_FILE = "What your pull request needed when you were last reopened is in {file}."
 EARLIER_WORK = "Work on this task has already begun: look at the workspace before you change it."
 IN_A_FILE = "Your task is too long to give here. Read all of {file}, and do what it says."
 

@@ -29,6 +29,10 @@ def pause(config: Config, found: Record, reason: str | None) -> None:
                 record.pause(reason)
                 store.save(record)
                 Log("run").info("run_paused", **record.log_fields, reason=reason)
+            case "paused" if record.launch_owed:  # or the next tick would launch it
+                record.launch_owed = False
+                record.note("paused", reason)
+                store.save(record)
             case "paused":
                 pass
         _stop(config, record, session)

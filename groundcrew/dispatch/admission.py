@@ -104,7 +104,7 @@ def _new_record(
         branch=workspace.branch,
         after=parent.task_id if parent else None,
         bases=bases,
-        following=earlier.following_after() if earlier and not earlier.merged else None,
+        following=earlier.following_after() if earlier else None,
         listing=task.fingerprint,
         repeat=ledger.is_repeat(now.ledgers.of(task.id), earlier),
         new_branches=branches_to_make(clones, repos, workspace),

@@ -173,8 +173,11 @@ def start_agent(
 
 def _prompt(config: Config, record: Record, command: AgentCommand, cue: str) -> str:
     feedback = [prompts.FOLLOW_UP.format(message=record.feedback)] if record.feedback else []
+    # The agent that was given it may have died before it had read it.
+    file = record.following.file if record.following and not record.launch_owed else None
+    again = [prompts.FOLLOW_UP_IN_A_FILE.format(file=file)] if file else []
     if command.reopens:
-        return feedback[0] if feedback else cue
+        return "\n\n".join([*(feedback or [cue]), *again])
     task = prompts.initial(
         config, record.task_id, record.title, record.description, record.repos, command.start
     )
@@ -185,4 +188,4 @@ def _prompt(config: Config, record: Record, command: AgentCommand, cue: str) -> 
         if base.merged is None
     ]
     published = [prompts.PUBLISHED] if config.settings.forges else []
-    return "\n\n".join([task, *published, *chained, *earlier, *feedback])
+    return "\n\n".join([task, *published, *chained, *earlier, *feedback, *again])

@@ -84,7 +84,8 @@ def settle_for_command(config: Config, record: Record) -> tuple[Condition, Sessi
 
 def _was_relaunched(record: Record) -> bool:
     """Tells a resume that was killed after its launch from a pause killed before its close."""
-    stopped, started = record.latest("paused", AGENT_ENDED), SessionFolder(record.slug).started
+    stopped = record.latest("paused", "completed", AGENT_ENDED)
+    started = SessionFolder(record.slug).started
     return bool(stopped and started.exists() and started.stat().st_mtime > clock.epoch(stopped.ts))
 
 

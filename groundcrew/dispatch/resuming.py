@@ -27,8 +27,7 @@ def relaunch(
     if record.is_complete or record.unclaimed:
         record = reclaim.follow_up(backlog, record)
     if message:
-        record.feedback = message
-        record.note("feedback", message)
+        record.take_feedback(message)
     if not record.title:
         _fetch_text(backlog, record)
     presence.close(session)  # first, or a tick could adopt the last run's agent as this one's

@@ -147,6 +147,8 @@ class Following(Stored):
     heard: list[str] = []
     # Follow-ups in a row that no person asked for.
     rounds: int = 0
+    # Where the agent can read again what this run was reopened for.
+    file: str | None = None
     # Whether an agent of it may have used its user's login, so that the two cannot be told apart.
     ungated: bool = False
 
@@ -332,6 +334,13 @@ class Record(Stored, kw_only=True):
         self.feedback, self.restored_outcome, self.launch_owed = None, None, False
         self.note(how)
 
+    def take_feedback(self, message: str) -> None:
+        """It replaces a person's message that no agent was given, but never one of crew's."""
+        last = self.latest("feedback", "followed_up")
+        is_added = self.feedback and last and last.event == "followed_up"
+        self.feedback = f"{message}\n\n{self.feedback}" if is_added else message
+        self.note("feedback", message)
+
     def take_checks(self, results: Sequence[Check]) -> None:
         self.checks, self.delivery, self.check_unheard = [*self.checks, *results], None, True
         for result in results:
@@ -353,7 +362,6 @@ class Record(Stored, kw_only=True):
         """A new run in the same workspace, with this one's history, paused until it is launched."""
         later = self._reopened(run_id=names.new_run_id(), repeat=True, unclaimed=False)
         later.claiming, later.checks = True, []
-        later.following = self.following_after()
         later.note("claimed", f"follows {self.run_id}")
         return later
 
@@ -361,8 +369,10 @@ class Record(Stored, kw_only=True):
         """For its next run. Rounds are counted anew, unless crew itself begins that run."""
         if self.following is None:
             return None
+        if self.merged is not None:  # so any further work needs a new pull request
+            return Following(ungated=self.following.ungated)
         delivered = self.following.delivered if self.commits is None else list(self.commits)
-        return msgspec.structs.replace(self.following, delivered=delivered, rounds=0)
+        return msgspec.structs.replace(self.following, delivered=delivered, rounds=0, file=None)
 
     def restored(self, repos: list[str]) -> "Record":
         back = self._reopened(repos=repos, adding=[], unclaimed=True, claiming=False)
@@ -372,6 +382,7 @@ class Record(Stored, kw_only=True):
 
     def _reopened(self, **changes: object) -> "Record":
         later = msgspec.structs.replace(self, events=list(self.events), **changes)
+        later.following, later.launch_owed = self.following_after(), False
         later.outcome = later.reason = later.message = later.commits = later.delivery = None
         later.check_failures, later.check_unheard, later.merged = 0, False, None
         later.state, later.rebased = "running", {}

@@ -116,7 +116,7 @@ def _add_history(page: Page, story: Story) -> None:
 
 
 def _add_observed(page: Page, run: RunView) -> None:
-    page.heading("What git shows (observed)")
+    page.heading(f"What git {'and the forge show' if run.pull_requests else 'shows'} (observed)")
     for seen in run.observed:
         page.paragraph(parts.git_summary(seen), lead="  ")
         if seen.present and not seen.unknown:

@@ -37,14 +37,10 @@ def of_head(repo: str, sighting: Sighting, published: Published) -> Iterator[Eve
     if pull.head == published.replaced:
         return
     if pull.conflict == "yes":
-        yield Event(conflict_key(repo, pull.head), repo, Conflict(pull.base))
+        yield Event(f"{repo} conflict {pull.head}", repo, Conflict(pull.base))
     for check in pull.checks:
         if check.state == "failed" and check.commit == pull.head:
             yield Event(f"{repo} check {pull.head} {check.id}", repo, check)
-
-
-def conflict_key(repo: str, head: str) -> str:
-    return f"{repo} conflict {head}"
 
 
 def of_remarks(repo: str, sighting: Sighting, *, ungated: bool) -> Iterator[Event]:
@@ -58,7 +54,7 @@ def in_brief(events: list[Event]) -> str:
     for event in (event for event in events if event.reopens):
         match event.subject:
             case Divergence(commits=commits):
-                phrases.append(f"{count(commits, 'commit')} that others added to the branch")
+                phrases.append(f"{count(commits, 'commit')} on its remote branch that it lacks")
             case Conflict(base=base):
                 phrases.append(f"a conflict with {base}")
             case Check(name=name):

@@ -20,6 +20,7 @@ from groundcrew.run.record import Following, Record
 from groundcrew.session import presence
 from groundcrew.session.presence import Session
 from groundcrew.sources.backlog import Backlog
+from groundcrew.workspace import marker
 
 # A matrix of jobs tends to fail in one way, and each log is a request.
 _MOST_LOGS = 5
@@ -47,12 +48,15 @@ def compose(config: Config, forges: Forges, record: Record, decision: Decision) 
 
 
 def reopened(
-    backlog: Backlog, earlier: Record, decision: Decision, told: message.Message
+    config: Config, backlog: Backlog, earlier: Record, decision: Decision, told: message.Message
 ) -> Record:
     """Not saved yet. One write then holds the message, and marks its events as heard."""
+    reopening.take_workspace(config, earlier)
     record = reclaim.follow_up(backlog, earlier)
     following = record.following or Following()
-    record.following = replace(following, heard=following.heard + told.keys, rounds=decision.round)
+    file = marker.write_note(workspace_of(config, record), "follow-up.md", told.text)
+    heard = following.heard + told.keys
+    record.following = replace(following, heard=heard, rounds=decision.round, file=str(file))
     record.feedback, record.launch_owed = told.text, True
     about = events.in_brief([event for event in decision.tell if event.key in told.keys])
     record.note("followed_up", f"round {decision.round} of {MOST_ROUNDS}, for {about}")

@@ -69,7 +69,8 @@ class Follower:
             tasks = outlook.of(self._config, outlook.followed(now), known, now)
             due = [task for task in tasks if task.decision.publish]
             chained = [task for task in due if task.record.bases]
-            map_parallel(lambda it: self._publish(it, forges), [i for i in due if i not in chained])
+            alone = [task for task in due if not task.record.bases]
+            map_parallel(lambda it: self._publish(it, forges), alone)
             for task in sorted(chained, key=lambda it: it.record.events[0].ts):  # parents first
                 self._publish(task, forges)
         return bool(due)
@@ -86,6 +87,7 @@ class Follower:
                 record.note("pull_request", late.message)
                 self._notify(record, [late])
             cleanup = finish_merged(self._config, self._backlog, record, task.decision.merged or {})
+            self._come_back_in(_SOON_SECONDS)  # to push the tasks that this tick rebases
             fate = f"its workspace stays: {cleanup.refusal}" if cleanup.refusal else "was reaped"
             log.info("pull_merged", f"{record.task_id} is merged, and {fate}", **record.log_fields)
 
@@ -99,7 +101,9 @@ class Follower:
             with Lock("admission"), self._holding(record) as is_ours:
                 now = take_snapshot()
                 if is_ours and not turns.waits(config, [record], now)[record.slug]:
-                    later = follow_ups.reopened(backlog, record, decision, told) if told else record
+                    later = record
+                    if told:
+                        later = follow_ups.reopened(config, backlog, record, decision, told)
                     follow_ups.launch(config, backlog, later, record, now.sessions.get(record.slug))
                     self.reopened += 1
         except (CrewError, OSError) as error:
@@ -124,7 +128,7 @@ class Follower:
         from groundcrew.dispatch.pull_requests.publishing import Publisher
 
         record = task.record
-        with self._holding(record) as is_ours:
+        with _never_failing(), self._holding(record) as is_ours:
             for repo in task.decision.publish if is_ours else ():
                 found = task.notes.of(repo)
                 before = found.divergence
@@ -175,5 +179,5 @@ def foresee(config: Config, now: Snapshot, ending: Collection[str]) -> list[Outl
 def _never_failing() -> Iterator[None]:
     try:
         yield
-    except (OSError, CrewError) as error:
+    except Exception as error:  # new tasks must start, whatever it is
         log.warn("following_failed", f"cannot follow pull requests: {describe(error)}")

@@ -40,7 +40,8 @@ def look(config: Config, records: Sequence[Record], notes: Notes) -> None:
             repo_notes = notes.of(record.slug).of(repo)
             repo_notes.unknown = poll.unknown.get(reference)
             if pull := poll.found.get(reference):
-                pull = _borne_out(config, record, repo, pull)
+                if _is_new_conflict(pull, repo_notes.sighting):
+                    pull = _borne_out(config, record, repo, pull)
                 _note(repo_notes, Sighting(reference, began, pull, poll.account))
 
     map_parallel(look_at, list(wanted))
@@ -59,14 +60,16 @@ def _poll(forges: Forges, name: str, references: list[Reference]) -> Poll:
         return Poll(name, "", unknown=dict.fromkeys(references, why))
 
 
+def _is_new_conflict(pull: PullRequest, last: Sighting | None) -> bool:
+    is_known = last is not None and (last.pull.conflict, last.pull.head) == ("yes", pull.head)
+    return pull.conflict == "yes" and pull.state == "open" and not is_known
+
+
 def _borne_out(config: Config, record: Record, repo: str, pull: PullRequest) -> PullRequest:
     """A forge works conflicts out in the background, and meanwhile may show that of an old head."""
-    heard = record.following.heard if record.following else []
-    is_news = pull.conflict == "yes" and events.conflict_key(repo, pull.head) not in heard
-    if is_news and pull.state == "open" and record.is_complete:
-        with suppress(CrewError):
-            if Remote(config, record, repo).merges_cleanly(pull.head, pull.base):
-                return msgspec.structs.replace(pull, conflict="unknown")
+    with suppress(CrewError):
+        if Remote(config, record, repo).merges_cleanly(pull.head, pull.base):
+            return msgspec.structs.replace(pull, conflict="unknown")
     return pull
 
 

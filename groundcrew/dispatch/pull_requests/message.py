@@ -50,8 +50,8 @@ def _told(event: Event, log: str, remote: str, branch: str) -> str:
     match event.subject:
         case Divergence(commits=commits):
             return (
-                f"In {repo}, someone has added {count(commits, 'commit')} to {branch} on {remote}, "
-                "so your delivery was not pushed. Take that work in, and drop none of it: "
+                f"In {repo}, {branch} on {remote} has {count(commits, 'commit')} that your "
+                "delivery lacks, so it was not pushed. Take that work in, and drop none of it: "
                 f"`git pull --no-rebase {remote} {branch}`."
             )
         case Conflict(base=base):

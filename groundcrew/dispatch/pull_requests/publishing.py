@@ -51,8 +51,9 @@ class Publisher:
         remote, clone = self._remote, self._remote.clone
         tip, replaced = remote.tip(remote.branch), earlier.commit
         if tip != delivered:
-            ours = [earlier.commit]
-            others = others_commits(clone, remote.branch, tip, delivered, ours) if tip else []
+            others = (
+                others_commits(clone, remote.branch, tip, delivered, earlier.commit) if tip else []
+            )
             if not (tip and others):
                 remote.push(delivered, lease=tip)
                 replaced = tip or replaced

@@ -61,7 +61,7 @@ def overview(
     if config.settings.forges:
         from groundcrew.status.gather import pull_requests
 
-        problems += pull_requests.add_to(views, config, snapshot)
+        pull_requests.add_to(views, problems, config, snapshot)
     problems += disagreements.in_state(snapshot)
     problems += disagreements.collisions(views)
 

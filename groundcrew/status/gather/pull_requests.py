@@ -17,15 +17,21 @@ from groundcrew.status.model import ForgeCheck, Problem, PullView, ReviewView, R
 _LIKE_A_PULL_REQUEST = re.compile(r"https?://\S+/(pulls?|merge_requests)/\d+")
 
 
-def add_to(runs: Sequence[RunView], config: Config, snapshot: Snapshot) -> list[Problem]:
+def add_to(
+    runs: Sequence[RunView], problems: list[Problem], config: Config, snapshot: Snapshot
+) -> None:
     by_task, known = {run.task_id: run for run in runs}, notes.load()
-    problems: list[Problem] = []
     failing: dict[str, list[str]] = {}
     for task in outlook.of(config, outlook.followed(snapshot), known, snapshot):
         if (run := by_task.get(task.record.task_id)) is None:
             continue
         run.pull_requests = [_view(task, repo) for repo in repos_of(task.record)]
         run.follow_up = _follow_up(task)
+        if task.follows_up or _is_at_a_follow_up(task):
+            # No person is needed for what a follow-up sees to.
+            problems[:] = [
+                p for p in problems if (p.kind, p.task_ids) != ("conflict", [run.task_id])
+            ]
         problems += (
             Problem(
                 kind="pull-request",
@@ -46,7 +52,6 @@ def add_to(runs: Sequence[RunView], config: Config, snapshot: Snapshot) -> list[
         problems.append(
             Problem(kind="forge", message=message, command=crew("doctor"), task_ids=tasks)
         )
-    return problems
 
 
 def _view(task: Outlook, repo: str) -> PullView:
@@ -84,6 +89,11 @@ def _add_sighting(view: PullView, sighting: Sighting, following: Following) -> N
             )
 
 
+def _is_at_a_follow_up(task: Outlook) -> bool:
+    following = task.record.following
+    return following is not None and following.rounds > 0 and not task.record.is_complete
+
+
 def _follow_up(task: Outlook) -> str | None:
     decision, rounds = task.decision, (task.record.following or Following()).rounds
     if task.follows_up:
@@ -92,7 +102,7 @@ def _follow_up(task: Outlook) -> str | None:
     if decision.settles_at:
         review = events.in_brief(decision.settling)
         return f"a follow-up waits until {clock.local(decision.settles_at)} for {review} to settle"
-    if rounds and not task.record.is_complete:
+    if _is_at_a_follow_up(task):
         return f"this run is a follow-up: {task.occasion}"
     return f"{rounds} of {MOST_ROUNDS} rounds used" if rounds else None
 
