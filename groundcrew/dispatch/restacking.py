@@ -18,7 +18,7 @@ from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.text import some_of
 from groundcrew.run import store
-from groundcrew.run.record import Base, Rebased, Record
+from groundcrew.run.record import MOST_FAILED_REBASES, Base, Rebased, Record
 from groundcrew.run.snapshot import take_snapshot
 from groundcrew.session import presence
 from groundcrew.workspace import delivery
@@ -142,9 +142,14 @@ def _note_as_moved(record: Record, moves: Mapping[str, Rebased]) -> None:
 
 
 def _send_back(config: Config, record: Record, stuck: _Stuck) -> None:
-    from groundcrew.dispatch import resuming
+    from groundcrew.dispatch import resuming, standings
 
     base, about = record.bases[stuck.repo], log.about(**record.log_fields)
+    found = standings.of(config, [record]).get(record.task_id, [])
+    if any(it.repo == stuck.repo and it.is_merged for it in found):
+        base.failed_rebases = MOST_FAILED_REBASES  # it was merged by hand, so nothing is to do
+        store.save(record)
+        return
     with Lock("admission"):
         wait = turns.waits(config, [record], take_snapshot())[record.slug]
         if wait and not base.failed_rebases:
@@ -153,7 +158,7 @@ def _send_back(config: Config, record: Record, stuck: _Stuck) -> None:
         record.note("not_rebased", stuck.why)
         store.save(record)
         said = f"{record.task_id} was not rebased: {stuck.why}"
-        if base.failed_rebases > 1:
+        if base.failed_rebases >= MOST_FAILED_REBASES:
             about.warn("rebase_given_up", f"{said}. Rebase it yourself, or tell its agent to.")
             return
         resuming.relaunch(config, record, None, fresh=False, message=stuck.request)

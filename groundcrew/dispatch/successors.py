@@ -32,8 +32,9 @@ def _in_light_of(parent: Record, child: Record) -> dict[str, Base]:
     for repo, base in child.bases.items():
         if base.branch != parent.branch:
             continue
-        if merged := (parent.merged or {}).get(repo):
-            bases[repo] = msgspec.structs.replace(base, merged=merged)
-        elif (rebased := parent.rebased.get(repo)) and rebased.new != base.commit:
-            bases[repo] = msgspec.structs.replace(base, moved_to=rebased.new)
+        merged, rebased = (parent.merged or {}).get(repo), parent.rebased.get(repo)
+        if merged and merged != base.merged:
+            bases[repo] = msgspec.structs.replace(base, merged=merged, failed_rebases=0)
+        elif rebased and not merged and rebased.new not in base.commits:
+            bases[repo] = msgspec.structs.replace(base, moved_to=rebased.new, failed_rebases=0)
     return bases

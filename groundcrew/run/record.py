@@ -20,6 +20,7 @@ _NEXT_STATES: dict[State, tuple[State, ...]] = {
 }
 _LAUNCH_EVENTS = ("launched", "resumed", "adopted")
 AGENT_ENDED = "agent_ended"
+MOST_FAILED_REBASES = 2
 
 
 class Artifact(Stored):
@@ -261,7 +262,7 @@ class Record(Stored, kw_only=True):
     def outdated_bases(self) -> dict[str, Base]:
         own = ((repo, base) for repo, base in self.bases.items() if repo in self.repos)
         moved = ((repo, base) for repo, base in own if base.merged or base.moved_to)
-        return {repo: base for repo, base in moved if base.failed_rebases < 2}
+        return {repo: base for repo, base in moved if base.failed_rebases < MOST_FAILED_REBASES}
 
     @property
     def is_due_a_rebase(self) -> bool:

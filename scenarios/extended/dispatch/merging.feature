@@ -107,8 +107,13 @@ Feature: Merging a delivery
       - commit: {repo: beta, message: beta work}
       - done
       """
-    And a file "${BASE}/beta/app.txt" with "half done"
+    And a file "${BASE}/beta/.git/refs/heads/main.lock" with "held"
     When I try to run crew with "merge one"
+    Then the output mentions "cannot move main of beta"
+    When I run "cd ${BASE}/alpha; git status -sb; cd ../beta; git status -sb; rm .git/refs/heads/main.lock"
+    Then the output is "## main...origin/main\n## main...origin/main"
+    When a file "${BASE}/beta/app.txt" with "half done"
+    And I try to run crew with "merge one"
     Then the output mentions "beta is dirty: app.txt"
     When the shell runs "touch poison && git add . && git commit -qm poison" in "${BASE}/beta"
     And I try to run crew with "merge one"
@@ -143,3 +148,47 @@ Feature: Merging a delivery
     And the orchestrator ticks
     And the orchestrator ticks
     Then the agent of "todo-txt:two" was launched 2 times
+
+  @MERGE-06 @long @core
+  Scenario: A whole chain follows, but a dirty worktree waits
+    Given a file "~/todo.txt" with "One repo:alpha id:one\nTwo @crew id:two after:one\nThree @crew id:three after:two"
+    And the orchestrator ticks
+    And the shell runs "touch one && git add . && git commit -qm one" in "${WORKSPACE:todo-txt:one}/alpha"
+    And I run crew with "done --task one"
+    And the orchestrator ticks
+    And the shell runs "touch two && git add . && git commit -qm two" in "${WORKSPACE:todo-txt:two}/alpha"
+    And I run crew with "done --task two"
+    And the orchestrator ticks
+    And the shell runs "touch three && git add . && git commit -qm three" in "${WORKSPACE:todo-txt:three}/alpha"
+    And I run crew with "done --task three"
+    And the shell runs "echo mine > app.txt && git commit -qam mine" in "${BASE}/alpha"
+    And a file "${WORKSPACE:todo-txt:two}/alpha/draft" with "half done"
+    When I run crew with "merge one"
+    Then the output mentions "todo-txt:two is not rebased yet" and "alpha/draft"
+    When the shell runs "rm ${WORKSPACE:todo-txt:two}/alpha/draft"
+    And the orchestrator ticks
+    And I run "cd ${WORKSPACE:todo-txt:three}/alpha; git status -s; git log -4 --format=%s"
+    Then the output is "three\ntwo\none\nmine"
+    When I run crew with "merge two three"
+    Then the output does not mention "attic"
+    When I run "git -C ${BASE}/alpha log -4 --format=%s"
+    Then the output is "three\ntwo\none\nmine"
+
+  @MERGE-07 @long @core
+  Scenario: A source that cannot be told hears of it at a later tick
+    Given a file "~/todo.txt" with "One repo:alpha id:one"
+    And the orchestrator ticks
+    And the agent of "todo-txt:one" does:
+      """yaml
+      - commit: {repo: alpha, message: the work}
+      - done
+      """
+    When the shell runs "mv ~/todo.txt ~/aside && mkdir ~/todo.txt"
+    And I run crew with "merge one"
+    Then the output mentions "each tick will try again"
+    And nothing is left of "todo-txt:one"
+    When the shell runs "rmdir ~/todo.txt && mv ~/aside ~/todo.txt"
+    And the orchestrator ticks
+    And I run "grep -c '^x ' ~/todo.txt"
+    Then the output is "1"
+    And the agent of "todo-txt:one" was launched 1 time
