@@ -192,3 +192,21 @@ Feature: Merging a delivery
     And I run "grep -c '^x ' ~/todo.txt"
     Then the output is "1"
     And the agent of "todo-txt:one" was launched 1 time
+
+  @MERGE-08 @long @core
+  Scenario: From the dashboard
+    Given a file "~/todo.txt" with "One repo:alpha id:one"
+    And the orchestrator ticks
+    And the agent of "todo-txt:one" does:
+      """yaml
+      - commit: {repo: alpha, message: the work}
+      - done
+      """
+    When I open the dashboard
+    Then the terminal shows "delivered"
+    When I press "m"
+    Then the terminal shows "y/n"
+    When I press "y"
+    Then nothing is left of "todo-txt:one"
+    When I run "git -C ${BASE}/alpha log -1 --format=%s"
+    Then the output is "the work"
