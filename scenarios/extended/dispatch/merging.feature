@@ -207,6 +207,7 @@ Feature: Merging a delivery
     When I press "m"
     Then the terminal shows "y/n"
     When I press "y"
-    Then nothing is left of "todo-txt:one"
+    Then the terminal shows "There are no tasks"
+    And nothing is left of "todo-txt:one"
     When I run "git -C ${BASE}/alpha log -1 --format=%s"
     Then the output is "the work"
