@@ -6,7 +6,7 @@ TEST_PROGRAMS := git git-lfs git-crypt gh tmux bwrap ssh sshd gpg openssl curl n
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
 	test-night test-definitions test-damage test-standing test-projects test-aruba test-model test-machines \
-	test-merge test-pulls bench docs
+	test-merge test-pulls test-forge bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -23,7 +23,7 @@ lint: .venv/installed-dev ## Only the checks that run nothing
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/crewspec lint scenarios examples
+	$(BIN)/crewspec lint scenarios examples tests/forge
 	$(BIN)/crewspec steps --check docs/steps.md
 
 test-agents: .venv/installed-dev test-programs ## The real agent CLIs, with a stand-in model
@@ -48,6 +48,10 @@ test-pulls: .venv/installed-dev test-programs ## All that can become of a pull r
 
 test-git: .venv/installed-dev test-programs ## Compare git in the sandbox with a plain clone
 	scripts/test-git
+
+test-forge: .venv/installed-dev ## From push to merge, on a real Gitea and GitHub's stand-in
+	@scripts/need git tmux bwrap
+	scripts/test-forge
 
 test-projects: .venv/installed-dev ## Take real projects through confined tasks; ONLY=WORD picks some
 	scripts/test-projects $(ONLY)
