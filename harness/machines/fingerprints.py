@@ -49,18 +49,24 @@ def of_crewspec() -> str:
     return of_texts(path for path in files if path.suffix in (".py", ".feature"))
 
 
-def git(folder: Path, *arguments: str) -> str:
+def git(folder: Path, *arguments: str, text: str = "") -> str:
     """What it prints; nothing where there is no git or no repository."""
     try:
-        done = subprocess.run(["git", *arguments], cwd=folder, capture_output=True)
+        done = subprocess.run(
+            ["git", *arguments], cwd=folder, input=os.fsencode(text), capture_output=True
+        )
     except OSError:
         return ""
     return "" if done.returncode else os.fsdecode(done.stdout)
 
 
+def commit_in(folder: Path) -> str:
+    return git(folder, "rev-parse", "HEAD").strip()
+
+
 def of_checkout(folder: Path) -> tuple[str, str]:
     """Its commit, and a digest of the changes to the files that git tracks."""
-    commit = git(folder, "rev-parse", "HEAD").strip()
+    commit = commit_in(folder)
     changes = commit and git(folder, "diff-index", "--patch", "--full-index", "HEAD")
     return commit, changes and of_data(changes)
 

@@ -25,14 +25,13 @@ class Part(NamedTuple):
         return self.run.started + self.run.seconds
 
 
-def fit(parts: Sequence[Part], build: str) -> tuple[list[Part], list[str]]:
-    """Those to merge, in order, and all that is wrong. `build` is the one that is asked for."""
+def fit(parts: Sequence[Part], build: str, commit: str = "") -> tuple[list[Part], list[str]]:
+    """Those to merge, in order, and all that is wrong. `build` and `commit` are the merge's own."""
     problems = []
     asked = []
     for part in parts:
-        if build and part.shard.build != build:
-            made_by = f"build {part.shard.build}" if part.shard.build else "no named build"
-            problems.append(f"{part} is stale: it is of {made_by}, and this is build {build}.")
+        if reason := _outdated(part.shard, build, commit):
+            problems.append(f"{part} is stale: {reason}.")
         else:
             asked.append(part)
     if not asked:
@@ -52,6 +51,16 @@ def fit(parts: Sequence[Part], build: str) -> tuple[list[Part], list[str]]:
         kept.append(max(copies, key=lambda copy: (copy.run.failed, copy.run.started)))
     problems += [*_missing(kept, model), *_stale(kept), *_cut_short(kept)]
     return kept, problems or list(_miscounted(kept))
+
+
+def _outdated(shard: Shard, build: str, commit: str) -> str | None:
+    """Shards that agree with each other may all be left over from an earlier run."""
+    if build and shard.build != build:
+        made_by = f"build {shard.build}" if shard.build else "no named build"
+        return f"it is of {made_by}, and this is build {build}"
+    if not shard.build and commit and shard.commit not in ("", commit):
+        return f"it ran on commit {shard.commit[:10]}, and this checkout has {commit[:10]}"
+    return None
 
 
 def _most_usual(parts: Sequence[Part]) -> Part:

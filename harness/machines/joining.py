@@ -1,24 +1,28 @@
 """Making one run's results, junit.xml and transcripts of those of its shards."""
 
 import json
+import re
 import time
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 import msgspec
 
 from ..conversation.saved import FOLDER, folder_name
 from ..masking import MASK, Secrets
-from ..report import folder
+from ..report import folder, messages
 from ..report.results import FORMAT, VERSION, Results, Status
 from .fitting import Part
 
 COUNTS = ("errors", "failures", "skipped", "tests")
+#: Without these, a shard's command selects the whole run.
+OWN_OPTIONS = re.compile(r" (--shard|--report-dir)[ =]('[^']*'|\S+)")
 
 
-def results_of(parts: Sequence[Part], problems: list[str], command: str) -> Results:
+def results_of(parts: Sequence[Part], problems: list[str]) -> Results:
     runs = [part.run for part in parts]
     started = min((run.started for run in runs), default=time.time())
     other_tests: Counter[Status] = Counter()
@@ -33,7 +37,7 @@ def results_of(parts: Sequence[Part], problems: list[str], command: str) -> Resu
         platform=", ".join(dict.fromkeys(run.platform for run in runs)),
         started=started,
         seconds=round(max((part.ended for part in parts), default=started) - started, 3),
-        command=command,
+        command=OWN_OPTIONS.sub("", runs[0].command) if runs else "",
         options=parts[0].run.options if parts else "",
         tested=list(dict.fromkeys(subject for run in runs for subject in run.tested)),
         scenarios=sorted(scenarios, key=lambda s: (s.path, s.own_line, s.label)),
@@ -52,6 +56,12 @@ def _sources_of(runs: list[Results]) -> dict[str, str]:
         for path, text in run.sources.items():
             texts.setdefault(path, []).append(text)
     return {path: max(texts[path], key=lambda text: text.count(MASK)) for path in sorted(texts)}
+
+
+def documents_of(parts: Sequence[Part]) -> dict[str, Any]:
+    """Parsing the features again would be half of a merge. One shard's have no ID twice."""
+    fullest = max(parts, key=lambda part: len(part.run.sources), default=None)
+    return messages.documents_in(fullest.folder / folder.MESSAGES) if fullest else {}
 
 
 def junit_of(parts: Sequence[Part]) -> tuple[ElementTree.Element, list[str]]:

@@ -2,7 +2,6 @@
 
 import argparse
 import datetime
-import shlex
 from pathlib import Path
 
 import msgspec
@@ -74,12 +73,10 @@ def _read(folders: list[Path]) -> tuple[list[Part], list[str]]:
     return parts, problems
 
 
-def _write(
-    place: Path, parts: list[Part], problems: list[str], command: str, secrets: Secrets
-) -> Results:
+def _write(place: Path, parts: list[Part], problems: list[str], secrets: Secrets) -> Results:
     """Each shard has masked its own secrets. Those that are known here are masked as well."""
     cases, unreadable = joining.junit_of(parts)
-    run = joining.results_of(parts, problems + unreadable, command)
+    run = joining.results_of(parts, problems + unreadable)
     try:
         joining.copy_transcripts(parts, place, run.started, secrets)
     except (ValueError, RecursionError) as error:
@@ -88,7 +85,7 @@ def _write(
     began = datetime.datetime.fromtimestamp(run.started).astimezone()
     cases[0].attrib |= {"time": f"{run.seconds:.3f}", "timestamp": began.isoformat()}
     junit.write(place / folder.JUNIT, cases, list(map(harmless, run.problems)), secrets)
-    folder.write(place, run)
+    folder.write(place, run, joining.documents_of(parts))
     return run
 
 
@@ -109,18 +106,18 @@ def _show(run: Results, parts: list[Part], out: TerminalWriter) -> None:
     out.sep("=", f"{verdict}: {tally or 'no tests'}", red=run.failed, green=not run.failed)
 
 
-def _merge(args: argparse.Namespace, command: str) -> int:
+def _merge(args: argparse.Namespace) -> int:
     place, record = args.report_dir.expanduser(), args.durations_file.expanduser()
     found = [(given, _folders_in(given, place)) for given in args.folders]
     folder.prepare(place)
     secrets = Secrets()
-    _write(place, [], [MERGING], "", secrets)  # so that an earlier verdict never stands for this
+    _write(place, [], [MERGING], secrets)  # so that an earlier verdict never stands for this
     note_settings(secrets, [Path.cwd()])
     given_parts, problems = _read([each for _, folders in found for each in folders])
     problems += [f"{given} holds no shard's reports." for given, folders in found if not folders]
     build = fingerprints.build_id() if args.build_id is None else args.build_id
-    parts, misfits = fit(given_parts, build)
-    run = _write(place, parts, problems + misfits, command, secrets)
+    parts, misfits = fit(given_parts, build, fingerprints.commit_in(Path.cwd()))
+    run = _write(place, parts, problems + misfits, secrets)
     for part in parts:
         plain = secrets.masked(msgspec.to_builtins(part.shard.tests))
         part.shard.tests = msgspec.convert(plain, list[results.ShardTest])
@@ -138,6 +135,6 @@ def main(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     try:
         with folder.no_collecting():
-            return _merge(args, shlex.join(["crewspec", "merge", *argv]))
+            return _merge(args)
     except (folder.Unusable, NotResults, BadSettings, durations.BadRecord, OSError) as error:
         parser.exit(UNUSABLE_INPUT, f"{parser.prog}: {error}\n")

@@ -3,6 +3,7 @@
 xdist would run whatever it found there. Here a copy has to be the same as this one first.
 """
 
+import json
 import os
 import re
 from collections.abc import Generator
@@ -15,8 +16,9 @@ import pytest
 
 from ..gherkin.features import NEVER_SEARCHED
 from ..gherkin.places import short
+from ..report.folder import IGNORED
 from ..workers import is_remote
-from . import fingerprints
+from . import copies, fingerprints
 
 _FOUND = "crewspec_found"
 #: Options that need this machine's disk or terminal, and why.
@@ -28,17 +30,18 @@ LOCAL_OPTIONS = {
     "newfirst": "--nf reads the last run's tests on this machine",
     "stepwise": "--sw reads the last run's failure on this machine",
 }
-#: Without one of these, fewer tests might run, or other ones. Any other file would be missed.
-SUITE_FILES = (".feature", ".py", "crewspec.yaml", "pytest.ini", "pytest.toml", "pyproject.toml")
+#: Folders that each machine fills for itself.
+MADE = (*NEVER_SEARCHED, "__pycache__")
 MOST_NAMED = 5
+#: Runs on the worker. As JSON, since a channel takes no file name that is not UTF-8.
 SURVEY = """
-import os
-from crewspec.machines import fingerprints
-folder, options, names = channel.receive()
+import json, os
+from crewspec.machines import copies, fingerprints
+folder, options, names, made = json.loads(channel.receive())
 os.chdir(folder)
 os.environ["PYTEST_ADDOPTS"] = options
-digests = [fingerprints.of_file(os.fsdecode(name)) for name in names]
-channel.send((os.getcwd(), fingerprints.of_crewspec(), digests))
+files = copies.survey(names, made) if names else {}
+channel.send(json.dumps([os.getcwd(), fingerprints.of_crewspec(), files]))
 """
 
 
@@ -117,15 +120,19 @@ class RemoteWorkers:
         self._reached = min(self._reached + 1, len(self._specs))
 
     def pytest_configure_node(self, node: Any) -> None:
-        if not is_remote(str(node.gateway.spec)):
-            return
-        name = _name_of(node.gateway.spec)
-        files = {} if self._copy else self._files
+        if is_remote(str(node.gateway.spec)):
+            self._enter_and_check(node.gateway)
+            if self._config.args_source != pytest.Config.ArgsSource.ARGS:
+                node.workerinput[_FOUND] = _paths_of(self._config)
+
+    def _enter_and_check(self, gateway: Any) -> None:
+        name = _name_of(gateway.spec)
+        ours = {} if self._copy else self._files
         options = fingerprints.portable(os.environ.get("PYTEST_ADDOPTS", ""), self._folder)
         try:
-            channel = node.gateway.remote_exec(SURVEY)
-            channel.send((self._copy or ".", options, list(map(os.fsencode, files))))
-            folder, crewspec, digests = channel.receive()
+            channel = gateway.remote_exec(SURVEY)
+            channel.send(json.dumps([self._copy or ".", options, list(ours), MADE]))
+            folder, crewspec, theirs = json.loads(channel.receive())
             channel.waitclose()
         except (execnet.RemoteError, OSError) as error:
             raise pytest.UsageError(
@@ -135,19 +142,19 @@ class RemoteWorkers:
         if crewspec != self._crewspec:
             problem = f"the worker {name} has another version of crewspec"
             raise pytest.UsageError(f"{problem}; install the same wheel or commit on both machines")
-        odd = [
-            path
-            for (path, ours), theirs in zip(files.items(), digests, strict=True)
-            if theirs != ours and (theirs or path.endswith(SUITE_FILES))
-        ]
-        if odd:
+        odd = copies.differences(self._folder, ours, theirs)
+        if odd := [path for path in odd if not self._is_written_by_a_run(path)]:
             raise pytest.UsageError(
-                f"the worker {name} would test something else: in {folder} it lacks or has "
-                f"another {_some(odd)}; copy the project there, and name the copy with "
-                "//chdir=FOLDER"
+                f"the worker {name} would test something else, since its {folder} differs in "
+                f"{_some(odd)}; copy the project there, and name the copy with //chdir=FOLDER"
             )
-        if self._config.args_source != pytest.Config.ArgsSource.ARGS:
-            node.workerinput[_FOUND] = _paths_of(self._config)
+
+    def _is_written_by_a_run(self, name: str) -> bool:
+        reports, record = map(self._config.getoption, ("report_dir", "durations_file"))
+        path = self._folder / name
+        return path == self._folder / record or (
+            path.parent == self._folder / reports and path.name in IGNORED
+        )
 
     def pytest_testnodedown(self, node: Any, error: object) -> None:
         """xdist would print a traceback, and start it again and again."""
@@ -160,29 +167,9 @@ class RemoteWorkers:
         return fingerprints.of_crewspec()
 
     @cached_property
-    def _files(self) -> dict[str, str]:
-        """The project's, without what is built from them or written by a run."""
-        listing = fingerprints.git(self._folder, "ls-files", "-zco", "--exclude-standard", ":/")
-        names = listing.split("\0") if listing else _walk(self._folder)
-        written = [
-            self._folder / self._config.getoption(o) for o in ("report_dir", "durations_file")
-        ]
-        return {
-            name: digest
-            for name in names
-            if not any(map((self._folder / name).is_relative_to, written))
-            and (digest := fingerprints.of_file(self._folder / name))
-        }
-
-
-def _walk(top: Path) -> list[str]:
-    found = []
-    for folder, folders, names in os.walk(top):
-        folders[:] = [
-            n for n in folders if n[0] != "." and n not in (*NEVER_SEARCHED, "__pycache__")
-        ]
-        found += [os.path.relpath(Path(folder, name), top) for name in names]
-    return sorted(found)
+    def _files(self) -> copies.Files:
+        names = copies.names_in(self._folder, MADE)
+        return {name: fingerprints.of_file(self._folder / name) for name in names}
 
 
 def _paths_of(config: pytest.Config) -> list[str]:

@@ -4,12 +4,16 @@ They are plain data here, since the library's classes take longer than a small s
 The tests hold them to Cucumber's schema.
 """
 
+import contextlib
+import json
 import platform
 from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import version
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from ..masking import MASK
 from ..world.files import Json
 from . import results
 from .cucumber import NANOSECONDS, error_of, verdict_outside_steps
@@ -36,6 +40,18 @@ class _Outcome(NamedTuple):
 
 def dumps(run: Results, pickles: Pickles) -> str:
     return "".join(results.dumps({kind: body}) + "\n" for kind, body in _messages(run, pickles))
+
+
+def documents_in(path: Path) -> dict[str, Any]:
+    """By text, those of a stream that were parsed for its run. A damaged one gives fewer."""
+    found: dict[str, Any] = {}
+    with contextlib.suppress(OSError, ValueError, LookupError), path.open("rb") as stream:
+        next(stream, None)  # the meta
+        while source := json.loads(stream.readline()).get("source"):
+            document = json.loads(stream.readline())["gherkinDocument"]
+            if MASK not in source["data"]:  # which was parsed for the report, with its IDs
+                found.setdefault(source["data"], document)
+    return found
 
 
 def _messages(run: Results, pickles: Pickles) -> Iterator[Message]:

@@ -96,3 +96,8 @@ def test_shards_that_agree_are_all_stale_in_another_build():
     kept, problems = fit(three(build="7"), "8")
     assert (kept, len(problems)) == ([], 3)
     assert problems[0] == "s1 (shard 1/3) is stale: it is of build 7, and this is build 8."
+
+
+def test_only_a_named_build_can_be_merged_on_another_commit():
+    assert "and this checkout has decade" in fit(three(), "", commit="decade")[1][0]
+    assert not fit(three(build="7"), "", commit="decade")[1]

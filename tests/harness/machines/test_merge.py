@@ -1,6 +1,7 @@
 """Real shards, from two folders and by both commands, and the one report that is made of them."""
 
 import json
+import re
 import shutil
 import sys
 from xml.etree import ElementTree
@@ -82,6 +83,9 @@ def test_every_test_is_in_every_report_once(project, gathered, merged):
     assert (run["otherTests"], run["leftOut"]) == ({"passed": 1}, 1)
     assert "6 of 6 scenarios passed<" in (reports / "index.html").read_text()
     assert (reports / "cucumber.ndjson").read_text().count('{"testCaseFinished"') == 6
+    ids = re.findall(r'"id":"([^"]+)"', (reports / "cucumber.ndjson").read_text())
+    assert len(ids) == len(set(ids))
+    assert run["command"] == "crewspec run features -m 'not unwanted'"
     [suite] = ElementTree.parse(reports / "junit.xml").getroot()
     assert len({case.get("name") for case in suite}) == int(suite.get("tests")) == 7
     assert compare.main(["shards/2", "reports"]) == 0

@@ -54,7 +54,7 @@ def test_a_copy_that_is_out_of_date_is_refused(project, remote):
     project.write("notes.txt", "")
     done = project.crewspec("run", "--tx", remote.spec())
     assert done.returncode == 4
-    assert "lacks or has another bin/greet, features/new.feature; copy the" in done.stdout
+    assert "differs in bin/greet, features/new.feature; copy the" in done.stdout
     assert 'errors="1"' in (project.path / "reports/junit.xml").read_text()
 
 
@@ -97,6 +97,27 @@ def test_a_machine_that_goes_away_fails_the_run(project, remote):
 
 
 @pytest.mark.long
+def test_git_says_which_files_have_to_be_alike(project, remote):
+    (project.path / "crewspec.yaml").unlink()
+    project.write("features/crewspec.yaml", "programs: {greet: ../bin/greet}")
+    project.write(".gitignore", "*.o")
+    project.write("deep/a.feature", 'Feature: A\nScenario: B\nWhen I run "true"\nThen it succeeds')
+    deleted = project.write("library.sh", "")
+    project.command("sh", "-c", "git init && git add .")
+    remote.copy()
+    for name in ("built.o", "features/__pycache__/a.pyc"):
+        project.write(name, "here")
+        (remote.path / name).parent.mkdir(exist_ok=True)
+        (remote.path / name).write_text("there")
+    (remote.path / "more.o").touch()
+    assert "6 passed" in project.crewspec("run", "--tx", remote.spec()).stdout
+    shutil.rmtree(remote.path / ".git")  # without which deep/ is not searched
+    assert "machines finds deep/a.feature" in project.crewspec("run", "--tx", remote.spec()).stdout
+    project.command("git", "rm", "-f", deleted)
+    assert "differs in library.sh;" in project.crewspec("run", "--tx", remote.spec()).stdout
+
+
+@pytest.mark.long
 def test_the_catalog_judges_the_crew_over_there(project, remote):
     (project.path / "crewspec.yaml").unlink()
     remote.copy()
@@ -126,9 +147,9 @@ def test_a_pass_here_does_not_hide_a_failure_there(project, remote):
         (lambda remote: remote.keys.unlink(), "check that ssh logs in with no password"),
         (lambda remote: remote.start_with("-S"), "lacks this version of crewspec"),
         (lambda remote: remote.change_crewspec(), "has another version of crewspec"),
-        (lambda remote: shutil.rmtree(remote.path), "lacks or has another crewspec.yaml"),
+        (lambda remote: shutil.rmtree(remote.path), "differs in crewspec.yaml"),
         (lambda remote: (remote.path / "bin/greet").unlink(), "no executable './bin/greet'"),
-        (lambda remote: (remote.path / "old.feature").touch(), "machines finds old.feature"),
+        (lambda remote: (remote.path / "old.feature").touch(), "differs in old.feature"),
     ],
 )
 def test_a_worker_that_cannot_do_the_job_is_named(project, remote, spoil, words):
