@@ -34,7 +34,13 @@ def _parser() -> argparse.ArgumentParser:
     add("--report-dir", type=Path, default="reports", metavar="FOLDER", help="default: reports")
     add("--build-id", metavar="ID", help="that of the shards (default: this CI run's, if any)")
     add("--record-durations", action="store_true", help="save how long each test took")
-    add("--durations-file", type=Path, default=DURATIONS_FILE, metavar="FILE", help="%(default)s")
+    add(
+        "--durations-file",
+        type=Path,
+        default=DURATIONS_FILE,
+        metavar="FILE",
+        help="default: %(default)s",
+    )
     return parser
 
 

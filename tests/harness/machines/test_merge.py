@@ -7,7 +7,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from crewspec.report import compare
+from crewspec.report import compare, messages
 
 SLOW = "features/greetings.feature::Slow"
 SECRET = "hunter2-hunter2"
@@ -89,6 +89,11 @@ def test_every_test_is_in_every_report_once(project, gathered, merged):
     [suite] = ElementTree.parse(reports / "junit.xml").getroot()
     assert len({case.get("name") for case in suite}) == int(suite.get("tests")) == 7
     assert compare.main(["shards/2", "reports"]) == 0
+
+
+def test_a_feature_is_parsed_again_only_if_it_was_masked(shards):
+    found = [messages.documents_in(file) for file in shards.glob("*/cucumber.ndjson")]
+    assert {each["feature"]["name"] for texts in found for each in texts.values()} == {"Greetings"}
 
 
 def test_a_missing_shard_is_named_in_place_of_the_last_green_report(project, gathered, merged):
