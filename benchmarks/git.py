@@ -12,6 +12,8 @@ from benchmarks.world import OBEDIENT_AGENT, World, wait_until
 
 # With its two trees, each commit adds 11 objects.
 COMMITS, FILES_IN_EACH = 5000, 8
+# No sandbox has it, so only the supervisor can make the confined fetch.
+LOGIN = "Bearer benchmark"
 
 
 def large_fetch(bench: Bench) -> None:
@@ -54,6 +56,7 @@ def _fetch_both_ways(world: World, address: str) -> tuple[float, float]:
         world.run(
             "git", "-C", clone, "config", "remote.large.fetch", "main:refs/remotes/large/main"
         )
+        world.run("git", "-C", clone, "config", "http.extraHeader", f"Authorization: {LOGIN}")
     world.save()
     world.crew("start", "bench:T-1")
     wait_until((world.workspaces / "bench-t-1/up").exists)
@@ -92,6 +95,9 @@ def _serving(folder: Path) -> ThreadingHTTPServer:
             self._answer("result", self.rfile.read(int(self.headers["Content-Length"])))
 
         def _answer(self, kind: str, request: bytes, *options: str) -> None:
+            if self.headers["Authorization"] != LOGIN:
+                self.send_error(403)
+                return
             self.send_response(200)
             self.send_header("Content-Type", f"application/x-git-upload-pack-{kind}")
             self.end_headers()

@@ -38,6 +38,7 @@ def shell(config: Config, found: Record, words: list[str], tell: Callable[[str],
             visit = stack.enter_context(visiting(provisioning.launch_of(config, record), script))
             if not words:
                 tell(f"This is the sandbox of {record.task_id}. `exit` leaves it.")
+                tell("Git here may push only what the task's agent may.")
             program = Foreground(visit.argv, visit.environment, [visit.guest.lock])
             visit.guest.note_supervisor(program.pid)
         status = program.wait()

@@ -26,6 +26,7 @@ _SECRET_VALUE = re.compile(
     r"|\bsshpass +-p|\bcurl\b.* (-u|--user) *[\"']?[^\s:]+:[^\s$]"
     r"|\b(gh[pousr]_|github_pat_|glpat-)[\w-]{16}"
 )
+_TO_SSH = re.compile(r"url\.(ssh://|[^/:]+:(?!//|:)).*\.insteadof")
 _FILES_OF_LOGINS = ("cookiefile", "sslkey", "proxysslkey")
 
 
@@ -43,6 +44,11 @@ def files_named(settings: Iterable[tuple[str, str]]) -> Iterator[str]:
         elif _SECRET_KEY.fullmatch(key) and value.startswith("store "):
             with suppress(ValueError):
                 yield os.path.expanduser(shlex.split(value)[-1].removeprefix("--file="))
+
+
+def turns_web_to_ssh(key: str, value: str) -> bool:
+    """Such as `url.git@github.com:.insteadOf = https://github.com/`."""
+    return bool(_TO_SSH.fullmatch(key)) and value.startswith(("https://", "http://"))
 
 
 def _is_secret(key: str, value: str) -> bool:

@@ -150,6 +150,24 @@ def test_only_submodules_that_the_user_has_are_reached(task):
     """)
 
 
+@pytest.mark.parametrize("task", ["SSH"], indirect=True)
+def test_a_user_who_turns_https_into_ssh(task):
+    world, remotes = task.world, task.remote.parent
+    task.sh(f"git clone -q --bare {task.remote} {remotes}/other.git")
+    task.sh(f"git config --global url.forge:{remotes}/.insteadOf https://forge.invalid/")
+    task.sh("git remote set-url origin https://forge.invalid/alpha.git")
+    # The key is in no usual place, so only this command finds it.
+    task.sh("mv ~/.ssh/id_ed25519 ~/key; git config core.sshCommand 'ssh -i ~/key'")
+    del world.env["SSH_AUTH_SOCK"]
+    task.start()
+    task.inside("""
+        git pull origin main; save one; git push origin HEAD
+        refused 'default branch' git push origin HEAD:main
+        git ls-remote --get-url https://forge.invalid/other.git | grep ^https
+    """)
+    assert f"{BRANCH} one" in task.refs()
+
+
 @pytest.mark.parametrize("task", ["folder"], indirect=True)
 def test_large_files(task):
     task.sh("git lfs install; git lfs track '*.bin'; save a.bin; git push -q")

@@ -23,6 +23,8 @@ class PolicyBuilder:
         self.git_settings: list[tuple[str, str]] = []
         self.shows_git_logins = False
         self.sockets: list[str] = []
+        # Whether git there holds a login of the user's.
+        self.has_login = False
         self.layers: list[str] = []
         # Further links for the private home: their targets, by their paths in it.
         self.home_links: dict[str, str] = {}

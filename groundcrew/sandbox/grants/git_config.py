@@ -61,6 +61,8 @@ def cover(builder: "PolicyBuilder") -> None:
     builder.kit.mkdir(mode=0o700, parents=True, exist_ok=True)
     for file, copy in copies.items():
         settings = logins.left_out(found[file])
+        if not builder.has_login:  # over ssh, even a public repo takes a key
+            settings = [setting for setting in settings if not logins.turns_web_to_ssh(*setting)]
         if runner.HAS_NAMESPACES:
             builder.grants.append(Grant(os.path.realpath(file), "read", source=str(copy)))
         else:

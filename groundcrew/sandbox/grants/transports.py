@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from groundcrew import git
-from groundcrew.foundation import process
+from groundcrew.foundation import files, process
 from groundcrew.sandbox import inside
 from groundcrew.sandbox.grants.builder import PolicyBuilder
 from groundcrew.sandbox.policy import hide, read
@@ -28,6 +28,7 @@ UserKnownHostsFile "{folder}/known_hosts"
 
 def equip(builder: PolicyBuilder, passed: Sequence[str]) -> None:
     """With a login that is `passed`, git goes to that kind of remote by itself."""
+    builder.has_login = "https" in passed or "ssh-agent" in passed
     if "https" not in passed:
         _http(builder)
     _ssh(builder, has_agent="ssh-agent" in passed)
@@ -42,7 +43,7 @@ def _http(builder: PolicyBuilder) -> None:
     """Git looks among its own programs first, so it is given a copy of that folder."""
     real, ours = git.programs_folder(), builder.kit / "git-core"
     ours.mkdir()
-    for name in os.listdir(real):
+    for name in files.names_in(real):
         if name in _HTTP_HELPERS:
             helper = shlex.join([*_as("http"), str(real / name)])
             builder.add_file(f"{ours.name}/{name}", f'#!/bin/sh\nexec {helper} "$@"\n', 0o700)

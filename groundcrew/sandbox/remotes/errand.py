@@ -24,7 +24,7 @@ _MAX_ERROR_BYTES = 16_000
 # These say how the clone lies on its disk, or have had their say in the remote's URL.
 _NOT_FOR_A_STAND_IN = re.compile(
     r"core\.(bare|worktree|repositoryformatversion)$|(extensions|include|includeif|url)\."
-    r"|(remote|remotes|branch|submodule|fetch)\.|lfs\.(storage|fetch|skipdownloaderrors)"
+    r"|(remote|remotes|branch|submodule)\.|lfs\.(storage|fetch|skipdownloaderrors)"
 )
 _OF_THE_REMOTE = ("proxy", "proxyauthmethod", "lfsurl", "lfspushurl")
 

@@ -12,7 +12,7 @@ import msgspec
 from groundcrew import git
 from groundcrew.config.model import GitSettings
 from groundcrew.foundation.recent import Recent
-from groundcrew.git import layout
+from groundcrew.git import layout, logins
 from groundcrew.git.private import PrivateRepo
 from groundcrew.sandbox import inside
 from groundcrew.sandbox.remotes import folders, urls
@@ -31,6 +31,8 @@ class Listed(msgspec.Struct, frozen=True):
     name: str
     url: str
     service: str
+    # What it is before `insteadOf` turns it to ssh, which the agent's git does not do.
+    web_urls: list[str]
 
 
 class Remote(msgspec.Struct, frozen=True):
@@ -72,7 +74,7 @@ def find(repos: Sequence[tuple[PrivateRepo, GitSettings]], wanted: Place) -> lis
             Remote(private, settings, it.name, it.url, it.service, place)
             for private, settings in repos
             for it in listing(private, settings)
-            if (place := urls.parse(it.url)) and place.name == wanted.name
+            if (place := urls.parse(it.url)) and wanted.name in _names_of(it)
         ]
 
     found = among(lambda private, _: remotes_of(private))
@@ -137,5 +139,19 @@ def _submodule_urls(private: PrivateRepo, settings: GitSettings) -> Iterator[str
 
 
 def _listed(clone: git.Git) -> list[Listed]:
-    lines = _LISTED.findall(clone.run("remote", "-v"))
-    return [Listed(name, url, PUSH if way == "push" else FETCH) for name, url, way in lines]
+    config = git.clone_config(clone.cwd)
+    settings = clone.config() if any(key.endswith(".insteadof") for key in config) else []
+    rules = [
+        (key.removeprefix("url.").removesuffix(".insteadof"), web)
+        for key, web in settings
+        if logins.turns_web_to_ssh(key, web)
+    ]
+    found = []
+    for name, url, way in _LISTED.findall(clone.run("remote", "-v")):
+        web_urls = [web + url.removeprefix(ssh) for ssh, web in rules if url.startswith(ssh)]
+        found.append(Listed(name, url, PUSH if way == "push" else FETCH, web_urls))
+    return found
+
+
+def _names_of(listed: Listed) -> list[str]:
+    return [place.name for url in (listed.url, *listed.web_urls) if (place := urls.parse(url))]

@@ -26,6 +26,7 @@ from groundcrew.sandbox.supervisor.settings import SupervisorSettings
 
 if TYPE_CHECKING:
     from groundcrew.sandbox.git.keeper import Keeper
+    from groundcrew.sandbox.supervisor.remote_desk import RemoteDesk
 
 MAX_REQUESTS_AT_ONCE = 32
 _HANG_UP_SECONDS = 3
@@ -107,12 +108,17 @@ def _attend(
 ) -> "Keeper":
     """An agent needs none of this to start, so it is loaded while the agent does."""
     from groundcrew.sandbox.git.keeper import Keeper
-    from groundcrew.sandbox.supervisor.remote_desk import RemoteDesk
     from groundcrew.sandbox.supervisor.requests import Requests
 
     keeper = Keeper(folder.worktrees)
     keeper.start()
-    remotes = RemoteDesk(folder, keeper, network, denials, refusals, given.passed_logins)
+
+    def remotes() -> "RemoteDesk":
+        """Many agents never fetch or push."""
+        from groundcrew.sandbox.supervisor.remote_desk import RemoteDesk
+
+        return RemoteDesk(folder, keeper, network, denials, refusals, given.passed_logins)
+
     handlers: dict[socket.socket, listening.Handler] = {
         listener: Requests(given.task_id, keeper, remotes).serve
     }

@@ -2,14 +2,18 @@
 
 import os
 import socket
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from groundcrew import git
 from groundcrew.foundation import process
 from groundcrew.foundation.errors import CrewError
 from groundcrew.git import signing
 from groundcrew.sandbox.git.keeper import Keeper
-from groundcrew.sandbox.supervisor.remote_desk import RemoteDesk
+
+if TYPE_CHECKING:
+    from groundcrew.sandbox.supervisor.remote_desk import RemoteDesk
 
 # Makes `crew` refuse everything but the in-session commands and status of that task.
 ONLY_TASK = "GROUNDCREW_ONLY_TASK"
@@ -19,7 +23,7 @@ MAX_REQUEST_BYTES = 1 << 20
 
 
 class Requests:
-    def __init__(self, task_id: str, keeper: Keeper, remotes: RemoteDesk) -> None:
+    def __init__(self, task_id: str, keeper: Keeper, remotes: Callable[[], "RemoteDesk"]) -> None:
         self._task_id = task_id
         self._keeper = keeper
         self._remotes = remotes
@@ -52,7 +56,7 @@ class Requests:
             case ["sign", folder, payload]:
                 return self._sign(Path(folder), os.fsencode(payload))
             case ["remote", *words]:
-                return self._remotes.answer(words, streams, caller)
+                return self._remotes().answer(words, streams, caller)
         return _refusal("the supervisor does not know that request.")
 
     def _sign(self, folder: Path, payload: bytes) -> process.Finished:
