@@ -6,7 +6,7 @@ TEST_PROGRAMS := git git-lfs git-crypt gh tmux bwrap ssh sshd gpg openssl curl n
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
 	test-night test-definitions test-damage test-standing test-projects test-aruba test-model test-machines \
-	test-merge test-pulls test-forge bench docs
+	test-gh test-merge test-pulls test-forge bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -64,6 +64,9 @@ test-machines: .venv/installed-dev test-programs ## Shards and remote workers, w
 
 test-damage: .venv/installed-dev test-programs ## Damage every kind of state file in every way
 	ALL_DAMAGE=1 $(BIN)/pytest -n auto tests/crew/test_damaged_state.py
+
+test-gh: .venv/installed-dev test-programs ## Many commands of the real gh, as for github.com and Enterprise
+	ALL_OF_GH=1 $(BIN)/pytest -n auto tests/crew/sandbox/gh
 
 test-standing: .venv/installed-dev ## Judge hundreds of random merges, picks and reverts
 	STANDING_SEEDS=300 $(BIN)/pytest -n auto tests/crew/workspace/test_standing.py

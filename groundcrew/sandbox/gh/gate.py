@@ -13,7 +13,7 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.sandbox.gh import operations, rest
 from groundcrew.sandbox.gh.github import Answer, GitHub
 from groundcrew.sandbox.gh.scope import Refused, Scope
-from groundcrew.sandbox.gh.site import PUBLIC_HOST, Site
+from groundcrew.sandbox.gh.site import PUBLIC_HOST, Site, TaskRepo
 from groundcrew.sandbox.network import outbound
 from groundcrew.sandbox.network.hosts import Address
 from groundcrew.sandbox.supervisor.settings import GhLogin
@@ -53,11 +53,11 @@ class Gate:
     def __init__(
         self,
         login: GhLogin,
-        repos: Callable[[], Iterable[tuple[str, str]]],
+        repos: Callable[[], Iterable[TaskRepo]],
         admits: Callable[[Address], bool],
         note: Callable[[str, str], None],
     ) -> None:
-        """`repos` gives the host and name of each of the task's. `note` is told each refusal."""
+        """`note` is told each refusal."""
         self._sites = {Site(host): GitHub(Site(host), login.variables) for host in login.hosts}
         self._repos, self._admits, self._note = repos, admits, note
 
@@ -87,7 +87,7 @@ class Gate:
 
     def _pass_on(self, request: _Request, reply: Callable[..., None]) -> None:
         site = next((it for it in self._sites if it.is_api(request.host, request.target)), None)
-        own = [name for host, name in self._repos() if site and host == site.host]
+        own = [repo for repo in self._repos() if site and repo.host == site.host]
         if not (site and own):
             raise Refused(
                 f"it is for {request.host}, not for the GitHub API of this task's remotes"

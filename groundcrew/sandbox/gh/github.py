@@ -47,6 +47,7 @@ ASK_NODE = (
     ... on RepositoryNode { repository { ...repo } }
     ... on PullRequestReviewThread { repository { ...repo } }
     ... on Comment { body }
+    ... on PullRequest { headRefName headRepository { ...repo } }
   }
 }"""
 )
@@ -183,4 +184,5 @@ def _without_credentials(response: http.client.HTTPResponse) -> Iterator[bytes]:
         body += chunk
         if len(body) > MAX_ANSWER_BYTES:
             raise CrewError(f"the answer passes the limit of {MAX_ANSWER_BYTES:,} bytes")
-    return iter([_CREDENTIALS.sub(rb"\1", body)])
+    is_json = re.match(rb"\s*[{\[]", body)  # a diff must stay as it is
+    return iter([_CREDENTIALS.sub(rb"\1", body) if is_json else bytes(body)])

@@ -51,7 +51,7 @@ def check(name: str, arguments: inputs.Json, scope: Scope) -> inputs.Json:
         raise Refused("its input is not an object")
     keys = f"clientMutationId {mutation.target} {mutation.keys}"
     sent = inputs.checked(given, keys, is_comment=mutation.is_comment)
-    scope.may_change_node(given.get(mutation.target), mutation.kind)
+    scope.may_change_node(given.get(mutation.target), mutation.kind, base=given.get("baseRefName"))
     if (fork := given.get("headRepositoryId")) is not None:
         scope.may_change_node(fork, "Repository")
     return sent

@@ -22,12 +22,14 @@ _READABLE = re.compile(
     r"|/issues(/comments)?(/\d+(/(comments|labels|reactions))?)?"
 )
 _PLACE = "commit_id path position line side start_line start_side subject_type"
-# For each change, the keys that it may have. One whose path ends in comments or reviews is marked.
+_OF_COMMENTS = re.compile(r"/\w+(/\d+)?/(comments|reviews)")
+# For each change, the keys that it may have.
 _CHANGES = {
     r"POST /pulls": "title body head base draft maintainer_can_modify",
     r"PATCH /pulls/\d+": "title body base maintainer_can_modify",
     r"(POST|DELETE) /pulls/\d+/requested_reviewers": "reviewers team_reviewers",
     r"POST /issues/\d+/labels": "labels",
+    r"DELETE /issues/\d+/labels/[^/]+": "",
     r"(POST|DELETE) /issues/\d+/assignees": "assignees",
     r"POST /issues/\d+/comments": "body",
     r"POST /pulls/\d+/comments": f"body in_reply_to {_PLACE}",
@@ -43,19 +45,22 @@ def check(method: str, target: str, body: bytes, scope: Scope) -> tuple[str, byt
     path = _normalised(given)
     if method in ("GET", "HEAD"):
         parameters = parse_qsl(query, keep_blank_values=True)
-        _check_reading(path, parameters, scope)
+        for reading in dict.fromkeys([path, unquote(path)]):  # GitHub may take %2F for a slash
+            _check_reading(reading, parameters, scope)
         return path + (f"?{urlencode(parameters)}" if parameters else ""), b""
     # GitHub would take a query for more of the body.
     found = None if query else _IN_A_REPO.fullmatch(path)
     change = f"{method} {found['rest']}" if found else ""
     keys = next((keys for known, keys in _CHANGES.items() if re.fullmatch(known, change)), None)
-    if not found or not keys:
+    if not found or keys is None:
         raise Refused(WHAT_IS_ALLOWED)
     name = found["name"] or scope.name_of(found["number"])
     scope.may_change(name)
     _check_target(f"/repos/{name}", found["rest"], scope)
-    is_comment = "/comments" in change or "/reviews" in change
-    sent = inputs.checked(inputs.decode(body), keys, is_comment=is_comment)
+    is_comment = bool(_OF_COMMENTS.match(found["rest"]))
+    sent = inputs.checked(inputs.decode(body or b"{}"), keys, is_comment=is_comment)
+    if (base := sent.get("base")) is not None:
+        _check_base(name, found["rest"], base, scope)
     return path, msgspec.json.encode(sent)
 
 
@@ -78,6 +83,14 @@ def _check_reading(path: str, parameters: list[tuple[str, str]], scope: Scope) -
             scope.may_search(text)
     elif not _OF_NO_REPO.fullmatch(path):
         raise Refused("an agent may read only a repo's code, issues, pull requests and checks")
+
+
+def _check_base(name: str, rest: str, base: object, scope: Scope) -> None:
+    if rest == "/pulls":
+        scope.may_open(name, base)
+    else:
+        pull = scope.facts.resource(f"/repos/{name}{rest}") or {}
+        scope.may_change_node(pull.get("node_id"), "PullRequest", base=base)
 
 
 def _check_target(repo: str, rest: str, scope: Scope) -> None:

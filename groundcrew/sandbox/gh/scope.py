@@ -7,9 +7,11 @@ from typing import Any, Protocol
 import msgspec
 
 from groundcrew.sandbox.gh import mark
+from groundcrew.sandbox.gh.site import TaskRepo
 
 WHAT_IS_ALLOWED = "an agent may only read, and open, edit and comment on pull requests"
 _REPO_NAME = re.compile(r"[\w.-]+/[\w.-]+", re.ASCII)
+_BEFORE_A_BRANCH = re.compile(r"^(.*:)?(refs/)?(heads/)?")
 _PHRASE = re.compile(r'(?<![^\s:(-])"[^"\\]*"')
 # A word that starts with @ is short for `user:`.
 _WIDENING = re.compile(r"""["\\|]|(?<![^\s()])(@|(or|not)(?![^\s()]))|[-!]\s*\(""", re.IGNORECASE)
@@ -29,10 +31,12 @@ class Repo(msgspec.Struct, frozen=True, rename={"name": "nameWithOwner", "number
     visibility: str
 
 
-class Node(msgspec.Struct, frozen=True, rename={"kind": "__typename"}):
-    kind: str
+class Node(msgspec.Struct, frozen=True, rename="camel"):
+    kind: str = msgspec.field(name="__typename")
     repository: Repo | None = None
     body: str = ""
+    head_ref_name: str = ""
+    head_repository: Repo | None = None
 
 
 class Facts(Protocol):
@@ -48,9 +52,10 @@ class Facts(Protocol):
 class Scope:
     """Each method returns only if the answer is yes."""
 
-    def __init__(self, own: Collection[str], facts: Facts, *, has_public_repos: bool) -> None:
+    def __init__(self, own: Collection[TaskRepo], facts: Facts, *, has_public_repos: bool) -> None:
         """On a company's own server, even a repo that is called public is the company's alone."""
-        self._own = {name.lower() for name in own}
+        self._own = {repo.name.lower() for repo in own}
+        self._branches = {(repo.name, branch) for repo in own for branch in repo.branches}
         self._has_public_repos = has_public_repos
         self.facts = facts
 
@@ -67,12 +72,21 @@ class Scope:
         self._may_read(node.repository, f"the repo of {node_id}")
         _require_kind(node, kinds)
 
-    def may_change_node(self, node_id: object, kind: str) -> None:
+    def may_change_node(self, node_id: object, kind: str, *, base: object = None) -> None:
+        """`base` is the one that a pull request is to have: this one, or a new one in this repo."""
         node = self._node(node_id)
         self._may_change(node.repository, f"the repo of {node_id}")
         _require_kind(node, [kind])
         if kind.endswith("Comment"):
             may_edit_comment(node.body)
+        if base is None:
+            return
+        if kind == "PullRequest" and node.head_ref_name not in self._pushable(node.head_repository):
+            raise Refused("an agent may change the base only for a branch of this task's")
+        self._may_be_base(node.repository, base)
+
+    def may_open(self, name: str, base: object) -> None:
+        self._may_be_base(self._repo(name), base)
 
     def may_search(self, text: object) -> None:
         """Terms only narrow a search, except for those that name a further place or negate one."""
@@ -101,6 +115,16 @@ class Scope:
     def _may_change(self, repo: Repo | None, called: str) -> None:
         if not self._is_own(repo):
             raise Refused(f"{called} is not one of this task's repos")
+
+    def _may_be_base(self, repo: Repo | None, base: object) -> None:
+        """GitHub counts a pull request as merged once its commits are pushed to its base."""
+        if repo is None or not isinstance(base, str):
+            raise Refused("its base is not a branch of one of this task's repos")
+        if _BEFORE_A_BRANCH.sub("", base.strip()) in self._pushable(repo):
+            raise Refused(f"this task can push to {base}, which would merge the pull request")
+
+    def _pushable(self, repo: Repo | None) -> set[str]:
+        return {branch for name, branch in self._branches if repo and self._repo(name) == repo}
 
     def _is_own(self, repo: Repo | None) -> bool:
         return repo is not None and (repo.name.lower() in self._own or repo in self._own_repos())

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -12,7 +13,7 @@ from groundcrew import git
 from groundcrew.foundation import process
 from groundcrew.foundation.recent import Recent
 from groundcrew.git.private import PrivateRepo
-from groundcrew.sandbox.remotes import own, urls
+from groundcrew.sandbox.remotes import created, own, rule, urls
 
 PUBLIC_HOST = "github.com"
 _REPO_PATH = re.compile(r"/?([\w.-]+/[\w.-]+?)(\.git)?/?", re.ASCII)
@@ -46,8 +47,15 @@ class Site(msgspec.Struct, frozen=True):
         return host.lower() == self.api_host and is_api_path
 
 
-def repos_of(private: PrivateRepo) -> Iterator[tuple[str, str]]:
-    """The host and name of each, by the user's clone, which no agent can write."""
+class TaskRepo(NamedTuple):
+    host: str
+    name: str
+    # Those that the task can push to there.
+    branches: frozenset[str] = frozenset()
+
+
+def repos_of(private: PrivateRepo) -> Iterator[TaskRepo]:
+    """By the user's clone, which no agent can write."""
     for remote in own.remotes_of(private):
         place = urls.parse(remote.url)
         if place and place.host and (found := _REPO_PATH.fullmatch(place.path)):
@@ -55,11 +63,13 @@ def repos_of(private: PrivateRepo) -> Iterator[tuple[str, str]]:
             if place.kind == "ssh":
                 host = _aliases.get(host, partial(_behind_alias, host))
             host = PUBLIC_HOST if host.lower().endswith(f".{PUBLIC_HOST}") else host.lower()
-            yield host, found[1]
+            refs = {private.branch, *created.at_place(private, place)}
+            branches = frozenset(ref.removeprefix(rule.BRANCHES) for ref in refs)
+            yield TaskRepo(host, found[1], branches)
             # From `gh repo set-default`, which may choose a fork's parent that is no remote.
             chosen = git.clone_config(private.common).get(f"remote.{remote.name}.gh-resolved", "")
             if "/" in chosen:
-                yield host, chosen
+                yield TaskRepo(host, chosen)
 
 
 def _behind_alias(host: str) -> str:

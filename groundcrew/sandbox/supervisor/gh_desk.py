@@ -15,6 +15,7 @@ from groundcrew.sandbox.supervisor.settings import GhLogin
 
 if TYPE_CHECKING:
     from groundcrew.sandbox.gh.gate import Gate
+    from groundcrew.sandbox.gh.site import TaskRepo
 
 _REQUESTS_AT_ONCE = 8
 
@@ -46,7 +47,7 @@ class GhDesk:
                 self._gate = Gate(self._login, self._repos, self._admits, self._refusals.note)
         self._gate.serve(client)
 
-    def _repos(self) -> Iterator[tuple[str, str]]:
+    def _repos(self) -> Iterator["TaskRepo"]:
         from groundcrew.sandbox.gh import site
 
         for private in self._keeper.repositories():

@@ -8,6 +8,7 @@ import pytest
 
 from groundcrew.sandbox.gh import github as client
 from groundcrew.sandbox.gh.gate import Gate
+from groundcrew.sandbox.gh.site import TaskRepo
 from groundcrew.sandbox.supervisor.settings import GhLogin
 
 from . import stand_in
@@ -34,7 +35,11 @@ def gate(served, monkeypatch):
 
     monkeypatch.setattr(client, "_connect", connect)
     monkeypatch.setattr(client.GitHub, "_ask_gh", lambda _: stand_in.TOKEN)
-    repos = [("github.com", "Acme/Alpha"), ("github.com", "me/alpha"), ("other.test", "me/diary")]
+    repos = [
+        TaskRepo("github.com", "Acme/Alpha", {stand_in.BRANCH, "scratch"}),
+        TaskRepo("github.com", "me/alpha", {stand_in.BRANCH, "topic"}),
+        TaskRepo("other.test", "me/diary"),
+    ]
     it = SimpleNamespace(github=github, repos=repos, refusals=[], is_allowed=True)
     real = Gate(
         GhLogin(["github.com", "unused.test"], {}),

@@ -15,12 +15,14 @@ from graphql import FieldNode, FragmentSpreadNode, parse, value_from_ast_untyped
 TOKEN = "the-users-real-token"
 CLONE_TOKEN = "a-token-that-can-clone"
 STORAGE = "storage.example.test"
+BRANCH = "crew/fixture-task-1"
 HEAD = "a" * 40
 WHEN = "2026-01-01T00:00:00Z"
 USER = {"__typename": "User", "id": "U_me", "login": "me"}
 VISIBILITY = {"acme/alpha": "PRIVATE", "me/alpha": "PRIVATE", "me/diary": "PRIVATE"}
 VISIBILITY |= {"else/library": "PUBLIC"}
 COMMENTS = {"user": "Mine.", "agent": "Done.\n\n<!-- groundcrew:agent -->"}
+DIFF = 'diff --git a/one b/one\n+  "download_url": "https://x/y?page=2"\n'
 FORMER_NAMES = {"acme/old-alpha": "acme/alpha"}
 # What gh asks about before it uses it.
 FEATURES = {
@@ -81,6 +83,9 @@ class GitHub:
         pull |= {"headRefName": "topic", "baseRefName": "main", "headRefOid": HEAD}
         pull |= {"commits": commits, "statusCheckRollup": commits, "comments": page(*comments)}
         pull |= {"mergeStateStatus": "CLEAN", "headRepositoryOwner": {"login": owner}}
+        pull["headRepository"] = repo
+        tasks = pull | {"id": f"PR_task_{name}", "number": 8, "headRefName": BRANCH}
+        self.nodes[tasks["id"]] = tasks | {"title": "The task's own"}
         for comment in comments:
             comment |= {"pullRequest": pull, "createdAt": WHEN}
         self._node("PullRequestReviewThread", f"RT_{name}", repo)
@@ -98,7 +103,7 @@ class GitHub:
             "defaultBranchRef": {"name": "main"},
             "tempCloneToken": CLONE_TOKEN,
             "pullRequest": pull,
-            "pullRequests": lambda **by: page() if by.get("headRefName") == "new" else page(pull),
+            "pullRequests": lambda **by: page(pull, *self._opened(name, **by)),
             "issue": issue,
             "issues": page(issue),
             "issueOrPullRequest": lambda number: pull if number == 7 else issue,
@@ -108,6 +113,10 @@ class GitHub:
             "suggestedActors": page(USER),
         }
         return repo
+
+    def _opened(self, name, **by):
+        is_open = by.get("headRefName") == BRANCH and "createPullRequest" in dict(self.changes)
+        return [self.nodes[f"PR_task_{name}"]] * is_open
 
     def graphql(self, request):
         operation, *fragments = sorted(
@@ -170,7 +179,7 @@ class GitHub:
 
         return {name: change(name) for name in re.findall(r"\w+", text)}
 
-    def rest(self, method, path, body):
+    def rest(self, method, path, body, accept):
         """The status, headers and body of the answer."""
         if "/acme/old-alpha" in path:
             moved = path.replace("/repos/acme/old-alpha", "/repositories/100")
@@ -186,12 +195,14 @@ class GitHub:
             return 301, {"Location": f"{self.api}/repos/me/diary/issues/3"}, {}
         if path.endswith("/pulls/3"):
             return 404, {}, {"message": "Not Found"}
-        if path.endswith("/pulls/7"):
-            return 200, {}, b"diff --git a/one b/one\n"
+        if path.endswith("/pulls/7") and "diff" in accept:
+            return 200, {}, DIFF.encode()
         done = {"status": "completed", "conclusion": "failure"}
         run = {"id": 5, "workflow_id": 2, "jobs_url": f"{self.api}{path}/jobs", **done}
         job = {"id": 9, "name": "build", "steps": [{"name": "test", "number": 1, **done}], **done}
         answers = {
+            r"/pulls/7": {"node_id": "PR_acme/alpha"},
+            r"/pulls/8": {"node_id": "PR_task_acme/alpha"},
             r"/actions/runs/5": run,
             r"/actions/runs": {"workflow_runs": [run]},
             r"/actions/runs/5/jobs": {"jobs": [job]},
@@ -225,7 +236,8 @@ class GitHub:
             return 401, {}, {"message": "Bad credentials"}
         if path.endswith("/graphql"):
             return 200, {}, self.graphql(seen.body)
-        return self.rest(seen.method, path.removeprefix("/api/v3"), seen.body)
+        accept = seen.headers.get("accept", "")
+        return self.rest(seen.method, path.removeprefix("/api/v3"), seen.body, accept)
 
 
 @contextmanager

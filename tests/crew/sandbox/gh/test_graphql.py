@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from groundcrew.sandbox.gh import mark, operations
 from groundcrew.sandbox.gh.scope import Node, Refused, Repo, Scope
+from groundcrew.sandbox.gh.site import TaskRepo
 
 OWN = 'repository(owner: "acme", name: "alpha")'
 PULL = "PR_acme/alpha"
@@ -90,6 +91,7 @@ def test_fragments_that_double_at_each_step_are_checked_once(gate):
     [
         ("createPullRequest", {"repositoryId": "R_acme/alpha", "headRepositoryId": "R_me/alpha"}),
         ("updatePullRequest", {"pullRequestId": PULL, "body": "Why."}),
+        ("updatePullRequest", {"pullRequestId": "PR_task_acme/alpha", "baseRefName": "release"}),
         ("markPullRequestReadyForReview", {"pullRequestId": "PR_me/alpha"}),
     ],
 )
@@ -132,6 +134,9 @@ def test_the_comments_in_a_review_are_marked_even_if_one_stands_for_a_list(gate)
         ("enqueuePullRequest", {"pullRequestId": PULL}),
         ("closePullRequest", {"pullRequestId": PULL}),
         ("updatePullRequest", {"pullRequestId": PULL, "state": "CLOSED"}),
+        ("updatePullRequest", {"pullRequestId": PULL, "baseRefName": "release"}),
+        ("updatePullRequest", {"pullRequestId": "PR_task_acme/alpha", "baseRefName": "scratch"}),
+        ("createPullRequest", {"repositoryId": "R_acme/alpha", "baseRefName": "scratch"}),
         ("addPullRequestReview", {"pullRequestId": PULL, "event": "APPROVE"}),
         ("addPullRequestReview", {"pullRequestId": PULL}),
         ("resolveReviewThread", {"threadId": "RT_acme/alpha"}),
@@ -191,7 +196,7 @@ def test_however_it_is_wrapped_a_merge_is_refused_and_a_comment_is_marked(parts)
     facts = SimpleNamespace(node=lambda _: Node("PullRequest", Repo("acme/alpha", 1, "PRIVATE")))
     asked = (
         json.dumps({"query": text}).encode(),
-        Scope(["acme/alpha"], facts, has_public_repos=True),
+        Scope([TaskRepo("github.com", "acme/alpha")], facts, has_public_repos=True),
     )
     if MERGE in text:
         with pytest.raises(Refused):

@@ -1,8 +1,10 @@
 """The real gh, in a confined agent. The stand-in is the user's proxy, so nothing can pass it."""
 
 import json
+import os
 import shutil
 import ssl
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -11,8 +13,10 @@ from groundcrew.sandbox.gh.mark import MARK
 from . import stand_in
 
 GH = shutil.which("gh")
-HOST, TASK = "github.example.test", "TASK-1"
+TASK = "TASK-1"
+IS_THOROUGH = bool(os.environ.get("ALL_OF_GH"))
 pytestmark = [pytest.mark.sandbox, pytest.mark.skipif(not GH, reason="needs gh: scripts/need gh")]
+thorough = pytest.mark.skipif(not IS_THOROUGH, reason="make test-gh runs it")
 
 USERS_CONFIG = """\
 # The user's own.
@@ -25,66 +29,88 @@ http_unix_socket:
 """
 # Each command, and what it must print.
 ALLOWED = {
-    "pr create --head me:new --title T --body B --label bug": "acme/alpha/pull/7",
-    "pr view 7": "A change to acme/alpha",
-    "pr view 7 --comments": "Mine.",
-    "pr edit 7 --title New": "acme/alpha/pull/7",
+    "pr create --fill --label bug": "acme/alpha/pull/7",
+    "pr view": "The task's own",
+    "pr checks": "unit tests",
     "pr comment 7 --body Hello": "issuecomment",
-    "pr checks 7": "unit tests",
-    "pr ready 7": "ready for review",
-    "pr list": "A change to acme/alpha",
-    "pr list --search change": "A change to acme/alpha",
-    "pr diff 7": "diff --git",
-    "pr status": "A change to acme/alpha",
-    "issue view 3": "A fault in acme/alpha",
-    "run view 5 --log": "expected 2, got 3",
-    "repo view --json description": "All about acme/alpha",
-    "api repos/me/alpha": '"temp_clone_token"',
-    "auth status": "Logged in",
-    f"auth token --hostname {HOST}": "groundcrew-adds-the-token",
-    "mine": "A change to acme/alpha",
-    "config get git_protocol": "ssh",
+    "run view 5 --log-failed": "expected 2, got 3",
+    "api repos/{owner}/{repo}/pulls/7/comments/1/replies -f body=Done": "{}",
 }
 REFUSED = {
-    "pr review 7 --approve": "may only comment",
-    "pr close 7": "closePullRequest",
-    "repo delete acme/alpha --yes": "DELETE /api/v3/repos/acme/alpha",
-    "repo edit --description New": "PATCH /api/v3/repos/acme/alpha",
-    "gist create README.md": "POST /api/v3/gists",
-    "api -X POST repos/acme/alpha/actions/workflows/2/dispatches": "dispatches",
-    "repo view me/diary": "me/diary is not one of this task's repos",
-    "repo view else/library": "else/library is not one of this task's repos",
+    "pr edit 7 --base release": "only for a branch of this task's",
+    f"pr create --head topic-2 --base {stand_in.BRANCH} --title T --body B": "would merge",
     "pr merge 7 --squash": "mergePullRequest",
 }
+if IS_THOROUGH:
+    ALLOWED |= {
+        "pr view 7 --comments": "Mine.",
+        "pr edit 7 --title New": "acme/alpha/pull/7",
+        "pr edit --base release": "acme/alpha/pull/7",
+        "pr ready 7": "ready for review",
+        "pr list": "A change to acme/alpha",
+        "pr list --search change": "A change to acme/alpha",
+        "pr diff 7": "diff --git",
+        "pr status": "A change to acme/alpha",
+        "issue view 3": "A fault in acme/alpha",
+        "repo view --json description": "All about acme/alpha",
+        "api repos/me/alpha": '"temp_clone_token"',
+        "auth status": "Logged in",
+        "auth token -h $(git remote get-url upstream | cut -d/ -f3)": "groundcrew-adds-the-token",
+        "mine": "A change to acme/alpha",
+        "config get git_protocol": "ssh",
+    }
+    REFUSED = {
+        "pr review 7 --approve": "may only comment",
+        "pr close 7": "closePullRequest",
+        "repo delete acme/alpha --yes": "request DELETE",
+        "repo edit --description New": "request PATCH",
+        "gist create README.md": "/gists",
+        "api -X put repos/acme/alpha/pulls/7/merge": "pulls/7/merge: an agent may only",
+        "api -X PATCH repos/acme/alpha/issues/7 -f state=closed": "request PATCH",
+        "api -X POST repos/acme/alpha/actions/workflows/2/dispatches": "dispatches",
+        "repo view me/diary": "one of this task's repos",
+    } | REFUSED
+# As after `git push --set-upstream`, which the stand-in does not serve.
+PUSHED = f"""git commit --allow-empty --message Work
+git update-ref refs/remotes/upstream/main HEAD~
+git update-ref refs/remotes/upstream/{stand_in.BRANCH} HEAD
+git branch --set-upstream-to upstream/{stand_in.BRANCH}"""
+
+
+@pytest.fixture(params=["github.com", "github.example.test"] if IS_THOROUGH else ["github.com"])
+def host(request):
+    return request.param
 
 
 @pytest.fixture
-def github(world):
+def github(world, host):
     certificate, key = world.root / "github.pem", world.root / "github.key"
     request = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:prime256v1"
-    names = f"-subj /CN=stand-in -addext subjectAltName=DNS:{HOST},DNS:{stand_in.STORAGE}"
+    served = f"DNS:{host},DNS:api.{host},DNS:{stand_in.STORAGE}"
+    names = f"-subj /CN=stand-in -addext subjectAltName={served}"
     world.run(*request.split(), *names.split(), "-keyout", key, "-out", certificate)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
-    github = stand_in.GitHub(HOST)
+    github = stand_in.GitHub(host)
     with stand_in.serving(github, tls) as port:
         world.env |= {"https_proxy": f"http://127.0.0.1:{port}", "SSL_CERT_FILE": str(certificate)}
         yield github
 
 
 @pytest.fixture
-def gh(world, github):
+def gh(world, github, host):
     """Runs it as the agent of a task in a fork, and gives its exit code and all that it prints."""
     (world.bin / "gh").unlink(missing_ok=True)
     (world.bin / "gh").symlink_to(GH)
     settings = world.home / ".config/gh"
     settings.mkdir(parents=True)
     (settings / "config.yml").write_text(USERS_CONFIG)
-    (settings / "hosts.yml").write_text(f"{HOST}:\n  user: me\n  oauth_token: {stand_in.TOKEN}\n")
+    (settings / "hosts.yml").write_text(f"{host}:\n  user: me\n  oauth_token: {stand_in.TOKEN}\n")
     world.repos.clone("alpha")
-    for name, url in (("fork", f"git@{HOST}:me/alpha"), ("upstream", f"https://{HOST}/acme/alpha")):
+    for name, url in (("fork", f"git@{host}:me/alpha"), ("upstream", f"https://{host}/acme/alpha")):
         world.run("git", "remote", "add", name, f"{url}.git", cwd=world.places.clone("alpha"))
-    world.config.set("sandbox.additionalNetwork", [HOST])
+    if host != "github.com":
+        world.config.set("sandbox.additionalNetwork", [host])
     world.source().add([{"id": TASK, "title": "Work", "repos": ["alpha"]}])
     world.crew.run(["start"])
 
@@ -96,8 +122,9 @@ def gh(world, github):
     return run
 
 
-def test_gh_reads_and_works_on_pull_requests_and_does_nothing_else(world, github, gh):
+def test_gh_reads_and_works_on_pull_requests_and_does_nothing_else(world, github, gh, host):
     assert not github.seen
+    world.agents.order(TASK, json.dumps([{"run": {"cwd": "alpha", "command": PUSHED}}]))
     ran = gh(*ALLOWED)
     assert {
         it: ran[it] for it, text in ALLOWED.items() if ran[it][0] or text not in ran[it][1]
@@ -107,9 +134,9 @@ def test_gh_reads_and_works_on_pull_requests_and_does_nothing_else(world, github
     ]
     changes = dict(github.changes)
     assert changes["createPullRequest"]["repositoryId"] == "R_acme/alpha"
-    assert changes["updatePullRequest"]["title"] == "New"
+    assert changes["createPullRequest"]["title"] == "Work"
     assert changes["addComment"]["body"] == f"Hello\n\n{MARK}"
-    assert "markPullRequestReadyForReview" in changes
+    assert changes["POST /repos/acme/alpha/pulls/7/comments/1/replies"]["body"].endswith(MARK)
     assert "refused" not in world.crew.run(["status", TASK]).stdout
 
     github.changes.clear()
@@ -120,20 +147,28 @@ def test_gh_reads_and_works_on_pull_requests_and_does_nothing_else(world, github
     assert not github.changes
     assert "mergePullRequest" in world.crew.run(["status", TASK]).stdout
     assert "mergePullRequest" in next(world.home.glob(".state/groundcrew/*.jsonl")).read_text()
-    assert {it.host for it in github.seen if "Authorization" in it.headers} == {HOST}
+    given_the_token = {it.host for it in github.seen if "Authorization" in it.headers}
+    assert given_the_token == {urlsplit(github.api).netloc}
 
 
-def test_a_user_who_is_not_logged_in_is_told_how_to(world, github, gh):
+@thorough
+def test_only_on_github_com_is_a_public_repo_open_to_all(gh, host):
+    ((_, output),) = gh("repo view else/library").values()
+    assert ("All about else/library" if host == "github.com" else "crew refused") in output
+
+
+@thorough
+def test_a_user_who_is_not_logged_in_is_told_how_to(world, github, gh, host):
     (world.home / ".config/gh/hosts.yml").unlink()
     ((exit_code, output),) = gh("pr view 7").values()
     assert exit_code
-    assert f"gh auth login --hostname {HOST}" in output
+    assert f"gh auth login --hostname {host}" in output
     assert not github.seen
 
 
-def test_ghs_credential_helper_gives_an_agent_nothing(world, gh):
-    world.run("sh", "-c", f"gh auth setup-git --hostname {HOST}")
-    asking = f"printf 'url=https://{HOST}/acme/alpha\\n' | git credential fill"
+def test_ghs_credential_helper_gives_an_agent_nothing(world, gh, host):
+    world.run("sh", "-c", f"gh auth setup-git --hostname {host}")
+    asking = f"printf 'url=https://{host}/acme/alpha\\n' | git credential fill"
     assert stand_in.TOKEN in world.run("sh", "-c", asking).stdout
     ((_, output),) = gh(f"--version; ({asking})").values()
     assert stand_in.TOKEN not in output

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from groundcrew.foundation.errors import CrewError
 from groundcrew.sandbox.gh import github, mark, rest
 from groundcrew.sandbox.gh.scope import Refused, Scope
+from groundcrew.sandbox.gh.site import TaskRepo
 
-from .stand_in import CLONE_TOKEN, STORAGE, TOKEN
+from .stand_in import BRANCH, CLONE_TOKEN, DIFF, STORAGE, TOKEN
 
 OWN = "/repos/acme/alpha"
 MARKED = f"Hello.\n\n{mark.MARK}"
@@ -44,6 +45,8 @@ def test_the_tasks_repos_and_public_ones_can_be_read(gate, target):
         "/user/repos",
         "/user/emails",
         "/gists",
+        "/users/me%2Fgists",
+        f"{OWN}/branches/main%2Fprotection",
         "/notifications",
         f"{OWN}/hooks",
         f"{OWN}/actions/variables",
@@ -94,6 +97,8 @@ def test_a_search_stays_in_repos_that_can_be_read(gate, text):
     [
         ("POST /pulls", {"title": "T", "head": "me:topic", "base": "main", "body": "B"}, None),
         ("PATCH /pulls/7", {"title": "New"}, None),
+        ("PATCH /pulls/8", {"base": "release"}, None),
+        ("DELETE /issues/7/labels/comments", None, {}),
         ("POST /pulls/7/requested_reviewers", {"reviewers": ["you"]}, None),
         ("POST /issues/7/comments", {"body": "Hello."}, {"body": MARKED}),
         ("POST /pulls/7/comments/1/replies", {"body": MARKED}, {"body": MARKED}),
@@ -108,7 +113,7 @@ def test_a_search_stays_in_repos_that_can_be_read(gate, text):
 def test_a_pull_request_can_be_opened_edited_and_commented_on(gate, change, body, sent):
     method, path = change.split()
     assert gate.ask(method, OWN + path, body).status == 200
-    assert gate.github.changes == [(f"{method} {OWN}{path}", sent or body)]
+    assert gate.github.changes == [(f"{method} {OWN}{path}", body if sent is None else sent)]
 
 
 @pytest.mark.parametrize(
@@ -120,6 +125,13 @@ def test_a_pull_request_can_be_opened_edited_and_commented_on(gate, change, body
         (f"PATCH {OWN}/pulls/7", {"state": "closed"}),
         (f"PATCH {OWN}/pulls/7?state=closed", {"title": "T"}),
         (f"PATCH {OWN}/pulls/7", "state=closed"),
+        (f"PATCH {OWN}/pulls/7", {"base": "release"}),
+        ("PATCH /repositories/100/pulls/7", {"base": "release"}),
+        (f"PATCH {OWN}/pulls/8", {"base": "scratch"}),
+        (f"POST {OWN}/pulls", {"head": "topic", "base": BRANCH}),
+        (f"POST {OWN}/pulls", {"head": "topic", "base": "acme:refs/heads/scratch"}),
+        (f"POST {OWN}/pulls", {"head": "topic", "base": ["scratch"]}),
+        (f"DELETE {OWN}/issues/3/labels/bug", None),
         (f"POST {OWN}/pulls/7/reviews", {"event": "APPROVE"}),
         (f"POST {OWN}/pulls/7/reviews", {"event": "REQUEST_CHANGES", "body": "No."}),
         (f"POST {OWN}/pulls/7/reviews", {"body": "A draft."}),
@@ -144,7 +156,8 @@ def test_no_other_change_reaches_github(gate, change, body):
 
 
 def test_a_remote_may_have_the_name_from_before_its_repo_was_renamed(gate):
-    gate.repos = [("github.com", "acme/old-alpha")]
+    gate.repos = [TaskRepo("github.com", "acme/old-alpha", {"scratch"})]
+    assert gate.ask("POST", f"{OWN}/pulls", {"base": "scratch"}).status == 403
     gate.ask("POST", "/repos/acme/old-alpha/issues/7/comments", {"body": "Hello."})
     gate.ask("PATCH", f"{OWN}/pulls/7", {"title": "T"})
     assert [body for _, body in gate.github.changes] == [{"body": MARKED}, {"title": "T"}]
@@ -183,6 +196,10 @@ def test_no_answer_hands_a_credential_in(gate, path):
         '{"name": "README.md", "download_url": "https://x/y"}',
     )
     assert CLONE_TOKEN not in str(answer.headers)
+
+
+def test_a_diff_comes_as_it_is(gate):
+    assert gate.ask("GET", f"{OWN}/pulls/7", Accept="application/vnd.github.diff").text == DIFF
 
 
 def test_no_header_can_change_what_a_request_means(gate):
@@ -245,7 +262,8 @@ PIECES = [
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_however_a_server_decodes_an_allowed_path_it_is_in_the_repo(tail):
-    scope = Scope(["acme/alpha"], SimpleNamespace(repo=lambda _: None), has_public_repos=True)
+    own = [TaskRepo("github.com", "acme/alpha")]
+    scope = Scope(own, SimpleNamespace(repo=lambda _: None), has_public_repos=True)
     with suppress(Refused):
         sent, _ = rest.check("GET", f"{OWN}/contents/{tail}", b"", scope)
         path = sent.partition("?")[0]

@@ -6,9 +6,11 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
+from groundcrew.git import private
 from groundcrew.sandbox.folder import SandboxFolder
 from groundcrew.sandbox.gh import site
 from groundcrew.sandbox.grants import gh
+from groundcrew.sandbox.remotes import urls
 
 CONFIG = """\
 # What protocol to use.
@@ -108,7 +110,13 @@ def test_the_repos_of_a_clone_are_read_from_its_remotes(tmp_path, monkeypatch):
         config.write('[remote "r0"]\ngh-resolved = parent/https\n')
         config.writelines(f'[remote "r{n}"]\nurl = {url}\n' for n, url in enumerate(remotes))
     expected = {*filter(None, remotes.values()), ("github.com", "parent/https")}
-    assert set(site.repos_of(SimpleNamespace(common=tmp_path / "clone"))) == expected
+    task = SimpleNamespace(common=tmp_path / "clone", home=tmp_path, branch="refs/heads/crew/task")
+    made = {urls.parse("work:a/alias").name: ["refs/heads/extra"]}
+    private.write(tmp_path / private.CREATED, private.Created(branches=made))
+    found = {(repo.host, repo.name): repo.branches for repo in site.repos_of(task)}
+    assert set(found) == expected
+    assert found["ghe.test", "a/alias"] == {"crew/task", "extra"}
+    assert found["github.com", "a/instead"] == {"crew/task"}
 
 
 def test_the_gate_is_not_loaded_until_gh_is_used():
