@@ -9,6 +9,7 @@ from crewspec.fakes.trackers.base import TOKEN, Reply, StandIn
 
 from groundcrew.bundles.forges.gitea import poll
 from groundcrew.bundles.forges.gitea.forge import Gitea
+from groundcrew.bundles.forges.gitea.site import site as where
 from groundcrew.bundles.kit.forge import Reference
 from groundcrew.bundles.kit.protocol import RateLimited
 
@@ -133,3 +134,19 @@ def test_a_rate_limit_is_honoured_and_what_was_read_is_kept(site, tmp_path):
     (tmp_path / "rate-limit.json").unlink()
     assert len(site.look(range(1, 11))) == 10
     assert len(site.exchanges) == 6 + 3 * 2
+
+
+@pytest.mark.parametrize(
+    ("remote", "repo"),
+    [
+        ("https://example.com/git/acme/api.git", "acme/api"),
+        ("ssh://git@example.com:2222/acme/api.git", "acme/api"),
+        ("git@ssh.example.com:acme/api.git", "acme/api"),
+        ("https://example.com/acme/api.git", None),
+        ("git@elsewhere.example:acme/api.git", None),
+    ],
+)
+def test_the_remotes_of_a_site_under_a_path(monkeypatch, remote, repo):
+    monkeypatch.setenv("GITEA_URL", "https://example.com/git/")
+    monkeypatch.setenv("GITEA_REMOTE_HOSTS", "ssh.example.com")
+    assert where().repo_of(remote) == repo

@@ -91,7 +91,7 @@ Feature: Following a pull request
     Then the agent of "todo-txt:greet" was launched 4 times
     And the agent of "todo-txt:greet" was never told "FAILED for good"
 
-  Scenario: A squash merge rebases the task that is chained after it
+  Scenario Outline: A squash merge rebases the task that is chained after it
     Given a file "~/todo.txt" with:
       """
       Greet the user repo:alpha id:greet
@@ -101,7 +101,7 @@ Feature: Following a pull request
     When the orchestrator is watching in the background
     Then the pull request of "todo-txt:greet" brings "hello"
     And the pull request of "todo-txt:part" brings "goodbye" to "crew/todo-txt-greet"
-    When the reviewer squashes the pull request of "todo-txt:greet"
+    When the reviewer <merge>
     Then "greet" is ticked off and reaped
     And the pull request of "todo-txt:part" brings "goodbye" to "main"
     And the agent of "todo-txt:part" was launched 1 time
@@ -109,3 +109,8 @@ Feature: Following a pull request
     Then "part" is ticked off and reaped
     And "app.txt" on main is "goodbye"
     And the forge has 2 pull requests
+
+    Examples:
+      | merge                                                                |
+      | squashes the pull request of "todo-txt:greet"                        |
+      | squashes the pull request of "todo-txt:greet" and deletes its branch |

@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -109,10 +110,29 @@ class GiteaServer:
             raise Refusal(f"{method} {path}: {response.status} {response.data[:500]}")
         return response.json() if response.data else None
 
+    def submit(self, who, path, /, **form):
+        """A form of the web site, for what the API cannot do."""
+        login = {"user_name": who, "password": PASSWORD}
+        signed_in = self._post_form("/user/login", login, {})
+        cookies = dict(it.split(";")[0].split("=", 1) for it in signed_in.getlist("set-cookie"))
+        page = self._http.request("GET", self.url + "/", headers=_cookie_header(cookies))
+        token = re.search(r"csrfToken: '([^']+)'", page.data.decode())
+        self._post_form(path, {**form, "_csrf": token[1] if token else ""}, _cookie_header(cookies))
+
+    def _post_form(self, path, form, headers):
+        response = self._http.request("POST", self.url + path, fields=form, headers=headers)
+        if response.status >= 400:
+            raise Refusal(f"POST {path}: {response.status} {response.data[:500]}")
+        return response.headers
+
     def requests_of_crew(self):
         lines = (self.folder / "log" / "requests.log").read_text().splitlines()
         agent = "groundcrew "
         return [line.removeprefix(agent) for line in lines if line.startswith(agent)]
+
+
+def _cookie_header(cookies):
+    return {"Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items())}
 
 
 class Refusal(AssertionError):

@@ -62,11 +62,13 @@ class GiteaSite:
     def comment(self, pull, who, body):
         return self.call(who, "POST", f"{PATH}/issues/{pull.number}/comments", body=body)
 
-    def merge(self, pull, how):
+    def merge(self, pull, how, *, delete_branch=False):
+        merge = {"Do": how, "delete_branch_after_merge": delete_branch}
+
         def refusal():
             """Gitea refuses for as long as it is checking for conflicts."""
             try:
-                self.call("reviewer", "POST", f"{PATH}/pulls/{pull.number}/merge", Do=how)
+                self.call("reviewer", "POST", f"{PATH}/pulls/{pull.number}/merge", **merge)
             except Refusal as error:
                 return str(error)
             return None

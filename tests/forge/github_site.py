@@ -34,8 +34,8 @@ class GitHubSite:
     def comment(self, pull, who, body):
         self._repo.pulls[pull.number].comment(body, author=who)
 
-    def merge(self, pull, how):
-        self._repo.pulls[pull.number].merge(how)
+    def merge(self, pull, how, *, delete_branch=False):
+        self._repo.pulls[pull.number].merge(how, delete_branch=delete_branch)
 
     def close(self, pull):
         self._repo.pulls[pull.number].close()

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -146,6 +147,30 @@ def test_reviews(site, bundle, pull, request):
     path = f"{PATH}/pulls/{pull.number}/reviews/{last['id']}/dismissals"
     site.call("me", "POST", path, message="no")
     assert told()[-1] == ("second", "dismissed", True, None)
+
+
+def test_a_reply_is_its_authors_and_is_resolved_with_its_thread(site, bundle, pull, request):
+    file = f"{request.node.name}.txt"
+    lines = [(file, 1, "why a?"), (file, 2, "why b?")]
+    review = site.review(pull, "reviewer", "requests changes", "Two things", lines)
+    before = site.call("me", "GET", f"{PATH}/pulls/{pull.number}")["updated_at"]
+    time.sleep(1)  # Gitea's times are in whole seconds
+    place = {"origin": "timeline", "side": "proposed", "path": file, "line": 1}
+    reply = {"reply": review["id"], "single_review": "true", "content": "me too", **place}
+    site.server.submit(
+        "stranger", f"/acme/alpha/pulls/{pull.number}/files/reviews/comments", **reply
+    )
+    assert site.call("me", "GET", f"{PATH}/pulls/{pull.number}")["updated_at"] > before
+
+    first = bundle.see(pull)["reviews"][0]["comments"][0]["id"].removeprefix("comment-")
+    resolve = {"origin": "timeline", "action": "Resolve", "comment_id": first}
+    site.server.submit("reviewer", "/acme/alpha/issues/resolve_conversation", **resolve)
+    [seen] = bundle.see(pull)["reviews"]
+    assert [(it["body"], it["canWrite"], it.get("resolved")) for it in seen["comments"]] == [
+        ("why a?", True, True),
+        ("why b?", True, None),
+        ("me too", False, True),
+    ]
 
 
 def test_an_edit_is_seen_though_it_moves_no_time(site, bundle, pull):

@@ -2,6 +2,8 @@
 
 from crewspec.steps import given, rows, then, when
 
+DELETING = "{deleting? and deletes its branch}"
+
 
 @given('a forge with the private repo "alpha"')
 def forge(project):
@@ -68,9 +70,10 @@ def changes_main(project, file, text):
     project.commit_on_main({file: f"{text}\n"})
 
 
-@when('the reviewer {how:merges|squashes} the pull request of "{task}"')
-def merges(project, how, task):
-    project.site.merge(project.pull_of(task), {"merges": "merge", "squashes": "squash"}[how])
+@when('the reviewer {how:merges|squashes} the pull request of "{task}"' + DELETING)
+def merges(project, how, task, deleting):
+    method = {"merges": "merge", "squashes": "squash"}[how]
+    project.site.merge(project.pull_of(task), method, delete_branch=deleting)
 
 
 @when('the reviewer closes the pull request of "{task}"')

@@ -17,6 +17,8 @@ def resumed_with(world, number, task, texts):
     arguments = launches[number - 1].argv[1:]
     holds = arguments[0] == "--resume" and all(text in arguments[-1] for text in texts)
     world.expect.now(f"--resume, and a message with {texts}", "\n".join(arguments), holds)
+    conversations = {launch.argv[2] for launch in launches[1:number]}
+    world.expect.now("one conversation", conversations, len(conversations) == 1)
 
 
 @then('the agent of "{task}" was {how:told once|never told} {texts:list}')
