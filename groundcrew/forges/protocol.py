@@ -98,6 +98,8 @@ class PullRequest(Message, frozen=True, kw_only=True):
     merge_commit: Commit | None = None
     conflict: Conflict = "unknown"
     checks: tuple[Check, ...] = ()
+    # Only if they are from an earlier poll.
+    checks_seen_at: Time | None = None
     reviews: tuple[Review, ...] = ()
     comments: tuple[Comment, ...] = ()
 

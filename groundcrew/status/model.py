@@ -118,6 +118,7 @@ class PullView(Stored, kw_only=True):
     lacks_delivery: bool = False
     conflict: str | None = None
     checks: list[ForgeCheck] = []
+    checks_seen_at: str | None = None
     reviews: list[ReviewView] = []
 
     @property

@@ -40,7 +40,8 @@ def _of(pull: PullView) -> Iterator[str]:
         lacking = ", without the latest delivery" if pull.lacks_delivery else ""
         facts = f"{pull.state} at {(pull.head or '')[:7]}{lacking}{conflict}"
         yield f"{name} is {facts} (seen {age(pull.seen_at)} ago)"
-        yield f"checks: {_checks(pull)}"
+        earlier = f" (seen {age(pull.checks_seen_at)} ago)" if pull.checks_seen_at else ""
+        yield f"checks: {_checks(pull)}{earlier}"
         if pull.reviews:
             yield f"reviews: {_reviews(pull)}"
 

@@ -98,7 +98,9 @@ def test_fifty_cost_six_requests_and_every_check_is_seen_in_its_turn(site):
     site.statuses = dict.fromkeys(site.pulls, "failure")
     red = []
     for _ in range(13):
-        red.append({it.number for it in site.look().values() if it.checks[0].state == "failed"})
+        seen = site.look().values()
+        red.append({it.number for it in seen if it.checks[0].state == "failed"})
+        assert sum(it.checks_seen_at is None for it in seen) == 4
         assert len(site.exchanges) == 6
     assert 37 in red[0]
     assert red[-1] == set(site.pulls)

@@ -86,6 +86,7 @@ class PullRequest(Reference, kw_only=True):
     merge_commit: str | None = None
     conflict: Literal["yes", "no", "unknown"] = "unknown"
     checks: list[Check] = []
+    checks_seen_at: str | None = None
     reviews: list[Review] = []
     comments: list[Comment] = []
 

@@ -80,6 +80,8 @@ def _add_sighting(view: PullView, sighting: Sighting, following: Following) -> N
     view.state, view.seen_at = pull.state, clock.stamp(sighting.at)
     view.head, view.base, view.conflict = pull.head, pull.base, pull.conflict
     view.checks = [ForgeCheck(name=it.name, state=it.state, url=it.url) for it in pull.checks]
+    if pull.checks_seen_at:
+        view.checks_seen_at = clock.stamp(pull.checks_seen_at.timestamp())
     for review in sorted(pull.reviews, key=lambda it: it.at):
         if not (review.superseded or hearing.is_agents(review)):
             why = hearing.why_unheard(review, sighting, ungated=following.ungated)

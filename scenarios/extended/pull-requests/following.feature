@@ -60,10 +60,11 @@ Feature: Following a pull request
     And the scripted forge shows for "TASK-1" in "alpha":
       """yaml
       checks: [{name: lint, state: passed}]
+      checksSeenAt: "2020-01-01T00:00:00Z"
       """
     And the orchestrator ticks 2 times
     And I ask for the status
-    Then the output mentions "checks: 1 passed"
+    Then the output matches "checks: 1 passed \(seen \d+d.* ago\)"
     When the scripted forge has the errors {list: {message: slow down, retryAt: "2999-01-01T00:00:00Z"}}
     And the orchestrator ticks 2 times
     And I ask for the status

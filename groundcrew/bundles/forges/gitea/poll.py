@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
@@ -60,7 +60,7 @@ class Poll:
                     self._read_checks(it)
                 if it.seen.stamp != stamp_of(it.pull) or id(it.seen) in discussions_due:
                     self._read_discussion(it, forge_time)
-                self._entries.append(_describe(it, self._conflict(it, patience)))
+                self._entries.append(_describe(it, self._conflict(it, patience), self._now))
                 self._memory.keep(it.pull, it.seen)
         self._memory.forget_old(self._now)
         return Listed(pull_requests=self._entries, account=account)
@@ -139,8 +139,8 @@ class Poll:
         return "yes" if lasted >= patience else "unknown"
 
 
-def _describe(it: _Followed, conflict: Conflict) -> PullRequest:
-    pull = it.pull
+def _describe(it: _Followed, conflict: Conflict, now: float) -> PullRequest:
+    pull, checks_at = it.pull, datetime.fromtimestamp(it.seen.checks_at, UTC)
     return PullRequest(
         remote=it.reference.remote,
         number=pull.number,
@@ -152,6 +152,7 @@ def _describe(it: _Followed, conflict: Conflict) -> PullRequest:
         merge_commit=pull.merge_commit_sha or None,
         conflict=conflict,
         checks=it.seen.checks,
+        checks_seen_at=None if it.seen.checks_at == now else checks_at.isoformat(),
         reviews=it.seen.reviews,
         comments=it.seen.comments,
     )
