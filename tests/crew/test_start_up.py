@@ -35,6 +35,7 @@ def observe(world, *arguments, without=()):
     installed = {name for name in packages - sys.stdlib_module_names if "cython" not in name}
     assert installed <= LIBRARIES
     assert not packages & SLOW_TO_IMPORT
+    assert not [module for module in seen["modules"] if ".pull_requests" in module]
     assert not set(without).intersection(seen["modules"])
     ours = {module.split(".")[1] for module in seen["modules"] if module.startswith("groundcrew.")}
     return ours, Counter(seen["programs"])

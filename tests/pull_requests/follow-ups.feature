@@ -200,3 +200,30 @@ Feature: What becomes of a pull request
     And I resume "TASK-1"
     Then the agent of "TASK-1" was given "follow-up.md"
     And the file "${WORKSPACE:TASK-1}/.groundcrew/notes/follow-up.md" contains "> lint"
+
+  @PULL-14
+  Scenario: A follow-up waits while its profile is halted, and reopens a session that has closed
+    Given the orchestrator ticks
+    And the session of "TASK-1" is killed
+    And the scripted forge shows for "TASK-1" in "alpha":
+      """yaml
+      checks: [{name: lint, state: failed}]
+      """
+    And a file "${STATE}/launch-failures.json" with:
+      """
+      {"version": 1, "failures": {"scripted": [
+        {"taskId": "fixture:A", "launchedAt": 1, "why": "died"},
+        {"taskId": "fixture:B", "launchedAt": 2, "why": "died"},
+        {"taskId": "fixture:C", "launchedAt": 3, "why": "died"}]}}
+      """
+    When the orchestrator ticks
+    And I ask for the status
+    Then the output mentions "a follow-up waits, since profile scripted is halted"
+    And "TASK-1" is complete as "delivered"
+    When the backlog also lists:
+      """yaml
+      - {id: TASK-2, title: Lifts the halt}
+      """
+    And I start "TASK-2"
+    And the orchestrator ticks
+    Then the agent of "TASK-1" was given "--resume" and "> lint"
