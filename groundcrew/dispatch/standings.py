@@ -24,14 +24,14 @@ def of(config: Config, records: Iterable[Record]) -> dict[str, list[Standing]]:
     return answer(config, deliveries(config, records))
 
 
-def refresh(config: Config, records: Sequence[Record], repo: str) -> None:
+def refresh(config: Config, records: Sequence[Record], repo: str) -> dict[str, list[Standing]]:
     """Asks the remote of one repo, and works out what has changed, so that status need not."""
     from groundcrew.workspace.standing import remote
 
     asked = {clone: it for clone, it in deliveries(config, records).items() if clone[1] == repo}
     for (base, _), by_task in asked.items():
         remote.ask(base, repo, config.settings.git, [it.branch for it in by_task.values()])
-    answer(config, asked)
+    return answer(config, asked)
 
 
 def answer(config: Config, asked: dict[Clone, dict[str, Delivered]]) -> dict[str, list[Standing]]:
