@@ -140,3 +140,21 @@ Feature: Logins in git's config, and the local files of other repos
     And I ask for the status
     Then the output mentions "up to date with origin/main; pushed"
     And the shell runs "! grep -rE 'https://[^/ ]+@' ${STATE} ${WORKSPACE:TASK-1}"
+
+  @LOGINS-06
+  Scenario: A chained task gets no local files of a repo that its parent's agent added
+    Given the setting "sources" is [{kind: todo-txt}]
+    And cloned repos "alpha" and "beta"
+    And the shell runs "echo .env | tee .worktreeinclude > .git/info/exclude; echo TOKEN=1 > .env" in "${BASE}/beta"
+    And a file "~/todo.txt" with "One repo:alpha id:one\nTwo id:two after:one @crew\nThree repo:beta id:three after:one"
+    When the orchestrator ticks
+    And the agent of "todo-txt:one" does:
+      """yaml
+      - repo-add: beta
+      - commit: beta
+      - done
+      """
+    And the orchestrator ticks
+    Then "${WORKSPACE:todo-txt:two}/beta/app.txt" exists
+    But "${WORKSPACE:todo-txt:two}/beta/.env" does not exist
+    And "${WORKSPACE:todo-txt:three}/beta/.env" exists
