@@ -54,7 +54,7 @@ def finish(
             offers = _offers(config, record, ending, allow_dirty=allow_dirty)
             if not (due := _due(record, offers)):
                 checking.stop(config, record)
-                return _complete(config, record, _with_work(ending, record, offers))
+                return _complete(config, record, _with_work(config, ending, record, offers))
             if is_news and _has_just_failed(record, due):
                 raise CrewError(_refusal(record))
             if has_waited and not (is_news or checking.is_under_way(record.slug)):
@@ -87,7 +87,7 @@ def take_results(config: Config, asked: Record, results: Sequence[Check]) -> Non
             with suppress(Dirty):  # the agent has gone on editing, and its next `done` is told so
                 if not wanted.allow_dirty:
                     require_clean(workspace_of(config, record), record.all_repos)
-                _complete(config, record, _with_work(wanted.ending, record, offers))
+                _complete(config, record, _with_work(config, wanted.ending, record, offers))
 
 
 @contextmanager
@@ -120,11 +120,17 @@ def _has_just_failed(record: Record, due: Sequence[Due]) -> bool:
     return any(not last.passed and last.subject in due for last in record.checks[-1:])
 
 
-def _with_work(ending: Ending, record: Record, offers: Sequence[Offer]) -> Ending:
+def _with_work(config: Config, ending: Ending, record: Record, offers: Sequence[Offer]) -> Ending:
     if ending.outcome != "delivered" or not record.repos:
         return ending
     commits = {offer.repo: offer.commit for offer in offers if offer.is_work}
     defaults = {it.repo: it.default for it in offers if it.is_work and it.default}
+    for repo in defaults.keys() & record.defaults.keys() & record.earlier_commits.keys():
+        clone = delivery.clone_of(workspace_of(config, record), repo)
+        # The default branch may have an earlier delivery by now, which is still this task's work.
+        fork = clone.attempt("merge-base", commits[repo], defaults[repo]).stdout.decode().strip()
+        if fork and clone.contains(record.earlier_commits[repo], fork):
+            defaults[repo] = record.defaults[repo]
     return msgspec.structs.replace(ending, commits=commits, defaults=defaults)
 
 

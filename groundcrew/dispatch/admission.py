@@ -97,6 +97,8 @@ def _new_record(
         Record.new(task.id, assignment.profile, str(workspace.directory)),
         repos=repos,
         agents_repos=agents_repos,
+        defaults=dict(earlier.defaults) if earlier else {},
+        earlier_commits=earlier.last_commits if earlier else {},
         title=task.title,
         description=task.description,
         config_file=str(config.file),

@@ -42,7 +42,7 @@ class Ending(Stored):
     message: str | None = None
     # For a delivery that had repos: the last commit of each in which the task made any.
     commits: dict[str, str] | None = None
-    # And where the default branch of each was.
+    # And where the default branch of each was, before it had any of that work.
     defaults: dict[str, str] = {}
 
 
@@ -211,6 +211,8 @@ class Record(Stored, kw_only=True):
     # As in its `Ending`.
     commits: dict[str, str] | None = None
     defaults: dict[str, str] = {}
+    # The `commits` of the delivery that a follow-up builds on.
+    earlier_commits: dict[str, str] = {}
     # By repo, once all of its work has been merged. `dispatch/finishing.py` does the rest.
     merged: dict[str, Merged] | None = None
     # By repo, until its branch and its record both have the new commits.
@@ -356,8 +358,14 @@ class Record(Stored, kw_only=True):
         self.claiming, self.feedback, self.restored_outcome = False, None, None
         self.launch_owed = False
         self.outcome, self.reason, self.message = ending.outcome, ending.reason, ending.message
-        self.commits, self.defaults, self.delivery = ending.commits, ending.defaults, None
+        self.commits, self.delivery = ending.commits, None
+        self.defaults = self.defaults | ending.defaults
         self.note("completed", ending.outcome + (f": {ending.message}" if ending.message else ""))
+
+    @property
+    def last_commits(self) -> dict[str, str]:
+        """By repo, what the task last delivered, in this run or an earlier one."""
+        return self.earlier_commits | (self.commits or {})
 
     def follow_up(self) -> "Record":
         """A new run in the same workspace, with this one's history, paused until it is launched."""
@@ -384,6 +392,7 @@ class Record(Stored, kw_only=True):
     def _reopened(self, **changes: object) -> "Record":
         later = msgspec.structs.replace(self, events=list(self.events), **changes)
         later.following, later.launch_owed = self.following_after(), False
+        later.earlier_commits = self.last_commits
         later.outcome = later.reason = later.message = later.commits = later.delivery = None
         later.check_failures, later.check_unheard, later.merged = 0, False, None
         later.state, later.rebased = "running", {}

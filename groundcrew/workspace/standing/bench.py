@@ -64,6 +64,10 @@ class Bench(msgspec.Struct, frozen=True):
     def differing(self, before: str, after: str, *options: str) -> list[str]:
         return self.git.fields("diff-tree", "-r", "-z", *options, before, after)
 
+    def file(self, tree: str, path: str) -> bytes:
+        """Empty if there is none."""
+        return self.git.attempt("cat-file", "blob", f"{tree}:{path}").stdout
+
     def parents(self, *revisions: str) -> dict[str, list[str]]:
         listing = self.git.run("rev-list", "--parents", "--stdin", stdin=_lines([revisions], "\n"))
         return {commit: rest for commit, *rest in map(str.split, listing.splitlines())}
@@ -84,7 +88,7 @@ class Bench(msgspec.Struct, frozen=True):
     @contextmanager
     def attributes_of(self, commit: str) -> Iterator[bool]:
         """Says whether it has `merge=union`. A driver of any other name is not defined here."""
-        text = self.git.attempt("cat-file", "blob", f"{commit}:.gitattributes").stdout
+        text = self.file(commit, ".gitattributes")
         file = self.git.cwd / "info/attributes"
         file.write_bytes(text)
         try:

@@ -130,7 +130,8 @@ class _Look:
         now = related[tip, delivered.since] if tip else None
         if delivered.commit is None:
             # A branch that is part of the default one may never have had any work.
-            if tip and now and now.state in ("merged", "reverted") and self._contains(target, tip):
+            may_be_part = now and now.state in ("merged", "reverted", "unknown")
+            if tip and may_be_part and self._contains(target, tip):
                 return Relation("empty")
             return now or Relation("unknown", unknown="its branch is gone")
         then = related[delivered.commit, delivered.since]

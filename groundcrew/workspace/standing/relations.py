@@ -75,7 +75,22 @@ class _Comparison:
                 case = self._from_its_start(*work)
                 if isinstance(case, _Case) and case.base != part.base:
                     whole[work] = case
+        for work, relation in judged.items():
+            # With no record of where it began, only its last commit has been judged.
+            is_partly_judged = work[1] is None and work[0] not in unmerged
+            if relation.state == "merged" and is_partly_judged and self._is_in_doubt(work[0]):
+                why = "a commit that may be part of it has been reverted"
+                judged[work] = Relation("unknown", unknown=why)
         return judged | self._judge_all(whole) | self._with_unions(judged)
+
+    def _is_in_doubt(self, commit: str) -> bool:
+        """Whether a commit before it has been reverted since."""
+        named = self._reverted_since(commit)
+        return any((self._bench.merge_base(it, commit) or "").startswith(it) for it in named)
+
+    def _reverted_since(self, commit: str) -> tuple[str, ...]:
+        messages = self._bench.git.run("log", "--format=%B", self._target, f"^{commit}", "--")
+        return tuple(_REVERTS.findall(messages))
 
     def _judge_all(self, begun: Mapping[Work, _Case | Relation]) -> dict[Work, Relation]:
         cases = [case for case in begun.values() if isinstance(case, _Case)]
@@ -162,9 +177,11 @@ class _Comparison:
         later = case.candidates[case.candidates.index(last) + 1 :] if having else [self._target]
         if any(self._lacks_some(commit, case, last) for commit in later):
             return True
+        merge = self._merges[self._target, case.trial]
+        if any(self._regains_lines(case, merge, path) for path in merge.conflicts):
+            return True
         # A revert that met a conflict leaves lines that are neither old nor new.
-        messages = self._bench.git.run("log", "--format=%B", self._target, f"^{last}", "--")
-        named = tuple(_REVERTS.findall(messages))
+        named = self._reverted_since(last)
         return bool(named) and any(it.startswith(named) for it in self._carriers(case, having))
 
     def _lacks_some(self, commit: str, case: _Case, last_with_it: str) -> bool:
@@ -175,6 +192,13 @@ class _Comparison:
             options = ("--name-status", "--find-renames", "--diff-filter=R")
             regained.difference_update(self._bench.differing(last_with_it, commit, *options)[1::3])
         return bool(regained)
+
+    def _regains_lines(self, case: _Case, merge: Merge, path: str) -> bool:
+        """Whether the merge changes that file of the target's outside its conflicts too."""
+        conflict = rf"(?ms)^<{{7}} {self._target}.*?^>{{7}} {case.trial}[^\n]*\n"
+        settled = re.split(conflict.encode(), self._bench.file(merge.tree, path))
+        as_it_is = self._bench.file(self._target, path)
+        return len(settled) > 1 and bool(as_it_is) and any(it not in as_it_is for it in settled)
 
     def _carriers(self, case: _Case, having: list[str]) -> Iterable[str]:
         """The commits that brought the work in."""

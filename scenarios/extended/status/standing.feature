@@ -49,3 +49,19 @@ Feature: What git alone can tell of a delivery
       runs:
         - standings: [{repo: alpha, state: merged, place: remote, against: origin/main, pushed: delivered}]
       """
+
+  @STANDING-03
+  Scenario: A follow-up that is merged does not hide that the first delivery was reverted
+    Given the shell runs "git merge crew/fixture-task-1 && git revert --no-edit HEAD && git push" in "${BASE}/alpha"
+    When I run crew with "resume task-1 --message more"
+    Then the agent of "TASK-1" was launched 2 times
+    When the agent of "TASK-1" does:
+      """yaml
+      - write: {alpha/more.md: two}
+      - commit: {repo: alpha, message: add two}
+      - done
+      """
+    And the shell runs "git merge --no-edit crew/fixture-task-1" in "${BASE}/alpha"
+    And I ask for the status
+    Then the output mentions "has undone"
+    But the output does not mention "merged"

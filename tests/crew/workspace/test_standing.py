@@ -1,6 +1,6 @@
 """Delivered work is merged, picked and reverted with real git, as people do it.
 
-`make test` tries a few random histories; `make test-standing` hundreds.
+`make test` tries one random history; `make test-standing` hundreds.
 """
 
 import os
@@ -87,6 +87,20 @@ def test_a_revert_that_met_a_conflict_is_known_by_its_message(repo):
     assert repo.after(script, work="put a 5 one").state == "reverted"
 
 
+@pytest.mark.parametrize(("line", "state"), [("put a 20 119", "reverted"), (":", "merged")])
+def test_a_rewritten_line_does_not_hide_one_that_was_put_back_in_its_file(repo, line, state):
+    script = f"squash; put a 5 later; {line}"
+    assert repo.after(script, work="put a 5 one; put a 20 two").state == state
+
+
+def test_work_whose_start_is_not_on_record_is_not_merged_if_a_revert_may_be_of_it(repo):
+    delivered = Delivered("crew/t", repo.deliver().commit)
+    repo.sh("git merge -q crew/t; add other x; undo HEAD")
+    assert repo.standings(delivered)[0].state == "merged"
+    repo.sh("undo crew/t~2")
+    assert repo.standings(delivered)[0].state == "unknown"
+
+
 @pytest.mark.parametrize("work", [":", "git commit -q --allow-empty -m Nothing"])
 def test_a_branch_that_changes_nothing_is_not_merged(repo, work):
     delivered = repo.deliver(work)
@@ -155,7 +169,7 @@ def test_more_tasks_take_no_more_processes(repo, monkeypatch):
     assert processes(deliveries) == 1
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("STANDING_SEEDS", "3"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("STANDING_SEEDS", "1"))))
 def test_random_histories_agree_with_what_was_done_and_with_git_merge(repo, seed):
     dice = random.Random(seed)
     # Lines that are far enough apart for git to merge changes to them.
