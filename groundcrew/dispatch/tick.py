@@ -77,7 +77,9 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
     if any(record.is_due_a_rebase for record in now.records.values()):
         from groundcrew.dispatch import restacking
 
-        restacking.catch_up(config, but_for=[it.slug for it in _reapable(listings, now)])
+        merged = follower.merged if follower else []
+        ending = [it.slug for it in _reapable(listings, now)]
+        restacking.catch_up(config, but_for=[*ending, *merged])
         now = take_snapshot()
 
     if follower:

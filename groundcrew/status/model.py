@@ -115,6 +115,8 @@ class PullView(Stored, kw_only=True):
     unknown: str | None = None
     head: str | None = None
     base: str | None = None
+    # The default branch, while the work of a merged one is not known to be on it.
+    not_yet_on: str | None = None
     lacks_delivery: bool = False
     conflict: str | None = None
     checks: list[ForgeCheck] = []
@@ -124,6 +126,8 @@ class PullView(Stored, kw_only=True):
     @property
     def brief(self) -> str:
         """Such as `open, red`, for a row."""
+        if self.not_yet_on:
+            return f"merged, not seen on {self.not_yet_on}"
         if self.unknown or self.state != "open":
             return "unknown" if self.unknown else self.state
         faults = {

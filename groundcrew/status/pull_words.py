@@ -35,6 +35,8 @@ def _of(pull: PullView) -> Iterator[str]:
         yield (
             f"{name} was merged" if pull.state == "merged" else f"{name}; how it stands is unknown"
         )
+    elif pull.not_yet_on:
+        yield f"{name} is merged into {pull.base}, and not seen on {pull.not_yet_on} yet"
     else:
         conflict = f", in conflict with {pull.base}" if pull.conflict == "yes" else ""
         lacking = ", without the latest delivery" if pull.lacks_delivery else ""

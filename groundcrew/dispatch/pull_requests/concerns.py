@@ -41,6 +41,20 @@ def of(record: Record, notes: TaskNotes, decision: Decision) -> Iterator[Concern
             ("cleanup", task),
             f"closed {repo}",
         )
+    for repo, seen in decision.merged_elsewhere.items():
+        if (arrival := seen.arrival) is None or arrival.is_carried:
+            continue
+        merged = f"{seen.pull.url} was merged into {seen.pull.base}"
+        if arrival.unknown:
+            message = f"{merged}, and whether {arrival.default} has it is unknown"
+            yield Concern(f"{message}: {arrival.unknown}", ("start",), None)
+        else:
+            yield Concern(
+                f"{merged}, and crew does not find its work on {arrival.default}. "
+                "Merge it there, and crew finishes the task; or else clean up",
+                ("cleanup", task),
+                f"elsewhere {repo}",
+            )
     for repo in decision.publish:
         if (found := notes.repos.get(repo)) and found.fault:
             yield Concern(

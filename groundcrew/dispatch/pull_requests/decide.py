@@ -17,8 +17,10 @@ MOST_ROUNDS = 3
 
 
 class Decision(msgspec.Struct):
-    # By repo, once all of its pull requests are merged and no agent is at work.
+    # By repo, once all of its work has reached the default branch and no agent is at work.
     merged: dict[str, Merged] | None = None
+    # By repo, a pull request that is merged, but whose work is not known to be there.
+    merged_elsewhere: dict[str, Sighting] = {}
     # The repos whose delivery is to be pushed, or whose pull request opened or retargeted.
     publish: list[str] = []
     # What the agent is to be told now, and in which round.
@@ -47,7 +49,8 @@ def decide(
     ]
     decision.closed = [it.name for it in repos if it.state == "closed"]
     decision.publish = [it.name for it in repos_in_reach if it.needs_publishing]
-    if record.is_complete and repos and all(it.state == "merged" for it in repos):
+    decision.merged_elsewhere = {it.name: it.elsewhere for it in repos if it.elsewhere}
+    if record.is_complete and repos and all(it.merged for it in repos):
         decision.merged = {it.name: it.merged for it in repos if it.merged}
     # A follow-up would take the delivery out of the record before it had been tried.
     is_untried = any(it.needs_publishing and it.is_untried for it in repos_in_reach)
@@ -121,8 +124,11 @@ class _Repo:
 
     @property
     def merged(self) -> Merged | None:
-        pull = self._sighting and self._sighting.pull
-        return Merged(pull.head, pull.merge_commit) if pull else None
+        return self._sighting.on_default if self._sighting else None
+
+    @property
+    def elsewhere(self) -> Sighting | None:
+        return self._sighting if self.state == "merged" and not self.merged else None
 
     @property
     def others_head(self) -> str | None:

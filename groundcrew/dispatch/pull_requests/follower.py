@@ -35,6 +35,8 @@ class Follower:
     def __init__(self, config: Config, backlog: Backlog) -> None:
         self.reopened = 0
         self.slots_kept = 0  # for follow-ups that begin in a moment
+        # The slugs of those that are merged, into whatever branch, and so are not to be rebased.
+        self.merged: list[str] = []
         # In how many seconds there is more to do, whatever the poll interval.
         self.again_in = float("inf")
         self._config, self._backlog = config, backlog
@@ -51,6 +53,8 @@ class Follower:
         with _never_failing(), notes.editing() as known:
             forges = Forges(self._config, known)
             for task in outlook.of(self._config, outlook.followed(now, ending), known, now):
+                if task.decision.merged or task.decision.merged_elsewhere:
+                    self.merged.append(task.record.slug)
                 with _never_failing():
                     if task.decision.merged:
                         is_stale = True

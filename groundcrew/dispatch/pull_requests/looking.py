@@ -9,7 +9,7 @@ import msgspec
 
 from groundcrew.bundling.answers import BundleError
 from groundcrew.config.model import Config
-from groundcrew.dispatch.pull_requests import events
+from groundcrew.dispatch.pull_requests import arriving, events
 from groundcrew.dispatch.pull_requests.forges import Forges
 from groundcrew.dispatch.pull_requests.notes import Notes, RepoNotes, Sighting, reference_of
 from groundcrew.dispatch.pull_requests.remotes import Remote
@@ -45,6 +45,11 @@ def look(config: Config, records: Sequence[Record], notes: Notes) -> None:
                 _note(repo_notes, Sighting(reference, began, pull, poll.account))
 
     map_parallel(look_at, list(wanted))
+    for record in records:
+        for repo, published in record.following.published.items() if record.following else ():
+            seen = notes.of(record.slug).of(repo).sighting_of(published)
+            if seen and seen.pull.state == "merged" and not seen.on_default:
+                seen.arrival = arriving.of(config, record, repo, seen.pull, records)
 
 
 def _poll(forges: Forges, name: str, references: list[Reference]) -> Poll:

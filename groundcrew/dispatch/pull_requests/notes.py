@@ -14,7 +14,17 @@ from groundcrew.forges.protocol import PullRequest, Reference
 from groundcrew.foundation import files, places
 from groundcrew.foundation.files import Stored
 from groundcrew.foundation.locks import Lock
-from groundcrew.run.record import Published
+from groundcrew.run.record import Merged, Published
+
+
+class Arrival(Stored):
+    """Whether the work of a merged pull request is on the default branch."""
+
+    merged: Merged | None = None
+    default: str = "the default branch"
+    # The branch that it was merged into is another task's, which has yet to be merged itself.
+    is_carried: bool = False
+    unknown: str | None = None
 
 
 class Sighting(Stored):
@@ -23,6 +33,11 @@ class Sighting(Stored):
     pull: PullRequest
     # Whose token the forge has.
     account: str | None = None
+    arrival: Arrival | None = None
+
+    @property
+    def on_default(self) -> Merged | None:
+        return self.arrival.merged if self.arrival else None
 
 
 class Divergence(Stored):

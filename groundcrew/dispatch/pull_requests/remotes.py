@@ -12,7 +12,7 @@ from groundcrew.sandbox.remotes.publishing import push_branch
 from groundcrew.workspace import start_point
 from groundcrew.workspace.delivery import clone_of
 from groundcrew.workspace.repos import git_folders
-from groundcrew.workspace.standing import bench
+from groundcrew.workspace.standing import bench, relations
 
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
 
@@ -53,6 +53,11 @@ class Remote:
                 with bench.beside(self._common, target) as trials:
                     return not trials.merges([(target, head)])[target, head].conflicts
         return False
+
+    def has_work(self, target: str, head: str, since: str | None) -> bool:
+        """Also if it was squashed or rebased. The work is what `head` has gained `since`."""
+        with bench.beside(self._common, target) as trials:
+            return relations.relate(trials, [(head, since)], target)[head, since].state == "merged"
 
     def _ask(self, *arguments: str) -> str:
         seconds = self._settings.fetch_timeout_milliseconds / 1000

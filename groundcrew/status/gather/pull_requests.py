@@ -79,6 +79,8 @@ def _add_sighting(view: PullView, sighting: Sighting, following: Following) -> N
     pull = sighting.pull
     view.state, view.seen_at = pull.state, clock.stamp(sighting.at)
     view.head, view.base, view.conflict = pull.head, pull.base, pull.conflict
+    if sighting.arrival and not sighting.on_default:
+        view.not_yet_on = sighting.arrival.default
     view.checks = [ForgeCheck(name=it.name, state=it.state, url=it.url) for it in pull.checks]
     if pull.checks_seen_at:
         view.checks_seen_at = clock.stamp(pull.checks_seen_at.timestamp())

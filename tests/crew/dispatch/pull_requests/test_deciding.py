@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from groundcrew.dispatch.pull_requests import message
 from groundcrew.dispatch.pull_requests.decide import asking, decide
-from groundcrew.dispatch.pull_requests.notes import RepoNotes, Sighting, TaskNotes
+from groundcrew.dispatch.pull_requests.notes import Arrival, RepoNotes, Sighting, TaskNotes
 from groundcrew.forges.protocol import Check, Comment, PullRequest, Reference, Review
-from groundcrew.run.record import Ending, Following, Published, Record
+from groundcrew.run.record import Ending, Following, Merged, Published, Record
 from groundcrew.sandbox.gh.mark import marked
 
 SETTLE = 60
@@ -56,6 +56,9 @@ class Life:
         notes.unknown = "down" if self.is_down else None
         if not self.is_down:
             notes.sighting = Sighting(Reference("r", 1), self.now, self.pull, "Me")
+            if self.pull.state == "merged":
+                arrived = Merged(self.pull.head) if self.pull.base == "main" else None
+                notes.sighting.arrival = Arrival(arrived)
         decision = decide(self.record, self.notes, {"f": SETTLE}, self.now)
         following = self.record.following
         if decision.held and not (
@@ -222,6 +225,13 @@ def test_a_merge_waits_for_the_agent_and_outlasts_an_outage():
     life.record.complete(Ending("failed"))
     life.is_down = True
     assert life.tick().merged["api"].head == "c0"
+
+
+def test_a_merge_into_another_branch_finishes_nothing():
+    life = Life()
+    life.show(state="merged", base="crew/parent")
+    decision = life.tick()
+    assert (decision.merged, list(decision.merged_elsewhere)) == (None, ["api"])
 
 
 def test_a_repo_that_was_never_published_keeps_a_task_from_being_finished():
