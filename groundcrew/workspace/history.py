@@ -64,7 +64,7 @@ def trace(
 def _earlier_drafts(clone: git.Git, merged: list[str], abandoned: list[str]) -> list[str]:
     """The lines of commits that were rebased or amended into the ones that were merged.
 
-    Both keep a commit's author, date and, as a rule, subject.
+    Both keep a commit's author, date and, as a rule, subject. Either can also lose some of it.
     """
 
     def drafts(*revisions: str) -> list[tuple[int, str]]:
@@ -78,7 +78,20 @@ def _earlier_drafts(clone: git.Git, merged: list[str], abandoned: list[str]) -> 
         tip
         for tip in abandoned
         if all(made <= final.get(name, -1) for made, name in drafts(tip, *limits))
+        and _lost_nothing(clone, tip, merged[0], limits[1:])
     ]
+
+
+def _lost_nothing(clone: git.Git, draft: str, final: str, limits: Sequence[str]) -> bool:
+    """Whether `final` has, for each commit, the same patch or the very files that it wrote."""
+
+    def files(*commits: str) -> set[str]:
+        options = ("-r", "-m", "-z", "--root", "--name-only", "--no-commit-id")
+        return set(clone.fields("diff-tree", *options, "--ignore-submodules=none", *commits, "--"))
+
+    options = ("--ignore-missing", "--cherry-pick", "--right-only")
+    reworked = clone.run("rev-list", *options, f"{final}...{draft}", *limits, "--").split()
+    return all(files(commit).isdisjoint(files(commit, final)) for commit in reworked)
 
 
 def unpushed_tips(

@@ -13,6 +13,7 @@ from groundcrew.workspace.merging.default_branch import DefaultBranch, Moved
 from groundcrew.workspace.merging.rebasing import Conflict, rebase
 
 ADD = 'add() { echo "${2:-$1}" >> "$1"; git add -f "$1"; git commit -qm "${2:-$1}"; }; '
+AMEND = "git commit -qa --amend --no-edit"
 
 
 class Clone:
@@ -150,19 +151,21 @@ def test_tasks_start_from_a_merge_until_the_remote_has_it(host, clone):
 
 
 @pytest.mark.parametrize(
-    ("afterwards", "saved"),
+    ("before", "afterwards", "saved"),
     [
-        (":", None),
-        ("add later", "1 commit"),
-        ("echo new > a; git commit -qa --amend --no-edit", "1 commit"),
-        ("add dropped; git reset -q --hard HEAD~", "1 commit"),
+        ("add a more; git rebase -q main", ":", None),
+        (f"touch b; git add b; {AMEND}", ":", None),
+        (f"echo new > a; {AMEND}", ":", "1 commit"),
+        (f"touch b; git add b; {AMEND}; git rm -q a; {AMEND}", ":", "2 commits"),
+        (":", "add later", "1 commit"),
+        (":", f"echo new > a; {AMEND}", "1 commit"),
+        (":", "add dropped; git reset -q --hard HEAD~", "1 commit"),
     ],
 )
-def test_only_what_a_merge_did_not_take_is_saved(host, clone, afterwards, saved):
+def test_only_what_a_merge_did_not_take_is_saved(host, clone, before, afterwards, saved):
     worktree = host.provision("alpha").worktree("alpha")
-    head = clone.sh(
-        "add a; echo 2 > a; git commit -qa --amend --no-edit; git rev-parse @", worktree
-    )
+    clone.sh("add mine")
+    head = clone.sh(f"add a; {before}; git rev-parse @", worktree)
     clone.sh(afterwards, worktree)
     workspace = replace(host.workspace(), merged=(("alpha", head),))
     saves = remove.preview(workspace, ["alpha"], force=False).saves
