@@ -1,7 +1,7 @@
 """`crew merge`: rebases a delivery, checks the result, and fast-forwards the default branch.
 
-The task's own branch never moves, and nothing is noted until all is merged. So after a kill, the
-same command finds from git alone how far it had got.
+The task's own branch never moves, and the new commits are noted before any other does. So after a
+kill, the same command asks git which of them have arrived.
 """
 
 from collections.abc import Callable, Sequence
@@ -139,6 +139,8 @@ class _Attempt:
             landing.branch.require_unmoved()
             if any(checked):  # that may have taken a long time
                 landing.branch.require_movable(landing.commit)
+        self._record.merging = {it.repo: Merged(it.head, it.commit) for it in landings}
+        store.save(self._record)
         if push:
             self._push(landings)
         _advance_all(landings)
@@ -175,10 +177,13 @@ class _Attempt:
             return Landing(repo, head, branch, head)
         base, clone = self._merged_base(repo, onto), delivery.clone_of(self._workspace, repo)
         delivered = (self._record.commits or {}).get(repo)
-        rebased = rebasing.rebase(branch.common, head, onto, bases.taken(clone, base))
+        begun = self._record.merging.get(repo)
+        rebased: str | rebasing.Conflict = onto
+        if not (begun and begun.head == head and begun.into and clone.contains(onto, begun.into)):
+            rebased = rebasing.rebase(branch.common, head, onto, bases.taken(clone, base))
         if isinstance(rebased, str) and not _is_same_tree(clone, rebased, onto):
             return Landing(repo, head, branch, rebased)
-        state = self._standing(repo)
+        state = self._standing(repo, head)
         if state == "merged":
             return Landing(repo, head, branch, onto)
         if state == "reverted":
@@ -204,11 +209,13 @@ class _Attempt:
                 raise CrewError(f"it builds on {other.task_id}. Merge that first.")
         return None
 
-    def _standing(self, repo: str) -> str:
+    def _standing(self, repo: str, head: str) -> str:
+        """That of the branch says nothing of a worktree that has left it."""
         from groundcrew.dispatch import standings
 
         found = standings.of(self._config, [self._record]).get(self._record.task_id, [])
-        return next((it.state for it in found if it.repo == repo), "unknown")
+        about_it = (it for it in found if it.repo == repo and head in (it.tip, it.delivered))
+        return next((it.state for it in about_it), "unknown")
 
     def _check(self, landing: Landing, command: str | None) -> bool:
         """Says whether it had to run."""

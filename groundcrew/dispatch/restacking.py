@@ -97,7 +97,13 @@ def _rebase_all(config: Config, record: Record, clones: Clones) -> dict[str, Reb
         head = branch.tip()
         require_clean(workspace, [repo])
         common = git_folders(workspace, repo).common
-        new = rebasing.rebase(common, head, onto, bases.taken(clone, base))
+        taken = bases.taken(clone, base)
+        delivered = (record.commits or {}).get(repo, head)
+        if delivered == head or not clone.contains(head, delivered):
+            new = rebasing.rebase(common, head, onto, taken)
+        elif isinstance(new := rebasing.rebase(common, delivered, onto, taken), str):
+            # Apart, or commits that nobody delivered would become the delivery, and be pushed.
+            delivered, new = new, rebasing.rebase(common, head, new, [delivered, *taken])
         branch.lend_objects()
         if isinstance(new, rebasing.Conflict):
             why = f"in {repo}, it has a conflict in {some_of(new.files)}"
@@ -106,7 +112,9 @@ def _rebase_all(config: Config, record: Record, clones: Clones) -> dict[str, Reb
         if any(" 160000 " in change for change in changes[::2]):
             why = f"in {repo}, its submodules have to move too"
             return _Stuck(repo, why, rebase_requests.for_submodules(repo, onto, base))
-        planned[repo] = Rebased(head, new, onto, is_onto_default=base.merged is not None)
+        is_onto_default = base.merged is not None
+        apart = None if delivered == head else delivered
+        planned[repo] = Rebased(head, new, onto, is_onto_default, delivered=apart)
     return planned
 
 
@@ -132,7 +140,7 @@ def _note_as_moved(record: Record, moves: Mapping[str, Rebased]) -> None:
         if rebased.is_onto_default:
             record.defaults[repo] = rebased.onto
         if record.commits and repo in record.commits:
-            record.commits[repo] = rebased.new
+            record.commits[repo] = rebased.delivered or rebased.new
         onto = base.branch if repo in record.bases else "the default branch"
         said.append(f"{repo} onto {onto}, from {rebased.old[:7]} to {rebased.new[:7]}")
     record.rebased = {}

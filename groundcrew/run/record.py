@@ -85,6 +85,8 @@ class Rebased(Stored):
     new: str
     onto: str
     is_onto_default: bool
+    # What becomes of the delivered commit, if the branch has more than that or has lost it.
+    delivered: str | None = None
 
 
 class Due(Stored):
@@ -213,6 +215,8 @@ class Record(Stored, kw_only=True):
     defaults: dict[str, str] = {}
     # The `commits` of the delivery that a follow-up builds on.
     earlier_commits: dict[str, str] = {}
+    # By repo, what `crew merge` last set out to do.
+    merging: dict[str, Merged] = {}
     # By repo, once all of its work has been merged. `dispatch/finishing.py` does the rest.
     merged: dict[str, Merged] | None = None
     # By repo, until its branch and its record both have the new commits.
@@ -395,7 +399,7 @@ class Record(Stored, kw_only=True):
         later.earlier_commits = self.last_commits
         later.outcome = later.reason = later.message = later.commits = later.delivery = None
         later.check_failures, later.check_unheard, later.merged = 0, False, None
-        later.state, later.rebased = "running", {}
+        later.state, later.rebased, later.merging = "running", {}, {}
         later._enter("paused")
         return later
 

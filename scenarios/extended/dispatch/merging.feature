@@ -95,7 +95,7 @@ Feature: Merging a delivery
     Then the output does not match "commits? in|own repository"
     And the file "${BASE}/alpha/app.txt" contains "3"
 
-  @MERGE-04 @long @core
+  @MERGE-04 @core
   Scenario: Nothing moves unless every repo can, and a failed check goes back to the agent
     Given a cloned repo "beta"
     And the setting "workspace.verify" is "test ! -e poison || { echo 2 tests broke; exit 1; }"
@@ -211,3 +211,52 @@ Feature: Merging a delivery
     And nothing is left of "todo-txt:one"
     When I run "git -C ${BASE}/alpha log -1 --format=%s"
     Then the output is "the work"
+
+  @MERGE-09 @core
+  Scenario: A rebase neither delivers what was committed after the delivery, nor calls it checked
+    Given the setting "workspace.verify" is "true"
+    And a file "~/todo.txt" with "One repo:alpha id:one\nTwo @crew id:two after:one"
+    And the orchestrator ticks
+    And the shell runs "touch one && git add . && git commit -qm one" in "${WORKSPACE:todo-txt:one}/alpha"
+    And I run crew with "done --task one"
+    And the orchestrator ticks
+    And the shell runs "touch two && git add . && git commit -qm two" in "${WORKSPACE:todo-txt:two}/alpha"
+    And I run crew with "done --task two"
+    And the shell runs "touch draft && git add . && git commit -qm draft" in "${WORKSPACE:todo-txt:two}/alpha"
+    And the shell runs "echo mine > app.txt && git commit -qam mine" in "${BASE}/alpha"
+    When I run crew with "merge one"
+    And I run "cd ${WORKSPACE:todo-txt:two}/alpha; git log -4 --format=%s"
+    Then the output is "draft\ntwo\none\nmine"
+    When I run "cd ${WORKSPACE:todo-txt:two}/alpha; crew status two --json | grep -E 'delivered.: *.'$(git rev-parse HEAD~)"
+    And I run crew with "status two"
+    Then the output mentions "which is not its newest commit"
+
+  @MERGE-10 @core
+  Scenario: A commit on a detached HEAD is not taken for merged because its branch is
+    Given a file "~/todo.txt" with "One repo:alpha id:one"
+    And the orchestrator ticks
+    And the shell runs "touch one && git add . && git commit -qm one" in "${WORKSPACE:todo-txt:one}/alpha"
+    And I run crew with "done --task one"
+    And the shell runs "git checkout -q --detach && echo later > app.txt && git commit -qam later" in "${WORKSPACE:todo-txt:one}/alpha"
+    And the shell runs "git merge crew/todo-txt-one && echo mine > app.txt && git commit -qam mine" in "${BASE}/alpha"
+    When I try to run crew with "merge one"
+    Then the output mentions "conflicts with main of alpha in app.txt"
+
+  @MERGE-11 @long @core
+  Scenario: A merge that was killed just after the fast-forward adds nothing a second time
+    Given a file "~/todo.txt" with "One repo:alpha id:one"
+    And the orchestrator ticks
+    And the shell runs "git commit -q --allow-empty -m release" in "${WORKSPACE:todo-txt:one}/alpha"
+    And I run crew with "done --task one"
+    And the shell runs "echo mine > app.txt && git commit -qam mine" in "${BASE}/alpha"
+    And a file "~/killer/git" with:
+      """
+      #!/bin/sh
+      PATH=$(echo "$PATH" | cut -d: -f2-)
+      case "$*" in *"update-ref -m crew merge"*) git "$@"; kill -9 $PPID ;; *) exec git "$@" ;; esac
+      """
+    When I run "chmod +x ~/killer/git; ! PATH=~/killer:$PATH crew merge one"
+    And I run crew with "merge one"
+    Then the output mentions "todo-txt:one is in main"
+    When I run "git -C ${BASE}/alpha log -2 --format=%s"
+    Then the output is "release\nmine"
