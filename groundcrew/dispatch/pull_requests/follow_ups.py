@@ -1,23 +1,18 @@
 """Reopens a delivered task's conversation, with what its pull requests need."""
 
-import time
-
 from msgspec.structs import replace
 
 from groundcrew.bundling.answers import BundleError
 from groundcrew.config.model import Config
-from groundcrew.dispatch import provisioning, reclaim, reopening
+from groundcrew.dispatch import reclaim, reopening, resuming
 from groundcrew.dispatch.pull_requests import events, message
 from groundcrew.dispatch.pull_requests.decide import MOST_ROUNDS, Decision
 from groundcrew.dispatch.pull_requests.forges import Forges
 from groundcrew.dispatch.pull_requests.notes import reference_of
 from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.forges.protocol import Check
-from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
-from groundcrew.run import health
 from groundcrew.run.record import Following, Record
-from groundcrew.session import presence
 from groundcrew.session.presence import Session
 from groundcrew.sources.backlog import Backlog
 from groundcrew.workspace import marker
@@ -68,15 +63,6 @@ def launch(
 ) -> None:
     """`earlier` is `record` itself if an earlier tick saved it. The caller holds its lock."""
     reopening.take_workspace(config, record)
-    reopening.require_agent(config, record.agent_profile, fresh=False, message=record.feedback)
-    presence.close(session)  # first, or a tick could adopt the last run's agent as this one's
-    if record.claiming and (refusal := reclaim.claim(backlog, record, earlier)):
-        raise CrewError(f"its source refused the claim: {refusal.detail or 'no reason was given'}")
+    resuming.launch(config, backlog, record, earlier, session)
     if why := record.latest("followed_up"):
         log.info("followed_up", f"{record.task_id} is reopened: {why.detail}", **record.log_fields)
-    try:
-        provisioning.start_agent(config, record, reopen=True)
-    except CrewError as error:
-        failure = health.Failure(record.task_id, time.time(), describe(error)[:200])
-        health.note_failure(record.agent_profile, failure)
-        raise
