@@ -21,6 +21,12 @@ def has_command(bundle: Bundle, name: str) -> None:
         pytest.skip(f"the bundle has no {name}, which is optional")
 
 
+@given('the bundle takes the event "{name}"', example='the bundle takes the event "finished"')
+def takes_event(bundle: Bundle, name: str) -> None:
+    if name not in bundle.manifest.extra_events:
+        pytest.skip(f"the bundle's extraEvents has no {name}, which is optional")
+
+
 @given("a task that may be written to")
 def may_write(bundle: Bundle) -> None:
     if not bundle.writable_task:
@@ -117,3 +123,10 @@ def held_back(bundle: Bundle) -> None:
     ready = [task.id for task in bundle.list_tasks() if task.ready]
     honest = bundle.results[-1].ready or bundle.writable_task not in ready
     bundle.expect.now(f'no {bundle.writable_task} after "ready": false', ready, honest)
+
+
+@then("the task is terminal, or no longer listed")
+def closed(bundle: Bundle) -> None:
+    still_open = [task.id for task in bundle.list_tasks() if not task.terminal]
+    is_closed = bundle.writable_task not in still_open
+    bundle.expect.now(f"no open task {bundle.writable_task}", still_open, is_closed)

@@ -81,3 +81,19 @@ Feature: Source protocol 1
       | outcome |
       | failed  |
       | stopped |
+
+  # Last, since it closes the task.
+  Scenario: A merged task is closed, however often it is told
+    Given a task that may be written to
+    And the bundle takes the event "finished"
+    When the task is claimed
+    And the task is sent:
+      """yaml
+      {type: completed, outcome: delivered, artifacts: []}
+      """
+    And the task is sent 2 times:
+      """yaml
+      type: finished
+      """
+    Then every update was acknowledged
+    And the task is terminal, or no longer listed

@@ -5,6 +5,7 @@ from ..crew import protocol
 
 class Manifest(protocol.Manifest):
     writable_paths: list[protocol.Text] = []
+    extra_events: list[protocol.Text] = []
 
 
 class UpdateResult(protocol.UpdateResult):

@@ -26,8 +26,8 @@ def own(tmp_path, monkeypatch):
     return new_source.create("mine")
 
 
-def assert_all_pass(done):
-    assert re.search(r"= 11 passed in", done.stdout), done.stdout + done.stderr
+def assert_all_pass(done, tally="12 passed"):
+    assert re.search(f"= {tally} in", done.stdout), done.stdout + done.stderr
     assert done.returncode == 0
 
 
@@ -38,25 +38,26 @@ def test_the_trackers_conform(check, stand_in):
         settings = [f"--env={name}={value}" for name, value in site.settings().items()]
         secret = {site.secret: base.TOKEN}
         assert_all_pass(check(site.kind, *settings, "--write-to", site.task_id(1), **secret))
-    assert len(issue.comments) == 4
+    assert len(issue.comments) == 5
 
 
 def test_todo_txt_conforms_and_is_only_read_unless_asked(check, tmp_path):
     todo = tmp_path / "todo.txt"
     todo.write_text(text := "Fix repo:a id:1\nMore @crew\nx Old @crew\n")
-    assert "7 passed, 4 skipped" in check("todo-txt").stdout
+    assert "7 passed, 5 skipped" in check("todo-txt").stdout
     assert todo.read_text() == text
     assert_all_pass(check("todo-txt", "--write-to", "1"))
-    assert "crew:stopped" in todo.read_text()
+    assert re.match(r"x \S+ Fix ", todo.read_text())
 
 
 def test_a_new_bundle_conforms(check, own):
-    assert_all_pass(check(own, "--write-to", "HELLO-1"))
+    assert_all_pass(check(own, "--write-to", "HELLO-1"), "11 passed, 1 skipped")
 
 
 def test_each_fault_of_a_bundle_fails_its_scenario(check, own):
     manifest = json.loads((own / "source.json").read_text())
     manifest |= {"secrets": ["KEY"], "prerequisites": ["no-such-program"]}
+    manifest["extraEvents"] = ["finished"]
     (own / "source.json").write_text(json.dumps(manifest))
     tasks = '[{"id":"a.b","title":"x"},{"id":"A-B","title":"x"},{"id":"\'$$\'","title":"x"}]'
     answers = {
@@ -69,7 +70,7 @@ def test_each_fault_of_a_bundle_fails_its_scenario(check, own):
         (own / name).write_text(f"#!/bin/sh\ntouch cache\necho '{answer}'\n")
         (own / name).chmod(0o755)
     done = check(own, "--write-to", "a.b")
-    assert "= 11 failed in" in done.stdout
+    assert "= 12 failed in" in done.stdout
     assert "Traceback" not in done.stdout
     assert done.returncode == 1
 
