@@ -6,10 +6,10 @@ from pathlib import Path
 
 from groundcrew import git
 from groundcrew.config.model import Config, GitSettings
-from groundcrew.foundation import names
+from groundcrew.foundation import names, untrusted
 from groundcrew.foundation.log import Log
 from groundcrew.git.layout import TaskWorktree
-from groundcrew.git.private import PrivateRepo
+from groundcrew.git.private import REPOSITORY, PrivateRepo
 from groundcrew.sandbox.folder import SandboxFolder, save
 from groundcrew.sandbox.git import access, giving, guard, making, shared
 from groundcrew.sandbox.policy import Grant, write
@@ -77,8 +77,20 @@ def unconfine(checkout: TaskWorktree, settings: GitSettings) -> None:
 def _refresh(private: PrivateRepo) -> None:
     """An agent that has broken its own repository is still launched, and can mend it."""
     making.copy_submodules(private, private.folder)  # one from the attic comes without them
+    with suppress(OSError):
+        _clear_locks(private)
     with suppress(git.GitError):
         giving.refresh(private)
+
+
+def _clear_locks(private: PrivateRepo) -> None:
+    """A confined git dies with the crew that started it, and none is running now."""
+    refs = f"{REPOSITORY}/refs"
+    if untrusted.is_folder(private.home, refs):
+        at_the_top = (f"{REPOSITORY}/{name}" for name in os.listdir(private.folder))
+        for path in (*at_the_top, *untrusted.files_below(private.home, refs)):
+            if path.endswith(".lock"):
+                untrusted.delete(private.home / path)
 
 
 def _grants_for(checkout: TaskWorktree, folder: SandboxFolder) -> list[Grant]:

@@ -480,3 +480,19 @@ Feature: A confined agent's own repository
     When I clean up "TASK-1" by force
     And the shell runs "cat ${STATE}/attic/*/*/extras/staged/alpha/app.txt > saved.txt"
     Then the file "~/saved.txt" contains "my idea"
+
+  @OWN-25
+  Scenario: The locks of a git that was killed are gone at the next launch
+    Given "TASK-1" has been dispatched with "alpha"
+    And the agent of "TASK-1" does:
+      """yaml
+      - run: cd alpha && cd "$(git rev-parse --git-dir)" && mkdir -p refs/remotes/origin && touch index.lock refs/remotes/origin/main.lock
+      """
+    And I pause "TASK-1"
+    And the remote of "alpha" has a commit "news" on "main"
+    When I resume "TASK-1"
+    And the agent of "TASK-1" does:
+      """yaml
+      - run: git -C alpha pull origin main && git -C alpha log -1 origin/main
+      """
+    Then the output mentions "news"
