@@ -58,17 +58,18 @@ def overview(
             problems += runs.denied(view, config)
             problems += runs.refused(record)
     problems += merging.add_standings(config, records, views)
+    promised = 0
     if config.settings.forges:
         from groundcrew.status.gather import pull_requests
 
-        pull_requests.add_to(views, problems, config, snapshot)
+        promised = pull_requests.add_to(views, problems, config, snapshot)
     problems += disagreements.in_state(snapshot)
     problems += disagreements.collisions(views)
 
     attic_bytes = None if around else attic.size_if_large()
     backlog = Backlog(config)
     polled = {listing.source: listing for listing in as_known(listings(), snapshot)}
-    waiting = queue.waiting(config, snapshot, [*polled.values()])
+    waiting = queue.waiting(config, snapshot, [*polled.values()], promised)
     known_ids = [task_id for listing in polled.values() for task_id in listing.tasks]
     known_ids += [*snapshot.ledgers.by_task, *(entry.task_id for entry in waiting)]
     problems += disagreements.leftovers(config, snapshot, known_ids)

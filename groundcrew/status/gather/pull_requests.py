@@ -19,10 +19,12 @@ _LIKE_A_PULL_REQUEST = re.compile(r"https?://\S+/(pulls?|merge_requests)/\d+")
 
 def add_to(
     runs: Sequence[RunView], problems: list[Problem], config: Config, snapshot: Snapshot
-) -> None:
+) -> int:
+    """Says how many slots the next tick gives to follow-ups."""
     by_task, known = {run.task_id: run for run in runs}, notes.load()
     failing: dict[str, list[str]] = {}
-    for task in outlook.of(config, outlook.followed(snapshot), known, snapshot):
+    tasks = outlook.of(config, outlook.followed(snapshot), known, snapshot)
+    for task in tasks:
         if (run := by_task.get(task.record.task_id)) is None:
             continue
         run.pull_requests = [_view(task, repo) for repo in repos_of(task.record)]
@@ -47,11 +49,12 @@ def add_to(
                 failing.setdefault(f"{view.forge} does not say: {view.unknown}", []).append(
                     run.task_id
                 )
-    for why, tasks in failing.items():
+    for why, task_ids in failing.items():
         message = f"how pull requests stand is unknown, since {why}"
         problems.append(
-            Problem(kind="forge", message=message, command=crew("doctor"), task_ids=tasks)
+            Problem(kind="forge", message=message, command=crew("doctor"), task_ids=task_ids)
         )
+    return outlook.slots_wanted(tasks)
 
 
 def _view(task: Outlook, repo: str) -> PullView:

@@ -13,12 +13,14 @@ from groundcrew.status.model import SourceView, Waiting
 _ONLY_LOOKS_READY = (waits.OUTCOME_UNHEARD, waits.JUST_DELIVERED)
 
 
-def waiting(config: Config, snapshot: Snapshot, listings: Sequence[Listing]) -> list[Waiting]:
+def waiting(
+    config: Config, snapshot: Snapshot, listings: Sequence[Listing], slots_promised: int
+) -> list[Waiting]:
     """In the order in which they would start."""
     tasks = {task.id: task for listing in listings for task in listing.tasks.values()}
     heard = {listing.source for listing in listings if not listing.error}
     unheard = {source.source_name for source in config.sources} - heard
-    decided = foresee(listings, snapshot, config, Request())
+    decided = foresee(listings, snapshot, config, Request(slots_promised=slots_promised))
     earlier = verdicts.load() if decided.assignments or unheard else {}
     have_runs = {record.task_id for record in snapshot.records.values()}
 
