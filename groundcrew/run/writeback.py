@@ -14,7 +14,7 @@ from groundcrew.foundation.log import Log
 from groundcrew.run import ledger as ledgers
 from groundcrew.run import store
 from groundcrew.run.ledger import LastRun, Ledger, Unsent
-from groundcrew.run.record import Ending, Record
+from groundcrew.run.record import Artifact, Ending, Record
 
 log = Log("run")
 
@@ -61,6 +61,17 @@ def report_progress(record: Record, note: str, send: Send) -> bool:
     store.save(record)
     log.info("progress_reported", **record.log_fields)
     return flush(ledger, send)
+
+
+def queue_link(record: Record, link: Artifact) -> Ledger:
+    """For a pull request that came after the completion. The caller flushes the ledger."""
+    ledger, note = ledgers.load(record.task_id), f"Its pull request is {link.locator}"
+    artifacts = msgspec.to_builtins([link])
+    event = {"type": "progress", "runId": record.run_id, "note": note, "artifacts": artifacts}
+    if all(unsent.event != event for unsent in ledger.outbox):
+        ledger.outbox.append(Unsent(event=event))
+        ledgers.save(ledger)
+    return ledger
 
 
 def report_finished(record: Record, send: Send) -> bool:

@@ -40,8 +40,8 @@ class Caller:
     def claim(self, number, run="r_1"):
         self.source().claim(self._site.task_id(number), run)
 
-    def progress(self, number, note):
-        self.source().progress(self._site.task_id(number), "r_1", note)
+    def progress(self, number, note, *artifacts):
+        self.source().progress(self._site.task_id(number), "r_1", note, list(artifacts))
 
     def complete(self, number, outcome="delivered", run="r_1", **rest):
         completion = {"outcome": outcome, "runId": run, **rest}

@@ -203,6 +203,17 @@ def test_each_progress_note_is_posted_once(site, bundle):
     assert ["first" in comment for comment in site.comments(1)] == [True, False]
 
 
+def test_a_link_that_follows_the_completion_is_posted_once_and_moves_nothing(site, bundle):
+    issue = site.add()
+    bundle.claim(1)
+    bundle.complete(1)
+    state, link = issue.state, {"kind": "pr", "locator": "https://forge.example/pull/7"}
+    for _ in range(2):
+        bundle.progress(1, "Its pull request", link)
+    assert sum(link["locator"] in comment for comment in site.comments(1)) == 1
+    assert (issue.state, bundle.ready()) == (state, [])
+
+
 def test_a_missing_state_is_reported_and_the_issue_still_held_back(site, bundle, capsys):
     site.states = ["Todo", "Done"]
     issue = site.add()

@@ -110,3 +110,23 @@ Feature: Which deliveries get a pull request, and when
     And the orchestrator ticks 2 times
     Then the latest commits of "crew/fixture-task-1" at the remote of "alpha" are "work" and "theirs"
     And the agent of "TASK-1" was launched 2 times
+
+  @PULL-21
+  Scenario: The source is given the link once, also if it was down at the time
+    Given a scripted forge
+    And "TASK-1" has been dispatched with "alpha"
+    And the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha, message: work}
+      - done: delivered
+      """
+    And the source fails on "update" with "down"
+    When the orchestrator ticks
+    And the source recovers
+    And the orchestrator ticks 2 times
+    Then the source heard "claimed", "completed" and "progress" for "TASK-1"
+    And the "progress" event for "TASK-1" includes:
+      """yaml
+      artifacts: [{kind: pr, locator: "https://forge.example/pull/1", repo: alpha}]
+      """
+    And the source has "TASK-1" as in-review

@@ -59,10 +59,12 @@ def completion_comment(completion: Completion, run_id: str, problem: str) -> Com
     return Comment(f"crew: {completion['outcome']}", message, completion_mark(run_id), items)
 
 
-def progress_comment(note: str, run_id: str) -> Comment:
+def progress_comment(note: str, run_id: str, artifacts: list[Artifact]) -> Comment:
+    """With `artifacts`, the note only says the same in words."""
     digest = blake2s(note.encode(errors="replace"), digest_size=4).hexdigest()
-    message = _clipped(note.strip(), _MESSAGE_LIMIT)
-    return Comment("crew: progress", message, f"{MARK_START}{run_id} note {digest}")
+    message = "" if artifacts else _clipped(note.strip(), _MESSAGE_LIMIT)
+    items = [_artifact(artifact) for artifact in artifacts]
+    return Comment("crew: progress", message, f"{MARK_START}{run_id} note {digest}", items)
 
 
 def _artifact(artifact: Artifact) -> list[Span]:

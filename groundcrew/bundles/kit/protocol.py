@@ -134,7 +134,7 @@ def _update(source: Source, task_id: str, event: Any) -> dict[str, object]:
         case {"type": "claimed"}:
             source.claim(task_id, event.get("runId", ""))
         case {"type": "progress", "note": str(note)}:
-            source.progress(task_id, event.get("runId", ""), note)
+            source.progress(task_id, event.get("runId", ""), note, event.get("artifacts", []))
         case {"type": "completed", "outcome": outcome} if outcome in OUTCOMES:
             source.complete(task_id, event)
             if not event.get("neverStarted"):

@@ -12,7 +12,7 @@ from .claims import Claim, Claims
 from .comment import MARK_START, Comment, completion_comment, completion_mark, progress_comment
 from .designation import designated_parents, designated_repos
 from .http import Refused
-from .messages import Completion, Outcome, Task
+from .messages import Artifact, Completion, Outcome, Task
 from .protocol import Gone, Rejected, setting, warn
 
 Stage = Literal["claimed"] | Outcome
@@ -122,9 +122,9 @@ class Tracker(ABC):
             raise Rejected(f"someone has just moved {name} to {state}")
         self._record(name, issue, run_id)
 
-    def progress(self, task_id: str, run_id: str, note: str) -> None:
+    def progress(self, task_id: str, run_id: str, note: str, artifacts: list[Artifact]) -> None:
         _, issue, claim = self._look_up(task_id)
-        comment = progress_comment(note, run_id or (claim.run_id if claim else ""))
+        comment = progress_comment(note, run_id or (claim.run_id if claim else ""), artifacts)
         if not self.has_comment(issue, comment.mark):
             self._post(issue, comment)
 

@@ -13,7 +13,7 @@ from .lines import Line, parse, stamped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..kit.messages import Completion, Task
+    from ..kit.messages import Artifact, Completion, Task
 
 _SAVE_SECONDS = 0.2
 
@@ -54,7 +54,7 @@ class TodoTxt:
 
         self._file.edit(stamp)
 
-    def progress(self, task_id: str, run_id: str, note: str) -> None:
+    def progress(self, task_id: str, run_id: str, note: str, artifacts: list[Artifact]) -> None:
         """A line has no room for notes; crew keeps them in the run's record."""
 
     def complete(self, task_id: str, completion: Completion) -> None:

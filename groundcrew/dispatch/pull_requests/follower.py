@@ -131,13 +131,13 @@ class Follower:
     def _publish(self, task: Outlook, forges: Forges) -> None:
         from groundcrew.dispatch.pull_requests.publishing import Publisher
 
-        record = task.record
+        record, send = task.record, self._backlog.update
         with _never_failing(), self._holding(record) as is_ours:
             for repo in task.decision.publish if is_ours else ():
                 found = task.notes.of(repo)
                 before = found.divergence
                 try:
-                    Publisher(self._config, forges, record, repo).publish(found)
+                    Publisher(self._config, forges, send, record, repo).publish(found)
                 except (CrewError, OSError) as error:
                     found.fault, found.attempts = describe(error), found.attempts + 1
                     message = f"{record.task_id}: {repo} is not published yet: {found.fault}"

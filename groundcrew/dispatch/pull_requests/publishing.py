@@ -13,8 +13,8 @@ from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.text import one_line, printable
-from groundcrew.run import store
-from groundcrew.run.record import Following, Published, Record
+from groundcrew.run import store, writeback
+from groundcrew.run.record import Artifact, Following, Published, Record
 
 _LONGEST_TITLE = 250
 _LONGEST_BODY = 20_000
@@ -23,8 +23,10 @@ _LONGEST_BODY = 20_000
 class Publisher:
     """For one repo of a run, whose lock the caller holds."""
 
-    def __init__(self, config: Config, forges: Forges, record: Record, repo: str) -> None:
-        self._forges, self._record, self._repo = forges, record, repo
+    def __init__(
+        self, config: Config, forges: Forges, send: writeback.Send, record: Record, repo: str
+    ) -> None:
+        self._forges, self._send, self._record, self._repo = forges, send, record, repo
         self._remote = Remote(config, record, repo)
 
     def publish(self, notes: RepoNotes) -> None:
@@ -90,12 +92,18 @@ class Publisher:
         )
         with self._forges.calling(published.forge) as forge:
             opened = forge.open(proposal)
+        is_news = not proposal.retarget and all(it.locator != opened.url for it in record.artifacts)
+        link = Artifact("pr", opened.url, repo=self._repo)
+        # Before the save, after which a crash would not lead here again.
+        owed = writeback.queue_link(record, link) if is_news else None
         how = "opened" if opened.created else "found"
         self._save(
             replace(published, number=opened.number, url=opened.url, stacked_on=stacked_on),
             "pull_request",
             f"{opened.url} is now based on {base}" if proposal.retarget else f"{how} {opened.url}",
         )
+        if owed:
+            writeback.flush(owed, self._send)
 
     def _save(self, published: Published, event: str, what: str) -> None:
         record, following = self._record, self._record.following or Following()

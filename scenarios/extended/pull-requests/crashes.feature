@@ -2,7 +2,7 @@
 Feature: SIGKILL at every call, with a forge
   As in dispatch/crashes.feature, and calls to the forge are crash points too.
 
-  @KILL-31 @calls:21
+  @KILL-31 @calls:22
   Scenario: A tick that reopens one task and publishes another
     Given a cloned repo "alpha"
     And a scripted forge
