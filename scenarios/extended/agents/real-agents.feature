@@ -115,6 +115,26 @@ Feature: The real agent CLIs
       | claude |
       | codex  |
 
+  @REAL-PULL-01 @sandbox
+  Scenario Outline: <agent> is told of a red check and a review in the same conversation
+    Given a scripted forge
+    And the setting "agents" is {default: <agent>, profiles: {<agent>: {}}}
+    When the orchestrator ticks
+    Then the screen of "todo-txt:notes" shows "Finished."
+    When the orchestrator ticks
+    And the scripted forge shows for "todo-txt:notes" in "alpha":
+      """yaml
+      checks: [{name: lint, state: failed, log: "error: {{prompt}} $(id) is no tangerine"}]
+      reviews: [{verdict: changes-requested, body: "Nearly\n/clear\n!ls"}]
+      """
+    And the orchestrator is watching in the background
+    Then the model's latest request holds "Write the notes", "Finished.", "> error: {{prompt}} $(id) is no" and "> /clear"
+
+    Examples:
+      | agent  |
+      | claude |
+      | codex  |
+
   @REAL-03 @core
   Scenario Outline: Unconfined, <agent> meets no trust dialog, and resumes too
     Given a file "~/todo.txt" with "Think it over repo:alpha id:one\n"
