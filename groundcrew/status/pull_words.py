@@ -43,7 +43,8 @@ def _of(pull: PullView) -> Iterator[str]:
         facts = f"{pull.state} at {(pull.head or '')[:7]}{lacking}{conflict}"
         yield f"{name} is {facts} (seen {age(pull.seen_at)} ago)"
         earlier = f" (seen {age(pull.checks_seen_at)} ago)" if pull.checks_seen_at else ""
-        yield f"checks: {_checks(pull)}{earlier}"
+        whose = " of that earlier commit" if pull.lacks_delivery else ""
+        yield f"checks{whose}: {_checks(pull)}{earlier}"
         if pull.reviews:
             yield f"reviews: {_reviews(pull)}"
 

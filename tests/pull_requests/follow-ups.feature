@@ -227,3 +227,23 @@ Feature: What becomes of a pull request
     And I start "TASK-2"
     And the orchestrator ticks
     Then the agent of "TASK-1" was given "--resume" and "> lint"
+
+  @PULL-22
+  Scenario: The green of an earlier commit does not pass for the latest delivery's
+    Given the orchestrator ticks
+    And the scripted forge shows for "TASK-1" in "alpha":
+      """yaml
+      checks: [{name: lint, state: passed}]
+      """
+    And I resume "TASK-1" with the message "More"
+    And the agent of "TASK-1" does:
+      """yaml
+      - commit: {repo: alpha, message: more}
+      - done: delivered
+      """
+    When the orchestrator ticks
+    And I ask for the status
+    Then the output mentions "checks of that earlier commit: 1 passed"
+    When the orchestrator ticks
+    And I ask for the status
+    Then the output mentions "checks: none"
