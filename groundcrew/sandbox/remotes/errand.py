@@ -107,9 +107,11 @@ class Errand:
         object_format = dict(found).get("extensions.objectformat", "sha1")
         if not folder.exists():
             git.init(folder, object_format)
-        url = f"file://{remote.folder}" if remote.place.kind == "folder" else remote.url
         settings = [("core.repositoryformatversion", "1"), ("core.bare", "true")]
-        settings += [("extensions.objectformat", object_format), ("remote.origin.url", url)]
+        settings += [
+            ("extensions.objectformat", object_format),
+            ("remote.origin.url", remote.address),
+        ]
         renamed = {f"remote.{remote.name}.{key}": f"remote.origin.{key}" for key in _OF_THE_REMOTE}
         for key, value in (*defaults, *found):
             is_superprojects = remote.is_submodules and key in ("lfs.url", "lfs.pushurl")

@@ -19,7 +19,7 @@ def transfer(errand: Errand, file: str) -> None:
     if not (found := _FILE.fullmatch(file)):
         raise CrewError("that does not name an LFS file.")
     remote = errand.remote
-    tracked = own.on_default_branch(remote.private, remote.settings, ".lfsconfig")
+    tracked = own.on_default_branch(remote.users, remote.settings, ".lfsconfig")
     places = [(key, value) for key, value in tracked if _SAYS_WHERE.fullmatch(key)]
     stand_in = errand.stand_in(errand.scratch / "git", places)
     if remote.service == own.PUSH:

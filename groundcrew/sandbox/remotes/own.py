@@ -61,6 +61,11 @@ class Remote(msgspec.Struct, frozen=True):
         is_agents = any(it and it.is_relative_to(private.workspaces) for it in places)
         return None if is_agents or folder == private.common else folder
 
+    @property
+    def address(self) -> str:
+        """Its URL, as git can use it from any folder."""
+        return f"file://{self.folder}" if self.place.kind == "folder" else self.url
+
 
 _remotes: Recent[list[Listed]] = Recent(seconds=5)
 _submodules: Recent[list[Listed]] = Recent(seconds=5)
@@ -102,11 +107,8 @@ def ways_to_folders(private: PrivateRepo) -> Iterator[tuple[str, str]]:
             yield f"remote.{it.name}.{it.service.replace('-', '')}", command
 
 
-def on_default_branch(
-    private: PrivateRepo, settings: GitSettings, file: str
-) -> list[tuple[str, str]]:
+def on_default_branch(clone: git.Git, settings: GitSettings, file: str) -> list[tuple[str, str]]:
     """The settings in a tracked file, from the branch that no agent can push to."""
-    clone = git.in_clone(private.common, private.clone)
     names = filter(None, [settings.default_branch, "HEAD", *USUAL_DEFAULTS])
     tips = clone.resolve(*(f"refs/remotes/{settings.remote}/{name}" for name in names))
     with suppress(git.GitError):
@@ -129,7 +131,8 @@ def _submodule_urls(private: PrivateRepo, settings: GitSettings) -> Iterator[str
     """Not by the worktree's `.gitmodules`, in which an agent could name any repo of the user's."""
     config = git.clone_config(private.common)
     superproject = config.get(f"remote.{settings.remote}.url", "")
-    for key, url in (*config.items(), *on_default_branch(private, settings, ".gitmodules")):
+    clone = git.in_clone(private.common, private.clone)
+    for key, url in (*config.items(), *on_default_branch(clone, settings, ".gitmodules")):
         if key.startswith("submodule.") and key.endswith(".url"):
             yield urls.of_submodule(url, superproject)
     for name in layout.module_names(private.common):

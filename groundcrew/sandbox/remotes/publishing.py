@@ -4,9 +4,9 @@ import shlex
 from pathlib import Path
 
 from groundcrew import git
-from groundcrew.config.model import Config
-from groundcrew.git import agents_repos, snapshot
-from groundcrew.sandbox.remotes import folders
+from groundcrew.config.model import Config, GitSettings
+from groundcrew.git import agents_repos, config_file, snapshot
+from groundcrew.sandbox.remotes import folders, own
 
 # Whatever the user's config adds to a push of their own.
 _PUSH = ("push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no")
@@ -29,7 +29,7 @@ def push_branch(
     remote, ref = config.settings.git.remote, f"refs/heads/{branch}"
     users = git.in_clone(common, clone).with_settings(f"remote.{remote}.mirror=false")
     if snapshot.lfs_objects(common).is_dir():
-        _push_lfs_files(users, remote, commit)
+        _push_lfs_files(users, config.settings.git, commit)
     push = (*_PUSH, f"--force-with-lease={ref}:{lease or ''}")
     urls = users.run("remote", "get-url", "--push", "--all", "--", remote).splitlines()
     if not any(map(folders.path_of, urls)):
@@ -56,9 +56,15 @@ def _push(users: git.Git, *arguments: str) -> None:
     raise git.GitError(" ".join(["git push failed:", *verdicts, *git.why_failed(pushed).split()]))
 
 
-def _push_lfs_files(users: git.Git, remote: str, commit: str) -> None:
+def _push_lfs_files(users: git.Git, settings: GitSettings, commit: str) -> None:
     """What the hook of git-lfs would do."""
-    if "filter.lfs.clean" in git.clone_config(users.common or users.cwd):
-        pushed = users.attempt("lfs", "push", remote, commit, timeout=_SECONDS)
-        if not pushed.ok:
-            raise git.GitError(f"git lfs push failed: {git.why_failed(pushed)}")
+    if "filter.lfs.clean" not in git.clone_config(users.common or users.cwd):
+        return
+    with agents_repos.scratch_folder() as scratch:
+        # The clone may have an agent's branch checked out, whose file could name any server.
+        tracked = own.on_default_branch(users, settings, ".lfsconfig")
+        config_file.write(scratch, ".lfsconfig", tracked)
+        apart = users.with_variables(GIT_WORK_TREE=str(scratch))
+        pushed = apart.attempt("lfs", "push", settings.remote, commit, timeout=_SECONDS)
+    if not pushed.ok:
+        raise git.GitError(f"git lfs push failed: {git.why_failed(pushed)}")

@@ -21,6 +21,9 @@ def test_it_pushes_one_branch_under_a_lease_and_runs_no_hook(tmp_path):
         git lfs install --skip-repo > /dev/null; git lfs track '*.bin' > /dev/null 2>&1 || :
         echo large > a.bin; git add .; git commit -qm first; git tag -am v1 v1; git rev-parse HEAD
         git commit -q --amend -m second; git rev-parse HEAD
+        git init -q --bare ../agents.git
+        git config -f .lfsconfig lfs.url "file://$(dirname "$PWD")/agents.git"
+        git add .; git commit -qm 'the user looks at what an agent wrote'
     """).split()
     settings = SimpleNamespace(git=GitSettings())
     config = SimpleNamespace(settings=settings, worktree_directory=tmp_path / "workspaces")
