@@ -5,7 +5,7 @@ WORKSPACE/.groundcrew/git/<repo>/
     borrowed/     the clone's objects and LFS files, as hard links
     agreed.json   where it and the clone last stood
     given.json    the refs and settings that it got from the clone
-    created.json  the branches that its pushes have created
+    created.json  the branches that its pushes have created, and where it left each
 """
 
 import os
@@ -78,6 +78,8 @@ class Given(Stored):
 class Created(Stored):
     # Whole refs, by the remote's URL without its login.
     branches: dict[str, list[str]] = {}
+    # Likewise, the commit that it last pushed to each ref, whether or not it created that.
+    commits: dict[str, dict[str, str]] = {}
 
 
 class PrivateRepo:

@@ -65,7 +65,7 @@ def test_pushes(task):
     task.start()
     task.inside(f"""
         save one; git push --dry-run origin HEAD; test -z "$(git ls-remote origin {BRANCH})"
-        git push -u -o hello origin HEAD 2>&1 | grep 'heard hello'; git push
+        git push -u -o ci.skip origin HEAD 2>&1 | grep 'heard ci.skip'; git push
         git commit -q --amend -m two; git push --force-with-lease
         git push --atomic origin HEAD:a HEAD:b; save three; git push origin HEAD:a :b
         refused 'stale info' git push --force-with-lease=a:main origin HEAD~:a
@@ -85,6 +85,7 @@ def test_pushes(task):
         refused 'kept for' git push origin HEAD:crew/fixture-task-2
         git tag v1; refused 'only branches' git push origin v1
         refused 'more than push' git push -o repo.private=false origin HEAD
+        refused 'more than push' git push -o deploy origin HEAD
         head -c 3000000 /dev/urandom > large; save four; refused default git push origin HEAD:main
     """)
     assert task.refs() == before
@@ -107,6 +108,33 @@ def test_a_branch_that_appears_during_the_push_is_not_taken_over(task):
     assert "x mine" not in task.refs()
 
 
+def test_a_branch_that_a_person_makes_again_is_theirs(task):
+    task.start()
+    task.inside("save one; git push origin HEAD:x; save two; git push origin HEAD:x")
+    task.sh("git branch -D x; git branch x main", task.remote)
+    before = task.refs()
+    task.inside("""
+        refused 'did not create' git push -f origin HEAD:x
+        refused 'delete only' git push origin :x
+    """)
+    assert task.refs() == before
+
+
+def test_a_persons_commit_that_is_forced_away_is_kept_past_cleanup(task):
+    task.start()
+    own = "save one; git push origin HEAD; git commit -q --amend -m two; git push -f origin HEAD"
+    assert "is kept" not in task.inside(own)
+    task.sh(f"git clone -q -b {BRANCH} {task.remote} ../person")
+    task.sh("cd ../person; save pulled; git push -q")
+    onward = f"git pull origin {BRANCH}; save three; git push origin HEAD"
+    assert "is kept" not in task.inside(onward)
+    theirs = task.sh("cd ../person; git pull -q; save theirs; git push -q; git rev-parse HEAD")
+    assert "is kept" in task.inside("save four; git push -f origin HEAD")
+    assert f"{BRANCH} four" in task.refs()
+    task.world.crew.run(["cleanup", "--force", TASK])
+    assert "refs/groundcrew/attic/" in task.sh(f"git for-each-ref --contains {theirs}")
+
+
 @pytest.mark.parametrize("shape", ["--depth=1", "--filter=blob:none"])
 def test_shallow_and_partial_clones(task, shape):
     task.sh("save a; save a; git push -q")
@@ -118,6 +146,51 @@ def test_shallow_and_partial_clones(task, shape):
         git fetch --unshallow; git show origin/main~4:a origin/main~2:b; git fsck
     """)
     assert f"{BRANCH} mine" in task.refs()
+
+
+def test_sha_256(task):
+    url = task.url.replace("alpha", "long")
+    task.sh(f"git init -q --bare --object-format=sha256 -b main {task.remote.parent}/long.git")
+    task.sh("git init -q --object-format=sha256 -b main ../long")
+    task.sh(f"cd ../long; save a; git remote add origin {url}; git push -qu origin main")
+    task.start("long")
+    task.inside("""
+        git fetch; save one; git push origin HEAD HEAD:x; git push origin :x
+        refused 'default branch' git push origin HEAD:main
+    """)
+    assert BRANCH in task.sh("git branch", task.remote.parent / "long.git")
+
+
+def test_the_rule_holds_at_each_of_two_urls(task):
+    second = task.remote.parent / "second.git"
+    task.sh(f"git clone -q --bare {task.remote} {second}; git -C {second} branch x main")
+    task.sh(f"git remote set-url --add origin {task.url.replace('alpha', 'second')}")
+    task.sh("git config --add push.pushOption usual")
+    task.sh("git config receive.advertisePushOptions true", second)
+    task.start()
+    task.inside("""
+        save one; git push origin HEAD 2>&1 | grep 'heard usual'
+        refused 'did not create' git push origin HEAD:x
+        refused 'did not create' git push origin HEAD:x
+    """)
+    assert {"x one", f"{BRANCH} one"} < set(task.refs().splitlines())
+    assert task.sh(
+        f"git branch --format='%(refname:short)' --contains {BRANCH}", second
+    ).split() == [BRANCH]
+
+
+@pytest.mark.parametrize("task", ["SSH"], indirect=True)
+def test_a_jump_host(task):
+    keys, config = task.world.root / "sshd/authorized-keys", task.world.home / ".ssh/config"
+    keys.write_text(keys.read_text().replace("restrict", "restrict,port-forwarding"))
+    direct = config.read_text()
+    config.write_text(direct.replace("Host forge", "Host jump") + direct + "  ProxyJump jump\n")
+    task.start()
+    log = task.world.root / "sshd/log"
+    log.write_text("")
+    task.inside("save one; git push origin HEAD")
+    assert log.read_text().count("Accepted publickey") == 2
+    assert f"{BRANCH} one" in task.refs()
 
 
 def test_pushurl_and_instead_of(task):

@@ -7,7 +7,7 @@ import io
 import os
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import IO
@@ -16,7 +16,7 @@ import msgspec
 
 from groundcrew.foundation.text import some_of
 from groundcrew.sandbox.refusals import Refusals
-from groundcrew.sandbox.remotes import created, own, packets
+from groundcrew.sandbox.remotes import created, overwritten, own, packets
 from groundcrew.sandbox.remotes.errand import Errand, Streams
 from groundcrew.sandbox.remotes.packets import FLUSH, ProtocolError
 from groundcrew.sandbox.remotes.rule import BRANCHES, Rule, Update, objection_to_option
@@ -52,13 +52,13 @@ def relay(errand: Errand, server: Streams, refusals: Refusals, *, in_packets: bo
     remote, agent = errand.remote, errand.agent
     earlier = created.at(remote)
     advertised = [packet[4:] for packet in packets.until(FLUSH, server.reader)]
-    existing = {os.fsdecode(line.split(b"\0")[0].strip()).partition(" ")[2] for line in advertised}
-    # If somebody makes one of these again, it is theirs.
-    created.note(remote, gone=earlier - existing)
+    rows = (os.fsdecode(line.split(b"\0")[0].strip()).partition(" ") for line in advertised)
+    existing = {ref: commit for commit, _, ref in rows}
+    created.give_up(remote, {ref: at for ref, at in earlier.items() if existing.get(ref) != at})
     packets.send(agent.writer, packets.section(_SIGNING.sub(b"", line) for line in advertised))
     try:
         request = read_request(agent.reader)
-        objections = _objections(remote, request, existing) if request.updates else {}
+        objections = _objections(remote, request, existing) or _unsaved(errand, request)
     except (EOFError, ProtocolError):
         packets.send(server.writer, FLUSH)
         raise
@@ -114,7 +114,7 @@ def _body(request: Request, agent: IO[bytes]) -> Iterator[bytes]:
             yield chunk
 
 
-def _objections(remote: own.Remote, request: Request, existing: set[str]) -> dict[str, str]:
+def _objections(remote: own.Remote, request: Request, existing: Iterable[str]) -> dict[str, str]:
     """By ref."""
     branch, settings = remote.private.branch, remote.settings
     names = filter(None, [settings.default_branch, *own.USUAL_DEFAULTS])
@@ -124,8 +124,15 @@ def _objections(remote: own.Remote, request: Request, existing: set[str]) -> dic
         defaults += filter(None, [remote.users.default_branch_at(remote.url)])
     prefixes = {settings.branch_prefix, branch.removeprefix(BRANCHES).rpartition("/")[0]}
     rule = Rule(branch, prefixes=prefixes, defaults=defaults, existing=existing, created=made)
-    to_all = next(filter(None, map(objection_to_option, request.options)), None)
+    config = remote.users.config() if request.options else []
+    usual = [value for key, value in config if key == "push.pushoption"]
+    to_all = next(filter(None, (objection_to_option(it, usual) for it in request.options)), None)
     return {it.ref: why for it in request.updates if (why := rule.objection(it) or to_all)}
+
+
+def _unsaved(errand: Errand, request: Request) -> dict[str, str]:
+    why = "somebody else has pushed there, and their commits could not be fetched to keep them"
+    return {it.ref: why for it in request.updates if not overwritten.is_safe(errand, it)}
 
 
 def _refuse(
@@ -162,7 +169,6 @@ def _pass_on_answer(errand: Errand, request: Request, server: IO[bytes]) -> None
         lines = packets.until(FLUSH, io.BytesIO(report + FLUSH))
         accepted = {os.fsdecode(line[7:].rstrip(b"\n")) for line in lines if line[4:7] == b"ok "}
         done = [update for update in request.updates if update.ref in accepted]
-        made, gone = [it.ref for it in done if it.creates], [it.ref for it in done if it.deletes]
         with suppress(OSError):  # the push has happened, so git must hear of it
-            created.note(errand.remote, made=made, gone=gone)
+            created.note(errand.remote, done)
         packets.send(agent, b"".join(held) + FLUSH)

@@ -2,16 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 import msgspec
 
 BRANCHES = "refs/heads/"
 
-# By these, GitLab merges or lets a secret through, and Gitea or Forgejo makes a repo public.
-_OPTIONS_REFUSED = re.compile(
-    r"\s*((merge_request|mr)\.(auto_merge|merge_when)|repo\.|secret_push_protection\.)", re.I
+# GitLab's, for skipping a pipeline and for opening or describing a merge request.
+_HARMLESS_OPTION = re.compile(
+    r"ci\.skip|(merge_request|mr)\.(create|target|title|description|draft|squash"
+    r"|(un)?label|(un)?assign|milestone|remove_source_branch)"
 )
+# The user's own config may have one, which was not meant for work that nobody has read.
+_MERGING_OPTION = re.compile(r"(merge_request|mr)\.(auto_merge|merge_when.*)|submit", re.I)
 _MISLEADING = re.compile(r"(head|refs)(/.*)?|.*(\.\.|//).*|[./].*")
 
 
@@ -32,7 +35,11 @@ class Update(msgspec.Struct, frozen=True):
 
 
 class Rule:
-    """`branch` is the task's. It and the others are whole refs, and `prefixes` are not."""
+    """`branch` is the task's. It and the others are whole refs, and `prefixes` are not.
+
+    `created` has the commit at which the task left each. A branch that is anywhere else may have
+    been deleted and made again by somebody else.
+    """
 
     def __init__(
         self,
@@ -41,9 +48,9 @@ class Rule:
         prefixes: Iterable[str],
         defaults: Iterable[str],
         existing: Iterable[str],
-        created: Iterable[str],
+        created: Mapping[str, str],
     ) -> None:
-        self._branch, self._created = branch, set(created)
+        self._branch, self._created = branch, created
         self._prefixes = [_folded(f"{prefix}/") for prefix in prefixes]
         self._defaults, self._existing = set(map(_folded, defaults)), set(map(_folded, existing))
 
@@ -53,10 +60,10 @@ class Rule:
             return "an agent may push only branches"
         if _folded(ref) in self._defaults:
             return "that is a default branch"
-        if ref in self._created:
+        if self._created.get(ref) == update.old:
             return None
         if update.deletes:
-            return "a task may delete only a branch that it created"
+            return "a task may delete only a branch that it created and nobody else has moved"
         if ref == self._branch:
             return None
         for prefix in self._prefixes:
@@ -64,14 +71,17 @@ class Rule:
             if f"{name}/".startswith(prefix) or prefix.startswith(f"{name}/"):
                 return f"names under {prefix} are kept for each task's own branch"
         if not update.creates or _folded(ref) in self._existing:
-            return "that branch exists, and this task did not create it"
+            return "this task did not create that branch, or somebody else has moved it since"
         return "that name could pass for another ref" if _MISLEADING.fullmatch(name) else None
 
 
-def objection_to_option(option: str) -> str | None:
-    if _OPTIONS_REFUSED.match(option):
-        return f"the push option {option.partition('=')[0].strip()} does more than push"
-    return None
+def objection_to_option(option: str, users_own: Collection[str]) -> str | None:
+    """A server may do anything at an option's word: merge, deploy, or make the repo public."""
+    name = option.partition("=")[0].strip()
+    is_users = option in users_own and not _MERGING_OPTION.fullmatch(name)
+    if is_users or _HARMLESS_OPTION.fullmatch(name):
+        return None
+    return f"the push option {name} may do more than push"
 
 
 def _folded(name: str) -> str:

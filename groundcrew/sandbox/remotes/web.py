@@ -21,6 +21,8 @@ _GIT = """\
 [ "$1" = http-push ] && echo "crew: this server does not speak git's own protocol." >&2 && exit 1
 exec {git} "$@"
 """
+# Were the real `send-pack` ever to start, it would find nothing by this name to push.
+_NO_REFSPEC = b"refs/groundcrew/nothing:refs/groundcrew/nothing"
 _SERVING = ("uploadpack.allowFilter=true", "uploadpack.allowReachableSHA1InWant=true")
 
 
@@ -52,7 +54,7 @@ def pushing(errand: Errand) -> Iterator[Streams]:
     with ours, theirs, errand.running(argv, environment, pass_fds=[theirs.fileno()]) as child:
         theirs.close()
         helper = streams_of(child)
-        packets.send(helper.writer, b"push unused:unused\n\n\n")
+        packets.send(helper.writer, b"push %b\n\n\n" % _NO_REFSPEC)
         descriptors = socket.recv_fds(ours, 1, 2)[1]
         if not descriptors:
             raise EOFError

@@ -11,7 +11,7 @@ RULE = Rule(
     prefixes=["me/crew"],
     defaults=["refs/heads/trunk"],
     existing=["refs/heads/theirs", "refs/heads/mine", "refs/heads/café", "refs/heads/me/crew/task"],
-    created=["refs/heads/mine", "refs/heads/trunk"],
+    created={"refs/heads/mine": OLD, "refs/heads/trunk": OLD},
 )
 
 
@@ -23,6 +23,9 @@ RULE = Rule(
         (NONE, NEW, "heads/me/crewel", None),
         (OLD, NEW, "heads/mine", None),
         (OLD, NONE, "heads/mine", None),
+        (NEW, OLD, "heads/mine", "has moved it"),
+        (NEW, NONE, "heads/mine", "delete only"),
+        (NONE, NONE, "heads/mine", "delete only"),
         (OLD, NONE, "heads/me/crew/task", "delete only"),
         (NONE, NONE, "heads/hidden", "delete only"),
         (OLD, NEW, "heads/theirs", "did not create"),
@@ -47,10 +50,12 @@ def test_what_a_push_may_do(old, new, ref, objection):
     assert objection in said if objection else said is None
 
 
-def test_options_that_merge_or_change_settings_are_refused():
+def test_only_harmless_options_and_the_users_own_are_passed_on():
+    users = ["topic=a", "merge_request.auto_merge"]
+    passed = ["merge_request.create", "mr.title=a=b", "ci.skip", "topic=a"]
     refused = ["merge_request.auto_merge", "mr.merge_when_pipeline_succeeds", "repo.private=false"]
-    assert all(map(objection_to_option, refused))
-    assert not any(map(objection_to_option, ["merge_request.create", "ci.skip", "topic=repo.a"]))
+    refused += ["ci.variable=DEPLOY=1", "merge_request.target_project=o/r", "submit", "topic=b"]
+    assert [it for it in passed + refused if not objection_to_option(it, users)] == passed
 
 
 @pytest.mark.parametrize(
