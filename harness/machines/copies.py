@@ -6,7 +6,7 @@ from pathlib import Path
 
 from . import fingerprints
 
-#: Without one of these, fewer tests might run, or other ones. Any other file would be missed.
+#: Where git cannot say what is built, only these have to be on both machines.
 SUITE_FILES = (".feature", ".py", "crewspec.yaml", "pytest.ini", "pytest.toml", "pyproject.toml")
 
 #: The digest of each file, by its path from the folder of the run. None if it is not there.
@@ -40,18 +40,15 @@ def survey(ours: Collection[str], made: Collection[str]) -> Files:
 
 
 def differences(folder: Path, ours: Files, theirs: Files) -> list[str]:
-    changed = [
-        name
-        for name, digest in ours.items()
-        if theirs[name] != digest and (theirs[name] or name.endswith(SUITE_FILES))
-    ]
+    changed = [name for name in ours if theirs[name] and theirs[name] != ours[name]]
+    only_here = {name for name in ours if ours[name] and not theirs[name]}
     only_there = {n for n in theirs.keys() - ours if theirs[n] and not (folder / n).exists()}
-    return sorted([*changed, *_left_over(folder, only_there)])
+    return sorted([*changed, *_sources_among(folder, only_here | only_there)])
 
 
-def _left_over(folder: Path, only_there: set[str]) -> set[str]:
-    """Only git can tell a file that was deleted here from one that was built there."""
-    if not (only_there and _listed(folder, "--cached")):
-        return {name for name in only_there if name.endswith(SUITE_FILES)}
-    ignored = fingerprints.git(folder, "check-ignore", "-z", "--stdin", text="\0".join(only_there))
-    return only_there.difference(ignored.split("\0"))
+def _sources_among(folder: Path, names: set[str]) -> set[str]:
+    """Only git can tell a file that was added or deleted from one that a machine has built."""
+    if not (names and _listed(folder, "--cached")):
+        return {name for name in names if name.endswith(SUITE_FILES)}
+    ignored = fingerprints.git(folder, "check-ignore", "-z", "--stdin", text="\0".join(names))
+    return names.difference(ignored.split("\0"))

@@ -32,8 +32,10 @@ def read(path: Path) -> dict[str, float]:
     except OSError as error:
         raise BadRecord(f"cannot read the durations in {path}: {error.strerror}") from None
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        in_conflict = isinstance(error, json.JSONDecodeError) and "<<<<<<<" in error.doc
+        cause = "it has the markers of a merge conflict" if in_conflict else error
         advice = "delete it and record them again, or name another file with --durations-file"
-        raise BadRecord(f"{path} is not a record of durations ({error}); {advice}") from None
+        raise BadRecord(f"{path} is not a record of durations ({cause}); {advice}") from None
 
 
 def record(path: Path, tests: Iterable[ShardTest]) -> int:

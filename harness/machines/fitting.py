@@ -95,7 +95,7 @@ def _difference(part: Part, model: Part) -> str | None:
             advice = "give every shard the same files, -m and -k"
             return f"it is a part of other tests ({counts}); {advice}"
         if its.split.suite != usual.split.suite:
-            return "the text of its features, steps or tests differs"
+            return "the text of its features, steps, tests, conftest.py or crewspec.yaml differs"
         if its.split.durations != usual.split.durations:
             harm = "so a test may have run twice or not at all"
             return f"it was split by other durations, {harm}; give every shard the same record"

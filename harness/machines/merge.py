@@ -33,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
     add("folders", nargs="+", type=Path, metavar="FOLDER", help="a shard's reports, or above some")
     add("--report-dir", type=Path, default="reports", metavar="FOLDER", help="default: reports")
     add("--build-id", metavar="ID", help="that of the shards (default: this CI run's, if any)")
-    add("--record-durations", action="store_true", help="save how long each test took")
+    add("--record-durations", action="store_true", help="save how long each test took, if all pass")
     add(
         "--durations-file",
         type=Path,
@@ -48,11 +48,8 @@ def _folders_in(given: Path, place: Path) -> list[Path]:
     """CI unpacks each shard's artifact into a folder of its own, at times with `reports` in it."""
     if given.is_file():
         return [given.parent] if given.name == results.FILE_NAME else []
-    for depth in range(3):
-        found = sorted(file.parent for file in given.glob("*/" * depth + results.FILE_NAME))
-        if found := [each for each in found if not _is_earlier_merge(each, place)]:
-            return found
-    return []
+    files = [file for depth in range(3) for file in given.glob("*/" * depth + results.FILE_NAME)]
+    return sorted(file.parent for file in files if not _is_earlier_merge(file.parent, place))
 
 
 def _is_earlier_merge(found: Path, place: Path) -> bool:
@@ -130,7 +127,9 @@ def _merge(args: argparse.Namespace) -> int:
     out = TerminalWriter()
     _show(run, parts, out)
     out.line(f"report: {place / folder.PAGE}")
-    if args.record_durations:
+    if args.record_durations and run.failed:
+        out.line("no durations are recorded, so that a shard that is run again is split as before")
+    elif args.record_durations:
         count = durations.record(record, (test for part in parts for test in part.shard.tests))
         out.line(f"recorded {count:,} durations in {record}")
     return int(run.failed)

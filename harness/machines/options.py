@@ -36,6 +36,16 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
+@pytest.hookimpl(wrapper=True)  # before anything that may refuse the run
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None]:
+    known = early_config.known_args_namespace
+    if known.shard and not known.help:
+        from .refusals import Refusals
+
+        early_config.pluginmanager.register(Refusals(early_config))
+    return (yield)
+
+
 @pytest.hookimpl(wrapper=True)  # before xdist puts the workers of -n in place of those of --tx
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object]:
     if any(map(is_remote, config.getoption("tx", []))) and not config.getoption("help"):

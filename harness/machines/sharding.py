@@ -13,13 +13,14 @@ from typing import Any
 import msgspec
 import pytest
 
-from ..gherkin.collection import SCENARIO, VOCABULARY
+from ..gherkin.collection import PROJECT, SCENARIO, VOCABULARY
 from ..gherkin.lint.problem import shown
 from ..gherkin.places import short
 from ..masking import SECRETS
 from ..report.plan import options_of
 from ..report.results import Shard, ShardTest, Split, dumps
 from ..report.writer import SHARD
+from ..settings import FILE_NAME
 from . import durations, fingerprints
 from .split import deal, weights_of
 
@@ -88,7 +89,7 @@ class Chooser:
         sizes = Counter(shards)
         split = Split(
             selection=fingerprints.of_data(names),
-            suite=fingerprints.of_texts(_files_of(items)),
+            suite=fingerprints.of_texts(_files_of(config, items)),
             durations=fingerprints.of_data(weights),
             sizes=[sizes[number + 1] for number in range(self._total)],
             scenarios_elsewhere=sum(SCENARIO in item.stash for item in others),
@@ -113,11 +114,15 @@ def _group_of(item: pytest.Item) -> str | None:
     return mark and str(mark.args[0] if mark.args else mark.kwargs.get("name", "default"))
 
 
-def _files_of(items: list[pytest.Item]) -> set[Path]:
-    """Those of the tests, and of the author's own steps."""
+def _files_of(config: pytest.Config, items: list[pytest.Item]) -> set[Path]:
+    """Those of the tests, of the author's own steps, and of what says how they are run."""
     vocabularies = {item.stash[VOCABULARY] for item in items if VOCABULARY in item.stash}
     steps = {step.place[0] for each in vocabularies for step in each.definitions if not step.pack}
-    return {path for path in steps.union(item.path for item in items) if path.is_file()}
+    settings = {item.stash[PROJECT].folder / FILE_NAME for item in items if PROJECT in item.stash}
+    plugins = [name for name, _ in config.pluginmanager.list_name_plugin()]
+    conftests = {Path(name) for name in plugins if name.endswith("conftest.py")}
+    tests = {item.path for item in items}
+    return set(filter(Path.is_file, tests | steps | settings | conftests))
 
 
 class Keeper:

@@ -114,6 +114,7 @@ def test_a_missing_shard_is_named_in_place_of_the_last_green_report(project, gat
     ("damage", "words"),
     [
         ("cp -r shards/2 shards/again", "Shard 2/3 is given 2 times: shards/2, shards/again."),
+        ("mkdir shards/new; cp -r shards/2 shards/new", "2 times: shards/2, shards/new/2."),
         ("rm -r shards", "shards holds no shard's reports."),
         ("echo { > shards/2/results.json", "shards/2/results.json is damaged"),
         ("rm shards/2/junit.xml", "has no junit.xml that can be read"),

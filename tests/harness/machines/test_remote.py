@@ -111,6 +111,9 @@ def test_git_says_which_files_have_to_be_alike(project, remote):
         (remote.path / name).write_text("there")
     (remote.path / "more.o").touch()
     assert "6 passed" in project.crewspec("run", "--tx", remote.spec()).stdout
+    new = project.write("plugins/new.sh", "exit 1")
+    assert "differs in plugins/new.sh;" in project.crewspec("run", "--tx", remote.spec()).stdout
+    new.unlink()
     shutil.rmtree(remote.path / ".git")  # without which deep/ is not searched
     assert "machines finds deep/a.feature" in project.crewspec("run", "--tx", remote.spec()).stdout
     project.command("git", "rm", "-f", deleted)

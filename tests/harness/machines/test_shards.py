@@ -26,6 +26,8 @@ def test_an_empty_shard_has_workers_too_but_an_empty_selection_fails(project, me
         ("true", ["-m", "not slow"], "it is a part of other tests"),
         ("true", ["--program", "greet=echo hello"], "its options were"),
         ("echo '# new' >> features/greetings.feature", [], "the text of its features"),
+        ("echo 'programs: {greet: echo hello}' > crewspec.yaml", [], "the text of its features"),
+        ("echo '# new' > conftest.py", [], "the text of its features"),
         (
             "echo '# new' >> bin/greet",
             [],
@@ -136,3 +138,36 @@ def test_the_workflow_in_the_guide_is_valid_and_its_commands_work(project):
         (project.path / "reports").rename(project.path / f"shards/shard-{number}")
     assert project.crewspec(*merge.split()).returncode == 0
     assert len(json.loads((project.path / "crewspec-durations.json").read_text())["seconds"]) == 5
+
+
+@pytest.mark.parametrize(
+    ("change", "options"),
+    [
+        ("rm bin/greet", []),
+        ("echo '<<<<<<< HEAD' > crewspec-durations.json", []),
+        ("echo 'import missing' > conftest.py", []),
+        ("true", ["--no-such-option"]),
+    ],
+)
+def test_a_shard_that_is_refused_does_not_leave_its_last_pass(project, merged, change, options):
+    project.shard("1/1")
+    project.shard("1/1", "--collect-only")
+    assert merged()[0] == 0
+    project.command("sh", "-c", change)
+    assert project.shard("1/1", *options).returncode == 4
+    code, said = merged()
+    assert code == 1
+    assert "Shard 1/1: A later run of it could not start" in said
+
+
+def test_a_shard_that_failed_can_be_run_again_by_itself(project, merged):
+    project.write("bin/greet", f"#!/bin/sh\ntest -e '{project.root}/down' || echo hello \"$@\"\n")
+    project.shard("1/2")
+    (project.root / "down").touch()
+    project.shard("2/2")
+    code, said = merged("shards", "--record-durations")
+    assert code == 1
+    (project.root / "down").unlink()
+    project.shard("2/2")
+    assert merged()[0] == 0
+    assert "no durations are recorded" in said

@@ -46,8 +46,9 @@ def test_recording_keeps_the_time_of_what_failed_or_did_not_run(tmp_path):
 def test_a_damaged_record_is_refused(tmp_path, seconds):
     file = tmp_path / "durations.json"
     file.write_text(f'{{"format": "crewspec-durations", "version": 1, "seconds": {seconds}}}')
-    with pytest.raises(durations.BadRecord, match="delete it and record them again"):
+    with pytest.raises(durations.BadRecord, match="delete it and record them again") as refusal:
         durations.read(file)
+    assert ("merge conflict" in str(refusal.value)) == ("<" in seconds)
 
 
 def test_only_paths_into_the_project_are_made_relative():
