@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import bases, checking, finishing, neighbours, rebase_requests
+from groundcrew.dispatch import bases, checking, finishing, neighbours, rebase_requests, standings
 from groundcrew.dispatch.lookup import holding
 from groundcrew.dispatch.teardown import Cleanup
 from groundcrew.dispatch.workspaces import hand_in, workspace_of
@@ -29,6 +29,7 @@ from groundcrew.workspace.delivery import Offer
 from groundcrew.workspace.merging import rebasing
 from groundcrew.workspace.merging.default_branch import DefaultBranch, Moved
 from groundcrew.workspace.observe import Dirty, require_clean
+from groundcrew.workspace.standing import look
 
 _MOST_ATTEMPTS = 3
 
@@ -58,6 +59,11 @@ class _ForTheAgent(CrewError):
     def __init__(self, problem: str, request: str) -> None:
         super().__init__(problem)
         self.request = request
+
+
+class _Reverted(CrewError):
+    def __init__(self, repo: str) -> None:
+        super().__init__(f"its work in {repo} was merged, and then reverted. Revert that revert.")
 
 
 def merge(config: Config, found: Record, *, push: bool, tell: Callable[[str], None]) -> Result:
@@ -182,14 +188,17 @@ class _Attempt:
         if not (begun and begun.head == head and begun.into and clone.contains(onto, begun.into)):
             rebased = rebasing.rebase(branch.common, head, onto, bases.taken(clone, base))
         if isinstance(rebased, str) and not _is_same_tree(clone, rebased, onto):
+            # A rebase leaves out an earlier delivery that was merged, even if it was then reverted.
+            work = head, self._record.defaults.get(repo)
+            is_follow_up = repo in self._record.earlier_commits
+            if is_follow_up and look.is_undone_in(branch.common, work, rebased):
+                raise _Reverted(repo)
             return Landing(repo, head, branch, rebased)
         state = self._standing(repo, head)
         if state == "merged":
             return Landing(repo, head, branch, onto)
         if state == "reverted":
-            raise CrewError(
-                f"its work in {repo} was merged, and then reverted. Revert that revert."
-            )
+            raise _Reverted(repo)
         if isinstance(rebased, rebasing.Conflict):
             raise _ForTheAgent(
                 f"it conflicts with {branch.name} of {repo} in {some_of(rebased.files, 20)}.",
@@ -211,8 +220,6 @@ class _Attempt:
 
     def _standing(self, repo: str, head: str) -> str:
         """That of the branch says nothing of a worktree that has left it."""
-        from groundcrew.dispatch import standings
-
         found = standings.of(self._config, [self._record]).get(self._record.task_id, [])
         about_it = (it for it in found if it.repo == repo and head in (it.tip, it.delivered))
         return next((it.state for it in about_it), "unknown")

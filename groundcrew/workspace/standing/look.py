@@ -34,6 +34,12 @@ def standings(
         return [Standing(repo=repo, state="unknown", unknown=why) for _ in deliveries]
 
 
+def is_undone_in(common: Path, work: Work, target: str) -> bool:
+    """Whether a commit, which need not be on any branch yet, has undone some of the work."""
+    with bench.beside(common, target) as trials:
+        return relate(trials, [work], target)[work].state == "reverted"
+
+
 def gained_files(clone: Path, standing: Standing) -> set[str]:
     """Those that the default branch has changed since the task's branch left it."""
     common, tip, target = layout.common_folder(clone), standing.tip, standing.against_commit

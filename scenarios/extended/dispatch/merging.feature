@@ -260,3 +260,20 @@ Feature: Merging a delivery
     Then the output mentions "todo-txt:one is in main"
     When I run "git -C ${BASE}/alpha log -2 --format=%s"
     Then the output is "release\nmine"
+
+  @MERGE-12 @long @core
+  Scenario: A follow-up is not merged without the delivery that was reverted before it
+    Given a file "~/todo.txt" with "One repo:alpha id:one"
+    And the orchestrator ticks
+    And the shell runs "touch one && git add . && git commit -qm one" in "${WORKSPACE:todo-txt:one}/alpha"
+    And I run crew with "done --task one"
+    And the shell runs "git merge crew/todo-txt-one && git revert --no-edit HEAD" in "${BASE}/alpha"
+    And I run crew with "resume one --message more"
+    And the shell runs "touch two && git add . && git commit -qm two" in "${WORKSPACE:todo-txt:one}/alpha"
+    And I run crew with "done --task one"
+    When I try to run crew with "merge one"
+    Then the output mentions "merged, and then reverted"
+    When the shell runs "git revert --no-edit HEAD" in "${BASE}/alpha"
+    And I run crew with "merge one"
+    And I run "git -C ${BASE}/alpha ls-files one two"
+    Then the output is "one\ntwo"
