@@ -34,7 +34,8 @@ def run(args: argparse.Namespace) -> int:
         raise CrewError("--watch works the whole backlog, and takes neither a task nor --dry-run.")
     config = console.load_config(logged=not args.dry_run)
     request = Request(named=bool(args.task), force=args.force, agent=args.agent)
-    console.echo.level, console.echo.hidden_events = "info", (verdicts.SKIP_EVENT,)
+    console.echo.level = "info"
+    console.echo.hidden_events = (verdicts.SKIP_EVENT, verdicts.SUMMARY_EVENT)
     _treat_signals_as_ctrl_c()
     if args.task:
         return _start_one(config, args.task, request, dry_run=args.dry_run)

@@ -1,13 +1,17 @@
 """`dispatch.json`: why each task waited at the last poll."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from groundcrew.dispatch.waits import Cause, SkipReason, Wait
 from groundcrew.foundation import clock, names
 from groundcrew.foundation.files import Stored, Table
-from groundcrew.foundation.log import Line, Log
+from groundcrew.foundation.log import Log
+from groundcrew.foundation.text import count
 
-SKIP_EVENT = "task_skipped"
+SKIP_EVENT, SUMMARY_EVENT = "task_skipped", "tasks_skipped"
+# For each source and reason. A line for every task of a long backlog would rotate the log away.
+_MOST_LINES_A_POLL = 100
 
 log = Log("dispatch")
 
@@ -46,7 +50,7 @@ def replace_task(task_id: str, skip: Wait | None) -> None:
 
 def _write(before: dict[str, Verdict], kept: dict[str, Verdict], skips: Mapping[str, Wait]) -> None:
     now = clock.now()
-    news: list[Line] = []
+    news: defaultdict[tuple[str, SkipReason], list[str]] = defaultdict(list)
     for task_id, skip in skips.items():
         reason = skip.reason
         cause = None if skip.cause == reason else skip.cause
@@ -57,9 +61,15 @@ def _write(before: dict[str, Verdict], kept: dict[str, Verdict], skips: Mapping[
         )
         # Only news is logged, or a long queue would fill the log overnight.
         if old is None or (old.skip_reason, old.detail) != (reason, skip.detail):
-            source = names.split_task_id(task_id)[0]
-            news.append(
-                {"msg": skip.detail, "taskId": task_id, "source": source, "skipReason": reason}
-            )
-    log.emit_many("info", SKIP_EVENT, news)
+            news[names.split_task_id(task_id)[0], reason].append(task_id)
+    for (source, reason), task_ids in news.items():
+        _log_news(log.about(source=source, skipReason=reason), task_ids, skips)
     _VERDICTS.save(kept)
+
+
+def _log_news(about: Log, task_ids: list[str], skips: Mapping[str, Wait]) -> None:
+    named = task_ids[:_MOST_LINES_A_POLL]
+    about.emit_many("info", SKIP_EVENT, ({"msg": skips[it].detail, "taskId": it} for it in named))
+    if rest := len(task_ids) - len(named):
+        message = f"and {count(rest, 'more task')}; dispatch.json has the reason for each"
+        about.info(SUMMARY_EVENT, message, count=rest)

@@ -101,3 +101,20 @@ Feature: Why a task waits
     When I ask for the status of "TASK-1"
     Then the output mentions "agents.profiles.other.command"
     But the output does not mention "the next tick starts it"
+
+  @WAIT-09
+  Scenario: The log sums up a long queue, and still names a task that waits for another reason
+    Given the setting "orchestrator.maximumInProgress" is 0
+    And a backlog of 350 tasks
+    And the backlog:
+      | id     | repos |
+      | LAST-1 | gamma |
+    When the orchestrator ticks
+    Then the output does not mention "dispatch.json"
+    And the log says that "TASK-100" was skipped as "slots-full"
+    And the log says that "LAST-1" was skipped as "repo-not-on-disk"
+    And the file "${STATE}/groundcrew.jsonl" contains "and 250 more tasks"
+    And "TASK-350" is queued as "slots-full"
+    When the orchestrator ticks
+    Then the file "${STATE}/groundcrew.jsonl" has 102 lines
+    And every log line fits the contract
