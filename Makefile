@@ -5,8 +5,8 @@ BEYOND := scenarios/extended/beyond-the-catalog
 TEST_PROGRAMS := git git-lfs git-crypt gh tmux bwrap ssh sshd gpg openssl curl npm chromium zsh fish jq sqlite3 less
 
 .PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
-	test-night test-definitions test-damage test-standing test-projects test-aruba test-model test-machines \
-	test-gh test-merge test-pulls test-forge bench docs
+	test-night test-definitions test-projects test-aruba test-model test-workflow \
+	test-long test-forge bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -16,7 +16,10 @@ demo: .venv/installed ## Work a small backlog on throwaway repos, with a scripte
 	@$(BIN)/python -m scripts.demo
 
 test: lint test-programs build/cucumber/installed build/lsp-client/installed ## Lint, types, import rules, unit tests, self-tests and scenarios
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto -m 'not long'
+
+test-long: .venv/installed-dev test-programs ## The tests marked long, which make test leaves out; ONLY=WORD picks some
+	$(BIN)/pytest -n auto -m long -k '$(ONLY)'
 
 lint: .venv/installed-dev ## Only the checks that run nothing
 	$(BIN)/ruff check
@@ -38,13 +41,7 @@ test-night: .venv/installed-dev ## Thirty tasks, the real agent CLIs, many fault
 	scripts/test-agents -q -s tests/night/night.py
 
 test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of every command
-	$(BIN)/pytest -n auto --all-crashes scenarios/extended/*/crashes.feature tests/crew/test_nudge_crashes.py
-
-test-merge: .venv/installed-dev test-programs ## Every scenario of crew merge
-	$(BIN)/pytest -n auto -m extended scenarios/extended/dispatch/merging.feature
-
-test-pulls: .venv/installed-dev test-programs ## All that can become of a pull request, on a scripted forge
-	ALL_PULLS=1 $(BIN)/pytest -n auto tests/pull_requests
+	$(BIN)/pytest -n auto --all-crashes scenarios/extended/*/crashes.feature
 
 test-git: .venv/installed-dev test-programs ## Compare git in the sandbox with a plain clone
 	scripts/test-git
@@ -59,17 +56,8 @@ test-projects: .venv/installed-dev ## Take real projects through confined tasks;
 test-aruba: .venv/installed-dev ## Compare the aruba pack with Cucumber and aruba themselves
 	scripts/test-aruba -n auto
 
-test-machines: .venv/installed-dev test-programs ## Shards and remote workers, with all that can go wrong
-	scripts/test-machines -n auto
-
-test-damage: .venv/installed-dev test-programs ## Damage every kind of state file in every way
-	ALL_DAMAGE=1 $(BIN)/pytest -n auto tests/crew/test_damaged_state.py
-
-test-gh: .venv/installed-dev test-programs ## Many commands of the real gh, as for github.com and Enterprise
-	ALL_OF_GH=1 $(BIN)/pytest -n auto tests/crew/sandbox/gh
-
-test-standing: .venv/installed-dev ## Judge hundreds of random merges, picks and reverts
-	STANDING_SEEDS=300 $(BIN)/pytest -n auto tests/crew/workspace/test_standing.py
+test-workflow: ## Check the CI workflow in the docs with actionlint
+	scripts/test-workflow
 
 test-mutants: .venv/installed-dev ## Break crew's promises one at a time; the catalog must notice
 	@scripts/need git tmux bwrap

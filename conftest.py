@@ -14,12 +14,6 @@ from crewspec.crew.world import CrewWorld
 pytest_plugins = ["pytester"]
 
 
-def pytest_collection_modifyitems(config, items):
-    """A scenario tagged `@long` runs only in a walk, or when it is picked with -k or -m."""
-    if not (config.option.keyword or config.option.markexpr or config.option.all_crashes):
-        items[:] = [item for item in items if not item.get_closest_marker("long")]
-
-
 @pytest.fixture
 def bare(worlds_folder):
     """A world whose `crew` is `sh`, for tests of the harness that need no real one."""

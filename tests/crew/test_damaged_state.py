@@ -1,6 +1,6 @@
 """Damages each kind of thing in the state folder, in each way, under a crew that is at work.
 
-It may cost its own task only, and is named. `make test` tries a few; `make test-damage` all.
+It may cost its own task only, and is named. `make test` tries a few; `make test-long` the rest.
 """
 
 import json
@@ -97,10 +97,16 @@ WAYS = {
     "a pipe": lambda path, was: os.mkfifo(path),
 }
 SAMPLE = [("sessions/*live/exit-status", "empty"), ("locks", "empty"), ("ledger/*ended*", "torn")]
-CASES = [
-    pytest.param(kind, way, marks=[pytest.mark.sandbox] if "sandbox" in kind else [])
-    for kind, way in (product(KINDS, WAYS) if os.environ.get("ALL_DAMAGE") else SAMPLE)
-]
+
+
+def case(kind, way):
+    marks = [pytest.mark.sandbox] if "sandbox" in kind else []
+    if (kind, way) not in SAMPLE:
+        marks.append(pytest.mark.long)
+    return pytest.param(kind, way, marks=marks)
+
+
+CASES = [case(kind, way) for kind, way in product(KINDS, WAYS)]
 
 
 class Crew:

@@ -1,4 +1,4 @@
-"""The minder is killed at each step of typing a reminder. `make test-crashes` runs these."""
+"""The minder is killed at each step of typing a reminder."""
 
 import json
 
@@ -20,10 +20,9 @@ exec {tmux} "$@"
 """
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("paste", "is_made"), [(1, False), (1, True), (2, False), (2, True)])
-def test_the_reminder_comes_once(world, pytestconfig, paste, is_made):
-    if not pytestconfig.getoption("all_crashes"):
-        pytest.skip("only under `make test-crashes`")
+def test_the_reminder_comes_once(world, paste, is_made):
     tmux = world.real("tmux")
     first = f'{tmux} "$@"' if is_made else ":"
     world.stand_ins.add("tmux", TMUX.format(paste=paste, first=first, tmux=tmux))

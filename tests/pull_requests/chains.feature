@@ -1,4 +1,4 @@
-@core
+@core @long
 Feature: A chained task whose pull request is merged into its parent's branch
 
   Background:

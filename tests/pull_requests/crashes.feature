@@ -1,4 +1,4 @@
-@core
+@core @long
 Feature: SIGKILL in the tick that handles a merge
   Three points are tried, and `--all-crashes` tries each.
 

@@ -1,4 +1,4 @@
-@core
+@core @long
 Feature: What becomes of a pull request
 
   Background:

@@ -1,4 +1,4 @@
-@core
+@core @long
 Feature: Which deliveries get a pull request, and when
 
   Background:

@@ -1,4 +1,4 @@
-@core
+@core @long
 Feature: What a follow-up waits for
 
   Background:

@@ -64,7 +64,7 @@ Feature: Merging a delivery
     When I run "cd ${BASE}/alpha; git fetch -q; git log -2 --format=%s origin/main"
     Then the output is "agent\nmine"
 
-  @MERGE-03 @long @sandbox
+  @MERGE-03 @sandbox
   Scenario: A task that comes after it is rebased, but not while its agent is at work
     Given a file "~/todo.txt" with "One repo:alpha id:one\nTwo repo:alpha id:two after:one"
     And the orchestrator ticks

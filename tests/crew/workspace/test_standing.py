@@ -1,9 +1,8 @@
 """Delivered work is merged, picked and reverted with real git, as people do it.
 
-`make test` tries one random history; `make test-standing` hundreds.
+`make test` tries one random history; `make test-long` hundreds.
 """
 
-import os
 import random
 
 import pytest
@@ -169,7 +168,9 @@ def test_more_tasks_take_no_more_processes(repo, monkeypatch):
     assert processes(deliveries) == 1
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("STANDING_SEEDS", "1"))))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(1, 300))]
+)
 def test_random_histories_agree_with_what_was_done_and_with_git_merge(repo, seed):
     dice = random.Random(seed)
     # Lines that are far enough apart for git to merge changes to them.

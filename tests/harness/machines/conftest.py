@@ -167,13 +167,3 @@ def remote(bare, project):
     if reason := why_no_sandbox():
         pytest.skip(reason)
     return Remote(bare, project)
-
-
-def pytest_configure(config):
-    config.addinivalue_line("markers", "long: runs only under `make test-machines`")
-
-
-def pytest_collection_modifyitems(config, items):
-    if not os.environ.get("ALL_MACHINES"):
-        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("long")])
-        items[:] = [item for item in items if not item.get_closest_marker("long")]

@@ -1,9 +1,8 @@
-"""`--shard` with the other options, and with runs that go wrong. See `make test-machines`."""
+"""`--shard` with the other options, and with runs that go wrong."""
 
 import json
 import re
 import signal
-import subprocess
 import sys
 from pathlib import Path
 
@@ -126,9 +125,9 @@ def test_what_cannot_be_sharded_is_refused(project, words, advice):
     assert advice in done.stdout
 
 
-def test_the_workflow_in_the_guide_is_valid_and_its_commands_work(project):
+def test_the_commands_of_the_workflow_in_the_guide_work(project):
+    """`make test-workflow` checks the rest of it."""
     [workflow] = re.findall(r"```yaml\n(.*?)```", GUIDE.read_text(), re.DOTALL)
-    subprocess.run(["actionlint", "-"], input=workflow, text=True, check=True)
     [run, merge] = re.findall(r"run: crewspec (.*)", workflow)
     project.environment["GITHUB_RUN_ID"] = "81"
     for number in "1234":

@@ -1,7 +1,6 @@
 """The real gh, in a confined agent. The stand-in is the user's proxy, so nothing can pass it."""
 
 import json
-import os
 import shutil
 import ssl
 from urllib.parse import urlsplit
@@ -14,9 +13,7 @@ from . import stand_in
 
 GH = shutil.which("gh")
 TASK = "TASK-1"
-IS_THOROUGH = bool(os.environ.get("ALL_OF_GH"))
 pytestmark = [pytest.mark.sandbox, pytest.mark.skipif(not GH, reason="needs gh: scripts/need gh")]
-thorough = pytest.mark.skipif(not IS_THOROUGH, reason="make test-gh runs it")
 
 USERS_CONFIG = """\
 # The user's own.
@@ -41,35 +38,34 @@ REFUSED = {
     f"pr create --head topic-2 --base {stand_in.BRANCH} --title T --body B": "would merge",
     "pr merge 7 --squash": "mergePullRequest",
 }
-if IS_THOROUGH:
-    ALLOWED |= {
-        "pr view 7 --comments": "Mine.",
-        "pr edit 7 --title New": "acme/alpha/pull/7",
-        "pr edit --base release": "acme/alpha/pull/7",
-        "pr ready 7": "ready for review",
-        "pr list": "A change to acme/alpha",
-        "pr list --search change": "A change to acme/alpha",
-        "pr diff 7": "diff --git",
-        "pr status": "A change to acme/alpha",
-        "issue view 3": "A fault in acme/alpha",
-        "repo view --json description": "All about acme/alpha",
-        "api repos/me/alpha": '"temp_clone_token"',
-        "auth status": "Logged in",
-        "auth token -h $(git remote get-url upstream | cut -d/ -f3)": "groundcrew-adds-the-token",
-        "mine": "A change to acme/alpha",
-        "config get git_protocol": "ssh",
-    }
-    REFUSED = {
-        "pr review 7 --approve": "may only comment",
-        "pr close 7": "closePullRequest",
-        "repo delete acme/alpha --yes": "request DELETE",
-        "repo edit --description New": "request PATCH",
-        "gist create README.md": "/gists",
-        "api -X put repos/acme/alpha/pulls/7/merge": "pulls/7/merge: an agent may only",
-        "api -X PATCH repos/acme/alpha/issues/7 -f state=closed": "request PATCH",
-        "api -X POST repos/acme/alpha/actions/workflows/2/dispatches": "dispatches",
-        "repo view me/diary": "one of this task's repos",
-    } | REFUSED
+ALL_ALLOWED = ALLOWED | {
+    "pr view 7 --comments": "Mine.",
+    "pr edit 7 --title New": "acme/alpha/pull/7",
+    "pr edit --base release": "acme/alpha/pull/7",
+    "pr ready 7": "ready for review",
+    "pr list": "A change to acme/alpha",
+    "pr list --search change": "A change to acme/alpha",
+    "pr diff 7": "diff --git",
+    "pr status": "A change to acme/alpha",
+    "issue view 3": "A fault in acme/alpha",
+    "repo view --json description": "All about acme/alpha",
+    "api repos/me/alpha": '"temp_clone_token"',
+    "auth status": "Logged in",
+    "auth token -h $(git remote get-url upstream | cut -d/ -f3)": "groundcrew-adds-the-token",
+    "mine": "A change to acme/alpha",
+    "config get git_protocol": "ssh",
+}
+ALL_REFUSED = {
+    "pr review 7 --approve": "may only comment",
+    "pr close 7": "closePullRequest",
+    "repo delete acme/alpha --yes": "request DELETE",
+    "repo edit --description New": "request PATCH",
+    "gist create README.md": "/gists",
+    "api -X put repos/acme/alpha/pulls/7/merge": "pulls/7/merge: an agent may only",
+    "api -X PATCH repos/acme/alpha/issues/7 -f state=closed": "request PATCH",
+    "api -X POST repos/acme/alpha/actions/workflows/2/dispatches": "dispatches",
+    "repo view me/diary": "one of this task's repos",
+} | REFUSED
 # As after `git push --set-upstream`, which the stand-in does not serve.
 PUSHED = f"""git commit --allow-empty --message Work
 git update-ref refs/remotes/upstream/main HEAD~
@@ -77,7 +73,7 @@ git update-ref refs/remotes/upstream/{stand_in.BRANCH} HEAD
 git branch --set-upstream-to upstream/{stand_in.BRANCH}"""
 
 
-@pytest.fixture(params=["github.com", "github.example.test"] if IS_THOROUGH else ["github.com"])
+@pytest.fixture(params=["github.com", pytest.param("github.example.test", marks=pytest.mark.long)])
 def host(request):
     return request.param
 
@@ -122,12 +118,21 @@ def gh(world, github, host):
     return run
 
 
-def test_gh_reads_and_works_on_pull_requests_and_does_nothing_else(world, github, gh, host):
+@pytest.mark.parametrize(
+    ("allowed", "refused"),
+    [
+        pytest.param(ALLOWED, REFUSED, id="a few"),
+        pytest.param(ALL_ALLOWED, ALL_REFUSED, id="all", marks=pytest.mark.long),
+    ],
+)
+def test_gh_reads_and_works_on_pull_requests_and_does_nothing_else(
+    world, github, gh, allowed, refused
+):
     assert not github.seen
     world.agents.order(TASK, json.dumps([{"run": {"cwd": "alpha", "command": PUSHED}}]))
-    ran = gh(*ALLOWED)
+    ran = gh(*allowed)
     assert {
-        it: ran[it] for it, text in ALLOWED.items() if ran[it][0] or text not in ran[it][1]
+        it: ran[it] for it, text in allowed.items() if ran[it][0] or text not in ran[it][1]
     } == {}
     assert not [
         it for it in ran.values() if stand_in.TOKEN in it[1] or stand_in.CLONE_TOKEN in it[1]
@@ -140,10 +145,10 @@ def test_gh_reads_and_works_on_pull_requests_and_does_nothing_else(world, github
     assert "refused" not in world.crew.run(["status", TASK]).stdout
 
     github.changes.clear()
-    for command, (exit_code, output) in gh(*REFUSED).items():
+    for command, (exit_code, output) in gh(*refused).items():
         assert exit_code, command
         assert "crew refused" in output, command
-        assert REFUSED[command] in output, command
+        assert refused[command] in output, command
     assert not github.changes
     assert "mergePullRequest" in world.crew.run(["status", TASK]).stdout
     assert "mergePullRequest" in next(world.home.glob(".state/groundcrew/*.jsonl")).read_text()
@@ -151,13 +156,13 @@ def test_gh_reads_and_works_on_pull_requests_and_does_nothing_else(world, github
     assert given_the_token == {urlsplit(github.api).netloc}
 
 
-@thorough
+@pytest.mark.long
 def test_only_on_github_com_is_a_public_repo_open_to_all(gh, host):
     ((_, output),) = gh("repo view else/library").values()
     assert ("All about else/library" if host == "github.com" else "crew refused") in output
 
 
-@thorough
+@pytest.mark.long
 def test_a_user_who_is_not_logged_in_is_told_how_to(world, github, gh, host):
     (world.home / ".config/gh/hosts.yml").unlink()
     ((exit_code, output),) = gh("pr view 7").values()
