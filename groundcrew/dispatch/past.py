@@ -15,7 +15,8 @@ from groundcrew.agents.transcripts.model import Transcript, Usage
 from groundcrew.foundation import clock, files, names, places
 from groundcrew.foundation.files import Stored
 from groundcrew.run.record import Record
-from groundcrew.workspace.observe import Commit, Observed
+from groundcrew.workspace.branch_work import Commit
+from groundcrew.workspace.observe import Observed
 
 MOST_KEPT = 2000
 _MOST_OF_A_LIST = 100

@@ -12,6 +12,7 @@ from groundcrew.config.model import Config
 from groundcrew.dispatch import neighbours
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
+from groundcrew.foundation.parallel import map_parallel
 from groundcrew.foundation.text import some_of
 from groundcrew.run.record import Record
 from groundcrew.workspace.model import Parent, Removal, Workspace, workspace_for
@@ -96,6 +97,17 @@ def observe_run(
     hand_in(config, workspace, record.repos)
     clean = surveyed.clean if surveyed else {}
     return observe.observe(workspace, record.repos, config.settings.git, clean)
+
+
+def observe_runs(config: Config, records: Sequence[Record]) -> "list[list[Observed]]":
+    """As `observe_run` for each, but its cost in processes is by the clone."""
+    from groundcrew.workspace import at_once
+
+    runs = [(workspace_of(config, record), record.repos) for record in records]
+    map_parallel(lambda run: hand_in(config, *run), runs)
+    asked = [(workspace, repo) for workspace, repos in runs for repo in repos]
+    found = iter(at_once.observe_all(asked, config.settings.git))
+    return [[next(found) for _ in repos] for _, repos in runs]
 
 
 def next_workspace(config: Config, task_id: str, earlier: Record | None) -> Workspace:

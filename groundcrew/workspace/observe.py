@@ -1,11 +1,9 @@
 """What is really in a workspace. Looking takes no lock and writes nothing there."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-
-import msgspec
 
 from groundcrew import git
 from groundcrew.config.model import Config, GitSettings
@@ -17,24 +15,18 @@ from groundcrew.foundation.text import some_of
 from groundcrew.git import agents_repos
 from groundcrew.git.private import Agreed, PrivateRepo
 from groundcrew.workspace import dirt, marker, start_point
+from groundcrew.workspace.branch_work import DIFF_OPTIONS, MAX_COMMITS, BranchWork, Change, Commit
 from groundcrew.workspace.dirt import GitFolders
 from groundcrew.workspace.marker import Marker
 from groundcrew.workspace.model import Workspace
 from groundcrew.workspace.repos import git_folders, is_cloned, name_problem, real_path
 
-MAX_COMMITS = 1000
-
 _FILES_NAMED = 20
-_DIFF = ("diff-index", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
+_DIFF = ("diff-index", *DIFF_OPTIONS)
 _UNCONFIRMED = (
     "crew could not fetch what the agent pulled, so some of these commits may be other people's. "
     "Run `git fetch {remote}` in your clone"
 )
-
-
-class Commit(msgspec.Struct, frozen=True):
-    sha: str
-    subject: str
 
 
 class Observed(Stored, kw_only=True):
@@ -56,6 +48,10 @@ class Observed(Stored, kw_only=True):
     # Why a confined agent's git and the clone do not stand at the same commits.
     unsynced: str | None = None
 
+    def take(self, change: Change) -> None:
+        self.changed = sorted({*self.dirty, *change.paths})
+        self.added, self.removed = change.added, change.removed
+
 
 class Dirty(CrewError):
     """Uncommitted changes, or a worktree that could not be checked."""
@@ -75,7 +71,7 @@ def observe(
     searched: Mapping[str, dirt.Dirt] = {},
 ) -> list[Observed]:
     """The files of a repo that has just been `searched` are not gone through again."""
-    return map_parallel(lambda it: _facts(workspace, it, git_settings, searched.get(it)), repos)
+    return map_parallel(lambda it: facts(workspace, it, git_settings, searched.get(it)), repos)
 
 
 def diff(workspace: Workspace, repo: str, git_settings: GitSettings) -> str:
@@ -174,15 +170,20 @@ def _looking_at(workspace: Workspace, repo: str) -> Iterator[tuple[git.Git, GitF
         yield worktree, GitFolders.of(common, admin, private, workspace.filter_sandbox), agreed
 
 
-def _facts(
-    workspace: Workspace, repo: str, settings: GitSettings, searched: dirt.Dirt | None
+def facts(
+    workspace: Workspace,
+    repo: str,
+    settings: GitSettings,
+    searched: dirt.Dirt | None = None,
+    branch_work: Callable[[], BranchWork | None] = lambda: None,
 ) -> Observed:
+    """`branch_work` gives what the clone has already said of the task's branch."""
     present = os.path.lexists(workspace.worktree(repo))
-    facts = Observed(
+    seen = Observed(
         repo=repo, present=present, commits=[], dirty=[], changed=[], added=0, removed=0
     )
-    if not facts.present:
-        return facts
+    if not seen.present:
+        return seen
     try:
         with _looking_at(workspace, repo) as (worktree, folders, agreed):
             if searched:
@@ -195,21 +196,25 @@ def _facts(
             others = _others_work(workspace, repo, worktree, agreed)
             not_its_own = [*filter(None, [start]), *others]
             start = _past(worktree, start, others)
-            facts.unsynced = agreed.trouble
+            seen.unsynced = agreed.trouble
             if agreed.agent_on and (found.head, found.branch) == (agreed.head, None):
                 # The clone lacks the agent's own branches, so outside HEAD is detached.
                 found.branch = agreed.agent_on.removeprefix("refs/heads/")
+            work = None if others else branch_work()
+            work = work if work and work.tip == found.head else None
             if found.head and found.head != start:
-                facts.commits = _commits(worktree, found.head, not_its_own)
-            if any(commit.sha == agreed.unconfirmed for commit in facts.commits):
-                facts.unsynced = facts.unsynced or _UNCONFIRMED.format(remote=settings.remote)
-            facts.branch = found.branch and git.readable(found.branch)
-            facts.dirty = [git.readable(path) for path in found.changed]
-            if facts.commits or facts.dirty:
-                _measure(facts, worktree, start, found.cleared)
+                seen.commits = work.commits if work else _commits(worktree, found.head, not_its_own)
+            if any(commit.sha == agreed.unconfirmed for commit in seen.commits):
+                seen.unsynced = seen.unsynced or _UNCONFIRMED.format(remote=settings.remote)
+            seen.branch = found.branch and git.readable(found.branch)
+            seen.dirty = [git.readable(path) for path in found.changed]
+            if work and not seen.dirty:
+                seen.take(work.change)
+            elif seen.commits or seen.dirty:
+                seen.take(_measure(worktree, start, found.cleared))
     except (CrewError, OSError) as error:
-        facts.unknown = git.readable(str(error))
-    return facts
+        seen.unknown = git.readable(str(error))
+    return seen
 
 
 def _commits(worktree: git.Git, head: str, not_its_own: list[str]) -> list[Commit]:
@@ -221,15 +226,11 @@ def _commits(worktree: git.Git, head: str, not_its_own: list[str]) -> list[Commi
     return [Commit(*line.split(" ", 1)) for line in lines.split("\n") if " " in line]
 
 
-def _measure(facts: Observed, worktree: git.Git, start: str | None, cleared: list[str]) -> None:
-    paths = set(facts.dirty)
+def _measure(worktree: git.Git, start: str | None, cleared: list[str]) -> Change:
+    change = Change()
     for line in _compare(worktree, start, cleared, "--numstat", "-z").split("\0")[:-1]:
-        added, removed, path = line.split("\t", 2)
-        paths.add(git.readable(path))
-        if added.isdigit():
-            facts.added += int(added)
-            facts.removed += int(removed)
-    facts.changed = sorted(paths)
+        change.count(line)
+    return change
 
 
 def _compare(worktree: git.Git, start: str | None, cleared: list[str], *options: str) -> str:

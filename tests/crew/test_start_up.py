@@ -72,6 +72,12 @@ def test_a_hot_command_stays_within_its_budget(world, arguments, unused, program
     assert started <= Counter(programs)
 
 
+def test_status_pays_for_a_clone_and_not_for_its_untouched_worktrees(world):
+    list_tasks(world, 4)
+    world.crew.run(["start"])
+    assert observe(world, "status")[1] <= Counter(list=1, tmux=1, git=3)
+
+
 @pytest.mark.parametrize("count", [1, 6])
 def test_dispatch_pays_for_a_clone_once_and_little_for_each_task(world, count):
     list_tasks(world, count)

@@ -5,10 +5,10 @@ from typing import get_args
 
 from groundcrew.config.model import Config
 from groundcrew.dispatch.known_ids import as_known
-from groundcrew.dispatch.workspaces import observe_run
+from groundcrew.dispatch.workspaces import observe_runs
 from groundcrew.foundation import clock
 from groundcrew.foundation.locks import Lock
-from groundcrew.foundation.parallel import Job, map_parallel
+from groundcrew.foundation.parallel import Job
 from groundcrew.run import health, ledger, store
 from groundcrew.run.record import Record
 from groundcrew.run.snapshot import Snapshot
@@ -35,7 +35,7 @@ def overview(
     stored = store.load_all()
     asking_tmux = Job(presence.sessions)
     records = [r for r in stored.records.values() if around is None or _may_collide(r, around)]
-    observed = map_parallel(lambda record: observe_run(config, record), records)
+    observed = observe_runs(config, records)
     sessions, tmux_problem = _sessions(asking_tmux)
     snapshot = Snapshot(
         stored.records,

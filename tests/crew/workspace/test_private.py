@@ -14,7 +14,7 @@ from groundcrew.git import snapshot
 from groundcrew.sandbox.git import access, shared, worktrees
 from groundcrew.sandbox.policy import Policy
 from groundcrew.sandbox.runners import runner, seatbelt
-from groundcrew.workspace import attic, repos
+from groundcrew.workspace import at_once, attic, repos
 
 
 @pytest.fixture(autouse=True)
@@ -43,6 +43,18 @@ def test_the_git_files_name_the_private_repository_only_while_an_agent_works(hos
     assert host.sh(worktree, "git log -1 --format=%s; git branch -l own") == "outer"
     assert host.sh(worktree / "lib", "git log -1 --format=%s; git tag") == "inner"
     assert host.facts().dirty == []
+
+
+def test_a_look_at_many_goes_by_the_agents_own_index(host):
+    host.worktree()
+    for script, dirty in (
+        ("echo more >> README; git commit -qam more", []),
+        ("git rm -q --cached README", ["README", "README"]),
+    ):
+        work(host, script)
+        [seen] = at_once.observe_all([(host.workspace(), "alpha")], host.settings.git)
+        assert (len(seen.commits), seen.dirty) == (1, dirty)
+        assert seen == host.facts()
 
 
 def test_seatbelt_keeps_an_agent_from_what_steers_git_and_from_the_clone(host):
