@@ -149,6 +149,14 @@ def test_reviews(site, bundle, pull, request):
     assert told()[-1] == ("second", "dismissed", True, None)
 
 
+def test_an_approval_that_a_request_for_changes_replaces_stays_the_older(site, bundle, pull):
+    site.review(pull, "reviewer", "approves", "fine")
+    time.sleep(1)  # Gitea's times are in whole seconds
+    site.review(pull, "reviewer", "requests changes", "on second thoughts")
+    approval, request = bundle.see(pull)["reviews"]
+    assert approval["at"] < request["at"]
+
+
 def test_a_reply_is_its_authors_and_is_resolved_with_its_thread(site, bundle, pull, request):
     file = f"{request.node.name}.txt"
     lines = [(file, 1, "why a?"), (file, 2, "why b?")]

@@ -43,9 +43,11 @@ class Discussions:
         on_lines = []
         if review.comments_count:
             on_lines = self._api.get(f"{path}/{review.id}/comments", list[shapes.Comment])
+        # Or an approval would seem as new as the request for changes that has dismissed it.
+        at = review.submitted_at if review.dismissed else review.updated_at
         return Review(
             id=f"review-{review.id}",
-            at=review.updated_at.isoformat(),
+            at=at.isoformat(),
             verdict=_VERDICTS[review.state],
             commit=review.commit_id or None,
             comments=self._threads(review, on_lines),

@@ -49,8 +49,10 @@ class CombinedStatus(msgspec.Struct):
 class Review(msgspec.Struct):
     id: int
     state: str
+    submitted_at: datetime
+    """When its draft was begun."""
     updated_at: datetime
-    """When it was submitted or dismissed. `submitted_at` is when its draft was begun."""
+    """When it was submitted or dismissed."""
     user: User | None = None
     body: str = ""
     commit_id: str = ""
