@@ -19,7 +19,7 @@ def one_line(text: str) -> str:
 
 
 def without_logins(text: str) -> str:
-    """Its URLs lose their passwords and tokens, and their users, which may be tokens too.
+    """Its URLs lose their passwords, tokens and signatures, and their users, which may be tokens too.
 
     The user of ssh is only a name, without which the URL would not work.
     """
@@ -27,7 +27,8 @@ def without_logins(text: str) -> str:
         return text
     text = re.sub(r"(ssh(?:\+git)?://[^/\s:@]*):[^/\s]*@", r"\1@", text)
     text = re.sub(r"(?<=://)(?<!ssh://)(?<!ssh\+git://)[^/\s]*@", "", text)
-    return re.sub(r"(?i)(?<=[?&])\w*(token|password|secret|key)=[^\s&'\"]*", "", text)
+    names = r"[\w-]*(token|password|secret|key|signature)|sig|jwt|x-(amz|goog)-[\w-]+"
+    return re.sub(rf"(?i)(?<=[?&])({names})=[^\s&'\"]*", "", text)
 
 
 def count(number: int, noun: str) -> str:

@@ -14,6 +14,8 @@ from groundcrew.git import logins
         ("git+ssh://git@host/a", "git+ssh://git@host/a"),
         ("git@host:a/b", "git@host:a/b"),
         ("https://host/a?private_token=x&ref=b", "https://host/a?&ref=b"),
+        ("https://host/a?X-Amz-Credential=x&X-Amz-Signature=y&part=1", "https://host/a?&&part=1"),
+        ("https://host/a?sig=x&X-Goog-Signature=y&design=1", "https://host/a?&&design=1"),
         ("see https://host, or me@host", "see https://host, or me@host"),
     ],
 )
