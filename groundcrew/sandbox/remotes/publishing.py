@@ -6,7 +6,7 @@ from pathlib import Path
 from groundcrew import git
 from groundcrew.config.model import Config, GitSettings
 from groundcrew.git import agents_repos, config_file, snapshot
-from groundcrew.sandbox.remotes import folders, own
+from groundcrew.sandbox.remotes import folders, own, rule
 
 # Whatever the user's config adds to a push of their own.
 _PUSH = ("push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no")
@@ -28,6 +28,7 @@ def push_branch(
     """
     remote, ref = config.settings.git.remote, f"refs/heads/{branch}"
     users = git.in_clone(common, clone).with_settings(f"remote.{remote}.mirror=false")
+    users = _without_merging_options(users, common)
     if snapshot.lfs_objects(common).is_dir():
         _push_lfs_files(users, config.settings.git, commit)
     push = (*_PUSH, f"--force-with-lease={ref}:{lease or ''}")
@@ -43,6 +44,15 @@ def push_branch(
                 options.append(f"--receive-pack={shlex.join(server)}")
             _push(users, *push, *options, "--", url, f"{commit}:{ref}")
     users.update_refs([f"update refs/remotes/{remote}/{branch} {commit}"], "-m", "update by push")
+
+
+def _without_merging_options(users: git.Git, common: Path) -> git.Git:
+    """An empty value clears git's list of push options."""
+    if "push.pushoption" not in git.clone_config(common):
+        return users
+    options = [value for key, value in users.config() if key == "push.pushoption"]
+    kept = (option for option in options if not rule.is_merging(option))
+    return users.with_settings(*(f"push.pushOption={option}" for option in ("", *kept)))
 
 
 def _push(users: git.Git, *arguments: str) -> None:

@@ -78,10 +78,14 @@ class Rule:
 def objection_to_option(option: str, users_own: Collection[str]) -> str | None:
     """A server may do anything at an option's word: merge, deploy, or make the repo public."""
     name = option.partition("=")[0].strip()
-    is_users = option in users_own and not _MERGING_OPTION.fullmatch(name)
+    is_users = option in users_own and not is_merging(option)
     if is_users or _HARMLESS_OPTION.fullmatch(name):
         return None
     return f"the push option {name} may do more than push"
+
+
+def is_merging(option: str) -> bool:
+    return bool(_MERGING_OPTION.fullmatch(option.partition("=")[0].strip()))
 
 
 def _folded(name: str) -> str:
