@@ -135,8 +135,8 @@ class Git(msgspec.Struct, frozen=True):
         return self.attempt("merge-base", "--is-ancestor", commit, tip).ok
 
     def default_branch_at(self, remote: str) -> str | None:
-        """The whole ref, as the remote says now. None if it does not."""
-        listing = os.fsdecode(self.attempt("ls-remote", "--symref", "--", remote, "HEAD").stdout)
+        """The whole ref, as the remote says now. None if it names none; raises if it fails."""
+        listing = self.run("ls-remote", "--symref", "--", remote, "HEAD")
         found = re.search(r"^ref: (\S+)\tHEAD$", listing, re.MULTILINE)
         return found[1] if found else None
 

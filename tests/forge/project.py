@@ -35,7 +35,6 @@ class Project:
             {
                 "sources": [{"kind": "todo-txt"}],
                 "forges": [forge | {"reviewSettleMilliseconds": SETTLE_MILLISECONDS}],
-                "sandbox": {"additionalNetwork": [host]},
                 "orchestrator": {"pollIntervalMilliseconds": POLL_MILLISECONDS},
             }
         )

@@ -27,7 +27,7 @@ class Task:
         world.repos.clone("alpha")
         self.sh(_REMOTE, self.remote)
         if transport != "folder":
-            world.config.set("sandbox.network", [world.repos.serve("alpha", transport[-5:])])
+            self.server = world.repos.serve("alpha", transport[-5:])
         self.url = self.sh("git remote get-url origin").strip()
 
     def sh(self, script, cwd=None):
@@ -135,6 +135,69 @@ def test_a_persons_commit_that_is_forced_away_is_kept_past_cleanup(task):
     assert "refs/groundcrew/attic/" in task.sh(f"git for-each-ref --contains {theirs}")
 
 
+@pytest.mark.parametrize("task", ["folder"], indirect=True)
+def test_a_persons_commit_that_cannot_be_fetched_is_not_forced_away(task):
+    task.start()
+    task.sh(f"git clone -q {task.remote} ../person; cd ../person; save theirs")
+    task.sh(f"cd ../person; git push -q origin HEAD:{BRANCH}")
+    task.sh("git config uploadpack.hideRefs refs/heads/crew", task.remote)
+    task.inside("save mine; refused 'could not be fetched' git push -f origin HEAD")
+    assert f"{BRANCH} theirs" in task.refs()
+
+
+@pytest.mark.parametrize("task", ["folder"], indirect=True)
+def test_no_other_branch_is_pushed_while_the_default_is_unknown(task):
+    task.start()
+    task.inside("save one; git push origin HEAD:x")
+    # The second breaks fetching, and not pushing.
+    task.sh(
+        "git symbolic-ref HEAD refs/heads/x; git config uploadpack.allowFilter no!", task.remote
+    )
+    task.inside("save two; refused 'could not ask' git push origin HEAD:x; git push origin HEAD")
+    assert {"x one", f"{BRANCH} two"} < set(task.refs().splitlines())
+
+
+@pytest.mark.parametrize("task", ["folder"], indirect=True)
+def test_only_the_tasks_branch_may_be_the_first_of_a_remote(task):
+    task.start()
+    task.sh("git update-ref -d refs/heads/main; git update-ref -d refs/heads/theirs", task.remote)
+    task.sh("git symbolic-ref HEAD refs/heads/develop", task.remote)
+    task.inside("save one; refused 'no default' git push origin HEAD:develop; git push origin HEAD")
+    assert task.refs() == f"{BRANCH} one\n"
+
+
+@pytest.mark.parametrize("task", ["HTTPS"], indirect=True)
+def test_a_tasks_branch_that_is_the_default_names_no_submodule(task):
+    task.sh(f"git clone -q --bare {task.remote} {task.remote}/../secret.git")
+    task.sh("""
+        git checkout -qb agents; git config -f .gitmodules submodule.s.url ../secret.git; save one
+        git push -q origin HEAD:crew/other; git checkout -q main
+        git remote set-head origin crew/other
+    """)
+    task.start()
+    task.inside(f"! git ls-remote {task.url.replace('alpha', 'secret')}")
+
+
+@pytest.mark.parametrize("task", ["HTTPS", "SSH"], indirect=True)
+def test_the_host_is_open_to_nothing_else_and_a_list_of_the_users_may_close_it(task):
+    task.start()
+    task.inside(f"git fetch; curl -sp --noproxy '' http://{task.server} -D - | grep 403")
+    task.world.config.set("sandbox.network", [])
+    task.inside("refused 'sandbox denied' git fetch")
+
+
+@pytest.mark.parametrize("task", ["HTTPS"], indirect=True)
+def test_a_submodule_on_another_host_needs_that_host_allowed(task):
+    task.world.repos.clone("beta")
+    other = task.world.repos.serve("beta", "SSH")
+    url = task.sh("git remote get-url origin", task.world.places.clone("beta")).strip()
+    task.sh(f"git config submodule.beta.url {url}")
+    task.start()
+    task.inside(f"refused 'sandbox denied' git ls-remote {url}")
+    task.world.config.set("sandbox.additionalNetwork", [other])
+    task.inside(f"git ls-remote {url}")
+
+
 @pytest.mark.parametrize("shape", ["--depth=1", "--filter=blob:none"])
 def test_shallow_and_partial_clones(task, shape):
     task.sh("save a; save a; git push -q")
@@ -215,6 +278,7 @@ def test_only_submodules_that_the_user_has_are_reached(task):
         git submodule -q add ../lib.git; git commit -qm lib; git push -q
         git submodule -q deinit lib; rm -rf .git/modules
     """)
+    task.world.config.set("sandbox.additionalNetwork", [task.server])
     task.start()
     task.inside("""
         git submodule update --init; cd lib; save inner; git push origin HEAD:refs/heads/inner

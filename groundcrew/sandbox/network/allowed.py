@@ -62,13 +62,21 @@ class AgentNetwork(hosts.Network):
         self._reading, self._asking = threading.Lock(), threading.Lock()
 
     def allows(self, wanted: Address) -> bool:
-        rules = self._rules
-        with self._reading:
-            if rules.refresh():
-                self._entries = listed(rules.settings, rules.model_apis)
+        self._refresh()
         if super().allows(wanted) or wanted in self.own:
             return True
-        return rules.settings.network is None and hosts.allows(self._package_indexes(), wanted)
+        is_built_in = self._rules.settings.network is None
+        return is_built_in and hosts.allows(self._package_indexes(), wanted)
+
+    def allows_errand(self, wanted: Address) -> bool:
+        """For the supervisor, at a remote of the user's clone. Only their own list forbids it."""
+        self._refresh()
+        return self._rules.settings.network is None or self.allows(wanted)
+
+    def _refresh(self) -> None:
+        with self._reading:
+            if self._rules.refresh():
+                self._entries = listed(self._rules.settings, self._rules.model_apis)
 
     def _package_indexes(self) -> list[Address]:
         from groundcrew.sandbox.network import indexes

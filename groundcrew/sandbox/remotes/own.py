@@ -15,6 +15,7 @@ from groundcrew.foundation.recent import Recent
 from groundcrew.git import layout, logins
 from groundcrew.git.private import PrivateRepo
 from groundcrew.sandbox import inside
+from groundcrew.sandbox.network import hosts
 from groundcrew.sandbox.remotes import folders, urls
 from groundcrew.sandbox.remotes.urls import Place
 
@@ -51,6 +52,14 @@ class Remote(msgspec.Struct, frozen=True):
     @property
     def is_submodules(self) -> bool:
         return self.name.startswith(_SUBMODULE)
+
+    @property
+    def is_on_users_server(self) -> bool:
+        """The user chose the clone's remotes, but whoever wrote `.gitmodules` chose the rest."""
+        if not self.is_submodules:
+            return True
+        places = (urls.parse(it.url) for it in remotes_of(self.private))
+        return _server_of(self.place) in {_server_of(it) for it in places if it and it.host}
 
     @property
     def folder(self) -> Path | None:
@@ -110,9 +119,15 @@ def ways_to_folders(private: PrivateRepo) -> Iterator[tuple[str, str]]:
 def on_default_branch(clone: git.Git, settings: GitSettings, file: str) -> list[tuple[str, str]]:
     """The settings in a tracked file, from the branch that no agent can push to."""
     names = filter(None, [settings.default_branch, "HEAD", *USUAL_DEFAULTS])
-    tips = clone.resolve(*(f"refs/remotes/{settings.remote}/{name}" for name in names))
+    home = f"refs/remotes/{settings.remote}/"
+    refs = [home + name for name in names]
     with suppress(git.GitError):
-        if tip := next(filter(None, tips), None):
+        listing = clone.run("for-each-ref", "--format=%(refname) %(objectname) %(symref)", *refs)
+        rows = (line.split(" ") for line in listing.split("\n") if line)
+        # The first branch of an empty remote becomes its default, also if it is a task's.
+        of_tasks = f"{home}{settings.branch_prefix}/"
+        tips = {ref: commit for ref, commit, target in rows if not target.startswith(of_tasks)}
+        if tip := next(filter(None, map(tips.get, refs)), None):
             return clone.config("--no-includes", "--blob", f"{tip}:{file}")
     return []
 
@@ -154,6 +169,12 @@ def _listed(clone: git.Git) -> list[Listed]:
         web_urls = [web + url.removeprefix(ssh) for ssh, web in rules if url.startswith(ssh)]
         found.append(Listed(name, url, PUSH if way == "push" else FETCH, web_urls))
     return found
+
+
+def _server_of(place: Place) -> str:
+    """The same for ssh and HTTPS at their usual ports."""
+    address = hosts.parse(place.server)
+    return address.as_entry if address else place.server
 
 
 def _names_of(listed: Listed) -> list[str]:

@@ -7,13 +7,14 @@ import io
 import os
 import re
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import IO
 
 import msgspec
 
+from groundcrew import git
 from groundcrew.foundation.text import some_of
 from groundcrew.sandbox.refusals import Refusals
 from groundcrew.sandbox.remotes import created, overwritten, own, packets
@@ -114,20 +115,27 @@ def _body(request: Request, agent: IO[bytes]) -> Iterator[bytes]:
             yield chunk
 
 
-def _objections(remote: own.Remote, request: Request, existing: Iterable[str]) -> dict[str, str]:
+def _objections(remote: own.Remote, request: Request, existing: Collection[str]) -> dict[str, str]:
     """By ref."""
     branch, settings = remote.private.branch, remote.settings
     names = filter(None, [settings.default_branch, *own.USUAL_DEFAULTS])
     defaults, made = [BRANCHES + name for name in names], created.at(remote)
-    if any(update.ref != branch for update in request.updates):
-        # A branch of the task's may have become the default since, as in a repo that was empty.
-        defaults += filter(None, [remote.users.default_branch_at(remote.url)])
+    others, doubt = [it.ref for it in request.updates if it.ref != branch], None
+    if others:
+        try:
+            # A branch that the task created may have been made the default since.
+            defaults += filter(None, [remote.users.default_branch_at(remote.url)])
+        except git.GitError:
+            doubt = "crew could not ask the remote which branch is its default"
+        if not (doubt or any(ref in existing for ref in defaults)):
+            doubt = "the remote has no default branch yet, and this could become it"
     prefixes = {settings.branch_prefix, branch.removeprefix(BRANCHES).rpartition("/")[0]}
     rule = Rule(branch, prefixes=prefixes, defaults=defaults, existing=existing, created=made)
     config = remote.users.config() if request.options else []
     usual = [value for key, value in config if key == "push.pushoption"]
     to_all = next(filter(None, (objection_to_option(it, usual) for it in request.options)), None)
-    return {it.ref: why for it in request.updates if (why := rule.objection(it) or to_all)}
+    found = {it.ref: why for it in request.updates if (why := rule.objection(it) or to_all)}
+    return dict.fromkeys(others, doubt) | found if doubt else found
 
 
 def _unsaved(errand: Errand, request: Request) -> dict[str, str]:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from groundcrew.sandbox.git.keeper import Keeper
 from groundcrew.sandbox.network import listening
+from groundcrew.sandbox.network.allowed import AgentNetwork
 from groundcrew.sandbox.network.denials import Denials
-from groundcrew.sandbox.network.hosts import Address, Network
+from groundcrew.sandbox.network.hosts import Address
 from groundcrew.sandbox.refusals import Refusals
 from groundcrew.sandbox.supervisor.settings import GhLogin
 
@@ -25,7 +26,7 @@ class GhDesk:
         self,
         login: GhLogin,
         keeper: Keeper,
-        network: Network,
+        network: AgentNetwork,
         denials: Denials,
         refusals: Refusals,
     ) -> None:
@@ -54,6 +55,7 @@ class GhDesk:
             yield from site.repos_of(private)
 
     def _admits(self, address: Address) -> bool:
-        if not (is_allowed := self._network.allows(address)):
+        """The gate asks only about the API of a host that has one of the task's repos."""
+        if not (is_allowed := self._network.allows_errand(address)):
             self._denials.note(address)
         return is_allowed

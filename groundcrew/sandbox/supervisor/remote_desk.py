@@ -13,6 +13,7 @@ from groundcrew.sandbox.folder import SandboxFolder
 from groundcrew.sandbox.git.keeper import Keeper
 from groundcrew.sandbox.inside.ask import NOT_SERVED
 from groundcrew.sandbox.network import hosts
+from groundcrew.sandbox.network.allowed import AgentNetwork
 from groundcrew.sandbox.network.denials import Denials
 from groundcrew.sandbox.refusals import Refusals
 from groundcrew.sandbox.remotes import folders, lfs, own, push, urls, web
@@ -29,7 +30,7 @@ class RemoteDesk:
         self,
         folder: SandboxFolder,
         keeper: Keeper,
-        network: hosts.Network,
+        network: AgentNetwork,
         denials: Denials,
         refusals: Refusals,
         passed_logins: Sequence[str],
@@ -70,7 +71,7 @@ class RemoteDesk:
     ) -> process.Finished:
         ssh = Ssh(remote) if remote.place.kind == "ssh" else None
         if remote.place.kind != "folder":
-            self._require_allowed(ssh.server if ssh else remote.place.server)
+            self._require_allowed(remote, ssh.server if ssh else remote.place.server)
         with (
             open(streams[0], "rb", closefd=False) as reader,
             open(streams[1], "wb", closefd=False) as writer,
@@ -109,9 +110,10 @@ class RemoteDesk:
         with errand.running(argv, environment) as child:
             return push.relay(errand, streams_of(child), self._refusals, in_packets=False)
 
-    def _require_allowed(self, server: str) -> None:
-        address = hosts.parse(server)
-        if not (address and self._network.allows(address)):
+    def _require_allowed(self, remote: own.Remote, server: str) -> None:
+        address, network = hosts.parse(server), self._network
+        allows = network.allows_errand if remote.is_on_users_server else network.allows
+        if not (address and allows(address)):
             if address:
                 self._denials.note(address)
             raise CrewError(f"the sandbox denied {server}. Add it to sandbox.additionalNetwork.")

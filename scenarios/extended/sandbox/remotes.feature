@@ -8,7 +8,6 @@ Feature: An agent pushes without a key
   @REMOTE-01
   Scenario: It may create a branch and force it after a pause, but may not push to main
     Given the remote of "alpha" is served over HTTPS as "forge"
-    And the setting "sandbox.network" is ["${forge}"]
     And "TASK-1" has been dispatched with "alpha"
     When the agent of "TASK-1" does:
       """yaml

@@ -105,8 +105,6 @@ def gh(world, github, host):
     world.repos.clone("alpha")
     for name, url in (("fork", f"git@{host}:me/alpha"), ("upstream", f"https://{host}/acme/alpha")):
         world.run("git", "remote", "add", name, f"{url}.git", cwd=world.places.clone("alpha"))
-    if host != "github.com":
-        world.config.set("sandbox.additionalNetwork", [host])
     world.source().add([{"id": TASK, "title": "Work", "repos": ["alpha"]}])
     world.crew.run(["start"])
 
