@@ -49,6 +49,8 @@ def _about(task_id: str, landing: Landing, remote: str, *, is_pushed: bool) -> s
 
 
 def _show_the_rest(task_id: str, result: Result) -> None:
+    for link in result.pull_requests:
+        console.say(f"Crew no longer follows {link}. If it stays open after the push, close it.")
     if result.source_heard:
         console.say(f"Its source has {task_id} as finished.")
     elif result.source_heard is None:

@@ -4,50 +4,23 @@ An agent's tool call may time out long before a test suite ends. So this process
 and ends the run itself, and any number of `crew done` can wait for it or give up.
 """
 
-import fcntl
-import os
-import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 from groundcrew.config.model import Config
 from groundcrew.dispatch import checking
-from groundcrew.foundation import process
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.run import store
 from groundcrew.run.record import Record
-from groundcrew.session import lineage
-from groundcrew.session.folder import SessionFolder
 
 OUTPUT_NOTE = "verify.log"
 
 
 def start(record: Record) -> None:
     """The caller holds the run's lock, and has saved what is to be checked."""
-    folder = SessionFolder(record.slug)
-    folder.check.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock = os.open(folder.check, os.O_RDONLY)
-    # Marked before this returns, so that `checking.stop` cannot miss it.
-    opening = f'{lineage.marking(checking.name_of(record))}; "$@" &'
-    program = process.own_python("-m", "groundcrew.commands.checker", record.slug)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        with folder.check_errors.open("wb") as errors:
-            subprocess.run(
-                ["/bin/sh", "-c", opening, "sh", *program],
-                cwd="/",
-                env=lineage.environment_of_no_agent(),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=errors,
-                pass_fds=[lock],
-                start_new_session=True,
-                check=True,
-            )
-    finally:
-        os.close(lock)
+    checking.start(record, "groundcrew.commands.checker", record.slug)
 
 
 def check(config: Config, asked: Record) -> None:

@@ -53,6 +53,8 @@ class Result(msgspec.Struct, frozen=True):
     cleanup: Cleanup
     # None if its source takes no such news.
     source_heard: bool | None
+    # The links of those that crew was following.
+    pull_requests: list[str]
 
 
 class _ForTheAgent(CrewError):
@@ -75,13 +77,16 @@ def merge(config: Config, found: Record, *, push: bool, tell: Callable[[str], No
         stack.callback(turn.release)
         record = stack.enter_context(holding(found))
         _require_delivered(record)
+        checking.stop(config, record)
         landings = [] if record.merged is not None else _land(config, record, push, tell)
         merged = record.merged or {it.repo: Merged(it.head, it.commit) for it in landings}
         backlog = Backlog(config)
         cleanup = finishing.finish_merged(config, backlog, record, merged)
         heard = not ledger.load(record.task_id).outbox
         takes_it = not heard or backlog.takes(record.task_id, "finished")
-        return Result(landings, cleanup, heard if takes_it else None)
+        published = record.following.published.values() if record.following and landings else ()
+        links = [it.url for it in published if it.url]
+        return Result(landings, cleanup, heard if takes_it else None, links)
 
 
 def _require_delivered(record: Record) -> None:

@@ -1,13 +1,16 @@
 """Runs `verify` on a commit, in a checkout of its own that no agent can reach."""
 
+import fcntl
+import os
 import shlex
+import subprocess
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from groundcrew.config.model import Config
 from groundcrew.dispatch.workspaces import workspace_of
-from groundcrew.foundation import clock, files, locks, untrusted
+from groundcrew.foundation import clock, files, locks, process, untrusted
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.run.record import Check, Record
@@ -35,6 +38,34 @@ def why_unfinished(slug: str) -> str:
 def name_of(record: Record) -> str:
     """The slug of its checkout, and the mark of its processes."""
     return f"check-{record.run_id.replace('_', '-')}".lower()
+
+
+def start(record: Record, module: str, *arguments: str) -> None:
+    """Leaves that module running as the run's checker. The caller holds the run's lock."""
+    from groundcrew.session import lineage
+
+    folder = _folder(record.slug)
+    folder.check.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lock = os.open(folder.check, os.O_RDONLY)
+    # Marked before this returns, so that `stop` cannot miss it.
+    opening = f'{lineage.marking(name_of(record))}; "$@" &'
+    program = process.own_python("-m", module, *arguments)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with folder.check_errors.open("wb") as errors:
+            subprocess.run(
+                ["/bin/sh", "-c", opening, "sh", *program],
+                cwd="/",
+                env=lineage.environment_of_no_agent(),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
+                pass_fds=[lock],
+                start_new_session=True,
+                check=True,
+            )
+    finally:
+        os.close(lock)
 
 
 def run(config: Config, record: Record, repo: str, commit: str, command: str) -> tuple[Check, str]:
@@ -74,8 +105,9 @@ def run(config: Config, record: Record, repo: str, commit: str, command: str) ->
 def stop(config: Config, record: Record) -> None:
     """Ends a check that is under way. The caller holds the run's lock, so no result is recorded."""
     is_asked = record.delivery and _folder(record.slug).check.is_dir()
-    # That of a complete run was left by a `crew merge` that was killed.
-    if is_asked or (record.is_complete and files.names_in(_folder(record.slug).check)):
+    # That of a complete run is of a rebase, or was left by a `crew merge` that was killed.
+    is_left = record.is_complete and files.names_in(_folder(record.slug).check)
+    if is_asked or is_left or (record.left_behind and is_under_way(record.slug)):
         from groundcrew.session import lineage
 
         lineage.end(name_of(record))

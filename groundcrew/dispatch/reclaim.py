@@ -34,7 +34,15 @@ def claim(backlog: Backlog, record: Record, earlier: Record) -> Wait | None:
         record.claiming = False
         store.save(record)
     elif earlier is record:  # what stands in the way may be its own first try
-        writeback.complete(record, Ending(outcome="stopped"), backlog.update)
+        withdraw(backlog, record, "its source refused the claim")
     else:
         store.save(earlier)
     return refusal
+
+
+def withdraw(backlog: Backlog, record: Record, why: str) -> None:
+    """Ends a run that was never launched. If crew began it, the delivery before it stands."""
+    if record.untold:
+        record.note("withdrawn", why)
+    ending = record.untold.delivery if record.untold else Ending(outcome="stopped")
+    writeback.complete(record, ending, backlog.update)

@@ -3,7 +3,7 @@
 import time
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import provisioning, reclaim, reopening
+from groundcrew.dispatch import checking, provisioning, reclaim, reopening
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.run import health
@@ -44,6 +44,8 @@ def launch(
     reopening.require_agent(config, record.agent_profile, fresh=fresh, message=record.feedback)
     if not record.title:
         _fetch_text(backlog, record)
+    if earlier.is_complete:
+        checking.stop(config, earlier)
     presence.close(session)  # first, or a tick could adopt the last run's agent as this one's
     if record.claiming and (refusal := reclaim.claim(backlog, record, earlier)):
         detail = refusal.detail or "its source gave no reason"

@@ -112,16 +112,19 @@ def forecast(config: Config, request: Request) -> Forecast:
     listings = as_known(polled, now)
     due = {now.records[slug].task_id: repair for slug, repair in repairs.needed(now).items()}
     reaps, foretold = [record.task_id for record in _reapable(listings, now)], []
+    merged = []
     if config.settings.forges:
         from groundcrew.dispatch.pull_requests import follower, outlook
 
         tasks = follower.foresee(config, now, reaps)
+        merged = [task.record.task_id for task in tasks if task.decision.is_merged_anywhere]
         foretold = [line for task in tasks for line in outlook.foretold(task)]
         request = msgspec.structs.replace(request, slots_promised=outlook.slots_wanted(tasks))
     decided = foresee(listings, now, config, request)
     decided.require_sound_config()
     resumes = [record.task_id for record in _resumable(config, now)]
-    rebases = [record.task_id for record in now.records.values() if record.is_due_a_rebase]
+    outdated = (record.task_id for record in now.records.values() if record.is_due_a_rebase)
+    rebases = [task_id for task_id in outdated if task_id not in (*reaps, *merged)]
     return Forecast(decided, due, reaps, resumes, foretold, rebases)
 
 

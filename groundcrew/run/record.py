@@ -140,6 +140,16 @@ class Published(Stored):
     stacked_on: str | None = None
 
 
+class Untold(Stored):
+    """A follow-up of crew's that no agent has been given, and what to put back if none ever is."""
+
+    keys: list[str]
+    repos: list[str]
+    delivery: Ending
+    checks: list[Check]
+    rounds: int
+
+
 class Following(Stored):
     """Of a task whose deliveries go to a forge. It passes from each of its runs to the next."""
 
@@ -148,6 +158,7 @@ class Following(Stored):
     delivered: list[str] = []
     # The keys of all that the agent has been told.
     heard: list[str] = []
+    untold: Untold | None = None
     # Follow-ups in a row that no person asked for.
     rounds: int = 0
     # Where the agent can read again what this run was reopened for.
@@ -261,6 +272,10 @@ class Record(Stored, kw_only=True):
         return self.state == "complete"
 
     @property
+    def untold(self) -> Untold | None:
+        return self.following.untold if self.following else None
+
+    @property
     def is_empty_delivery(self) -> bool:
         return self.commits == {}
 
@@ -339,6 +354,9 @@ class Record(Stored, kw_only=True):
         if how == "resumed":
             self.resume_count += 1
         self.feedback, self.restored_outcome, self.launch_owed = None, None, False
+        if (following := self.following) and (untold := following.untold):
+            heard = following.heard + untold.keys
+            self.following = msgspec.structs.replace(following, heard=heard, untold=None)
         self.note(how)
 
     def take_feedback(self, message: str) -> None:
@@ -361,6 +379,9 @@ class Record(Stored, kw_only=True):
         self._enter("complete")
         self.claiming, self.feedback, self.restored_outcome = False, None, None
         self.launch_owed = False
+        if (following := self.following) and (untold := following.untold):
+            self.following = msgspec.structs.replace(following, rounds=untold.rounds, untold=None)
+            self.checks = untold.checks
         self.outcome, self.reason, self.message = ending.outcome, ending.reason, ending.message
         self.commits, self.delivery = ending.commits, None
         self.defaults = self.defaults | ending.defaults

@@ -66,3 +66,14 @@ Feature: A chained task whose pull request is merged into its parent's branch
     When the shell runs "git push -q origin crew/todo-txt-two:main" in "${BASE}/alpha"
     And the orchestrator ticks
     Then nothing is left of "todo-txt:two"
+
+  @PULL-29
+  Scenario: A dry run announces no rebase of it
+    When the shell runs "git push -qf origin crew/todo-txt-one crew/todo-txt-one:main" in "${BASE}/alpha"
+    And the scripted forge shows for "todo-txt:one" in "alpha":
+      """yaml
+      state: merged
+      """
+    And the orchestrator ticks
+    And I run crew with "start --dry-run"
+    Then the output does not mention "rebase"

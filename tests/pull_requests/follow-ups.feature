@@ -247,3 +247,9 @@ Feature: What becomes of a pull request
     When the orchestrator ticks
     And I ask for the status
     Then the output mentions "checks: none"
+
+  @PULL-30
+  Scenario: `crew merge` says that it leaves the pull request as it is
+    Given the orchestrator ticks
+    When I run crew with "merge TASK-1"
+    Then the output mentions "no longer follows https://forge.example" and "close it"

@@ -77,3 +77,51 @@ Feature: What a follow-up waits for
     And the agent of "TASK-1" was launched 1 time
     When I resume "TASK-1"
     Then the agent of "TASK-1" was given "--resume" and "> lint"
+
+  @PULL-23
+  Scenario: A source that fails the claim and then refuses it, and nothing is lost
+    Given the source fails on "update" with "down"
+    And the orchestrator ticks
+    And the source recovers
+    And the source rejects claims with "it is claimed already"
+    When the orchestrator ticks 2 times
+    And I ask for the status
+    Then the output mentions "its follow-up could not begin" and "it is claimed already"
+    And the output does not mention "rounds used"
+    And "TASK-1" is complete as "delivered"
+    When the source recovers
+    And the orchestrator ticks
+    Then the agent of "TASK-1" was given "--resume" and "> lint"
+
+  @PULL-24
+  Scenario: A pull request that is merged before the launch gets no follow-up
+    Given the source fails on "update" with "down"
+    And the orchestrator ticks
+    And the source recovers
+    When the scripted forge shows for "TASK-1" in "alpha":
+      """yaml
+      state: merged
+      """
+    And I run crew with "start --dry-run"
+    Then the output mentions "Would withdraw the follow-up"
+    When the orchestrator ticks 2 times
+    Then nothing is left of "TASK-1"
+    And the agent of "TASK-1" was launched 1 time
+
+  @PULL-25
+  Scenario: One that is closed before the launch gets it once it is reopened
+    Given the source fails on "update" with "down"
+    And the orchestrator ticks
+    And the source recovers
+    When the scripted forge shows for "TASK-1" in "alpha":
+      """yaml
+      state: closed
+      """
+    And the orchestrator ticks
+    Then "TASK-1" is complete as "delivered"
+    When the scripted forge shows for "TASK-1" in "alpha":
+      """yaml
+      checks: [{name: lint, state: failed}]
+      """
+    And the orchestrator ticks
+    Then the agent of "TASK-1" was given "--resume" and "> lint"

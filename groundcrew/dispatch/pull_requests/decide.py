@@ -34,6 +34,12 @@ class Decision(msgspec.Struct):
     held: list[Event] = []
     unmended: list[Event] = []
     closed: list[str] = []
+    # Its follow-up has not been launched, and is about a pull request that has ended since.
+    withdraw: bool = False
+
+    @property
+    def is_merged_anywhere(self) -> bool:
+        return bool(self.merged or self.merged_elsewhere)
 
 
 def decide(
@@ -52,6 +58,9 @@ def decide(
     decision.merged_elsewhere = {it.name: it.elsewhere for it in repos if it.elsewhere}
     if record.is_complete and repos and all(it.merged for it in repos):
         decision.merged = {it.name: it.merged for it in repos if it.merged}
+    if record.launch_owed and (untold := record.untold):
+        ended = [it.name for it in repos if it.state in ("merged", "closed")]
+        decision.withdraw = any(name in ended for name in untold.repos)
     # A follow-up would take the delivery out of the record before it had been tried.
     is_untried = any(it.needs_publishing and it.is_untried for it in repos_in_reach)
     if record.outcome != "delivered" or is_untried:
@@ -143,6 +152,8 @@ class _Repo:
     @property
     def needs_publishing(self) -> bool:
         published = self.published
+        if self._failed_check:
+            return False
         if published is None or published.number is None:
             return self._delivered is not None
         # A push could bring back the branch of a pull request that is over.
@@ -152,6 +163,8 @@ class _Repo:
         return self._is_unpushed or bool(has_lost_its_base)
 
     def faults(self) -> Iterator[Event]:
+        if self._failed_check and self.state not in ("merged", "closed"):
+            yield self._failed_check
         if self._divergence and self.needs_publishing:
             yield self._divergence
         if self._sighting and self.published and self.state == "open" and not self._is_unpushed:
@@ -175,6 +188,14 @@ class _Repo:
     @property
     def _is_unpushed(self) -> bool:
         return self._delivered not in (None, self.published and self.published.commit)
+
+    @property
+    def _failed_check(self) -> Event | None:
+        """Of a delivery that crew has rebased since it passed."""
+        for check in self._record.latest_checks if self._is_unpushed else ():
+            if (check.repo, check.commit) == (self.name, self._delivered) and not check.passed:
+                return events.of_failed_verify(check)
+        return None
 
     @property
     def _divergence(self) -> Event | None:

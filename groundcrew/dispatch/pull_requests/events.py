@@ -8,6 +8,7 @@ from groundcrew.dispatch.pull_requests import hearing
 from groundcrew.dispatch.pull_requests.notes import Divergence, Sighting
 from groundcrew.forges.protocol import Check, Comment, Review
 from groundcrew.foundation.text import count, some_of
+from groundcrew.run.record import Check as Verify
 from groundcrew.run.record import Published
 
 
@@ -18,7 +19,7 @@ class Conflict(msgspec.Struct, frozen=True):
 class Event(msgspec.Struct, frozen=True):
     key: str
     repo: str
-    subject: Divergence | Conflict | Check | Review | Comment
+    subject: Divergence | Verify | Conflict | Check | Review | Comment
     # If not, it goes with the next event that does.
     reopens: bool = True
 
@@ -29,6 +30,10 @@ class Event(msgspec.Struct, frozen=True):
 
 def of_divergence(repo: str, divergence: Divergence) -> Event:
     return Event(f"{repo} diverged {divergence.tip} {divergence.delivered}", repo, divergence)
+
+
+def of_failed_verify(check: Verify) -> Event:
+    return Event(f"{check.repo} verify {check.commit}", check.repo, check)
 
 
 def of_head(repo: str, sighting: Sighting, published: Published) -> Iterator[Event]:
@@ -55,6 +60,8 @@ def in_brief(events: list[Event]) -> str:
         match event.subject:
             case Divergence(commits=commits):
                 phrases.append(f"{count(commits, 'commit')} on its remote branch that it lacks")
+            case Verify():
+                phrases.append("a failure of `verify` since crew rebased it")
             case Conflict(base=base):
                 phrases.append(f"a conflict with {base}")
             case Check(name=name):

@@ -12,7 +12,7 @@ from groundcrew.dispatch.pull_requests.notes import reference_of
 from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.forges.protocol import Check
 from groundcrew.foundation.log import Log
-from groundcrew.run.record import Following, Record
+from groundcrew.run.record import Ending, Following, Record, Untold
 from groundcrew.session.presence import Session
 from groundcrew.sources.backlog import Backlog
 from groundcrew.workspace import marker
@@ -45,15 +45,22 @@ def compose(config: Config, forges: Forges, record: Record, decision: Decision) 
 def reopened(
     config: Config, backlog: Backlog, earlier: Record, decision: Decision, told: message.Message
 ) -> Record:
-    """Not saved yet. One write then holds the message, and marks its events as heard."""
+    """Not saved yet. One write then holds the message, whose events are heard at the launch."""
     reopening.take_workspace(config, earlier)
     record = reclaim.follow_up(backlog, earlier)
     following = record.following or Following()
     file = marker.write_note(workspace_of(config, record), "follow-up.md", told.text)
-    heard = following.heard + told.keys
-    record.following = replace(following, heard=heard, rounds=decision.round, file=str(file))
+    said = [event for event in decision.tell if event.key in told.keys]
+    untold = Untold(
+        keys=told.keys,
+        repos=sorted({event.repo for event in said}),
+        delivery=Ending("delivered", message=earlier.message, commits=earlier.commits),
+        checks=earlier.checks,
+        rounds=decision.round - 1,
+    )
+    record.following = replace(following, untold=untold, rounds=decision.round, file=str(file))
     record.feedback, record.launch_owed = told.text, True
-    about = events.in_brief([event for event in decision.tell if event.key in told.keys])
+    about = events.in_brief(said)
     record.note("followed_up", f"round {decision.round} of {MOST_ROUNDS}, for {about}")
     return record
 

@@ -53,12 +53,15 @@ class Follower:
         with _never_failing(), notes.editing() as known:
             forges = Forges(self._config, known)
             for task in outlook.of(self._config, outlook.followed(now, ending), known, now):
-                if task.decision.merged or task.decision.merged_elsewhere:
+                if task.decision.is_merged_anywhere:
                     self.merged.append(task.record.slug)
                 with _never_failing():
                     if task.decision.merged:
                         is_stale = True
                         self._finish(task)
+                    elif task.withdraws:
+                        is_stale = True
+                        self._withdraw(task.record)
                     elif task.follows_up and not task.wait:
                         is_stale = True
                         self._follow_up(task, forges)
@@ -94,6 +97,14 @@ class Follower:
             self._come_back_in(_SOON_SECONDS)  # to push the tasks that this tick rebases
             fate = f"its workspace stays: {cleanup.refusal}" if cleanup.refusal else "was reaped"
             log.info("pull_merged", f"{record.task_id} is merged, and {fate}", **record.log_fields)
+
+    def _withdraw(self, record: Record) -> None:
+        from groundcrew.dispatch import reclaim
+
+        with self._holding(record) as is_ours:
+            if is_ours:
+                reclaim.withdraw(self._backlog, record, "its pull request has ended")
+                self._come_back_in(_SOON_SECONDS)
 
     def _follow_up(self, task: Outlook, forges: Forges) -> None:
         from groundcrew.dispatch.pull_requests import follow_ups
@@ -144,6 +155,8 @@ class Follower:
                     log.warn("publish_failed", message, **record.log_fields, repo=repo)
                     self._come_back_in(_SOON_SECONDS * 2 ** min(found.attempts - 1, _MAX_DOUBLINGS))
                 else:
+                    if found.checking is not None:  # its end wakes the watcher
+                        continue
                     found.fault, found.attempts = None, 0
                     # For a first look, or for what has waited behind the push.
                     if not found.unserved and not (before and before == found.divergence):

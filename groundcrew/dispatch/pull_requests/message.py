@@ -10,6 +10,7 @@ from groundcrew.dispatch.pull_requests.quoting import MARGIN, label, quoted
 from groundcrew.forges.protocol import Check, Comment, Review
 from groundcrew.foundation import excerpts
 from groundcrew.foundation.text import count
+from groundcrew.run.record import Check as Verify
 
 MOST_CHARACTERS = 60_000
 
@@ -53,6 +54,12 @@ def _told(event: Event, log: str, remote: str, branch: str) -> str:
                 f"In {repo}, {branch} on {remote} has {count(commits, 'commit')} that your "
                 "delivery lacks, so it was not pushed. Take that work in, and drop none of it: "
                 f"`git pull --no-rebase {remote} {branch}`."
+            )
+        case Verify() as verify:
+            printed = quoted("\n".join(verify.last_lines))
+            return (
+                f"In {repo}, crew has rebased {branch}, since the work that it builds on has "
+                f"moved. It was not pushed, as {verify.summary}. That printed:\n{printed}"
             )
         case Conflict(base=base):
             return (

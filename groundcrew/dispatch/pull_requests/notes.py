@@ -59,6 +59,8 @@ class RepoNotes(Stored):
     attempts: int = 0
     divergence: Divergence | None = None
     unserved: bool = False
+    # The push waits for `verify` of this commit; or, if it is empty, for a turn to run that.
+    checking: str | None = None
 
     def sighting_of(self, published: Published | None) -> Sighting | None:
         """None if it is of another pull request, as after a cleanup and a new run."""

@@ -20,6 +20,7 @@ class Outlook(msgspec.Struct):
     # Whether an agent is to be launched, and if so, why not yet.
     follows_up: bool = False
     wait: str | None = None
+    withdraws: bool = False
 
     @property
     def occasion(self) -> str:
@@ -43,8 +44,10 @@ def of(config: Config, records: list[Record], notes: Notes, now: Snapshot) -> li
         own = notes.of(record.slug)
         decision = decide(record, own, settle_seconds, time.time())
         is_owed = record.launch_owed and now.condition_of(record) == "paused"
-        follows_up = bool(decision.tell) or (is_owed and not now.is_alive(record.slug))
-        found[record.slug] = Outlook(record, own, decision, follows_up)
+        is_owed = is_owed and not now.is_alive(record.slug)
+        follows_up = bool(decision.tell) or (is_owed and not decision.withdraw)
+        withdraws = is_owed and decision.withdraw
+        found[record.slug] = Outlook(record, own, decision, follows_up, withdraws=withdraws)
     waits = turns.waits(config, (it.record for it in found.values() if it.follows_up), now)
     for slug, wait in waits.items():
         found[slug].wait = wait
@@ -70,7 +73,9 @@ def foretold(outlook: Outlook) -> Iterator[str]:
             yield f"Would {verb} the pull request of {task} in {repo}"
     if decision.merged:
         yield f"Would finish and reap {task}, which is merged"
-    if outlook.wait:
+    if outlook.withdraws:
+        yield f"Would withdraw the follow-up of {task}, whose pull request has ended"
+    elif outlook.wait:
         yield f"{task} waits to be reopened for {outlook.occasion}: {outlook.wait}"
     elif outlook.follows_up:
         yield f"Would reopen {task} for {outlook.occasion}"

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from groundcrew.config.model import Config
+from groundcrew.dispatch.pull_requests import rechecking
 from groundcrew.dispatch.pull_requests.decide import parent_branch, repos_of
 from groundcrew.dispatch.pull_requests.forges import Forges
 from groundcrew.dispatch.pull_requests.notes import Divergence, RepoNotes
@@ -27,7 +28,7 @@ class Publisher:
         self, config: Config, forges: Forges, send: writeback.Send, record: Record, repo: str
     ) -> None:
         self._forges, self._send, self._record, self._repo = forges, send, record, repo
-        self._remote = Remote(config, record, repo)
+        self._config, self._remote = config, Remote(config, record, repo)
 
     def publish(self, notes: RepoNotes) -> None:
         published = _published(self._record, self._repo)
@@ -36,7 +37,7 @@ class Publisher:
             urls = [] if published else self._remote.urls()
             home = (published.forge, published.remote) if published else self._forges.serving(urls)
             notes.unserved = home is None
-            if home is None:
+            if home is None or not self._is_checked(delivered, notes):
                 return
             notes.divergence = self._push(published or Published(*home, delivered), delivered)
             if notes.divergence:
@@ -48,6 +49,13 @@ class Publisher:
             self._open(published, self._stack())
         elif published.stacked_on and not parent_branch(self._record, self._repo):
             self._open(published, None)
+
+    def _is_checked(self, delivered: str, notes: RepoNotes) -> bool:
+        """`crew done` has seen to that, unless crew has rebased it since."""
+        record, repo = self._record, self._repo
+        if repo not in record.left_behind:
+            return True
+        return rechecking.has_passed(self._config, record, repo, delivered, notes)
 
     def _push(self, earlier: Published, delivered: str) -> Divergence | None:
         remote, clone = self._remote, self._remote.clone

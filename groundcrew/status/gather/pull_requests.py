@@ -106,6 +106,8 @@ def _follow_up(task: Outlook) -> str | None:
     if task.follows_up:
         when = f"waits, since {task.wait}" if task.wait else "begins at the next tick"
         return f"a follow-up {when}: {task.occasion}"
+    if any(task.notes.of(repo).checking is not None for repo in decision.publish):
+        return "crew has rebased it, so it is checked again before it is pushed"
     if decision.settles_at:
         review = events.in_brief(decision.settling)
         return f"a follow-up waits until {clock.local(decision.settles_at)} for {review} to settle"
