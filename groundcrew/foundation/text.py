@@ -19,7 +19,7 @@ def one_line(text: str) -> str:
 
 
 def without_logins(text: str) -> str:
-    """Its URLs lose their passwords, tokens and signatures, and their users, which may be tokens too.
+    """Its URLs lose their passwords, tokens and signatures, and their users, which may be tokens.
 
     The user of ssh is only a name, without which the URL would not work.
     """
