@@ -3,8 +3,12 @@ export PYTHON
 BIN := .venv/bin
 BEYOND := scenarios/extended/beyond-the-catalog
 TEST_PROGRAMS := git git-lfs git-crypt gh tmux bwrap ssh sshd gpg openssl curl npm chromium zsh fish jq sqlite3 less
+# Tests spend much of their time waiting for an agent or a timer, so there are more workers than
+# cores. A worker that runs out takes tests from another, since the slow ones come in clumps.
+WORKERS ?= $(shell expr $$(nproc 2>/dev/null || sysctl -n hw.ncpu) + 2)
+SIDE_BY_SIDE = -n $(WORKERS) --dist worksteal
 
-.PHONY: help demo test lint test-programs test-agents test-crashes test-git test-mutants \
+.PHONY: help demo test lint test-programs bytecode test-agents test-crashes test-git test-mutants \
 	test-night test-definitions test-projects test-aruba test-model test-workflow \
 	test-long test-forge bench docs
 
@@ -15,11 +19,11 @@ demo: .venv/installed ## Work a small backlog on throwaway repos, with a scripte
 	@scripts/need git tmux bwrap
 	@$(BIN)/python -m scripts.demo
 
-test: lint test-programs build/cucumber/installed build/lsp-client/installed ## Lint, types, import rules, unit tests, self-tests and scenarios
-	$(BIN)/pytest -n auto -m 'not long'
+test: lint test-programs bytecode build/cucumber/installed build/lsp-client/installed ## Lint, types, import rules, unit tests, self-tests and scenarios
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m 'not long'
 
-test-long: .venv/installed-dev test-programs ## The tests marked long, which make test leaves out; ONLY=WORD picks some
-	$(BIN)/pytest -n auto -m long -k '$(ONLY)'
+test-long: .venv/installed-dev test-programs bytecode ## The tests marked long, which make test leaves out; ONLY=WORD picks some
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m long -k '$(ONLY)'
 
 lint: .venv/installed-dev ## Only the checks that run nothing
 	$(BIN)/ruff check
@@ -41,7 +45,7 @@ test-night: .venv/installed-dev ## Thirty tasks, the real agent CLIs, many fault
 	scripts/test-agents -q -s tests/night/night.py
 
 test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of every command
-	$(BIN)/pytest -n auto --all-crashes scenarios/extended/*/crashes.feature
+	$(BIN)/pytest $(SIDE_BY_SIDE) --all-crashes scenarios/extended/*/crashes.feature
 
 test-git: .venv/installed-dev test-programs ## Compare git in the sandbox with a plain clone
 	scripts/test-git
@@ -81,6 +85,10 @@ docs: .venv/installed ## Write the generated files in docs/ again
 
 test-programs:
 	@scripts/need $(TEST_PROGRAMS)
+
+# Where PYTHONDONTWRITEBYTECODE is set, each program that a test starts would compile its own.
+bytecode: | $(BIN)/python
+	@$(BIN)/python -m compileall -q groundcrew harness steps fakes
 
 # Cucumber's own formatter and schema, against which the tests hold cucumber.ndjson.
 build/cucumber/installed: Makefile | test-programs
