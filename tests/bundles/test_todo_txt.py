@@ -175,10 +175,49 @@ def test_saving_over_the_tags_of_a_finished_line_does_not_run_it_again(todo):
     assert f"add id:{task_id} to run it again" in tasks()[0]["blockedReason"]
     todo.write_text(f"Fix @crew id:{task_id}\n")
     assert tasks() == [{"id": task_id, "title": "Fix"}]
-    todo.write_text("x Fix @crew\n")
+
+
+@pytest.mark.parametrize("line", ["Fix @crew\n", "Fix @crew id:1\n"])
+def test_a_line_that_a_person_ticked_off_is_remembered_until_it_leaves_the_file(todo, line):
+    todo.write_text(line)
+    (task_id,) = ids()
+    claim(task_id)
+    complete(task_id)
+    todo.write_text(f"x {todo.read_text()}")
     assert tasks()[0]["terminal"]
-    todo.write_text("Fix @crew\n")
+    todo.write_text(line)
+    assert "before it ran" in tasks()[0]["blockedReason"]
+    todo.write_text("milk\n")
+    assert tasks() == []
+    todo.write_text(line)
     assert tasks() == [{"id": task_id, "title": "Fix"}]
+
+
+@pytest.mark.parametrize("line", ["Fix @crew\n", "Fix @crew id:1\n"])
+@pytest.mark.parametrize("fate", ["kept", "archived", "deleted"])
+def test_an_old_copy_of_a_line_that_crew_ticked_off_does_not_run(todo, line, fate):
+    todo.write_text(line)
+    (task_id,) = ids()
+    claim(task_id)
+    complete(task_id)
+    TodoTxt().finish(task_id)
+    assert tasks()[0]["terminal"]
+    if fate == "archived":
+        todo.with_name("done.txt").write_text(todo.read_text())
+    if fate != "kept":
+        todo.write_text("")
+    assert all(task["terminal"] for task in tasks())
+    todo.write_text(line)
+    assert "before it ran" in tasks()[0]["blockedReason"]
+
+
+def test_a_chore_that_is_typed_beside_its_merged_line_is_a_new_task(todo):
+    todo.write_text("Update deps @crew\n")
+    (first,) = ids()
+    claim(first)
+    TodoTxt().finish(first)
+    todo.write_text(f"{todo.read_text()}Update deps @crew\n")
+    assert tasks()[1] == {"id": f"{first}-2", "title": "Update deps"}
 
 
 def test_a_completion_restores_a_stamp_that_an_editor_saved_over(todo):

@@ -1,4 +1,4 @@
-"""What this crew has claimed, for lines that are not ticked off yet. Each fact is an empty file.
+"""What this crew has claimed. Each fact is an empty file.
 
 An editor that saves an old copy takes crew's tags off a line, just as a person does who wants it
 run again. So each claim leaves the line different for good, with an `id:` or a `run:`, and notes
@@ -8,6 +8,8 @@ here how it read before. A line that reads that way again is an old copy.
     KEY.VERSION   it was claimed with its id on it, reading like this
     KEY.open      its claim has not been completed
     KEY.away      it was not in the file when a run ended that had left no note here
+    KEY.ticked    it has been seen ticked off, so it is forgotten once it leaves the file
+    KEY.merged    crew ticked it off, perhaps behind an editor's back, so it is never forgotten
 """
 
 from __future__ import annotations
@@ -40,6 +42,9 @@ class History:
     def was_away(self, task_id: str) -> bool:
         return f"{_key(task_id)}.away" in self._facts
 
+    def was_merged(self, task_id: str) -> bool:
+        return f"{_key(task_id)}.merged" in self._facts
+
     def has_run(self, line: Line) -> bool:
         return _version(line) in self._facts
 
@@ -48,7 +53,8 @@ class History:
 
     def note_claim(self, task_id: str) -> None:
         self._add(f"{_key(task_id)}.open")
-        self._discard(f"{_key(task_id)}.away")
+        for outdated in ("away", "ticked", "merged"):
+            self._discard(f"{_key(task_id)}.{outdated}")
 
     def note_end(self, task_id: str) -> None:
         self._discard(f"{_key(task_id)}.open")
@@ -56,9 +62,24 @@ class History:
     def note_away(self, task_id: str) -> None:
         self._add(f"{_key(task_id)}.away")
 
-    def forget(self, task_ids: Iterable[str]) -> None:
-        keys = self._keys.intersection(map(_key, task_ids))
-        for fact in [fact for fact in self._facts if fact.partition(".")[0] in keys]:
+    def note_merge(self, task_id: str) -> None:
+        self._add(f"{_key(task_id)}.merged")
+        self._discard(f"{_key(task_id)}.ticked")
+
+    def note_ticks(self, task_ids: Iterable[str]) -> None:
+        for key in self._keys.intersection(map(_key, task_ids)):
+            if f"{key}.merged" not in self._facts:
+                self._add(f"{key}.ticked")
+                self._discard(f"{key}.away")
+
+    def cleared_away(self, lines: Iterable[Line]) -> set[str]:
+        """The keys of lines that a person has ticked off, and that are not among these."""
+        keys = {fact.removesuffix(".ticked") for fact in self._facts if fact.endswith(".ticked")}
+        return keys and keys.difference(_key(line.id) for line in lines)
+
+    def forget(self, keys: set[str]) -> None:
+        facts = [fact for fact in self._facts if fact.partition(".")[0] in keys]
+        for fact in sorted(facts, key=lambda fact: fact.endswith(".ticked")):
             self._discard(fact)
 
     def _add(self, fact: str) -> None:

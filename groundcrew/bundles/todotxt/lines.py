@@ -42,6 +42,8 @@ class Line:
     def __init__(self, number: int, offset: int, raw: bytes) -> None:
         self.number, self.offset, self.raw = number, offset, raw
         self.id = self.agent = self.stage = self.run = self.threshold = self.mistake = ""
+        # The id that it would have had, but for the copy of it in done.txt.
+        self.archived_as = ""
         self.repos: list[str] = []
         self.blockers: list[str] = []
         self.after: list[str] = []
@@ -158,13 +160,16 @@ def _name_unstamped(lines: list[Line], retired_ids: Iterable[str]) -> None:
     Copies of a line are numbered, open ones first: a ticked-off copy higher up must not take over
     the id of a task that is about to be claimed.
     """
-    taken = {line.id for line in lines}.union(retired_ids)
+    in_file = {line.id for line in lines}
+    archived = set(retired_ids) - in_file
+    taken = in_file | archived
     copies: dict[str, int] = {}
     for line in sorted(lines, key=lambda line: line.done):
         if line.stamped:
             continue
         stem = _content_id(line)
         while not line.id or line.id in taken:
+            line.archived_as = line.id if line.id in archived else ""
             copies[stem] = copy = copies.get(stem, 0) + 1
             line.id = stem if copy == 1 else f"{stem}-{copy}"
         taken.add(line.id)

@@ -80,6 +80,7 @@ class TodoTxt:
             line = self._backlog_for(task_id, content).lines.get(task_id)
             if line is None or line.done:
                 return None
+            self._history.note_merge(task_id)
             return line.offset, line.raw, line.ticked_off(time.strftime("%Y-%m-%d"))
 
         self._file.edit(tick_off)
@@ -108,9 +109,14 @@ class TodoTxt:
         return line.offset, line.raw, line.tagged(stage, run_id)
 
     def _backlog(self) -> Backlog:
-        content, archived = self._file.read(), self._archived()
-        backlog = Backlog(parse(content, [line.id for line in archived]) + archived, self._history)
-        self._history.forget(line.id for line in backlog.lines.values() if line.done)
+        archived, history = self._archived(), self._history
+        retired_ids = [line.id for line in archived]
+        lines = parse(self._file.read(), retired_ids)
+        backlog = Backlog(lines + archived, history)
+        history.note_ticks(line.id for line in backlog.lines.values() if line.done)
+        if gone := history.cleared_away(lines):
+            time.sleep(_SAVE_SECONDS)  # the file may be empty only while an old copy is saved
+            history.forget(gone & history.cleared_away(parse(self._file.read(), retired_ids)))
         return backlog
 
     def _backlog_for(self, task_id: str, content: bytes) -> Backlog:
@@ -197,7 +203,7 @@ class Backlog:
             return f"{where} says crew:running, but its run has ended; {fix}"
         if line.stage:
             return ""
-        if history.has_run(line):
+        if history.has_run(line) or (line.archived_as and history.was_merged(line.archived_as)):
             edit = "reword it" if line.stamped else f"add id:{line.id}"
             return f"{where} reads as it did before it ran; tick it off, or {edit} to run it again"
         if history.was_away(line.id):

@@ -208,3 +208,19 @@ Feature: The todo.txt source
     Then "todo-txt:1" is running
     When the shell runs "(cat todo.txt; echo; echo 'And this @crew id:2') > new && mv new todo.txt" in "~"
     Then "todo-txt:2" is running
+
+  @TODO-15 @core
+  Scenario: An old copy that is saved after the line was ticked off runs nothing again
+    Given a file "~/todo.txt" with "Fix it @crew id:1"
+    And the agent will:
+      """yaml
+      - done: delivered
+      """
+    And the shell runs "cp todo.txt buffer" in "~"
+    And the orchestrator ticks
+    And "todo-txt:1" is complete as "delivered"
+    And the shell runs "sed 's/^/x /' todo.txt > ticked && cat ticked > todo.txt" in "~"
+    And the orchestrator ticks
+    When the shell runs "cat buffer > todo.txt" in "~"
+    And the orchestrator ticks
+    Then "todo-txt:1" is queued as "ineligible" because of "before it ran"
