@@ -6,7 +6,7 @@ from pathlib import Path
 
 from groundcrew.config.model import Config
 from groundcrew.foundation import files
-from groundcrew.sandbox.grants import git_config, machine, private_home
+from groundcrew.sandbox.grants import git_config, machine, private_home, roots_secrets
 from groundcrew.sandbox.policy import Policy, hide, is_within, read
 from groundcrew.sandbox.runners import runner
 
@@ -28,9 +28,12 @@ class PolicyBuilder:
         self.layers: list[str] = []
         # Further links for the private home: their targets, by their paths in it.
         self.home_links: dict[str, str] = {}
+        clones, workspaces = os.path.realpath(config.base_directory), str(config.worktree_directory)
         self.grants = [
             *hide(*_clones_in_home(config, listed)),
-            *machine.readable(environment, untrusted=str(config.worktree_directory)),
+            *machine.readable(environment, untrusted=workspaces),
+            *machine.set_apart(clones, environment, untrusted=workspaces),
+            *roots_secrets.hidden(machine.named_by(environment)),
             *read(*listed),
             *machine.crews_own_files(),
             *hide(config.file, config.log_file, config.worktree_directory, *_tmux_sockets()),

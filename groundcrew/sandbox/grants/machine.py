@@ -19,7 +19,7 @@ _SYSTEM = (
     *("/var/select", "/var/db/timezone", "/var/db/dyld"),
 )
 _SYSTEM_PREFIXES = tuple(f"{folder}/" for folder in _SYSTEM)
-# File modes keep these from everyone but root, who needs no powers to read them.
+# Hidden from root in every sandbox. An agent's or a hook's also has `roots_secrets` search.
 _ROOTS_SECRETS = (
     *("/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-"),
     *("/etc/ssh", "/etc/ssl/private", "/etc/pki/tls/private", "/etc/letsencrypt"),
@@ -77,6 +77,12 @@ def readable(environment: Mapping[str, str], *, untrusted: str | None = None) ->
     ]
 
 
+def named_by(environment: Mapping[str, str]) -> list[str]:
+    """The folders of programs, and the certificates, that it cannot do without."""
+    certificates = [environment.get(name, "") for name in CERTIFICATE_VARIABLES]
+    return [*environment.get("PATH", "").split(":"), *certificates, *_crew_itself()]
+
+
 def gh_settings(environment: Mapping[str, str]) -> tuple[Path, Path]:
     """The folder of the user's gh, and its file of tokens, which may be a link out of it."""
     folder = Path("/", environment.get("GH_CONFIG_DIR") or places.config_home().parent / "gh")
@@ -92,7 +98,25 @@ def program(path: str) -> list[Grant]:
     folder = os.path.dirname(path)
     # The Python of a virtual environment is a link out of it, and is nothing without the rest.
     environment = _kit(folder) if os.path.isfile(f"{folder}/../pyvenv.cfg") else []
-    return _read_beyond_system([path, *environment, *_needs_of(path)])
+    # In a system folder, this matters only among clones that are `set_apart`.
+    in_system = read(path, *_packages_of(folder)) if _is_system(path) else []
+    return in_system + _read_beyond_system([path, *environment, *_needs_of(path)])
+
+
+def set_apart(clones: str, environment: Mapping[str, str], *, untrusted: str) -> list[Grant]:
+    """Hides clones that lie in a system folder, such as /opt/src, but for the programs there."""
+    if not _is_system(clones) or clones in (*_SYSTEM, "/usr/local"):
+        return []
+    inside = (it for it in named_by(environment) if is_within(it, clones) and _is_system(it))
+    needed = [it for it in inside if not is_within(it, untrusted)]
+    return hide(clones) + read(*needed, *(it for path in needed for it in _packages_of(path)))
+
+
+def _packages_of(folder: str) -> list[str]:
+    """The virtual environment or `node_modules` that a folder of programs is part of."""
+    if os.path.isfile(f"{folder}/../pyvenv.cfg"):
+        return [os.path.dirname(folder)]
+    return _kit(folder) if "/node_modules/" in folder else []
 
 
 def _read_beyond_system(paths: Iterable[str]) -> list[Grant]:

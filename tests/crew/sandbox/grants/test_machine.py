@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from groundcrew.sandbox.grants import machine
-from groundcrew.sandbox.policy import lay_out
+from groundcrew.foundation.recent import Recent
+from groundcrew.sandbox.grants import machine, roots_secrets
+from groundcrew.sandbox.policy import lay_out, read
 
 
 @pytest.fixture
@@ -84,3 +85,37 @@ def test_a_virtual_environments_python_brings_that_environment_and_not_its_proje
     layout = lay_out(machine.program(str(home / "app/.venv/bin/python")))
     assert layout.above(str(home / "app/.venv/lib/module.py"))
     assert not layout.above(str(home / "app/.env"))
+
+
+def shown(file, grants):
+    layout = lay_out(grants)
+    return (layout.grants.get(str(file)) or layout.above(str(file))).access == "read"
+
+
+def test_root_is_not_shown_what_others_may_not_read(tmp_path, monkeypatch):
+    opt = tmp_path.resolve() / "opt"
+    public, key, inner, tool = (make(opt / it) for it in ("a/x", "a/key", "b/x", "tool/bin/x"))
+    for private in (key, inner.parent, opt / "tool"):
+        private.chmod(0o750)
+    monkeypatch.setattr(roots_secrets, "SEARCHED", {str(opt): 3})
+    monkeypatch.setattr(roots_secrets, "_found", Recent(seconds=0))
+    monkeypatch.setattr("os.getuid", lambda: 0)
+    grants = read(opt) + roots_secrets.hidden([str(tool.parent)])
+    assert [it for it in (public, key, inner, tool) if shown(it, grants)] == [public, tool]
+
+
+def test_clones_in_a_system_folder_are_hidden_but_for_their_programs(tmp_path, monkeypatch):
+    opt = tmp_path.resolve() / "opt"
+    monkeypatch.setattr(machine, "_SYSTEM_PREFIXES", (f"{opt}/",))
+    names = (".env", ".git/config", "bin/tool", ".venv/bin/python", ".venv/pyvenv.cfg")
+    files = {name: make(opt / "src/api" / name) for name in names}
+    (opt / "src/work").mkdir()
+    (opt / "src/work/bin").symlink_to(opt / "src/api")
+    path = {"PATH": f"{opt}/src/api/bin:{opt}/src/work/bin"}
+    grants = read(opt) + machine.set_apart(f"{opt}/src", path, untrusted=f"{opt}/src/work")
+    grants += machine.program(str(files[".venv/bin/python"]))
+    assert tuple(name for name in names if shown(files[name], grants)) == names[2:]
+
+
+def test_a_program_of_the_system_brings_nothing_along():
+    assert machine.program("/bin/sh") == read("/bin/sh")
