@@ -65,6 +65,9 @@ def copy_submodules(private: PrivateRepo, folder: Path) -> dict[str, str]:
 
         shutil.copytree(private.admin / "modules", folder / "modules", symlinks=True)
         _leave_out_logins(folder)
+        for module in (folder / "modules" / name for name in names):
+            if (module / "reftable").is_dir():
+                _drop_reflog_entries_with_logins(module)
     for name in names:
         settings = git.Git(Path("/"), {}).config("--file", private.admin / f"modules/{name}/config")
         checkout = Path(dict(settings).get("core.worktree", "/"))
@@ -86,6 +89,16 @@ def _leave_out_logins(folder: Path) -> None:
             text = os.fsdecode(untrusted.read(folder / path, limit=1 << 30) or b"")
             if (plain := without_logins(text)) != text:
                 untrusted.write(folder, path, os.fsencode(plain), mode=0o666)
+
+
+def _drop_reflog_entries_with_logins(module: Path) -> None:
+    """Only git can edit a reftable, and what it deletes there stays on disk until it packs."""
+    copy = git.Git(module, {"GIT_DIR": str(module), "GIT_WORK_TREE": str(module)})
+    listing = ("log", "--walk-reflogs", "--all", "--no-show-signature", "--format=%gD %gs", "-z")
+    entries = [entry for entry in copy.fields(*listing) if without_logins(entry) != entry]
+    if entries:  # the oldest goes first, since that renumbers no other
+        copy.run("reflog", "delete", *(entry.split()[0] for entry in reversed(entries)))
+        copy.run("pack-refs", "--all")
 
 
 def _write_refs(private: PrivateRepo, folder: Path, outer: Position, given: Given) -> None:

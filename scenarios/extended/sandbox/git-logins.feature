@@ -158,3 +158,23 @@ Feature: Logins in git's config, and the local files of other repos
     Then "${WORKSPACE:todo-txt:two}/beta/app.txt" exists
     But "${WORKSPACE:todo-txt:two}/beta/.env" does not exist
     And "${WORKSPACE:todo-txt:three}/beta/.env" exists
+
+  @LOGINS-07
+  Scenario: A submodule that keeps its refs in reftable has no login in its reflog
+    Given git is 2.45 or later
+    And a file "~/.gitconfig" with "[protocol \"file\"]\nallow = always\n[init]\ndefaultRefFormat = reftable\n"
+    And cloned repos "alpha" and "library"
+    And the shell runs "git submodule add ../library.git library && git -c user.name=A -c user.email=a@example.com commit -m library && git push" in "${BASE}/alpha"
+    And the variable "GROUNDCREW_SANDBOX" is "off"
+    And "TASK-1" has been dispatched with "alpha"
+    And I pause "TASK-1"
+    And the shell runs "for why in https://me:hush42@one.invalid/a harmless https://hush42@one.invalid/b; do git -c user.name=A -c user.email=a@example.com commit --allow-empty -m next && git reset -q --soft HEAD~ && git update-ref -m \"pull $why\" refs/heads/pulled HEAD@{1} && git update-ref refs/heads/pulled HEAD; done" in "${WORKSPACE:TASK-1}/alpha/library"
+    And the variable "GROUNDCREW_SANDBOX" is unset
+    When I resume "TASK-1"
+    Then the agent of "TASK-1" was launched 2 times
+    When the agent of "TASK-1" does:
+      """yaml
+      - run: cd alpha/library && git rev-parse --show-ref-format && git reflog --all
+      """
+    Then the output mentions "reftable" and "pull harmless"
+    But the output does not mention "hush42"
