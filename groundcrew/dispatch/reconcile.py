@@ -1,9 +1,6 @@
 """Makes the records agree with what is there, after crashes and after agents that just ended."""
 
 import time
-from contextlib import suppress
-
-import msgspec
 
 from groundcrew.config.model import Config
 from groundcrew.dispatch import claims, repairs
@@ -125,14 +122,9 @@ def _note_death(record: Record) -> None:
 
 
 def _rule_out_reboots(snapshot: Snapshot) -> None:
-    """So that no later reboot brings back an agent that somebody had killed."""
     for record in snapshot.dead:
         if reboot.is_ruled_out(record, boot.current(), time.time()):
-            lock = store.lock(record.slug)
-            with suppress(OSError):  # the next tick tries again
-                if lock.acquire(wait=False) and store.load(record.slug) == record:
-                    store.save(msgspec.structs.replace(record, boot=None))
-            lock.release()
+            reboot.rule_out(record)
 
 
 def _credit_survivors(snapshot: Snapshot) -> bool:

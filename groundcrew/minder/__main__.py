@@ -1,5 +1,6 @@
 """The minder: one process for a state folder, which lives while agents run or notices wait."""
 
+import os
 import sys
 import time
 from contextlib import suppress
@@ -10,6 +11,7 @@ from groundcrew.config.model import Config
 from groundcrew.foundation import log
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.locks import Lock
+from groundcrew.minder import killings
 from groundcrew.minder.rounds import Rounds
 from groundcrew.notify import events, summons
 from groundcrew.notify.notifier import Notifier
@@ -41,7 +43,7 @@ def _is_needed(config: Config) -> bool:
         return False
     now = take_snapshot(ask_tmux=False)  # so a run whose agent may be alive is `unknown`
     running = (slug for slug, it in now.records.items() if now.condition_of(it) == "unknown")
-    if any(SessionFolder(slug).has_live_agent() for slug in running):
+    if any(SessionFolder(slug).has_live_agent() for slug in running) or killings.in_doubt(now):
         return True
     return bool(config.settings.notify) and events.may_have_news(now)
 
@@ -61,5 +63,13 @@ def _mind(config: Config) -> Config:
         time.sleep(_NAP_SECONDS)
 
 
-if __name__ == "__main__":
-    main(Path(sys.argv[1]), Lock(summons.MINDER_LOCK, inherited=int(sys.argv[2])))
+def _lock_from(descriptor: int) -> Lock | None:
+    """One that is started again may find that the last had given the lock up."""
+    if os.fstat(descriptor).st_nlink:
+        return Lock(summons.MINDER_LOCK, inherited=descriptor)
+    lock = Lock(summons.MINDER_LOCK)
+    return lock if lock.acquire(wait=False) else None
+
+
+if __name__ == "__main__" and (held := _lock_from(int(sys.argv[2]))):
+    main(Path(sys.argv[1]), held)

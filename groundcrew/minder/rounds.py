@@ -12,6 +12,7 @@ from groundcrew.foundation.errors import describe
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import Job
 from groundcrew.minder import limits
+from groundcrew.minder.killings import Killings
 from groundcrew.minder.nudging import nudge_agents
 from groundcrew.minder.openings import Openings
 from groundcrew.notify import events
@@ -26,6 +27,7 @@ DUTIES: dict[str, Duty] = {
     "limit tokens": limits.tokens,
     "keep the agents moving": nudge_agents,
     "look for openings": Openings(),
+    "tell a kill from a shutdown": Killings(),
 }
 
 

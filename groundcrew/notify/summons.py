@@ -12,6 +12,8 @@ MINDER_LOCK = "minder"
 
 # With nothing to deliver, it leaves the processor to the agents that are starting.
 _HEAD_START_SECONDS = 3
+# Limits and nudges must not end with a minder that is killed, as for lack of memory.
+_AGAIN_IF_KILLED = 'while "$@"; [ $? -gt 128 ]; do sleep 1; done'
 
 
 def summon_minder(config: Config) -> None:
@@ -23,7 +25,7 @@ def summon_minder(config: Config) -> None:
     with lock.handing_over() as descriptor:
         minder = process.own_python("-m", "groundcrew.minder", str(config.file), str(descriptor))
         subprocess.Popen(
-            ["/bin/sh", "-c", f'{delay}exec "$@"', "sh", *minder],
+            ["/bin/sh", "-c", delay + _AGAIN_IF_KILLED, "sh", *minder],
             cwd=config.file.parent,
             env=lineage.environment_of_no_agent(hook_notes.VARIABLE),
             stdin=subprocess.DEVNULL,

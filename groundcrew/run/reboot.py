@@ -1,6 +1,11 @@
 """Tells an agent that went down with the machine from one that died by itself."""
 
+from contextlib import suppress
+
+import msgspec
+
 from groundcrew.foundation import boot, clock
+from groundcrew.run import store
 from groundcrew.run.record import AGENT_ENDED, Record
 from groundcrew.session.folder import SessionFolder
 
@@ -21,3 +26,12 @@ def is_ruled_out(dead: Record, this_boot: str | None, now: float) -> bool:
     if noted is None or dead.boot is None or dead.boot != this_boot:
         return False
     return now - clock.epoch(noted.ts) > SHUTDOWN_SECONDS
+
+
+def rule_out(dead: Record) -> None:
+    """So that no later reboot brings back an agent that somebody had killed."""
+    lock = store.lock(dead.slug)
+    with suppress(OSError):  # the next look tries again
+        if lock.acquire(wait=False) and store.load(dead.slug) == dead:
+            store.save(msgspec.structs.replace(dead, boot=None))
+    lock.release()

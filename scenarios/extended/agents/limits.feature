@@ -66,3 +66,16 @@ Feature: Limits for a task
     Then the file "~/heard" contains "limits.memoryMegabytes"
     And "TASK-1" is paused
     And the process in "~/check.pid" has ended
+
+  @LIMIT-05 @core
+  Scenario: Limits still hold once the process that watches them has been killed
+    Given a backlog of 1 task
+    And the orchestrator ticks
+    And a file "~/kill-minder.sh" with:
+      """
+      until pid=$(pgrep -f "^[^ ]*python.* groundcrew.minder ${CONFIG}/"); do sleep 0.1; done
+      kill -KILL $pid
+      """
+    When the shell runs "sh ~/kill-minder.sh"
+    And the setting "limits.minutes" is 0.01
+    Then the file "~/heard" contains "limits.minutes"
