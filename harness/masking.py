@@ -2,14 +2,18 @@
 
 import base64
 import json
+import os
 import re
 import string
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from html.entities import codepoint2name
+from pathlib import Path
 from typing import Any
 
 import pytest
+
+from . import settings
 
 MASK = "***"
 ENDINGS = ("KEY", "TOKEN", "SECRET", "PASSWORD")
@@ -99,6 +103,17 @@ class Secrets:
                 self.names.update(variables)
             else:
                 self.note({"KEY": SCHEME.sub("", text).replace("$$", "$")})
+
+    def note_settings(self, folders: Iterable[Path]) -> None:
+        """Those of the crewspec.yaml of each folder, and of the environment."""
+        paths = {settings.find(Path(os.path.abspath(folder))) for folder in folders}
+        found = [settings.read(path) for path in paths if path]
+        self.names.update(name for each in found for name in each.secrets)
+        for each in found:
+            for agent in each.agents.values():
+                self.note_endpoint(agent)
+        self.note_config([each.agents for each in found])
+        self.note(os.environ)
 
     def masked(self, data: Any) -> Any:
         """A text, or JSON's kind of data, with no secret left in it."""

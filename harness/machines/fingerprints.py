@@ -60,14 +60,14 @@ def git(folder: Path, *arguments: str, text: str = "") -> str:
     return "" if done.returncode else os.fsdecode(done.stdout)
 
 
-def commit_in(folder: Path) -> str:
-    return git(folder, "rev-parse", "HEAD").strip()
-
-
-def of_checkout(folder: Path) -> tuple[str, str]:
-    """Its commit, and a digest of the changes to the files that git tracks."""
-    commit = commit_in(folder)
-    changes = commit and git(folder, "diff-index", "--patch", "--full-index", "HEAD")
+def of_checkout(folder: Path, *, but_for: Path) -> tuple[str, str]:
+    """Its commit, and a digest of the changes to tracked files, and of the untracked features."""
+    if not (commit := git(folder, "rev-parse", "HEAD").strip()):
+        return "", ""
+    tracked = (":/", f":(top,exclude,glob)**/{but_for.name}")
+    changes = git(folder, "diff-index", "--patch", "--full-index", "HEAD", "--", *tracked)
+    new = git(folder, "ls-files", "-z", "--others", "--exclude-standard", "*.feature").split("\0")
+    changes += "".join(f"{name} {of_file(folder / name)}" for name in new if name)
     return commit, changes and of_data(changes)
 
 

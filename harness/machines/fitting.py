@@ -1,7 +1,7 @@
 """Whether some shards are all of one run, and the whole of it. It reads no file."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,12 +25,22 @@ class Part(NamedTuple):
         return self.run.started + self.run.seconds
 
 
-def fit(parts: Sequence[Part], build: str, commit: str = "") -> tuple[list[Part], list[str]]:
-    """Those to merge, in order, and all that is wrong. `build` and `commit` are the merge's own."""
+class Checkout(NamedTuple):
+    """How the project stands where the shards are merged, as far as it is there."""
+
+    commit: str
+    changes: str
+    programs: Mapping[str, str]
+
+
+def fit(
+    parts: Sequence[Part], build: str, here: Checkout | None = None
+) -> tuple[list[Part], list[str]]:
+    """Those to merge, in order, and all that is wrong. `build` is the merge's own."""
     problems = []
     asked = []
     for part in parts:
-        if reason := _outdated(part.shard, build, commit):
+        if reason := _outdated(part.shard, build, here):
             problems.append(f"{part} is stale: {reason}.")
         else:
             asked.append(part)
@@ -53,13 +63,21 @@ def fit(parts: Sequence[Part], build: str, commit: str = "") -> tuple[list[Part]
     return kept, problems or list(_miscounted(kept))
 
 
-def _outdated(shard: Shard, build: str, commit: str) -> str | None:
+def _outdated(shard: Shard, build: str, here: Checkout | None) -> str | None:
     """Shards that agree with each other may all be left over from an earlier run."""
     if build and shard.build != build:
         made_by = f"build {shard.build}" if shard.build else "no named build"
         return f"it is of {made_by}, and this is build {build}"
-    if not shard.build and commit and shard.commit not in ("", commit):
-        return f"it ran on commit {shard.commit[:10]}, and this checkout has {commit[:10]}"
+    if shard.build or here is None:
+        return None
+    if here.commit and shard.commit:
+        if shard.commit != here.commit:
+            return f"it ran on commit {shard.commit[:10]}, and this checkout has {here.commit[:10]}"
+        if shard.changes != here.changes:
+            return f"it ran with other uncommitted changes than this checkout has; {NAME_THE_BUILD}"
+    for name, digest in shard.programs.items():
+        if here.programs.get(name, digest) != digest:
+            return f"it tested another {name} than the one here; {NAME_THE_BUILD}"
     return None
 
 

@@ -11,10 +11,9 @@ from ..conversation.reporting import harmless
 from ..masking import Secrets
 from ..report import folder, junit, results, scoreboard
 from ..report.results import NotResults, Results
-from ..report.secrets import note_settings
 from ..settings import BadSettings
 from . import durations, fingerprints, joining
-from .fitting import Part, fit
+from .fitting import Checkout, Part, fit
 from .options import DURATIONS_FILE
 
 UNUSABLE_INPUT = 2
@@ -109,17 +108,23 @@ def _show(run: Results, parts: list[Part], out: TerminalWriter) -> None:
     out.sep("=", f"{verdict}: {tally or 'no tests'}", red=run.failed, green=not run.failed)
 
 
+def _checkout(parts: list[Part], record: Path) -> Checkout:
+    names = {name for part in parts for name in part.shard.programs}
+    programs = {name: digest for name in names if (digest := fingerprints.of_file(name))}
+    return Checkout(*fingerprints.of_checkout(Path.cwd(), but_for=record), programs)
+
+
 def _merge(args: argparse.Namespace) -> int:
     place, record = args.report_dir.expanduser(), args.durations_file.expanduser()
     found = [(given, _folders_in(given, place)) for given in args.folders]
     folder.prepare(place)
     secrets = Secrets()
     _write(place, [], [MERGING], secrets)  # so that an earlier verdict never stands for this
-    note_settings(secrets, [Path.cwd()])
+    secrets.note_settings([Path.cwd()])
     given_parts, problems = _read([each for _, folders in found for each in folders])
     problems += [f"{given} holds no shard's reports." for given, folders in found if not folders]
     build = fingerprints.build_id() if args.build_id is None else args.build_id
-    parts, misfits = fit(given_parts, build, fingerprints.commit_in(Path.cwd()))
+    parts, misfits = fit(given_parts, build, _checkout(given_parts, record))
     run = _write(place, parts, problems + misfits, secrets)
     for part in parts:
         plain = secrets.masked(msgspec.to_builtins(part.shard.tests))

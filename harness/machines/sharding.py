@@ -147,7 +147,7 @@ class Keeper:
     def _described(self) -> Shard:
         config = self._config
         number, total = config.getoption("shard")
-        commit, changes = fingerprints.of_checkout(self._folder)
+        commit, changes = fingerprints.of_checkout(self._folder, but_for=self._file)
         limits = {name.replace("_", "-"): config.getoption(name, None) for name in BUDGET_OPTIONS}
         budget = "".join(f" --{name} {limit}" for name, limit in limits.items() if limit)
         return Shard(

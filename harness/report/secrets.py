@@ -48,22 +48,10 @@ def _note_settings(config: pytest.Config, folders: Iterable[Path]) -> None:
     """A file that cannot be read ends the run, since what it names would not be masked."""
     secrets = config.stash[SECRETS]
     try:
-        note_settings(secrets, folders)
+        secrets.note_settings(folders)
     except settings.BadSettings as error:
         raise pytest.UsageError(str(error)) from None
     secrets.note_config(list(map(str, config.invocation_params.args)))
-
-
-def note_settings(secrets: Secrets, folders: Iterable[Path]) -> None:
-    """Those of the crewspec.yaml of each folder, and of the environment."""
-    paths = {settings.find(Path(os.path.abspath(folder))) for folder in folders}
-    found = [settings.read(path) for path in paths if path]
-    secrets.names.update(name for each in found for name in each.secrets)
-    for each in found:
-        for agent in each.agents.values():
-            secrets.note_endpoint(agent)
-    secrets.note_config([each.agents for each in found])
-    secrets.note(os.environ)
 
 
 @pytest.hookimpl(trylast=True)

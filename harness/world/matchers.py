@@ -35,6 +35,9 @@ def mentions(text: str, phrase: str) -> bool:
 def _as_words(phrase: str) -> re.Pattern[str]:
     phrase = composed(phrase).strip()
     before, after = word_edges(phrase)
+    # Nor is a number mentioned by a longer one: "1.2" by "1.2.3", or "5" by "0.5".
+    before += r"(?<!\d\.)" if phrase[:1].isdecimal() else ""
+    after += r"(?!\.\d)" if phrase[-1:].isdecimal() else ""
     # A terminal echoes Ctrl-C as "^C", right before whatever is printed next.
     before = rf"(?:{before}|(?<=\^[A-Z]))"
     words = r"\s+".join(map(re.escape, phrase.split()))

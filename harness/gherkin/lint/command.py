@@ -2,9 +2,12 @@
 
 import argparse
 import sys
+from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
 
+from ...masking import Secrets
+from ...settings import BadSettings
 from ..features import Unreadable, feature_files
 from ..finding import search_start
 from ..reading import read_feature
@@ -49,14 +52,26 @@ def main(argv: list[str]) -> int:
         files += [file for file in found if file not in files]
 
     problems = lint(files)
-    for problem in problems:
-        print(problem)
+    if problems:
+        print(*_masked(problems, files), sep="\n")
     warnings = sum(problem.is_warning for problem in problems)
     counts = _count(len(problems) - warnings, "problem")
     if warnings:
         counts += f" and {_count(warnings, 'warning')}"
     print(f"{counts} in {_count(len(files), 'feature file')}", file=sys.stderr)
     return 1 if len(problems) > warnings else 0
+
+
+def _masked(problems: list[Problem], files: list[Path]) -> list[str]:
+    """A problem may quote its step, and CI keeps what lint prints."""
+    secrets, paths = Secrets(), {*files, *(problem.path for problem in problems)}
+    for folder in {path.parent for path in paths}:
+        with suppress(BadSettings):  # which is one of the problems
+            secrets.note_settings([folder])
+    for path in paths:
+        with suppress(OSError):
+            secrets.note_written(path.read_text("utf-8-sig", "replace"))
+    return [secrets.masked(str(problem)) for problem in problems]
 
 
 def _count(number: int, noun: str) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from crewspec.machines.fitting import Part, fit
+from crewspec.machines.fitting import Checkout, Part, fit
 from crewspec.report.results import FORMAT, VERSION, Results, Shard, ShardTest, Split
 
 NOON = 1_700_000_000
@@ -98,6 +98,15 @@ def test_shards_that_agree_are_all_stale_in_another_build():
     assert problems[0] == "s1 (shard 1/3) is stale: it is of build 7, and this is build 8."
 
 
-def test_only_a_named_build_can_be_merged_on_another_commit():
-    assert "and this checkout has decade" in fit(three(), "", commit="decade")[1][0]
-    assert not fit(three(build="7"), "", commit="decade")[1]
+@pytest.mark.parametrize(
+    ("here", "words"),
+    [
+        (Checkout("decade", "", {}), "and this checkout has decade"),
+        (Checkout("c0ffee", "edited", {}), "other uncommitted changes than this checkout"),
+        (Checkout("", "", {"bin/a": "2"}), "another bin/a than the one here"),
+    ],
+)
+def test_only_a_named_build_can_be_merged_where_the_project_has_changed(here, words):
+    assert words in fit(three(), "", here)[1][0]
+    assert not fit(three(build="7"), "", here)[1]
+    assert not fit(three(), "", Checkout("c0ffee", "", {"bin/a": "1"}))[1]

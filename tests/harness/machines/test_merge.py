@@ -7,6 +7,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
+from crewspec.machines import fingerprints
 from crewspec.report import compare, messages
 
 SLOW = "features/greetings.feature::Slow"
@@ -163,3 +164,17 @@ def test_an_empty_shard_passes_and_a_failed_one_fails_the_merge(project, merged)
     code, said = merged()
     assert (code, "problems" in project.results()) == (1, False)
     assert "FAILED features/greetings.feature::Plain" in said
+
+
+def test_a_checkout_changes_with_an_edit_or_a_new_feature_but_not_with_the_durations(tmp_path):
+    record, seen = tmp_path / "durations.json", []
+    for name in (record.name, "program"):
+        (tmp_path / name).write_text("1")
+    committing = ("-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-m", "Start")
+    for command in (("init",), ("add", "."), committing):
+        fingerprints.git(tmp_path, *command)
+    for name in (record.name, "program", "new.feature"):
+        (tmp_path / name).write_text("2")
+        seen.append(fingerprints.of_checkout(tmp_path, but_for=record)[1])
+    assert seen[0] == ""
+    assert len(set(seen)) == 3

@@ -175,3 +175,10 @@ def test_a_file_is_found_whatever_the_case_of_its_suffix(author):
     author.write("MY.FEATURE", "Feature: f\nScenario: s\nThen it sings\n")
     assert "MY.FEATURE:3: undefined step" in author.crewspec("lint").stdout
     assert "MY.FEATURE:3: undefined step" in author.crewspec("run", ".").stdout
+
+
+def test_a_secret_in_a_step_is_masked(lint):
+    text = 'Feature: F\n  Scenario: S\n    When I rnu "API_TOKEN=hush-hush-42 deploy"\n'
+    said = str(lint(text))
+    assert "API_TOKEN=***" in said
+    assert "hush" not in said
