@@ -161,14 +161,21 @@ Feature: Logins in git's config, and the local files of other repos
 
   @LOGINS-07
   Scenario: A submodule that keeps its refs in reftable has no login in its reflog
-    Given git is 2.45 or later
-    And a file "~/.gitconfig" with "[protocol \"file\"]\nallow = always\n[init]\ndefaultRefFormat = reftable\n"
+    Given git is 2.47 or later
     And cloned repos "alpha" and "library"
-    And the shell runs "git submodule add ../library.git library && git -c user.name=A -c user.email=a@example.com commit -m library && git push" in "${BASE}/alpha"
+    And the shell runs "git config --global protocol.file.allow always && git config --global init.defaultRefFormat reftable"
+    And the shell runs "git submodule add ../library.git && git commit -m library && git push" in "${BASE}/alpha"
     And the variable "GROUNDCREW_SANDBOX" is "off"
     And "TASK-1" has been dispatched with "alpha"
     And I pause "TASK-1"
-    And the shell runs "for why in https://me:hush42@one.invalid/a harmless https://hush42@one.invalid/b; do git -c user.name=A -c user.email=a@example.com commit --allow-empty -m next && git reset -q --soft HEAD~ && git update-ref -m \"pull $why\" refs/heads/pulled HEAD@{1} && git update-ref refs/heads/pulled HEAD; done" in "${WORKSPACE:TASK-1}/alpha/library"
+    And a file "~/pull.sh" with:
+      """
+      for from in https://me:hush42@one.invalid/a harmless https://hush42@one.invalid/b; do
+        count=$((count + 1))
+        git update-ref -m "pull $from" refs/heads/pulled $(git commit-tree -m $count HEAD^{tree})
+      done
+      """
+    And the shell runs "sh ~/pull.sh" in "${WORKSPACE:TASK-1}/alpha/library"
     And the variable "GROUNDCREW_SANDBOX" is unset
     When I resume "TASK-1"
     Then the agent of "TASK-1" was launched 2 times
