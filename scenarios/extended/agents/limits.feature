@@ -69,7 +69,8 @@ Feature: Limits for a task
 
   @LIMIT-05 @core
   Scenario: Limits still hold once the process that watches them has been killed
-    Given a backlog of 1 task
+    Given this scenario needs "pgrep"
+    And a backlog of 1 task
     And the orchestrator ticks
     And a file "~/kill-minder.sh" with:
       """
