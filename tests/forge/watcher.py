@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 
 _LONGEST_LIVES = (1.5, 1.5, 8)  # in seconds
+_ONE_WHOLE_LIFE_IN, _WHOLE_LIFE_SECONDS = 12, 4
 _GLANCE_SECONDS = 0.003
 
 
@@ -68,7 +69,10 @@ class KilledWatcher:
             self._start()
 
     def _let_it_live(self):
-        # Some lives are long, so that the work gets done on a slow machine too.
+        # Some lives are whole, or on a slow machine each kill would come before the launch.
+        if len(self._ends) % _ONE_WHOLE_LIFE_IN == _ONE_WHOLE_LIFE_IN - 1:
+            self._stop.wait(_WHOLE_LIFE_SECONDS)
+            return
         end = time.monotonic() + self._random.uniform(0.1, self._random.choice(_LONGEST_LIVES))
         changes_left, delay = self._random.randint(2, 4), self._random.expovariate(30)
         before = self._signs_of_work()
