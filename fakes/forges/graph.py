@@ -164,6 +164,8 @@ class Graph:
             "conclusion": check.conclusion,
             "permalink": f"{self.url}/{repo.name}/runs/{check.id}",
             "title": check.title,
+            "startedAt": check.at,
+            "completedAt": check.conclusion and (check.ended_at or check.at),
             "checkSuite": {
                 "app": {"slug": "github-actions" if check.workflow else "another-app"},
                 "workflowRun": check.workflow and {"event": check.event, "workflow": workflow},

@@ -40,6 +40,8 @@ class CheckRun(Item):
     workflow: str | None
     event: str
     title: str | None = None
+    #: If that was later than it began.
+    ended_at: str | None = None
     annotations: list[tuple[str, int, str]] = field(default_factory=list)
 
 

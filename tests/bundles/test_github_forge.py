@@ -63,6 +63,17 @@ def test_only_the_latest_attempt_of_each_check_counts(hub):
     assert hub.see(pull).checks == seen
 
 
+def test_a_job_is_not_hidden_by_a_namesake_that_ran_beside_it(hub):
+    pull = hub.pull()
+    first, second = pull.check("tests", None), pull.check("tests", "SUCCESS")
+    assert [check.state for check in hub.see(pull).checks] == ["pending", "passed"]
+    first.at = second.at = "2020-01-01T00:00:00Z"
+    first.conclusion, first.ended_at = "FAILURE", "2020-01-01T00:05:00Z"
+    assert [check.state for check in hub.see(pull).checks] == ["failed", "passed"]
+    pull.check("tests", "SUCCESS")
+    assert [check.state for check in hub.see(pull).checks] == ["passed"]
+
+
 def test_checks_that_the_token_may_not_read_are_not_taken_for_none(hub):
     pull = hub.pull()
     pull.check("tests", "FAILURE")

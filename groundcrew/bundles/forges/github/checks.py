@@ -60,12 +60,22 @@ def _report(client: http.Client, path: str) -> str:
 
 def _latest(runs: list[CheckRun]) -> list[CheckRun]:
     """GitHub lists the attempts that a re-run has replaced too."""
-    latest = {}
+    latest: dict[object, list[CheckRun]] = {}
     for run in sorted(runs, key=lambda it: it.database_id or 0):
         app, workflow_run = run.check_suite.app, run.check_suite.workflow_run
         origin = (workflow_run.workflow.id, workflow_run.event) if workflow_run else None
-        latest[app.slug if app else None, origin, run.name] = run
-    return list(latest.values())
+        key = (app.slug if app else None, origin, run.name)
+        latest[key] = [*(it for it in latest.get(key, []) if not _replaces(run, it)), run]
+    return [run for namesakes in latest.values() for run in namesakes]
+
+
+def _replaces(later: CheckRun, earlier: CheckRun) -> bool:
+    """The jobs of a matrix may share a name. Those run side by side, and a re-run comes after."""
+    if earlier.completed_at is None:
+        # Another app may leave a check unfinished for ever, and post a new one.
+        return earlier.check_suite.workflow_run is None
+    has_overlapped = later.started_at is not None and later.started_at < earlier.completed_at
+    return not has_overlapped or _STATES.get(earlier.conclusion) == "cancelled"
 
 
 def _from_run(run: CheckRun, commit: str, *, has_namesake: bool) -> Check:

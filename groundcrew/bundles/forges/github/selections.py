@@ -21,7 +21,7 @@ FRAGMENTS = {
     "Checks": f"""StatusCheckRollupContextConnection {{ {_PAGE} nodes {{
         __typename
         ... on CheckRun {{
-            databaseId name conclusion detailsUrl permalink title
+            databaseId name conclusion detailsUrl permalink title startedAt completedAt
             checkSuite {{ app {{ slug }} workflowRun {{ event workflow {{ id name }} }} }}
         }}
         ... on StatusContext {{ id context state targetUrl description createdAt }}

@@ -69,6 +69,8 @@ class CheckRun(Shape, tag=True, tag_field="__typename"):
     details_url: str | None
     permalink: str
     title: str | None
+    started_at: str | None
+    completed_at: str | None
     check_suite: CheckSuite
 
 
