@@ -1,4 +1,4 @@
-@core
+@core @long
 Feature: A chained task that crew has rebased
 
   Background:
