@@ -1,5 +1,6 @@
 """The envelope that every answer of a bundle comes in."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
 import msgspec
@@ -32,26 +33,29 @@ class _Envelope(msgspec.Struct):
     error: _Failure | str | None = None
 
 
-def read_answer(finished: Finished, shape: type[T]) -> T:
-    """The `data` of a successful answer."""
+def read_answer(finished: Finished, shape: type[T], redact: Callable[[str], str] = str) -> T:
+    """The `data` of a successful answer. An error is redacted before a cut can split a secret."""
     text = finished.stdout.decode("utf-8-sig", errors="replace")
     try:
         envelope = _read_envelope(text)
         if not envelope.ok:
-            raise _reported(envelope.error)
+            raise _reported(envelope.error, redact)
         if finished.ok:
             return msgspec.json.decode(
                 b"{}" if envelope.data == _NULL else envelope.data, type=shape
             )
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         if finished.ok:
-            raise BundleError(f"its answer is not protocol 1 ({error}): {text[:200]!r}") from None
-    raise BundleError(f"it exited with status {finished.exit_code}: {finished.complaint}")
+            why, start = redact(str(error)), redact(text)[:200]
+            raise BundleError(f"its answer is not protocol 1 ({why}): {start!r}") from None
+    stdout, stderr = redact(text), redact(finished.stderr.decode(errors="replace"))
+    complaint = Finished(finished.exit_code, stdout.encode(), stderr.encode()).complaint
+    raise BundleError(f"it exited with status {finished.exit_code}: {complaint}")
 
 
-def _reported(error: _Failure | str | None) -> BundleError:
+def _reported(error: _Failure | str | None, redact: Callable[[str], str]) -> BundleError:
     failure = error if isinstance(error, _Failure) else _Failure(error or "")
-    message = (failure.message or "it reported a failure without a message")[:2000]
+    message = redact(failure.message or "it reported a failure without a message")[:2000]
     when = failure.retry_at
     return BundleError(message, when if isinstance(when, str) and clock.is_stamp(when) else None)
 

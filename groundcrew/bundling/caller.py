@@ -111,10 +111,7 @@ class Caller(Generic[S, M]):
             raise BundleError(f"it timed out: no answer in {timeout:g} s")
         if finished.cut_off == "output":
             raise BundleError(f"it wrote more than the limit of {MAX_OUTPUT_BYTES // 10**6} MB")
-        try:
-            return read_answer(finished, shape)
-        except BundleError as error:
-            raise BundleError(self._redact(str(error)), error.retry_at) from None
+        return read_answer(finished, shape, self._redact)
 
     def _prepare(self, command: str) -> Call:
         assert self.bundle is not None

@@ -71,3 +71,20 @@ def test_one_badly_escaped_title_does_not_cost_the_whole_list(written, title):
 @pytest.mark.parametrize("answer", [b'{"ok": true}', b'{"ok": true, "data": null}'])
 def test_an_update_may_succeed_without_data(answer):
     assert read_answer(Finished(0, answer, b""), protocol.UpdateAnswer).result == "ok"
+
+
+@pytest.mark.parametrize(
+    "finished",
+    [
+        Finished(0, b"x" * 190 + b"hunter2-is-the-secret", b""),
+        Finished(0, b'{"ok": false, "error": "%bhunter2-is-the-secret"}' % (b"x" * 1990), b""),
+        Finished(1, b"", b"hunter2-is-the-secret" + b"x" * 1990),
+    ],
+    ids=["not-json", "reported", "crashed"],
+)
+def test_an_error_that_is_cut_short_keeps_no_part_of_a_secret(finished):
+    def redact(text):
+        return text.replace("hunter2-is-the-secret", "<TOKEN>")
+
+    with pytest.raises(BundleError, match="<TOKEN>"):
+        read_answer(finished, protocol.TaskList, redact)
