@@ -56,6 +56,8 @@ def confined(bench: Bench) -> None:
             bench.time("confined: idle tick", 4.5, partial(world.crew, "start"))
             bench.time("confined: `status`", 4.5, partial(world.crew, "status"))
             bench.time("confined: `done`", 4.5, partial(world.crew, "done", "--task", TASK))
+            (world.workspaces / "bench-t-1/up").unlink()
+            bench.time("confined: `cleanup`", 2.2, partial(world.crew, "cleanup", TASK))
         with World(bench.crew, listed=8, slots=8, confined=True) as world:
             bench.time("confined: dispatch 8", 24, partial(world.dispatch, 8))
 

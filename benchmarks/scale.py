@@ -2,6 +2,8 @@
 
 import json
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import psutil
@@ -27,7 +29,36 @@ def ten_times_the_tasks(bench: Bench) -> None:
 
 
 def lingering_records(bench: Bench) -> None:
-    with World(bench.crew, listed=1000, slots=1000, agent="exec sleep 3600") as world:
+    with _lingering(bench, 1000) as world:
+        for _ in range(3):
+            _time_tick_and_status(bench, world, "1,000 lingering")
+        _time_cleanup(bench, world, "1,000 lingering")
+    with _lingering(bench, 100) as world:
+        _time_cleanup(bench, world, "100 lingering")
+
+
+def lingering_commits(bench: Bench) -> None:
+    for tasks in (100, 1000):
+        size = f"{tasks:,} lingering, with a commit each"
+        with _lingering(bench, tasks) as world:
+            for worktree in world.workspaces.glob("*/[!.]*"):
+                _commit(world, str(worktree), worktree.parent.name)
+            for _ in range(3):
+                bench.time(f"`status`; {size}", None, partial(world.crew, "status"))
+            _time_cleanup(bench, world, size)
+
+
+def _time_cleanup(bench: Bench, world: World, size: str) -> None:
+    bench.time(
+        f"`cleanup --delivered`; {size}", None, partial(world.crew, "cleanup", "--delivered")
+    )
+    if any(world.workspaces.iterdir()):
+        raise RuntimeError("a workspace was left")
+
+
+@contextmanager
+def _lingering(bench: Bench, tasks: int) -> Iterator[World]:
+    with World(bench.crew, listed=tasks, slots=tasks, agent="exec sleep 3600") as world:
         world.crew("start")
         world.end_sessions()
         # A thousand `crew done` would take minutes, and the record's format is public.
@@ -37,8 +68,7 @@ def lingering_records(bench: Bench) -> None:
         world.tasks = []
         world.save()
         world.crew("start")
-        for _ in range(3):
-            _time_tick_and_status(bench, world, "1,000 lingering")
+        yield world
 
 
 def large_repo(bench: Bench) -> None:
@@ -116,4 +146,12 @@ def _commit(world: World, folder: str, name: str) -> None:
     world.run("sh", "-ec", 'cd "$0"; echo > "$1"; git add "$1"; git commit -qm "$1"', folder, name)
 
 
-CASES = (ten_times_the_tasks, lingering_records, large_repo, handover, idle_watcher, merging)
+CASES = (
+    ten_times_the_tasks,
+    lingering_records,
+    lingering_commits,
+    large_repo,
+    handover,
+    idle_watcher,
+    merging,
+)
