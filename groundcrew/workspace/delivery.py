@@ -54,22 +54,29 @@ def _offer(workspace: Workspace, repo: str, settings: Settings) -> Offer | None:
         return None
     branch = f"refs/heads/{workspace.branch}"
     head = f"worktrees/{checkout.admin.name}/HEAD" if checkout.admin else branch
-    commit, tip = clone.resolve(head, branch)
+    default = start_point.recent(clone, settings.git)
+    commit, tip, *hooks = clone.resolve(head, branch, *_config_on(default))
     # People and later tasks take the branch, also if its worktree was left on an earlier commit.
     if tip and commit != tip and (commit is None or clone.contains(tip, commit)):
         commit = tip
     if commit is None:
         return None
-    verify = verify_for(workspace, repo, settings)
+    verify = prepare.choose("verify", _hooks_in(clone, repo, *hooks), repo, settings.workspace)
     is_work = observe.is_own_work(workspace, repo, commit, settings.git)
-    default = start_point.recent(clone, settings.git)
     return Offer(repo, commit, is_work, (verify and verify.command) or None, default)
 
 
 def _on_default_branch(workspace: Workspace, repo: str, settings: Settings) -> Hooks | None:
     clone = clone_of(workspace, repo)
-    tip = start_point.recent(clone, settings.git)
-    blob = tip and clone.resolve(f"{tip}:{prepare.REPO_CONFIG}")[0]
+    named = _config_on(start_point.recent(clone, settings.git))
+    return _hooks_in(clone, repo, *clone.resolve(*named)) if named else None
+
+
+def _config_on(default: str | None) -> list[str]:
+    return [f"{default}:{prepare.REPO_CONFIG}"] if default else []
+
+
+def _hooks_in(clone: git.Git, repo: str, blob: str | None = None) -> Hooks | None:
     if not blob:
         return None
     text = git.readable(clone.run("cat-file", "blob", blob)).removeprefix("\ufeff")
