@@ -6,13 +6,14 @@ from groundcrew.config.model import Config
 from groundcrew.dispatch import neighbours
 from groundcrew.dispatch.lookup import NoSuchRun, find_run, holding
 from groundcrew.dispatch.teardown import Cleanup, Options, tear_down
-from groundcrew.dispatch.workspaces import end_leftovers, hand_in, usual_workspace
+from groundcrew.dispatch.workspaces import branches_of, end_leftovers, hand_in, usual_workspace
 from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import map_parallel
 from groundcrew.run import store
 from groundcrew.run.record import Record
+from groundcrew.sandbox.caches import store as caches
 from groundcrew.session import presence
 from groundcrew.session.folder import SessionFolder
 from groundcrew.sources.backlog import Backlog
@@ -47,17 +48,27 @@ def clean_many(config: Config, options: Options, *, delivered_only: bool) -> lis
             if slow and store.lock(found.slug).is_held():
                 return Cleanup(found.task_id, left_running=True)
             with holding(found) as record:
-                sessions = presence.sessions()
+                # Nothing is launched without a change to its record.
+                is_over = record.is_complete and record == found and record.slug not in at_first
+                sessions = {} if is_over else presence.sessions(only=record.slug)
                 alive = record.slug in sessions and sessions[record.slug].alive
                 if not is_wanted(record) or (alive and not record.is_complete):
                     return Cleanup(record.task_id, left_running=True)
-                return tear_down(config, backlog, record, sessions, options)
+                return tear_down(config, backlog, record, sessions, options, branches)
         except NoSuchRun:  # a reap got there first
             return Cleanup(found.task_id)
         except (OSError, CrewError) as error:
             return Cleanup(found.task_id, refusal=describe(error))
 
-    return map_parallel(clean, filter(is_wanted, store.load_all().records.values()))
+    wanted = [record for record in store.load_all().records.values() if is_wanted(record)]
+    if not wanted:
+        return []
+    at_first = presence.sessions()
+    branches = None if options.dry_run else branches_of(config, wanted)
+    results = map_parallel(clean, wanted)
+    if not options.dry_run:
+        caches.prune()
+    return results
 
 
 def _unrecorded_task(config: Config, reference: str) -> str | None:

@@ -11,13 +11,19 @@ from groundcrew.foundation import clock
 from groundcrew.foundation.errors import describe
 from groundcrew.foundation.log import Log
 from groundcrew.run.record import Record
+from groundcrew.workspace.branch_work import Branches
 
 if TYPE_CHECKING:
     from groundcrew.workspace.survey import Survey
 
 
-def measure(config: Config, record: Record, surveyed: "Survey | None" = None) -> list[past.Work]:
-    return [past.Work.of(seen) for seen in observe_run(config, record, surveyed)]
+def measure(
+    config: Config,
+    record: Record,
+    surveyed: "Survey | None" = None,
+    branches: Branches | None = None,
+) -> list[past.Work]:
+    return [past.Work.of(seen) for seen in observe_run(config, record, surveyed, branches)]
 
 
 def remember(

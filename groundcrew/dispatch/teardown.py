@@ -20,7 +20,8 @@ from groundcrew.session import presence
 from groundcrew.session.folder import SessionFolder
 from groundcrew.session.presence import Session
 from groundcrew.sources.backlog import Backlog
-from groundcrew.workspace import remove, room
+from groundcrew.workspace import observe, remove, room
+from groundcrew.workspace.branch_work import Branches
 from groundcrew.workspace.survey import Survey
 
 log = Log("dispatch")
@@ -60,17 +61,30 @@ def reap(config: Config, backlog: Backlog, finished: Sequence[Record]) -> None:
 
 
 def tear_down(
-    config: Config, backlog: Backlog, record: Record, sessions: dict[str, Session], options: Options
+    config: Config,
+    backlog: Backlog,
+    record: Record,
+    sessions: dict[str, Session],
+    options: Options,
+    branches: Branches | None = None,
 ) -> Cleanup:
-    """The caller holds the run's lock."""
+    """The caller holds the run's lock.
+
+    One that has many to do gives their `branches`, and prunes the caches itself at the end.
+    """
     if options.dry_run:
         return _tear_down(config, backlog, record, sessions, options)
     with room.to_work_on(workspace_of(config, record), record.all_repos):
-        return _tear_down(config, backlog, record, sessions, options)
+        return _tear_down(config, backlog, record, sessions, options, branches)
 
 
 def _tear_down(
-    config: Config, backlog: Backlog, record: Record, sessions: dict[str, Session], options: Options
+    config: Config,
+    backlog: Backlog,
+    record: Record,
+    sessions: dict[str, Session],
+    options: Options,
+    branches: Branches | None = None,
 ) -> Cleanup:
     neighbours.require_ours(workspace_of(config, record).directory)
     task_id, session = record.task_id, sessions.get(record.slug)
@@ -96,9 +110,11 @@ def _tear_down(
         if options.dry_run:
             return Cleanup(task_id, ahead.saves, ended_as=outcome)
 
+    workspace = workspace_of(config, record)
+    if branches is None:
+        observe.ask_ahead(workspace, record.repos, config.settings.git)
     presence.close(session)
     checking.stop(config, record)
-    workspace = workspace_of(config, record)
     if reserve.is_short_of_room(workspace.directory):
         hand_in(config, workspace, record.all_repos)
         remove.drop_generated(workspace, record.all_repos, force=options.force)
@@ -110,12 +126,14 @@ def _tear_down(
 
     # Not before, since a reap that is refused is tried at every tick.
     def measure(surveyed: Survey) -> None:
-        work.extend(remembering.measure(config, record, surveyed))
+        work.extend(remembering.measure(config, record, surveyed, branches))
 
     removal = remove_workspace(config, record, force=options.force, last_look=measure)
     parting: Parting = "reaped" if options.is_reap else "cleaned up"
     remembering.remember(config, record, parting, work, removal.summary)
     _forget(record)
+    if branches is None:
+        caches.prune()
     log.info("task_cleaned", **record.log_fields)
     return Cleanup(task_id, removal.summary, ended_as=outcome)
 
@@ -139,4 +157,3 @@ def _forget(record: Record) -> None:
     handover.keep(record)
     SessionFolder(record.slug).remove()
     store.delete(record.slug)
-    caches.prune()

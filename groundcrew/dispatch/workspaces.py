@@ -18,6 +18,7 @@ from groundcrew.run.record import Record
 from groundcrew.workspace.model import Parent, Removal, Workspace, workspace_for
 
 if TYPE_CHECKING:
+    from groundcrew.workspace.branch_work import Branches
     from groundcrew.workspace.observe import Observed
     from groundcrew.workspace.survey import Survey
 
@@ -89,14 +90,17 @@ def hand_in(config: Config, workspace: Workspace, repos: Iterable[str]) -> None:
 
 
 def observe_run(
-    config: Config, record: Record, surveyed: "Survey | None" = None
+    config: Config,
+    record: Record,
+    surveyed: "Survey | None" = None,
+    branches: "Branches | None" = None,
 ) -> "list[Observed]":
     from groundcrew.workspace import observe
 
     workspace = workspace_of(config, record)
     hand_in(config, workspace, record.repos)
     clean = surveyed.clean if surveyed else {}
-    return observe.observe(workspace, record.repos, config.settings.git, clean)
+    return observe.observe(workspace, record.repos, config.settings.git, clean, branches)
 
 
 def observe_runs(config: Config, records: Sequence[Record]) -> "list[list[Observed]]":
@@ -108,6 +112,13 @@ def observe_runs(config: Config, records: Sequence[Record]) -> "list[list[Observ
     asked = [(workspace, repo) for workspace, repos in runs for repo in repos]
     found = iter(at_once.observe_all(asked, config.settings.git))
     return [[next(found) for _ in repos] for _, repos in runs]
+
+
+def branches_of(config: Config, records: Iterable[Record]) -> "Branches":
+    from groundcrew.workspace.branch_work import Branches
+
+    runs = ((workspace_of(config, record), record.repos) for record in records)
+    return Branches([(it, repo) for it, repos in runs for repo in repos], config.settings.git)
 
 
 def next_workspace(config: Config, task_id: str, earlier: Record | None) -> Workspace:

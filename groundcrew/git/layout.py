@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
 
-from groundcrew.foundation import files, untrusted
+from groundcrew.foundation import untrusted
 
 # What git keeps while a rebase, a merge or the like waits to be finished.
 UNDER_WAY = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
@@ -39,10 +40,25 @@ def linked_folder(checkout: Path) -> Path | None:
 
 def registered_worktrees(common: Path) -> Iterator[tuple[Path, str]]:
     """Each admin folder in a clone, and the path of the worktree that it says it serves."""
-    for name in files.names_in(common / "worktrees"):
-        admin = common / "worktrees" / name
-        if path := worktree_of(admin):
-            yield admin, path
+    try:
+        with os.scandir(common / "worktrees") as listing:
+            admins = sorted(entry.path for entry in listing if not entry.is_symlink())
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    for admin in admins:
+        try:
+            note = os.lstat(f"{admin}/gitdir")
+        except OSError:
+            continue
+        folder, path = _registration(admin, (note.st_ino, note.st_size, note.st_ctime_ns))
+        if path:
+            yield folder, path
+
+
+@lru_cache(maxsize=4096)
+def _registration(admin: str, _version: tuple[int, int, int]) -> tuple[Path, str | None]:
+    """Each of many removals asks about all of them, so a file is read again only once changed."""
+    return Path(admin), worktree_of(Path(admin))
 
 
 def worktree_of(admin: Path) -> str | None:
@@ -65,8 +81,20 @@ def has_branch(common: Path, branch: str) -> bool | None:
     return os.path.isfile(common / ref) or packed_ref(common, ref) is not None
 
 
+def may_have_refs_below(common: Path, prefix: str) -> bool:
+    """Loose ones are looked for first, since git packs a ref before it deletes its file."""
+    if os.path.isdir(common / "reftable") or os.path.lexists(common / prefix):
+        return True
+    file = common / "packed-refs"
+    return file.is_symlink() or os.fsencode(f" {prefix}/") in _packed_refs(common)
+
+
+def _packed_refs(common: Path) -> bytes:
+    return untrusted.read(common / "packed-refs", limit=1 << 30) or b""
+
+
 def packed_ref(common: Path, ref: str) -> bytes | None:
-    packed = untrusted.read(common / "packed-refs", limit=1 << 30) or b""
+    packed = _packed_refs(common)
     end = packed.find(os.fsencode(f" {ref}\n"))
     return packed[packed.rfind(b"\n", 0, end) + 1 : end] if end > 0 else None
 

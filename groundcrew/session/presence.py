@@ -35,11 +35,11 @@ class Session(msgspec.Struct, frozen=True):
         return next((pane for pane in self.panes if pane.pid == pid and not pane.dead), None)
 
 
-def sessions() -> dict[str, Session]:
+def sessions(only: str | None = None) -> dict[str, Session]:
     """By slug. Raises a TmuxError if tmux cannot be asked, or does not know of a live agent."""
     deadline = time.monotonic() + GRACE_SECONDS
     while True:
-        found, unseen = _look()
+        found, unseen = _look(only)
         if not unseen:
             return found
         if time.monotonic() > deadline:
@@ -47,21 +47,22 @@ def sessions() -> dict[str, Session]:
         time.sleep(0.01)  # it may be starting or ending at this moment
 
 
-def _look() -> tuple[dict[str, Session], list[str]]:
+def _look(only: str | None) -> tuple[dict[str, Session], list[str]]:
     """The sessions, and the slugs of live agents that are in none of them."""
     panes, unseen = tmux.panes(), []
     by_slug: dict[str, list[tmux.Pane]] = {}
     for pane in panes:
         if pane.session.startswith(names.SESSION_PREFIX):
             by_slug.setdefault(pane.session.removeprefix(names.SESSION_PREFIX), []).append(pane)
-    for slug in files.names_in(session_folders()):
+    for slug in [only] if only else files.names_in(session_folders()):
         if slug not in by_slug and (folder := SessionFolder(slug)).has_live_agent():
             pid = folder.wrapper_pid()
             if renamed := [pane for pane in panes if pane.pid == pid]:
                 by_slug[slug] = renamed
             else:
                 unseen.append(slug)
-    return {slug: _session(slug, own) for slug, own in by_slug.items()}, unseen
+    wanted = (slug for slug in by_slug if only in (None, slug))
+    return {slug: _session(slug, by_slug[slug]) for slug in wanted}, unseen
 
 
 def _session(slug: str, panes: list[tmux.Pane]) -> Session:

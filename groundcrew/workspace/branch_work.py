@@ -3,14 +3,19 @@
 Nothing is kept from one look to the next.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
 
 import msgspec
 
 from groundcrew import git
 from groundcrew.config.model import GitSettings
-from groundcrew.foundation.parallel import Job
+from groundcrew.foundation.errors import CrewError
+from groundcrew.foundation.parallel import Job, map_parallel
 from groundcrew.workspace import start_point
+from groundcrew.workspace.model import Workspace
+from groundcrew.workspace.repos import git_folders
 
 MAX_COMMITS = 1000
 
@@ -43,7 +48,33 @@ class BranchWork(msgspec.Struct):
     change: Change = msgspec.field(default_factory=Change)
 
 
-def of(clone: git.Git, branches: Collection[str], settings: GitSettings) -> dict[str, BranchWork]:
+class Branches:
+    """Those of these workspaces and repos. Their clones are asked in the background."""
+
+    def __init__(self, asked: Iterable[tuple[Workspace, str]], settings: GitSettings) -> None:
+        by_clone = defaultdict(list)
+        for workspace, repo in asked:
+            by_clone[workspace.base, repo].append(workspace)
+
+        def ask(key: tuple[Path, str]) -> dict[str, BranchWork]:
+            workspaces, repo = by_clone[key], key[1]
+            try:
+                checkout = git_folders(workspaces[0], repo)
+                clone = git.in_clone(checkout.common, checkout.clone)
+                return _in_clone(clone, {it.branch for it in workspaces}, settings)
+            except (CrewError, OSError):
+                return {}  # One broken branch must not make the others unknown.
+
+        self._asking = Job(lambda: dict(zip(by_clone, map_parallel(ask, by_clone), strict=True)))
+
+    def work_of(self, workspace: Workspace, repo: str) -> BranchWork | None:
+        """It holds only for as long as the worktree is at its `tip`."""
+        return self._asking.result().get((workspace.base, repo), {}).get(workspace.branch)
+
+
+def _in_clone(
+    clone: git.Git, branches: Collection[str], settings: GitSettings
+) -> dict[str, BranchWork]:
     """By branch. One that is not a plain line of commits is left out, to be asked about alone."""
     finding = Job(lambda: start_point.recent(clone, settings))
     found = _tips(clone, branches)

@@ -1,15 +1,14 @@
 """The commits that would be out of reach once a worktree and its branch were gone."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import msgspec
 
 from groundcrew import git
 from groundcrew.foundation import untrusted
-from groundcrew.foundation.parallel import Job
-from groundcrew.git import private
+from groundcrew.git import layout, private
 from groundcrew.workspace.model import Workspace
 
 _SHA = re.compile(rb"\b(?!0{40})[0-9a-f]{40}(?:[0-9a-f]{24})?\b")
@@ -37,24 +36,36 @@ class History(msgspec.Struct, frozen=True):
 
 
 def trace(
-    clone: git.Git, admin: Path | None, workspace: Workspace, repo: str, *, keep_branch: bool
+    clone: git.Git,
+    admin: Path | None,
+    workspace: Workspace,
+    repo: str,
+    *,
+    keep_branch: bool,
+    checked_out_tip: Callable[[], str | None],
 ) -> History:
-    """Asked of the clone, so it works whatever has become of the worktree's folder."""
+    """Asked of the clone, so it works whatever has become of the worktree's folder.
+
+    `checked_out_tip` gives the branch's commit, if a look at the files finds the worktree on it.
+    """
     ref, crews = f"refs/heads/{workspace.branch}", private.refs_in_clone(workspace.slug)
     named = [ref, *([f"worktrees/{admin.name}/HEAD"] if admin else [])]
-    resolving = Job(lambda: clone.resolve(*named))
     # Another task's branch is no safe place: it may be on its way out at this very moment.
     task_branches = f"--exclude={workspace.branch.rpartition('/')[0]}/*"
-    elsewhere = (task_branches, "--branches", "--remotes", "--tags", f"--glob={crews}/default*")
+    elsewhere = (task_branches, "--branches", "--remotes", "--tags")
     starts = [*named, *(_visited(admin) if admin else ())]
     if admin and (admin / "reftable").is_dir():
         starts += _visited_in_reftable(clone, admin)
     if keep_branch:
         starts.append(f"^{ref}")
     merged = [head for name, head in workspace.merged if name == repo]
-    limits = (f"--glob={crews}/work", "--not", *elsewhere)
+    limits = ["--not", *elsewhere]
+    # For a glob, git reads every ref, and the attic has some for each task that ever left commits.
+    if clone.common is None or layout.may_have_refs_below(clone.common, crews):
+        limits = [f"--glob={crews}/work", *limits, f"--glob={crews}/default*"]
     unique, tips = _walk(clone, [*starts, *(f"^{it}" for it in merged)], limits)
-    resolved = resolving.result()
+    tip = checked_out_tip()
+    resolved: Sequence[str | None] = [tip, tip] if tip else clone.resolve(*named)
     if merged and tips:
         merged += _earlier_drafts(clone, merged, [tip for tip in tips if tip not in resolved])
         unique, tips = _walk(clone, [*starts, *(f"^{it}" for it in merged)], limits)

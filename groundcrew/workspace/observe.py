@@ -1,8 +1,9 @@
 """What is really in a workspace. Looking takes no lock and writes nothing there."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from groundcrew import git
@@ -10,12 +11,12 @@ from groundcrew.config.model import Config, GitSettings
 from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.files import Stored
-from groundcrew.foundation.parallel import map_parallel
+from groundcrew.foundation.parallel import Job, map_parallel
 from groundcrew.foundation.text import some_of
 from groundcrew.git import agents_repos
 from groundcrew.git.private import Agreed, PrivateRepo
 from groundcrew.workspace import dirt, marker, start_point
-from groundcrew.workspace.branch_work import DIFF_OPTIONS, MAX_COMMITS, BranchWork, Change, Commit
+from groundcrew.workspace.branch_work import DIFF_OPTIONS, MAX_COMMITS, Branches, Change, Commit
 from groundcrew.workspace.dirt import GitFolders
 from groundcrew.workspace.marker import Marker
 from groundcrew.workspace.model import Workspace
@@ -69,9 +70,22 @@ def observe(
     repos: Sequence[str],
     git_settings: GitSettings,
     searched: Mapping[str, dirt.Dirt] = {},
+    branches: Branches | None = None,
 ) -> list[Observed]:
     """The files of a repo that has just been `searched` are not gone through again."""
-    return map_parallel(lambda it: facts(workspace, it, git_settings, searched.get(it)), repos)
+    return map_parallel(
+        lambda it: facts(workspace, it, git_settings, searched.get(it), branches), repos
+    )
+
+
+def ask_ahead(workspace: Workspace, repos: Sequence[str], settings: GitSettings) -> None:
+    """Starts on what a look will want of each clone. Any failure is for that look to report."""
+
+    def ask(repo: str) -> None:
+        _start_point(workspace, repo, git_folders(workspace, repo).common, settings)
+
+    for repo in repos:
+        Job(partial(ask, repo))
 
 
 def diff(workspace: Workspace, repo: str, git_settings: GitSettings) -> str:
@@ -175,9 +189,8 @@ def facts(
     repo: str,
     settings: GitSettings,
     searched: dirt.Dirt | None = None,
-    branch_work: Callable[[], BranchWork | None] = lambda: None,
+    branches: Branches | None = None,
 ) -> Observed:
-    """`branch_work` gives what the clone has already said of the task's branch."""
     present = os.path.lexists(workspace.worktree(repo))
     seen = Observed(
         repo=repo, present=present, commits=[], dirty=[], changed=[], added=0, removed=0
@@ -200,7 +213,7 @@ def facts(
             if agreed.agent_on and (found.head, found.branch) == (agreed.head, None):
                 # The clone lacks the agent's own branches, so outside HEAD is detached.
                 found.branch = agreed.agent_on.removeprefix("refs/heads/")
-            work = None if others else branch_work()
+            work = branches.work_of(workspace, repo) if branches and not others else None
             work = work if work and work.tip == found.head else None
             if found.head and found.head != start:
                 seen.commits = work.commits if work else _commits(worktree, found.head, not_its_own)

@@ -167,20 +167,29 @@ def _is_ours(workspace: Workspace, path: str) -> bool:
 
 
 def _examine(workspace: Workspace, checkout: Checkout) -> None:
-    clone, admin, keep_branch = checkout.clone, checkout.admin, not checkout.delete_branch
-    repo = checkout.repo
-    tracing = Job(lambda: history.trace(clone, admin, workspace, repo, keep_branch=keep_branch))
-    if admin:
-        checkout.present = untrusted.is_folder(workspace.directory, checkout.path)
-        try:
-            _examine_files(workspace, checkout, admin)
-        except (CrewError, OSError) as error:
-            checkout.file_problem = str(error)
+    def look_at_files() -> str | None:
+        if checkout.admin:
+            checkout.present = untrusted.is_folder(workspace.directory, checkout.path)
+            try:
+                _examine_files(workspace, checkout, checkout.admin)
+            except (CrewError, OSError) as error:
+                checkout.file_problem = str(error)
+        return checkout.dirt.head if checkout.dirt.branch == workspace.branch else None
+
+    looking = Job(look_at_files)
     try:
-        checkout.history = tracing.result()
+        checkout.history = history.trace(
+            checkout.clone,
+            checkout.admin,
+            workspace,
+            checkout.repo,
+            keep_branch=not checkout.delete_branch,
+            checked_out_tip=looking.result,
+        )
     except (CrewError, OSError) as error:
         checkout.history_problem = str(error)
         checkout.delete_branch = False
+    looking.result()
 
 
 def _examine_files(workspace: Workspace, checkout: Checkout, admin: Path) -> None:

@@ -58,10 +58,10 @@ def test_help_loads_only_the_parser(world):
     [
         (f"artifact add x --task {TASK}", {"sources", "workspace", "session", "sandbox"}, {}),
         (f"progress x --task {TASK}", {"workspace", "session"}, {"update": 1}),
-        (f"done --task {TASK}", {"session"}, {"git": 6, "update": 1}),
+        (f"done --task {TASK}", {"session"}, {"git": 5, "update": 1}),
         ("start", {"status"}, {"list": 1, "tmux": 1}),
         ("status", set(), {"list": 1, "tmux": 1, "git": 3}),
-        (f"cleanup {TASK}", {"status"}, {"update": 1, "tmux": 2, "git": 11}),
+        (f"cleanup {TASK}", {"status"}, {"update": 1, "tmux": 2, "git": 9}),
     ],
 )
 def test_a_hot_command_stays_within_its_budget(world, arguments, unused, programs):
@@ -76,6 +76,15 @@ def test_status_pays_for_a_clone_and_not_for_its_untouched_worktrees(world):
     list_tasks(world, 4)
     world.crew.run(["start"])
     assert observe(world, "status")[1] <= Counter(list=1, tmux=1, git=3)
+
+
+def test_cleaning_up_many_asks_tmux_once_and_git_four_times_for_each(world):
+    list_tasks(world, 3)
+    world.crew.run(["start"])
+    for number in (1, 2, 3):
+        world.crew.run(["done", "--task", f"fixture:TASK-{number}"])
+        world.tmux.kill_for(f"TASK-{number}")
+    assert observe(world, "cleanup", "--delivered")[1] <= Counter(tmux=1, git=3 + 4 * 3)
 
 
 @pytest.mark.parametrize("count", [1, 6])

@@ -39,7 +39,7 @@ Feature: SIGKILL at every call
     And the agent of "TASK-1" was launched 1 time
     And the source acknowledged the claim of "TASK-1"
 
-  @KILL-03 @calls:18
+  @KILL-03 @calls:17
   Scenario: A dispatch that is being rolled back
     Given the clone of "alpha" has a commit "earlier work" on "crew/fixture-task-1"
     And the setting "workspace.prepareWorktree" is "false"
@@ -56,7 +56,7 @@ Feature: SIGKILL at every call
       """
     And the clone of "alpha" keeps the commit "earlier work" on "crew/fixture-task-1"
 
-  @KILL-04 @calls:8
+  @KILL-04 @calls:7
   Scenario: Done
     Given "TASK-1" has been dispatched with "alpha"
     And the agent of "TASK-1" does:
@@ -149,7 +149,7 @@ Feature: SIGKILL at every call
     And the agent of "TASK-1" was launched 2 times
     And the file "${WORKSPACE:TASK-1}/alpha/draft.md" contains "half done"
 
-  @KILL-09 @calls:24
+  @KILL-09 @calls:22
   Scenario: Forced cleanup of a running task
     Given "TASK-1" has been dispatched with "alpha" and "beta"
     And the agent of "TASK-1" does:
@@ -174,7 +174,7 @@ Feature: SIGKILL at every call
     And the file "${WORKSPACE:TASK-1}/alpha/app.txt" contains "half done"
     And the file "${WORKSPACE:TASK-1}/plan.md" contains "the plan"
 
-  @KILL-10 @calls:15
+  @KILL-10 @calls:14
   Scenario: Reap
     Given "TASK-1" has been dispatched with "alpha"
     And the agent of "TASK-1" does:

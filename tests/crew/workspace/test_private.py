@@ -57,6 +57,15 @@ def test_a_look_at_many_goes_by_the_agents_own_index(host):
         assert seen == host.facts()
 
 
+@pytest.mark.parametrize("then", [":", "git pack-refs --all; rm -rf .git/refs/groundcrew"])
+def test_a_commit_that_only_the_sandboxs_refs_hold_is_saved(host, then):
+    host.worktree()
+    stray = "$(git commit-tree -p HEAD -m stray HEAD^{tree})"
+    ref = "refs/groundcrew/sandbox/t-1/work/stray"
+    host.sh(host.base / "alpha", f"git update-ref {ref} {stray}; {then}")
+    assert "saved 1 commit" in host.remove().summary
+
+
 def test_seatbelt_keeps_an_agent_from_what_steers_git_and_from_the_clone(host):
     host.worktree()
     private = work(host, ":")

@@ -91,6 +91,15 @@ def test_a_further_worktree_in_an_ignored_folder_counts(host):
     assert len(host.sh(host.base / "alpha", "git worktree list").splitlines()) == 1
 
 
+def test_a_worktree_that_is_moved_in_between_two_looks_counts(host):
+    worktree = host.worktree()
+    host.sh(worktree, f"git worktree add -q --detach {host.root}/side; touch {host.root}/side/new")
+    assert remove.preview(host.workspace(), ["alpha"], force=False).refusal is None
+    host.sh(worktree, f"mkdir node_modules; git worktree move {host.root}/side node_modules")
+    with pytest.raises(Dirty, match="side/new"):
+        host.remove()
+
+
 def test_a_worktree_that_the_record_does_not_name_counts(host):
     host.sh(host.worktree(), "git commit -q --allow-empty -m work; touch draft")
     with pytest.raises(Dirty):
