@@ -1,4 +1,4 @@
-"""Proves a worktree clean from its index, as gitformat-index(5) has it, without starting git.
+"""Proves tracked files unchanged by their index, as gitformat-index(5) has it, with no process.
 
 It makes git's own test, to the nanosecond, and never finds a worktree dirty: whatever it does not
 understand or cannot prove is for `git status` to judge.
@@ -7,6 +7,8 @@ understand or cannot prove is for `git status` to judge.
 import os
 import struct
 from pathlib import Path
+
+import msgspec
 
 from groundcrew.foundation import untrusted
 
@@ -20,6 +22,7 @@ _EXTENSION = struct.Struct(">4sI")
 _ENTRY = struct.Struct(">4I4x2I8xI20sH")
 _LONGEST_NAME = 0xFFE  # anything above has a flag, such as assume-unchanged or a merge's stage
 _ID_BYTES = 20
+_IGNORE_FILE = b".gitignore"
 _EMPTY_BLOB = bytes.fromhex("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391")
 _KIND_AND_EXECUTABLE = 0o170100
 _NANOSECONDS = 10**9
@@ -27,15 +30,32 @@ _NANOSECONDS = 10**9
 _Entry = tuple[int, int, int, int, int, int, int, bytes, int]
 
 
-def tree_at_rest(worktree: Path, folder: Path) -> str | None:
-    """The tree that both the index in `folder` and the files are, with no other file among them."""
+class AtRest(msgspec.Struct, frozen=True):
+    """A worktree whose index and tracked files are just one tree."""
+
+    tree: str
+    # What else it has, which git may or may not ignore. One that ends in `/` is a whole folder.
+    others: frozenset[str]
+    # The path and blob of each `.gitignore`.
+    ignore_files: tuple[tuple[bytes, bytes], ...]
+
+
+def at_rest(worktree: Path, folder: Path) -> AtRest | None:
+    """By the index in `folder`."""
     try:
         # Its time comes first: an earlier one only trusts less.
         written = os.lstat(f"{folder}/index").st_mtime_ns
         entries, tree = _parse(untrusted.read(f"{folder}/index", limit=_MOST_BYTES) or b"")
-        return tree if tree and _are_all_there_is(entries, bytes(worktree), written) else None
+        if tree is None:
+            return None
+        rules = tuple((path, it[7]) for path, it in entries.items() if path.endswith(_IGNORE_FILE))
+        others = _beside(entries, bytes(worktree), written)
     except (OSError, ValueError, struct.error):
         return None
+    # An untracked `.gitignore` has rules that no other worktree shares.
+    if others is None or any(path.lower().endswith(_IGNORE_FILE) for path in others):
+        return None
+    return AtRest(tree, frozenset(map(os.fsdecode, others)), rules)
 
 
 def _parse(index: bytes) -> tuple[dict[bytes, _Entry], str | None]:
@@ -66,17 +86,21 @@ def _whole_tree(extensions: bytes, count: int) -> str | None:
     return tree
 
 
-def _are_all_there_is(entries: dict[bytes, _Entry], root: bytes, written: int) -> bool:
-    folders, top, link = [root], len(root) + 1, root + b"/.git"
+def _beside(entries: dict[bytes, _Entry], root: bytes, written: int) -> list[bytes] | None:
+    """What is there besides the entries, which it uses up. None unless each is as noted."""
+    names = b"\0".join([b"", *entries])
+    folders, top, others = [root], len(root) + 1, []
     while folders:
         with os.scandir(folders.pop()) as listing:
             for file in listing:
-                entry = entries.pop(file.path[top:], None)
-                if entry is None:
+                path = file.path[top:]
+                if (entry := entries.pop(path, None)) is None:
                     if file.is_dir(follow_symlinks=False):
+                        path += b"/"
+                    if path.endswith(b"/") and b"\0" + path in names:
                         folders.append(file.path)
-                    elif file.path != link:
-                        return False
+                    elif path != b".git":
+                        others.append(path)
                     continue
                 ctime, ctime_part, mtime, mtime_part, inode, mode, size, blob, _ = entry
                 now = file.stat(follow_symlinks=False)
@@ -89,5 +113,5 @@ def _are_all_there_is(entries: dict[bytes, _Entry], root: bytes, written: int) -
                     and now.st_ino & 0xFFFFFFFF == inode
                     and (file.is_symlink() or not (now.st_mode ^ mode) & _KIND_AND_EXECUTABLE)
                 ):
-                    return False
-    return not entries
+                    return None
+    return None if entries else others

@@ -92,6 +92,28 @@ def test_clean_worktrees_cost_no_process_of_their_own(host, started):
     assert len(started) == 5
 
 
+def test_what_git_ignores_in_one_worktree_is_ignored_only_under_the_same_rules(host, started):
+    host.clone(setup="echo '*.pyc' >> .gitignore")
+    built = "mkdir node_modules; touch .env node_modules/a"
+    scripts = {
+        f"{built}; mkdir cache; touch cache/a.pyc": [],
+        built: [],
+        "touch .env": [],
+        "mkdir cache; touch cache/notes": ["cache/notes"],
+        "touch node_modules": ["node_modules"],
+        "touch .env; : > .gitignore; git commit -qam 'no rules'": [".env"],
+    }
+    tasks = [f"t:{number}" for number in range(len(scripts))]
+    for task, script in zip(tasks, scripts, strict=True):
+        worktree = host.provision("alpha", task=task).worktree("alpha")
+        host.sh(worktree, script)
+        settle(worktree)
+    started.clear()
+    assert [seen.dirty for seen in look(host, *tasks)] == [*scripts.values()]
+    # The sample, and all but the second and third.
+    assert sum("status" in command for command in started) == 5
+
+
 def test_a_broken_branch_leaves_the_others_known(host):
     host.worktree()
     host.provision("alpha", task="t:2")
