@@ -168,6 +168,12 @@ def _send(descriptor: int, unsent: memoryview) -> memoryview:
 
 
 def _exits_by(child: subprocess.Popen[bytes], deadline: float) -> bool:
+    if child.poll() is None and hasattr(os, "pidfd_open"):
+        # `wait` with a timeout naps for a millisecond or more, as long as a short git takes in all.
+        with suppress(OSError), open(os.pidfd_open(child.pid), "rb", buffering=0) as ending:
+            poller = select.poll()
+            poller.register(ending, select.POLLIN)
+            poller.poll(min(max(deadline - time.monotonic(), 0), _EXIT_CHECK_SECONDS) * 1000)
     with suppress(subprocess.TimeoutExpired):
         child.wait(max(deadline - time.monotonic(), 0))
     return child.returncode is not None
