@@ -9,6 +9,9 @@ from pathlib import Path
 from groundcrew.foundation import places
 
 SIZE = 2_000_000
+# A file system may compress zeros away. This is longer than what it compresses at a time, and no
+# multiple of a block, so it can be repeated.
+_NOISE_BYTES = 200_001
 
 
 def in_state() -> Path:
@@ -25,9 +28,11 @@ def is_short_of_room(path: Path) -> bool:
 def keep(file: Path) -> None:
     """Takes as much as there is, unless a command is drawing on it."""
     with suppress(OSError), _opened(file, os.O_CREAT) as descriptor:
-        if (missing := SIZE - os.fstat(descriptor).st_size) > 0:
+        if os.fstat(descriptor).st_size < SIZE:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            os.write(descriptor, os.urandom(missing))  # a file system may compress zeros away
+            noise = os.urandom(_NOISE_BYTES)
+            while (missing := SIZE - os.fstat(descriptor).st_size) > 0:
+                os.write(descriptor, noise[:missing])
 
 
 @contextmanager
