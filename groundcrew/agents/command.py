@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from groundcrew.agents import script
-from groundcrew.agents.model import AgentCommand, Launch
+from groundcrew.agents.model import ANY_SESSION_VARIABLE, AgentCommand, Launch
 from groundcrew.agents.profiles import program_of
 from groundcrew.config.model import PRESET_NAMES
 from groundcrew.foundation import untrusted
@@ -44,8 +44,7 @@ def side_hosts(preset: "Preset | None") -> list[str]:
 
 def without_parent_agent(variables: Mapping[str, str]) -> dict[str, str]:
     """Where an agent CLI ran crew, the next would take itself for a part of that session."""
-    parents = re.compile("|".join(it.session_variables for it in every_preset()))
-    return {name: value for name, value in variables.items() if not parents.fullmatch(name)}
+    return {name: value for name, value in variables.items() if not _is_of_a_session(name)}
 
 
 def agent_command(launch: Launch) -> AgentCommand:
@@ -71,6 +70,13 @@ def _best_start(launch: Launch) -> str:
     """In the repo, if there is just one, since only there does a CLI load all its settings."""
     folders = launch.folders_of(launch.checkouts[0]) if len(launch.checkouts) == 1 else []
     return folders[-1] if folders else ""
+
+
+def _is_of_a_session(variable: str) -> bool:
+    owner = next((name for name in PRESET_NAMES if variable.startswith(name.upper())), None)
+    if owner is None:
+        return variable == ANY_SESSION_VARIABLE
+    return re.fullmatch(_load(owner).session_variables, variable) is not None
 
 
 def _candidates(preset: "Preset | None") -> "list[Preset]":

@@ -10,6 +10,9 @@ from groundcrew.foundation import names, untrusted
 from groundcrew.git.layout import TaskWorktree
 from groundcrew.session.folder import SessionFolder
 
+# Several CLIs set it for their own commands.
+ANY_SESSION_VARIABLE = "AI_AGENT"
+
 
 class Launch(msgspec.Struct, frozen=True, kw_only=True):
     config: Config

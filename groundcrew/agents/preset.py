@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from groundcrew.agents.model import Launch
+from groundcrew.agents.model import ANY_SESSION_VARIABLE, Launch
 from groundcrew.foundation import files, names, process
 from groundcrew.sandbox.network.hosts import of_url
 from groundcrew.sandbox.policy import Grant, is_within, read
@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 class Preset(ABC):
     # A pattern for those of the user's variables that it gets when confined.
     variables: str
-    # A pattern for those that it sets for its own commands, one of which may be crew.
+    # A pattern for those that it sets for its own commands, one of which may be crew. Each
+    # begins with its name.
     session_variables: str
     # Its vendor's hosts, and the variable that names another server in their place.
     hosts: tuple[str, ...]
@@ -85,7 +86,8 @@ class Preset(ABC):
         if any(is_within(os.path.realpath(path), agents) for path in (program, home)):
             return None
         # With a key among them, it would leave the login alone.
-        dropped = re.compile(rf"(?=.*_(KEY|TOKEN)$)({self.variables})|{self.session_variables}")
+        keys = rf"(?=.*_(KEY|TOKEN)$)({self.variables})"
+        dropped = re.compile(f"{keys}|{self.session_variables}|{ANY_SESSION_VARIABLE}")
         environment = {k: v for k, v in os.environ.items() if not dropped.fullmatch(k)}
         if self.variable(launch, self.home_variable):
             environment[self.home_variable] = str(home)

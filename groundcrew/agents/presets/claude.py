@@ -57,7 +57,7 @@ class Claude(Preset):
         r"|CLAUDE_CODE_(OAUTH_TOKEN|(USE|DISABLE|ENABLE|MAX)_\w+)"
     )
     session_variables = (
-        r"CLAUDECODE|AI_AGENT|CLAUDE_(PID|EFFORT|PROJECT_DIR|ENV_FILE|JOB_DIR|BG_\w+|AGENT_SDK_\w+)"
+        r"CLAUDECODE|CLAUDE_(PID|EFFORT|PROJECT_DIR|ENV_FILE|JOB_DIR|BG_\w+|AGENT_SDK_\w+)"
         r"|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|(SESSION|CHILD|MESSAGING|STARTER|PERSONS)_\w+)"
     )
     side_hosts = ("downloads.claude.ai", "*.datadoghq.com", "*.sentry.io", "statsig.anthropic.com")

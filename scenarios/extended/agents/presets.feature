@@ -194,6 +194,9 @@ Feature: The presets
     Given the variable "CLAUDECODE" is "1"
     And the variable "CLAUDE_CODE_SESSION_ID" is "the-parent"
     And the variable "CODEX_THREAD_ID" is "the-parent"
+    And the variable "AI_AGENT" is "the-parent"
+    And the variable "GEMINI_CLI" is "1"
+    And the variable "OPENCODE" is "1"
     And the variable "CLAUDE_CODE_USE_BEDROCK" is "1"
     And "TASK-1" has been dispatched
     Then the environment of the agent of "TASK-1" includes:
@@ -201,5 +204,8 @@ Feature: The presets
       CLAUDECODE: null
       CLAUDE_CODE_SESSION_ID: null
       CODEX_THREAD_ID: null
+      AI_AGENT: null
+      GEMINI_CLI: null
+      OPENCODE: null
       CLAUDE_CODE_USE_BEDROCK: "1"
       """
