@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Mapping
+from functools import lru_cache
 
 from groundcrew.foundation import process
 from groundcrew.foundation.errors import CrewError
@@ -41,6 +42,7 @@ def render(template: str, values: Mapping[str, str]) -> str:
     return f"{_OUTLAST_SIGNALS}{assignments}{_TOKEN.sub(refer, template)}\n"
 
 
+@lru_cache(64)
 def first_program(template: str) -> str | None:
     """The executable that the text starts, where that is plain to see."""
     lexer = shlex.shlex(template, posix=True, punctuation_chars=True)

@@ -42,7 +42,6 @@ def furnish(
 ) -> tuple[list[str], dict[str, str]]:
     """Writes the session's files. Gives what runs the script, and the environment of that."""
     folder = launch.folder
-    folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.make_ready()
     enter = f"cd {shlex.quote(str(launch.cwd))} || exit\n" if command.start else ""
     files.write_script(folder.agent_script, enter + agent_script)

@@ -10,7 +10,9 @@ from groundcrew.foundation import files, names, places
 
 
 def keep(config: Config) -> None:
-    files.write_atomically(_copy(config.file), msgspec.json.encode(config.settings), durable=False)
+    copy, encoded = _copy(config.file), msgspec.json.encode(config.settings)
+    if files.read(copy) != encoded:
+        files.write_atomically(copy, encoded, durable=False)
 
 
 def recall(file: Path) -> Config | None:

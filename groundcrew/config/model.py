@@ -1,6 +1,7 @@
 """The shape of `crew.config.jsonc`. Its JSON Schema is generated from these types."""
 
 import os
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -189,7 +190,7 @@ class Settings(Section):
     ) = None
 
 
-class Config(msgspec.Struct, frozen=True):
+class Config(msgspec.Struct, frozen=True, dict=True):
     """Settings, with the file that they came from and with what they leave out filled in."""
 
     file: Path
@@ -201,11 +202,11 @@ class Config(msgspec.Struct, frozen=True):
         """`~` is expanded, and a relative path starts at the config file."""
         return Path(os.path.normpath(self.file.parent / os.path.expanduser(path)))
 
-    @property
+    @cached_property
     def base_directory(self) -> Path:
         return self.resolve(self.settings.workspace.base_directory)
 
-    @property
+    @cached_property
     def worktree_directory(self) -> Path:
         chosen = self.settings.workspace.worktree_directory
         return self.resolve(chosen) if chosen else self.base_directory / ".groundcrew/worktrees"

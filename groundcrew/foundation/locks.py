@@ -16,9 +16,11 @@ class Lock:
     `with Lock(name):` waits for it. Any thread may release what another acquired.
     """
 
-    def __init__(self, name: str, *, inherited: int | None = None) -> None:
+    def __init__(self, name: str, *, inherited: int | None = None, lasting: bool = False) -> None:
+        """A `lasting` one keeps its file, which is quicker where many take it in turn."""
         self._path = places.state_home() / "locks" / name
         self._descriptor = inherited
+        self._is_lasting = lasting
 
     def acquire(self, *, wait: bool = True) -> bool:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -37,7 +39,8 @@ class Lock:
 
     def release(self) -> None:
         if self._descriptor is not None:
-            self._path.unlink(missing_ok=True)
+            if not self._is_lasting:
+                self._path.unlink(missing_ok=True)
             os.close(self._descriptor)
             self._descriptor = None
 

@@ -199,7 +199,7 @@ def in_clone(common: Path, clone: Path) -> Git:
 
 def clone_lock(common: Path) -> Lock:
     """Held to add or remove a worktree or branch: git trips over one that is half there."""
-    return Lock(f"clone-{names.file_stem(str(common))}")
+    return Lock(f"clone-{names.file_stem(str(common))}", lasting=True)
 
 
 def clone_config(common: Path) -> Mapping[str, str]:

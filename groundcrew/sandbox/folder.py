@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 class SandboxFolder:
     def __init__(self, slug: str) -> None:
-        self.session = places.state_home() / "sessions" / slug
+        self.session = session_of(slug)
         self.denied_hosts = self.session / "denied-hosts"
         self.refusals = self.session / "refusals.json"
         self.cache_layers = self.session / "cache-layers.json"
@@ -36,6 +36,10 @@ class SandboxFolder:
         untrusted.delete(self.path)
         for folder in (self.kit, self.temp, self.worktrees):
             folder.mkdir(mode=0o700, parents=True)
+
+
+def session_of(slug: str) -> Path:
+    return places.state_home() / "sessions" / slug
 
 
 def home_in(workspace: Path) -> Path:

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from groundcrew.foundation import files, locks, untrusted
 from groundcrew.foundation.errors import CrewError
-from groundcrew.sandbox.folder import SandboxFolder
+from groundcrew.sandbox.folder import session_of
 
 _PREFIX, _PID = "guest-", "pid"
 _CLOSING_SECONDS = 30
@@ -21,7 +21,7 @@ class Guest:
     def __init__(self, slug: str) -> None:
         self.name = _PREFIX + os.urandom(4).hex()
         self.session = f"{slug}/{self.name}"
-        self._folder = SandboxFolder(self.session).session
+        self._folder = session_of(self.session)
         for folder in (self._folder.parent, self._folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         # For the supervisor to inherit.
@@ -44,7 +44,7 @@ class Guest:
 
 def sessions(slug: str) -> list[str]:
     """Of those that are open, for `SandboxFolder`."""
-    session = SandboxFolder(slug).session
+    session = session_of(slug)
     names = (name for name in files.names_in(session) if name.startswith(_PREFIX))
     return [f"{slug}/{name}" for name in names if locks.is_held(session / name)]
 
@@ -52,7 +52,7 @@ def sessions(slug: str) -> list[str]:
 def close_all(slug: str) -> None:
     """Before a sandbox is set up or added to. What runs in another could lay links in its way."""
     for session in sessions(slug):
-        note = SandboxFolder(session).session / _PID
+        note = session_of(session) / _PID
         with suppress(OSError, ValueError):
             supervisor = int(note.read_text())
             note.unlink()

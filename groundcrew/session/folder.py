@@ -98,9 +98,11 @@ class SessionFolder:
 
     def make_ready(self) -> None:
         """For a new launch."""
-        notes = (self.started, self.exit_status, self.signalled, self.screen)
-        for file in (*self.misfits(), *notes, self.lifeline, self.signs, self.whereabouts):
-            untrusted.delete(file)
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if os.listdir(self.path):
+            notes = (self.started, self.exit_status, self.signalled, self.screen)
+            for file in (*self.misfits(), *notes, self.lifeline, self.signs, self.whereabouts):
+                untrusted.delete(file)
         os.mkfifo(self.lifeline, 0o600)
         self.signs.mkdir(mode=0o700)
 

@@ -12,11 +12,11 @@ def test_a_held_lock_is_refused_and_seen():
     assert not Lock("a").is_held()
 
 
-def test_holders_never_overlap_though_each_unlinks_the_file():
+def test_holders_never_overlap_whether_or_not_they_unlink_the_file():
     counter = [0]
 
-    def increment(_):
-        with Lock("counter"):
+    def increment(number):
+        with Lock("counter", lasting=number % 2 == 0):
             seen = counter[0]
             time.sleep(0.0001)
             counter[0] = seen + 1
