@@ -33,6 +33,9 @@ class Dispatcher:
         self._refused: dict[str, Wait] = {}
         self._refusals = Refusals(verdicts.load())
 
+    def prefetch(self, repos: Iterable[str]) -> None:
+        self._clones.prefetch(repos)
+
     def dispatch(
         self, listings: Sequence[Listing], candidates: Iterable[str] = ()
     ) -> dict[str, Wait]:
@@ -46,7 +49,8 @@ class Dispatcher:
             listings = [self._unrefused(listing) for listing in listings]
             admission = admit(listings, self._machine, self._request)
             self._refused |= admission.unseated
-            self._clones.prefetch({repo for seat in admission.seats for repo in seat.record.repos})
+            self._clones.forget_worktrees()
+            self.prefetch(repo for seat in admission.seats for repo in seat.record.repos)
             map_parallel(self._claim_in_turn, self._lanes(admission.seats))
             if len(self._refused) == refused_before:
                 return self._refused | admission.waiting

@@ -92,6 +92,8 @@ def tick(config: Config, request: Request, *, resting: Collection[str] = ()) -> 
         from groundcrew.dispatch.dispatcher import Dispatcher
 
         dispatcher = Dispatcher(backlog, machine, request)
+        # They are fetched while the tasks are admitted, which mostly waits for tmux and the disk.
+        dispatcher.prefetch(repo for it in decided.assignments for repo in it.task.repos)
         skips, launches = dispatcher.dispatch(listings, decided.candidates), dispatcher.launches
     unheard = {*resting, *(listing.source for listing in listings if listing.error)}
     verdicts.replace_sources(skips, unheard=unheard)

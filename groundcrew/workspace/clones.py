@@ -33,6 +33,7 @@ class Clones:
         self._commons: dict[str, Path] = {}
         self._fetches: dict[str, Job[str | None]] = {}
         self._turns: dict[str, threading.Semaphore] = {}
+        self._registered: dict[Path, list[tuple[Path, str]]] = {}
 
     def prefetch(self, repos: Iterable[str]) -> None:
         for repo in repos:
@@ -54,6 +55,18 @@ class Clones:
             return known
         clone = git.in_clone(common, self._base / repo)
         return bool(clone.run("for-each-ref", f"refs/heads/{branch}"))
+
+    def registered_worktrees(self, common: Path) -> list[tuple[Path, str]]:
+        """Read once. It stays true of the runs that were locked by then, until they check out."""
+        with self._guard:
+            if common not in self._registered:
+                self._registered[common] = list(layout.registered_worktrees(common))
+            return self._registered[common]
+
+    def forget_worktrees(self) -> None:
+        """For when more runs have been locked."""
+        with self._guard:
+            self._registered.clear()
 
     def turn(self, repo: str) -> threading.Semaphore:
         """Bounds the git processes in one clone. A slow clone keeps nobody in another waiting."""

@@ -74,7 +74,7 @@ class Provisioner(msgspec.Struct, frozen=True):
 
     def _check_out_one(self, repo: str) -> bool:
         """Says whether it is still to be prepared."""
-        folders = git_folders(self.workspace, repo)
+        folders = git_folders(self.workspace, repo, self.clones.registered_worktrees)
         untrusted.refuse_links(self.workspace.directory, repo)
         if folders.admin and folders.worktree.is_dir():
             return is_unfinished(folders.admin)

@@ -1,7 +1,7 @@
 """Repo names, and the git folders behind them. Nothing here starts a process."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import permutations
 from pathlib import Path
@@ -18,6 +18,8 @@ from groundcrew.workspace.model import Workspace
 PREPARING = "crew is preparing it"
 
 _MAX_NAME_BYTES = 255
+
+Registered = Callable[[Path], Iterable[tuple[Path, str]]]
 
 # Only paths that no agent can change.
 _resolved: Recent[Path] = Recent(seconds=2)
@@ -47,7 +49,9 @@ def is_cloned(base: Path, repo: str) -> bool:
     return name_problem(repo) is None and layout.common_folder(base / repo) is not None
 
 
-def git_folders(workspace: Workspace, repo: str) -> layout.TaskWorktree:
+def git_folders(
+    workspace: Workspace, repo: str, registered: Registered = layout.registered_worktrees
+) -> layout.TaskWorktree:
     """Raises a CrewError unless `repo` is one of the user's own clones."""
     homes = (workspace.worktree_directory, workspace.directory.parent)
 
@@ -62,7 +66,7 @@ def git_folders(workspace: Workspace, repo: str) -> layout.TaskWorktree:
         raise RepoNotCloned([repo], workspace.base)
 
     common = _resolved.get((workspace.base, repo, homes), vetted)
-    worktree, admin = workspace.worktree(repo), _admin_folder(common, workspace, repo)
+    worktree, admin = workspace.worktree(repo), _admin_folder(common, workspace, repo, registered)
     return layout.TaskWorktree(
         worktree, common, admin, workspace.directory, workspace.branch, workspace.clone(repo)
     )
@@ -79,7 +83,9 @@ def is_unfinished(admin: Path) -> bool:
     return untrusted.read_line(admin / "locked") == PREPARING
 
 
-def _admin_folder(common: Path, workspace: Workspace, repo: str) -> Path | None:
+def _admin_folder(
+    common: Path, workspace: Workspace, repo: str, registered: Registered
+) -> Path | None:
     worktree = real_path(workspace, repo)
     # The clone's side decides. The `.git` file only says which of its folders to ask first, which
     # spares a scan, and keeps another task's folder from posing as this one's.
@@ -89,9 +95,7 @@ def _admin_folder(common: Path, workspace: Workspace, repo: str) -> Path | None:
         if named == str(worktree) or (named and _has_moved(named, workspace, repo)):
             return likely
     ours = (str(worktree), str(real_path(workspace, f"{marker.STAGING}/{repo}")))
-    return next(
-        (admin for admin, path in layout.registered_worktrees(common) if path in ours), None
-    )
+    return next((admin for admin, path in registered(common) if path in ours), None)
 
 
 def _has_moved(named: str, workspace: Workspace, repo: str) -> bool:

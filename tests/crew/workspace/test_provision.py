@@ -18,6 +18,18 @@ def test_many_tasks_share_one_fetch(host):
     assert [line["event"] for line in host.lines].count("fetch_started") == 1
 
 
+def test_a_worktree_whose_folder_has_gone_is_found_by_a_later_admission(host):
+    host.clone()
+    clones, later = Clones(host.settings.git, host.base), host.workspace("t:2")
+    host.provisioner(host.workspace(), clones).provision(["alpha"])
+    host.provision("alpha", task="t:2")
+    host.sh(later.directory, "rm -rf alpha")
+    clones.forget_worktrees()
+    host.provisioner(later, clones).provision(["alpha"])
+    assert len(os.listdir(host.base / "alpha/.git/worktrees")) == 2
+    assert (later.worktree("alpha") / "README").exists()
+
+
 def test_git_would_have_registered_the_worktree_in_the_same_way(host):
     ours = host.worktree()
     clone, theirs = host.base / "alpha", host.root / "alpha"
