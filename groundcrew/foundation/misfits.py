@@ -22,6 +22,7 @@ _LAYOUT: Layout = {
     "caches": {"layers": {"*": {}}, "repos": {"*": None}},
     "dispatch.json": None,
     "forge-scratch": {"*": {}},
+    "git-programs": {"*": {}},
     "groundcrew.jsonl": None,
     "handovers": {"*": None},
     "last-good-configs": {"*": None},

@@ -102,8 +102,11 @@ def _follow(path: str, links: dict[str, str], plain: set[str]) -> str:
     """`realpath` of what exists, noting each link on the way. `plain` paths are no links."""
     real, ahead = "/", path.split("/")[::-1]
     while ahead:
-        step = os.path.normpath(os.path.join(real, ahead.pop()))
-        if step in plain or not os.path.islink(step):
+        name = ahead.pop()
+        step = f"{real.rstrip('/')}/{name}"
+        if name in ("", ".", ".."):
+            real = os.path.normpath(step)
+        elif step in plain or not os.path.islink(step):
             plain.add(real := step)
         else:
             target = links[step] = os.readlink(step)

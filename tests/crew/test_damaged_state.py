@@ -25,6 +25,7 @@ KINDS = [
     "caches",
     "dispatch.json",
     "forge-scratch",
+    "git-programs",
     "groundcrew.jsonl",
     "handovers",
     "handovers/*",

@@ -8,7 +8,9 @@ import pytest
 
 # Runs crew's real entry point, and notes what it loads and starts.
 OBSERVED_CREW = """
-import os, sys
+import os, sys, time
+# What crew remembers for a few seconds must not be asked again on a busy machine.
+time.monotonic = lambda real=time.monotonic: real() / 100
 report, started, before = sys.argv.pop(1), [], set(sys.modules)
 sys.addaudithook(lambda event, args: event == "subprocess.Popen" and started.append(args[0]))
 from groundcrew.cli.main import run
@@ -90,6 +92,14 @@ def test_cleaning_up_many_asks_tmux_once_and_git_four_times_for_each(world):
 @pytest.mark.parametrize("count", [1, 6])
 def test_dispatch_pays_for_a_clone_once_and_little_for_each_task(world, count):
     list_tasks(world, count)
-    _, started = observe(world, "start")
+    _, started = observe(world, "start", without={"groundcrew.agents.preset", "json", "socket"})
     assert started["update"] == count
     assert started <= Counter(list=1, update=count, sh=1, tmux=2 + count, git=3 + 2 * count)
+
+
+@pytest.mark.sandbox
+def test_a_confined_dispatch_asks_git_four_more_things_for_each_task(world):
+    list_tasks(world, count := 3)
+    _, started = observe(world, "start")
+    assert started <= Counter(bwrap=2 + count, sh=1, tmux=2 + count, git=8 + 6 * count)
+    assert len(list(world.places.state.glob("git-programs/*"))) == 1

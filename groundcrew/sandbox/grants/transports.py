@@ -6,10 +6,12 @@ No URL is rewritten, so gh and other tools see each remote as it is.
 import os
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from groundcrew import git
-from groundcrew.foundation import files, process
+from groundcrew.foundation import files, names, places, process, untrusted
+from groundcrew.foundation.recent import Recent
 from groundcrew.sandbox import inside
 from groundcrew.sandbox.grants.builder import PolicyBuilder
 from groundcrew.sandbox.policy import hide, read
@@ -24,6 +26,8 @@ Include "{folder}/config"
 Host *
 UserKnownHostsFile "{folder}/known_hosts"
 """
+
+_copies: Recent[None] = Recent(seconds=2)
 
 
 def equip(builder: PolicyBuilder, passed: Sequence[str]) -> None:
@@ -41,15 +45,29 @@ def equip(builder: PolicyBuilder, passed: Sequence[str]) -> None:
 
 def _http(builder: PolicyBuilder) -> None:
     """Git looks among its own programs first, so it is given a copy of that folder."""
-    real, ours = git.programs_folder(), builder.kit / "git-core"
-    ours.mkdir()
-    for name in files.names_in(real):
-        if name in _HTTP_HELPERS:
-            helper = shlex.join([*_as("http"), str(real / name)])
-            builder.add_file(f"{ours.name}/{name}", f'#!/bin/sh\nexec {helper} "$@"\n', 0o700)
-        else:
-            os.symlink(f"{real}/{name}", f"{ours}/{name}")
+    real, helper = git.programs_folder(), _as("http")
+    ours = places.state_home() / "git-programs" / names.file_stem(shlex.join([*helper, str(real)]))
+    _copies.get(ours, lambda: _copy_programs(real, ours, helper))
+    builder.grants += read(ours)
     builder.environment["GIT_EXEC_PATH"] = str(ours)
+
+
+def _copy_programs(real: Path, ours: Path, helper: list[str]) -> None:
+    """Every sandbox reads this one copy, so it is only ever added to or mended."""
+    for folder in (ours.parent, ours):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with os.scandir(ours) as entries:
+        links = {entry.name for entry in entries if entry.is_symlink()}
+    programs = set(files.names_in(real))
+    for name in programs.difference(links, _HTTP_HELPERS):
+        with suppress(FileExistsError):  # another crew is at it too
+            os.symlink(f"{real}/{name}", f"{ours}/{name}")
+    for name in programs.intersection(_HTTP_HELPERS):
+        script = f'#!/bin/sh\nexec {shlex.join([*helper, str(real / name)])} "$@"\n'
+        if files.read(ours / name) != os.fsencode(script):
+            if (ours / name).is_dir():
+                untrusted.delete(ours / name)
+            files.write_script(ours / name, script, 0o700)
 
 
 def _ssh(builder: PolicyBuilder, *, has_agent: bool) -> None:
