@@ -10,7 +10,7 @@ SIDE_BY_SIDE = -n $(WORKERS) --dist worksteal
 
 .PHONY: help demo test lint test-programs bytecode test-agents test-crashes test-git test-mutants \
 	test-night test-definitions test-projects test-aruba test-model test-workflow \
-	test-long test-forge bench docs
+	test-long test-forge test-fleet bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -53,6 +53,10 @@ test-git: .venv/installed-dev test-programs ## Compare git in the sandbox with a
 test-forge: .venv/installed-dev ## From push to merge, on a real Gitea and GitHub's stand-in
 	@scripts/need git tmux bwrap
 	scripts/test-forge
+
+test-fleet: .venv/installed-dev ## deploy/ on a real Kubernetes API server, and its pods in namespaces
+	@scripts/need git tmux bwrap openssl tini
+	scripts/test-fleet
 
 test-projects: .venv/installed-dev ## Take real projects through confined tasks; ONLY=WORD picks some
 	scripts/test-projects $(ONLY)

@@ -5,10 +5,10 @@ import shlex
 import sys
 from pathlib import Path
 
-from benchmarks import bundles, commands, forges, git, morning, proxy, scale, toolkit
+from benchmarks import bundles, commands, forges, git, morning, proxy, scale, toolkit, worker
 from benchmarks.timing import Bench
 
-_GROUPS = (commands, bundles, forges, scale, morning, proxy, git, toolkit)
+_GROUPS = (commands, bundles, forges, scale, morning, proxy, git, worker, toolkit)
 CASES = {case.__name__: case for group in _GROUPS for case in group.CASES}
 
 

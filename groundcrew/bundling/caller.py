@@ -49,7 +49,7 @@ class Caller(Generic[S, M]):
 
     @property
     def confined(self) -> bool:
-        return self.settings.sandbox and runner.is_on()
+        return runner.is_on() if self.settings.sandbox else runner.is_compulsory()
 
     @property
     def manifest(self) -> M:

@@ -91,6 +91,16 @@ def _start(parser: Parser) -> None:
     _dry_run(parser)
 
 
+def _worker(parser: Parser) -> None:
+    _flag(parser, "--health", "exit with 1 if it is not running, is stuck, or has no sandbox")
+    parser.add_argument(
+        "--patience",
+        metavar="SECONDS",
+        type=values.seconds,
+        help="with --health: how long it may do nothing; default: 900",
+    )
+
+
 def _status(parser: Parser) -> None:
     _task(parser, optional=True)
     _json(parser)
@@ -288,6 +298,7 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None]]] = {
     "doctor": ("check the setup, or rehearse a task in a repo", "doctor acme/api", _doctor),
     "source": ("list, check or create task sources", "source doctor", _source),
     "service": ("keep the watcher running, across reboots", "service install", _service),
+    "worker": ("watch as one of a fleet, such as in a pod", "worker --health", _worker),
     "completions": ("print a shell's completion script", "completions zsh", _completions),
     "upgrade": ("reinstall from where this copy came from", "upgrade", _dry_run),
 }

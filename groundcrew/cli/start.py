@@ -4,7 +4,7 @@ import argparse
 import signal
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from groundcrew.cli import console
 from groundcrew.config.model import Config
@@ -34,9 +34,7 @@ def run(args: argparse.Namespace) -> int:
         raise CrewError("--watch works the whole backlog, and takes neither a task nor --dry-run.")
     config = console.load_config(logged=not args.dry_run)
     request = Request(named=bool(args.task), force=args.force, agent=args.agent)
-    console.echo.level = "info"
-    console.echo.hidden_events = (verdicts.SKIP_EVENT, verdicts.SUMMARY_EVENT)
-    _treat_signals_as_ctrl_c()
+    prepare_to_dispatch()
     if args.task:
         return _start_one(config, args.task, request, dry_run=args.dry_run)
     if args.dry_run:
@@ -54,6 +52,19 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def prepare_to_dispatch() -> None:
+    console.echo.level = "info"
+    console.echo.hidden_events = (verdicts.SKIP_EVENT, verdicts.SUMMARY_EVENT)
+    _treat_signals_as_ctrl_c()
+
+
+def show_news() -> Callable[[tick.Tick], None]:
+    """Gives what a watcher is to call after each tick."""
+    news = _News()
+    console.echo.show = news.show
+    return news.end_tick
+
+
 def _start_one(config: Config, task: str, request: Request, *, dry_run: bool) -> int:
     from groundcrew.commands import start
 
@@ -67,10 +78,8 @@ def _start_one(config: Config, task: str, request: Request, *, dry_run: bool) ->
 def _watch(config: Config, request: Request) -> None:
     from groundcrew.dispatch.watch import watch
 
-    news = _News()
-    console.echo.show = news.show
     try:
-        watch(config, request, news.end_tick)
+        watch(config, request, show_news())
     except KeyboardInterrupt:
         console.say("Stopped watching. Agents keep running; see `crew status`.")
 

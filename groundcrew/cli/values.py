@@ -17,6 +17,12 @@ def days(value: str) -> float:
     return float(value.removesuffix("d"))
 
 
+def seconds(value: str) -> int:
+    if not (value.isdecimal() and int(value)):
+        raise argparse.ArgumentTypeError(f"{value!r} is not a number of seconds, such as 900")
+    return int(value)
+
+
 def port(value: str) -> int:
     if not (value.isdecimal() and 0 < int(value) < 1 << 16):
         raise argparse.ArgumentTypeError(f"{value!r} is not a port, such as 3000")

@@ -26,6 +26,7 @@ class Section(msgspec.Struct, rename="camel", forbid_unknown_fields=True, omit_d
 
 
 class RepositorySettings(Section):
+    url: Annotated[Text, Meta(description="Where `crew worker` clones it from.")] | None = None
     prepare_worktree: Annotated[str, Meta(description="Replaces the general hook.")] | None = None
     verify: Annotated[str, Meta(description="Replaces the general check.")] | None = None
     agent_adds_local_files: (

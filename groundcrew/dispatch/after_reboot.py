@@ -45,7 +45,9 @@ def _resume(config: Config, record: Record, session: Session | None) -> bool:
     except (OSError, CrewError) as error:
         message = f"{task_id} was not resumed after the reboot: {describe(error)}"
         log.warn("reboot_resume_failed", message, **record.log_fields)
-        record.boot = None
+        if record.shut_down:  # a run that is merely paused would be brought to nobody's notice
+            record.at_limit = f"it could not be resumed when its worker started: {describe(error)}"
+        record.boot, record.shut_down = None, False
         record.note("not_resumed", describe(error))
         store.save(record)
         return False

@@ -52,6 +52,13 @@ class Backoff:
 
 def watch(config: Config, request: Request, on_tick: Callable[[Tick], None]) -> NoReturn:
     """Ends only by an exception, such as KeyboardInterrupt."""
+    take_the_watch()
+    message = f"watching with {config.file}; Ctrl-C stops, and agents keep running"
+    keep_watching(config, request, on_tick, greeting=message)
+
+
+def take_the_watch() -> None:
+    """For as long as this process lives."""
     lock = Lock("watch")
     if not lock.acquire(wait=False):
         raise CrewError(
@@ -59,11 +66,23 @@ def watch(config: Config, request: Request, on_tick: Callable[[Tick], None]) -> 
             "Stop that one first; a plain `crew start` works beside it."
         )
     lock.sign(f"pid {os.getpid()} on {socket.gethostname()}, since {clock.now()}")
+
+
+def keep_watching(
+    config: Config,
+    request: Request,
+    on_tick: Callable[[Tick], None],
+    *,
+    greeting: str,
+    between_ticks: Callable[[Config], None] = lambda _: None,
+) -> NoReturn:
+    """`between_ticks` is called before each tick, and a few times a second while waiting."""
     open_backlog(config, request)
     listener, backoff, config_edits = wake_up.Listener(), Backoff(), Edits([config.file])
     remote_news = RemoteNews()
-    log.info("watch_started", f"watching with {config.file}; Ctrl-C stops, and agents keep running")
+    log.info("watch_started", greeting)
     while True:
+        between_ticks(config)
         interval = config.settings.orchestrator.poll_interval_milliseconds / 1000
         watched = _watched_files(config)
         backlog_edits = Edits(file for files in watched.values() for file in files)
@@ -82,6 +101,7 @@ def watch(config: Config, request: Request, on_tick: Callable[[Tick], None]) -> 
 
         due = time.monotonic() + interval
         while True:
+            between_ticks(config)
             left = max(due - time.monotonic(), 0)
             is_woken = listener.is_woken_within(min(left, LOOK_AT_FILES_SECONDS))
             is_reconfigured, edited = config_edits.has_any(), backlog_edits.finished()

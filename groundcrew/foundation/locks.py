@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -67,6 +68,16 @@ class Lock:
         with suppress(OSError):
             return self._path.read_text()
         return ""
+
+    def touch(self) -> None:
+        """Show that its holder is still at work."""
+        with suppress(OSError):
+            os.utime(self._path)
+
+    def seconds_untouched(self) -> float | None:
+        with suppress(OSError):
+            return time.time() - self._path.stat().st_mtime
+        return None
 
     def __enter__(self) -> Self:
         self.acquire()

@@ -15,7 +15,8 @@ SHUTDOWN_SECONDS = 90
 
 def has_ended(dead: Record) -> bool:
     """Whether a reboot is why the run is dead."""
-    if dead.boot is None or boot.current() in (None, dead.boot):
+    now = dead.boot and boot.current()
+    if not (dead.boot and now and boot.is_another(dead.boot, now)):
         return False
     return not SessionFolder(dead.slug).ended_by_itself()
 
@@ -23,7 +24,9 @@ def has_ended(dead: Record) -> bool:
 def is_ruled_out(dead: Record, this_boot: str | None, now: float) -> bool:
     """Whether the machine has outlived the agent by more than a shutdown takes."""
     noted = dead.latest(AGENT_ENDED) if dead.known_dead else None
-    if noted is None or dead.boot is None or dead.boot != this_boot:
+    if noted is None or dead.boot is None or this_boot is None:
+        return False
+    if boot.is_another(dead.boot, this_boot):
         return False
     return now - clock.epoch(noted.ts) > SHUTDOWN_SECONDS
 

@@ -194,6 +194,8 @@ class Record(Stored, kw_only=True):
     limits_reached: dict[str, float] = {}
     # Why it is paused, if it is for a limit.
     at_limit: str | None = None
+    # It is paused only because its worker was stopped, so a tick resumes it.
+    shut_down: bool = False
     # Where its conversation began, as a path from the workspace.
     start_folder: str = ""
     # As they were at dispatch, so that a change of config cannot orphan the run.
@@ -427,5 +429,5 @@ class Record(Stored, kw_only=True):
     def _enter(self, state: State) -> None:
         if state not in _NEXT_STATES[self.state]:
             raise CrewError(f"{self.task_id} is {self.state}, so it cannot become {state}.")
-        self.state, self.at_limit = state, None
+        self.state, self.at_limit, self.shut_down = state, None, False
         self.new_branches, self.inherited_workspace, self.replaces = [], False, None

@@ -90,8 +90,11 @@ class Snapshot(msgspec.Struct, frozen=True):
 
     @property
     def ended_by_reboot(self) -> list[Record]:
-        """In the order in which they get slots again: that of their launches."""
-        return sorted(filter(reboot.has_ended, self.dead), key=lambda it: it.launched_at)
+        """With those that a worker paused as it stopped. They get slots again in this order."""
+        marked = (record for record in self.records.values() if record.shut_down)
+        paused = (record for record in marked if self.condition_of(record) == "paused")
+        ended = [*filter(reboot.has_ended, self.dead), *paused]
+        return sorted(ended, key=lambda it: it.launched_at)
 
     @property
     def slots_taken(self) -> int:

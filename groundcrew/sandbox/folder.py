@@ -37,6 +37,11 @@ class SandboxFolder:
         for folder in (self.kit, self.temp, self.worktrees):
             folder.mkdir(mode=0o700, parents=True)
 
+    def forget_supervisor(self) -> None:
+        """Of one that was killed. In a new container, another gets the very same numbers."""
+        for leftover in (self.address, self.settings, self.socket, self.gh_socket):
+            leftover.unlink(missing_ok=True)
+
 
 def session_of(slug: str) -> Path:
     return places.state_home() / "sessions" / slug

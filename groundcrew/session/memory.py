@@ -5,21 +5,35 @@ Pages of files are left out, and a page that several of them share counts once.
 
 import os
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 from groundcrew.foundation import files
 
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+# By the controller that /proc/self/cgroup names, which is none in version 2: its folder and file.
+_LIMIT_FILES = {"": ("", "memory.max"), "memory": ("memory", "memory.limit_in_bytes")}
 
 
 @cache
 def of_machine() -> int:
     """In bytes; a container's, if that is less."""
-    limits = (files.read(file).strip() for file in _CONTAINER_LIMITS)
+    limits = cgroup_limits(os.fsdecode(files.read("/proc/self/cgroup")), Path("/sys/fs/cgroup"))
     physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    return min([physical, *(int(limit) for limit in limits if limit.isdigit())])
+    return min([physical, *limits])
+
+
+def cgroup_limits(membership: str, mounted_at: Path) -> Iterator[int]:
+    """Of its group and each above that. A container may see its own at the top, or the node's."""
+    for line in membership.splitlines():
+        _, controllers, group = line.split(":", 2)
+        for controller in _LIMIT_FILES.keys() & controllers.split(","):
+            folder, name = _LIMIT_FILES[controller]
+            own = Path(group.lstrip("/"))
+            for each in (own, *own.parents):
+                if (limit := files.read(mounted_at / folder / each / name).strip()).isdigit():
+                    yield int(limit)
 
 
 def held_beyond(pids: Collection[int], ceiling: float) -> int | None:

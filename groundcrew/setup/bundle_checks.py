@@ -11,7 +11,7 @@ from groundcrew.setup.checks import Check
 def peculiarities(caller: Caller[S, M]) -> Iterator[Check]:
     if caller.bundle and caller.bundle.overrides:
         yield Check("ok", caller.label, f"{caller.bundle.folder} overrides the package's bundle")
-    if not caller.settings.sandbox:
+    if not (caller.settings.sandbox or caller.confined):
         detail = 'its sandbox is off ("sandbox": false), so it runs unconfined.'
         yield Check("warn", caller.label, detail)
 

@@ -1,5 +1,6 @@
 """Checks each configured source with a real round trip. Nothing is written to any of them."""
 
+import os
 import stat
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -91,5 +92,10 @@ def _round_trip(source: Source, listing: Listing, label: str) -> Iterator[Check]
 
 def _secrets_file() -> Iterator[Check]:
     file = places.secrets_file()
-    if file.exists() and (mode := stat.S_IMODE(file.stat().st_mode)) != 0o600:
+    if not file.exists():
+        return
+    mode = stat.S_IMODE(file.stat().st_mode)
+    # A pod's secret is mounted so: it cannot be changed, and the pod's group reads it.
+    is_mounted = os.statvfs(file).f_flag & os.ST_RDONLY and not mode & stat.S_IRWXO
+    if mode != 0o600 and not is_mounted:
         yield Check("warn", "secrets", f"its mode is {mode:04o}, not 0600. Run: chmod 600 {file}")

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from groundcrew.foundation import files, process
+from groundcrew.foundation import files, process, worker_lock
 from groundcrew.foundation.errors import CrewError
 from groundcrew.sandbox.policy import Policy, hide, read
 
@@ -15,6 +15,7 @@ HAS_NAMESPACES = sys.platform != "darwin"
 _PROBE_SECONDS = 20
 _TRIAL = 'for path; do if (exec < "$path") 2> /dev/null; then echo opened; else echo no; fi; done'
 _WAY_OUT = "To run agents with no sandbox at all, set GROUNDCREW_SANDBOX=off."
+_NO_WAY_OUT = "A worker never runs without it. docs/fleet.md says what it needs in a pod."
 _APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 _APPARMOR_FIX = """\
 AppArmor keeps bubblewrap from making user namespaces, as it does on Ubuntu 24.04. Allow it:
@@ -30,7 +31,12 @@ _has_started = False
 
 
 def is_on() -> bool:
-    return os.environ.get("GROUNDCREW_SANDBOX") != "off"
+    return os.environ.get("GROUNDCREW_SANDBOX") != "off" or is_compulsory()
+
+
+def is_compulsory() -> bool:
+    """Nothing runs unconfined beside a worker, whatever a variable or a setting says."""
+    return worker_lock.is_held()
 
 
 def require() -> None:
@@ -59,7 +65,7 @@ def probe() -> None:
             fault = "is kept from" if path in shown else "can read"
             raise CrewError(
                 f"the sandbox cannot start: it does not keep its rules, since a program in it "
-                f"{fault} {path}. Please report this, with your system's version.\n{_WAY_OUT}"
+                f"{fault} {path}. Please report this, with your system's version.\n{_way_out()}"
             )
     _has_started = True
 
@@ -113,7 +119,11 @@ def _program() -> str:
     fix = (
         "Install the package bubblewrap (`sudo apt install bubblewrap`). " if HAS_NAMESPACES else ""
     )
-    raise CrewError(f"the sandbox cannot start: {name} was not found. {fix}{_WAY_OUT}")
+    raise CrewError(f"the sandbox cannot start: {name} was not found. {fix}{_way_out()}")
+
+
+def _way_out() -> str:
+    return _NO_WAY_OUT if is_compulsory() else _WAY_OUT
 
 
 def _cannot_start(complaint: str) -> CrewError:
@@ -123,4 +133,4 @@ def _cannot_start(complaint: str) -> CrewError:
         fix = _APPARMOR_FIX.format(program=os.path.realpath(_program()))
     else:
         fix = _NAMESPACES_FIX
-    return CrewError(f"the sandbox cannot start: {complaint}\n{fix}\n{_WAY_OUT}")
+    return CrewError(f"the sandbox cannot start: {complaint}\n{fix}\n{_way_out()}")
