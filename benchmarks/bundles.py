@@ -2,6 +2,8 @@
 
 from functools import partial
 from importlib import import_module
+from itertools import product
+from typing import Any
 
 from benchmarks.timing import Bench
 from benchmarks.world import World
@@ -25,20 +27,43 @@ def bundle_todo_txt(bench: Bench) -> None:
                 _work_through(bench, world, f"todo.txt, {count:,} tasks", "todo-txt:1")
 
 
+def _stand_ins() -> dict[str, Any]:
+    return {
+        vendor: getattr(import_module(f"crewspec.fakes.trackers.{vendor.lower()}"), vendor)
+        for vendor in ("Linear", "Jira", "GitHub")
+    }
+
+
+def _connect(world: World, site: Any) -> None:
+    world.environment[site.secret] = import_module("crewspec.fakes.trackers.base").TOKEN
+    world.settings["sources"] = [{"kind": site.kind, "environment": site.settings()}]
+    world.save()
+
+
 def bundle_trackers(bench: Bench) -> None:
-    token = import_module("crewspec.fakes.trackers.base").TOKEN
-    for vendor in ("Linear", "Jira", "GitHub"):
-        stand_in = getattr(import_module(f"crewspec.fakes.trackers.{vendor.lower()}"), vendor)
+    for vendor, stand_in in _stand_ins().items():
         for _ in range(bench.rounds):
             with stand_in() as site, World(bench.crew, confined=True) as world:
                 for _ in range(1000):
                     site.add(
                         description="Some words. " * 20 + "\nRepos: alpha", labels=["agent-sh"]
                     )
-                world.environment[site.secret] = token
-                world.settings["sources"] = [{"kind": site.kind, "environment": site.settings()}]
+                _connect(world, site)
                 task = f"{site.kind}:{site.task_id(1)}"
                 _work_through(bench, world, f"{vendor}, 1,000 issues", task)
 
 
-CASES = (bundle_todo_txt, bundle_trackers)
+def bundle_relieve(bench: Bench) -> None:
+    """Four machines have as many tasks each, and one of them is gone."""
+    for (vendor, stand_in), count in product(_stand_ins().items(), (4, 40)):
+        for _ in range(bench.rounds):
+            with stand_in() as site, World(bench.crew, confined=True) as world:
+                for number in range(4 * count):
+                    mark = f"crew claim of round 1 by crew-{number % 4:08} from Todo"
+                    site.add(state="In Progress", comments=[f"**crew: claimed**\n\n`{mark}`"])
+                _connect(world, site)
+                relieve = partial(world.crew, "relieve", "crew-00000000")
+                bench.time(f"{vendor}: `relieve` of {count} tasks", None, relieve)
+
+
+CASES = (bundle_todo_txt, bundle_trackers, bundle_relieve)

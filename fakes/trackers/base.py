@@ -5,8 +5,10 @@ import ssl
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 from typing import Any, ClassVar, Literal, Self, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
@@ -17,6 +19,27 @@ Quirk = Literal["a retired API version", "issues turned off", "a scoped token"]
 
 TOKEN = "s3cret-token-of-the-stand-in"
 PRIORITIES = ("urgent", "high", "medium", "low")
+#: The one author who is no member of the project.
+STRANGER = "stranger"
+
+
+def token_of(account: str) -> str:
+    return TOKEN if account == "me" else f"{TOKEN}.{account}"
+
+
+@dataclass
+class Posted:
+    id: int
+    body: Json
+    author: str = "me"
+
+    @property
+    def text(self) -> str:
+        return self.body if isinstance(self.body, str) else json.dumps(self.body)
+
+    @property
+    def is_claim(self) -> bool:
+        return "crew: claimed" in self.text[:150]
 
 
 @dataclass
@@ -29,7 +52,7 @@ class Issue:
     assignee: str = "me"
     priority: str = ""
     blockers: list[int] = field(default_factory=list)
-    comments: list[Json] = field(default_factory=list)
+    comments: list[Posted] = field(default_factory=list)
     #: Fields of the vendor's own, laid over what the stand-in would send.
     extra: dict[str, Json] = field(default_factory=dict)
 
@@ -65,6 +88,13 @@ class StandIn(ABC):
         self.quirks: set[Quirk] = set()
         #: Each strikes once, in order: at the next request, or a lost answer at the next post.
         self.faults: list[Fault] = []
+        #: How many of the next reads of comments do not show an issue's latest one yet.
+        self.lagging_reads = 0
+        #: Called with each request before it is served, to hold it up or to do harm meanwhile.
+        self.on_request: Callable[[Request], None] = lambda request: None
+        #: Whose request is being answered.
+        self.account = "me"
+        self._comment_ids = count(1)
         self.exchanges: list[tuple[Request, Reply]] = []
         self._lock = threading.Lock()
         self._server = Server(self.exchange, tls)
@@ -83,16 +113,41 @@ class StandIn(ABC):
     @abstractmethod
     def rate_limited(self) -> Reply: ...
 
-    def add(self, **fields: Any) -> Issue:
+    def add(self, comments: Sequence[Json] = (), **fields: Any) -> Issue:
         issue = Issue(max(self.issues, default=0) + 1, **fields)
         self.issues[issue.number] = issue
+        for body in comments:
+            self.post(issue, body, "me")
         return issue
 
+    def post(self, issue: Issue, body: Json, author: str) -> Posted:
+        issue.comments.append(Posted(next(self._comment_ids), body, author))
+        return issue.comments[-1]
+
     def comments(self, number: int) -> list[str]:
-        return [
-            body if isinstance(body, str) else json.dumps(body)
-            for body in self.issues[number].comments
-        ]
+        """All but the claims."""
+        return [it.text for it in self.issues[number].comments if not it.is_claim]
+
+    def claims(self, number: int) -> list[str]:
+        return [it.text for it in self.issues[number].comments if it.is_claim]
+
+    def shown_comments(self, issue: Issue) -> list[Posted]:
+        if not self.lagging_reads:
+            return issue.comments
+        self.lagging_reads -= 1
+        return issue.comments[:-1]
+
+    def delete_comment(self, comment_id: str) -> bool:
+        for issue in self.issues.values():
+            for comment in issue.comments:
+                if str(comment.id) == comment_id and comment.author == self.account:
+                    issue.comments.remove(comment)
+                    return True
+        return False
+
+    def log_in(self, token: str) -> bool:
+        self.account = token.partition(".")[2] or "me"
+        return token == token_of(self.account)
 
     def page(self, items: Sequence[T], start: int, size: int) -> tuple[Sequence[T], int | None]:
         """One page, and where the next one starts."""
@@ -100,6 +155,7 @@ class StandIn(ABC):
         return items[start:end], end if end < len(items) else None
 
     def exchange(self, request: Request) -> Reply:
+        self.on_request(request)
         with self._lock:
             fault = self.faults[0] if self.faults else None
             if fault == "rate limit":
@@ -138,6 +194,10 @@ class _Handler(BaseHTTPRequestHandler):
     server: "Server"
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # its client was killed
+            super().handle()
 
     def _serve(self) -> None:
         url = urlsplit(self.path)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 from urllib.parse import unquote, urlencode
 
-from .base import PRIORITIES, TOKEN, Issue, Json, Reply, Request, StandIn
+from .base import PRIORITIES, STRANGER, Issue, Json, Posted, Reply, Request, StandIn
 
 T = TypeVar("T")
 
@@ -35,7 +35,8 @@ class GitHub(StandIn):
         return Reply({"message": "API rate limit exceeded"}, 403, headers)
 
     def answer(self, request: Request) -> Reply:
-        if request.headers.get("authorization") != f"Bearer {TOKEN}":
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        if scheme != "Bearer" or not self.log_in(token):
             return Reply({"message": "Bad credentials"}, 401)
         retired = "a retired API version" in self.quirks
         if retired and request.headers.get("x-github-api-version") == "2022-11-28":
@@ -44,13 +45,13 @@ class GitHub(StandIn):
             return Reply({"message": "Issues are disabled for this repo"}, 410)
         match [unquote(part) for part in request.path.split("/")[1:]]:
             case ["user"]:
-                return Reply({"login": "me"})
+                return Reply({"login": self.account})
             case ["repos", "acme", "alpha", "issues"]:
-                assignee = request.query["assignee"]
-                found = [
-                    i for i in self.issues.values() if i.assignee == assignee and i.state != "Done"
-                ]
+                found = [it for it in self.issues.values() if _is_listed(it, request.query)]
                 return self._paged(request, found, self._issue)
+            case ["repos", "acme", "alpha", "issues", "comments", comment_id]:
+                if request.method == "DELETE" and self.delete_comment(comment_id):
+                    return Reply(None, 204)
             case ["repos", "acme", "alpha", "issues", number, *rest] if int(number) in self.issues:
                 return self._on_issue(request, self.issues[int(number)], rest)
             case ["repos", "acme", "alpha", "issues", number] if int(number) < max(self.issues):
@@ -71,10 +72,9 @@ class GitHub(StandIn):
             case "GET", ["dependencies", "blocked_by"]:
                 return self._paged(request, [self.issues[n] for n in issue.blockers], self._issue)
             case "GET", ["comments"]:
-                return self._paged(request, issue.comments, lambda body: {"body": body})
+                return self._paged(request, self.shown_comments(issue), _comment)
             case "POST", ["comments"]:
-                issue.comments.append(request.body["body"])
-                return Reply(request.body, 201)
+                return Reply(_comment(self.post(issue, request.body["body"], self.account)), 201)
             case "POST", ["labels"]:
                 return self._change_labels(issue, [*_names(issue), *request.body["labels"]])
             case "DELETE", ["labels", name] if name in _names(issue):
@@ -100,7 +100,8 @@ class GitHub(StandIn):
             "state": "closed" if issue.state == "Done" else "open",
             "html_url": f"https://github.example/acme/alpha/issues/{issue.number}",
             "labels": [{"name": name} for name in _names(issue) + priority],
-            "assignees": [{"login": issue.assignee}] if issue.assignee else [],
+            "assignees": [{"login": login} for login in issue.assignee.split()],
+            "comments": len(issue.comments),
             "issue_dependencies_summary": {
                 "blocked_by": sum(self.issues[n].state != "Done" for n in issue.blockers),
                 "total_blocked_by": len(issue.blockers),
@@ -118,3 +119,18 @@ class GitHub(StandIn):
 
 def _names(issue: Issue) -> list[str]:
     return issue.labels + ([_LABELS[issue.state]] if issue.state in _LABELS else [])
+
+
+def _is_listed(issue: Issue, query: dict[str, str]) -> bool:
+    if "labels" in query:
+        return issue.state != "Done" and query["labels"] in _names(issue)
+    return issue.state != "Done" and query["assignee"] in issue.assignee.split()
+
+
+def _comment(comment: Posted) -> Json:
+    return {
+        "id": comment.id,
+        "body": comment.body,
+        "user": {"login": comment.author},
+        "author_association": "NONE" if comment.author == STRANGER else "COLLABORATOR",
+    }

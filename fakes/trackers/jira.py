@@ -1,9 +1,9 @@
 """Jira Cloud, with as much JQL as clauses joined by AND. It is its own API gateway too."""
 
 import re
-from base64 import b64encode
+from base64 import b64decode
 
-from .base import PRIORITIES, TOKEN, Issue, Json, Reply, Request, StandIn
+from .base import PRIORITIES, STRANGER, Issue, Json, Posted, Reply, Request, StandIn
 
 _EMAIL = "me@example.com"
 _CATEGORIES = {"Backlog": "new", "Todo": "new", "Done": "done"}
@@ -26,18 +26,19 @@ class Jira(StandIn):
         return Reply({"errorMessages": ["Rate limit"]}, 429, {"Retry-After": str(self.limited_for)})
 
     def answer(self, request: Request) -> Reply:
-        login = b64encode(f"{_EMAIL}:{TOKEN}".encode()).decode()
+        login = b64decode(request.headers.get("authorization", "").removeprefix("Basic "))
+        email, _, token = login.decode().partition(":")
         if request.path == "/_edge/tenant_info":
             return Reply({"cloudId": _CLOUD_ID})
         route = request.path.removeprefix(GATEWAY_PATH).removeprefix("/rest/api/3/").split("/")
         scoped = "a scoped token" in self.quirks
         misdirected = scoped and not request.path.startswith(GATEWAY_PATH)
-        if misdirected or request.headers.get("authorization") != f"Basic {login}":
+        if misdirected or email != _EMAIL or not self.log_in(token):
             # Jira takes a bad token for an anonymous visitor, to whom the site looks empty.
             return Reply("Unauthorized", 401) if route == ["myself"] else Reply({"issues": []})
         match request.method, route:
             case "GET", ["myself"]:
-                return Reply(_user("me"))
+                return Reply(_user(self.account))
             case "GET", ["serverInfo"]:
                 return Reply({"baseUrl": self.url})
             case "GET", ["priority", "search"] if scoped:  # it takes an administrator's scope
@@ -69,14 +70,15 @@ class Jira(StandIn):
                 issue.state = self.states[int(request.body["transition"]["id"])]
                 return Reply(None, 204)
             case "GET", ["comment"]:
-                bodies, _ = self.page(issue.comments, int(request.query["startAt"]), 100)
-                comments = [{"body": _document(b) if isinstance(b, str) else b} for b in bodies]
-                return Reply({"comments": comments, "total": len(issue.comments)})
+                shown = self.shown_comments(issue)
+                page, _ = self.page(shown, int(request.query["startAt"]), 100)
+                return Reply({"comments": list(map(_comment, page)), "total": len(shown)})
+            case "DELETE", ["comment", comment_id] if self.delete_comment(comment_id):
+                return Reply(None, 204)
             case "POST", ["comment"]:
                 if len(str(request.body)) > 32_767:
                     return Reply({"errorMessages": ["CONTENT_LIMIT_EXCEEDED"]}, 400)
-                issue.comments.append(request.body["body"])
-                return Reply(request.body, 201)
+                return Reply(_comment(self.post(issue, request.body["body"], self.account)), 201)
         return Reply(_NOT_FOUND, 404)
 
     def _find(self, name: str) -> Issue | None:
@@ -86,7 +88,7 @@ class Jira(StandIn):
 
     def _search(self, body: Json) -> Reply:
         condition, _, order = body["jql"].partition(" ORDER BY ")
-        clauses = [re.sub("[()]", "", clause) for clause in condition.split(" AND ")]
+        clauses = re.sub("[()]", "", condition.replace("currentUser", self.account)).split(" AND ")
         try:
             found = [issue for issue in self.issues.values() if _all_hold(clauses, issue)]
         except ValueError as error:
@@ -126,7 +128,7 @@ def _all_hold(clauses: list[str], issue: Issue) -> bool:
 def _holds(clause: str, issue: Issue) -> bool:
     match clause.replace('"', "").split(" ", 2):
         case ["assignee", "=", name]:
-            return issue.assignee == name.replace("currentUser", "me")
+            return issue.assignee == name
         case ["statusCategory", "=", "To Do"]:
             return _CATEGORIES.get(issue.state) == "new"
         case ["statusCategory", "!=", "Done"]:
@@ -135,6 +137,8 @@ def _holds(clause: str, issue: Issue) -> bool:
             return issue.state == name
         case ["labels", "is", "not EMPTY"]:
             return bool(issue.labels)
+        case ["comment", "~", phrase]:
+            return any(phrase.strip("\\") in comment.text for comment in issue.comments)
         case ["id", "=", number]:
             return int(number) == _FIRST_ID + issue.number
     raise ValueError(clause)
@@ -145,7 +149,13 @@ def _status(name: str) -> Json:
 
 
 def _user(name: str) -> Json:
-    return {"accountId": f"account:{name}", "displayName": name}
+    kind = "customer" if name == STRANGER else "atlassian"
+    return {"accountId": f"account:{name}", "displayName": name, "accountType": kind}
+
+
+def _comment(comment: Posted) -> Json:
+    body = _document(comment.body) if isinstance(comment.body, str) else comment.body
+    return {"id": str(comment.id), "body": body, "author": _user(comment.author)}
 
 
 def _document(text: str) -> Json:

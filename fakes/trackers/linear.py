@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
 from typing import TypeVar
 
-from .base import PRIORITIES, TOKEN, Issue, Json, Reply, Request, StandIn
+from .base import PRIORITIES, STRANGER, Issue, Json, Posted, Reply, Request, StandIn
 
 T = TypeVar("T")
 
@@ -12,6 +13,8 @@ _TYPES = {"Backlog": "backlog", "Todo": "unstarted", "Done": "completed", "Cance
 _COMPARATORS: dict[str, Callable[[Json, Json], bool]] = {
     "eq": lambda value, wanted: value == wanted,
     "in": lambda value, wanted: value in wanted,
+    "nin": lambda value, unwanted: value not in unwanted,
+    "contains": lambda value, part: part in value,
     "startsWithIgnoreCase": lambda value, start: value.lower().startswith(start.lower()),
     "some": lambda page, where: any(_matches(node, where) for node in page["nodes"]),
 }
@@ -33,9 +36,13 @@ class Linear(StandIn):
         return reply
 
     def answer(self, request: Request) -> Reply:
-        if request.headers.get("authorization") != TOKEN:
+        if not self.log_in(request.headers.get("authorization", "")):
             return _error(400, "AUTHENTICATION_ERROR", "Authentication required")
         operation, variables = request.body["operationName"], request.body["variables"]
+        if operation == "Withdraw":
+            if not self.delete_comment(variables["comment"]):
+                return _error(200, "INPUT_ERROR", "Entity not found: Comment")
+            return Reply({"data": {"result": {"success": True}}})
         if "id" not in variables:
             return Reply({"data": {"result": self._search(operation, variables)}})
         for issue in self.issues.values():
@@ -53,13 +60,13 @@ class Linear(StandIn):
         if operation == "States":
             states = [{"id": f"state:{name}", "name": name} for name in self.states]
             return self._connection(states, variables.get("after"), 100)
-        nodes = [self._node(issue, variables["prefix"]) for issue in reversed(self.issues.values())]
-        found = [
-            node
-            for node in nodes
-            if _matches(node, variables["filter"])
-            and (variables["archived"] or not node["archivedAt"])
-        ]
+        found = []
+        for issue in reversed(self.issues.values()):
+            node = self._node(issue, variables["prefix"])
+            comments = {"comments": {"nodes": map(_comment, issue.comments)}}
+            is_shown = variables["archived"] or not node["archivedAt"]
+            if is_shown and _matches(node | comments, variables["filter"]):
+                found.append(node)
         return self._connection(found, variables.get("after"), 100)
 
     def _on_issue(self, operation: str, issue: Issue, variables: Json) -> Json:
@@ -69,21 +76,27 @@ class Linear(StandIn):
             case "Relations":
                 return {"inverseRelations": self._relations(issue, variables["after"], 100)}
             case "Comments":
-                found = any(variables["mark"] in body for body in issue.comments)
-                return {"comments": {"nodes": [{"id": "comment"}] if found else []}}
+                return {"comments": self._comments(issue, variables.get("after"))}
             case "Move":
                 issue.state = variables["state"].removeprefix("state:")
             case "Comment":
-                issue.comments.append(variables["body"])
+                self.post(issue, variables["body"], self.account)
             case _:
                 raise NotImplementedError(operation)
         return {"success": True}
+
+    def _comments(self, issue: Issue, after: str | None) -> Json:
+        """The newest first. A cursor is a comment, so it stays true when others are deleted."""
+        found = [it for it in reversed(self.shown_comments(issue)) if "crew: " in it.text]
+        nodes, more = self.page([it for it in found if not after or it.id < int(after)], 0, 100)
+        info = {"hasNextPage": bool(more), "endCursor": str(nodes[-1].id) if more else None}
+        return {"nodes": list(map(_comment, nodes)), "pageInfo": info}
 
     def _node(self, issue: Issue, prefix: str) -> Json:
         labels = [
             {"name": name} for name in issue.labels if name.lower().startswith(prefix.lower())
         ]
-        assignee = {"name": issue.assignee, "isMe": issue.assignee == "me"}
+        assignee = {"name": issue.assignee, "isMe": issue.assignee == self.account}
         return {
             **self._summary(issue),
             "id": _uuid(issue),
@@ -116,6 +129,16 @@ class Linear(StandIn):
 
 def _uuid(issue: Issue) -> str:
     return f"00000000-0000-4000-8000-{issue.number:012}"
+
+
+def _comment(comment: Posted) -> Json:
+    created = datetime(2030, 1, 1) + timedelta(milliseconds=comment.id)
+    return {
+        "id": str(comment.id),
+        "body": comment.body,
+        "createdAt": created.isoformat(timespec="milliseconds") + "Z",
+        "user": None if comment.author == STRANGER else {"id": comment.author},
+    }
 
 
 def _matches(value: Json, where: Json) -> bool:

@@ -182,6 +182,17 @@ def _restore(parser: Parser) -> None:
     parser.add_argument("--older-than", metavar="DAYS", type=values.days, help="with --forget")
 
 
+def _relieve(parser: Parser) -> None:
+    parser.add_argument(
+        "machine",
+        metavar="MACHINE",
+        nargs="?",
+        type=values.text,
+        help="as its claims name it; default: only list who has what",
+    )
+    _dry_run(parser)
+
+
 def _repo(parser: Parser) -> None:
     add = _actions(parser)("add", "add a worktree of a repo to this task", "repo add acme/api")
     add.add_argument(
@@ -289,6 +300,7 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Parser], None]]] = {
     "merge": ("put a delivery on the default branch, and finish it", "merge TASK-1", _merge),
     "cleanup": ("remove a task's workspace, saving its work", "cleanup --delivered", _cleanup),
     "restore": ("list the attic, or bring a workspace back", "restore TASK-1", _restore),
+    "relieve": ("take the tasks of a machine that is gone", "relieve crew-1a2b3c4d", _relieve),
     "repo": ("(in a session) add a repo to the task", "repo add acme/api", _repo),
     "artifact": ("(in a session) report a result", "artifact add notes.md --kind file", _artifact),
     "progress": ("(in a session) report how it is going", 'progress "Tests pass"', _progress),

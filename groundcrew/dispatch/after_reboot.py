@@ -2,7 +2,7 @@
 
 from groundcrew.agents import prompts
 from groundcrew.config.model import Config
-from groundcrew.dispatch import provisioning, reopening
+from groundcrew.dispatch import provisioning, reopening, tenure
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.log import Log
@@ -11,6 +11,7 @@ from groundcrew.run.record import Record
 from groundcrew.run.snapshot import take_snapshot
 from groundcrew.session import presence
 from groundcrew.session.presence import Session
+from groundcrew.sources.backlog import Backlog
 
 log = Log("dispatch")
 
@@ -36,6 +37,10 @@ def resume_all(config: Config) -> int:
 def _resume(config: Config, record: Record, session: Session | None) -> bool:
     """One that cannot be resumed is left to a person, so that it keeps no slot from others."""
     task_id = record.task_id
+    try:
+        tenure.require(Backlog(config), record, unattended=True)
+    except tenure.NotConfirmed:
+        return False
     log.info("reboot_resume", f"{task_id}: resuming it after a reboot", **record.log_fields)
     try:
         reopening.take_workspace(config, record)

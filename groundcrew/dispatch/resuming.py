@@ -3,7 +3,7 @@
 import time
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import checking, provisioning, reclaim, reopening
+from groundcrew.dispatch import checking, provisioning, reclaim, reopening, tenure
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.run import health
@@ -47,7 +47,9 @@ def launch(
     if earlier.is_complete:
         checking.stop(config, earlier)
     presence.close(session)  # first, or a tick could adopt the last run's agent as this one's
-    if record.claiming and (refusal := reclaim.claim(backlog, record, earlier)):
+    if not record.claiming:
+        tenure.require(backlog, record, unattended=record.launch_owed)
+    elif refusal := reclaim.claim(backlog, record, earlier):
         detail = refusal.detail or "its source gave no reason"
         raise CrewError(f"{record.task_id} was not resumed ({refusal.reason}): {detail}")
     is_unattended = record.launch_owed

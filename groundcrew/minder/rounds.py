@@ -15,6 +15,7 @@ from groundcrew.minder import limits
 from groundcrew.minder.killings import Killings
 from groundcrew.minder.nudging import nudge_agents
 from groundcrew.minder.openings import Openings
+from groundcrew.minder.tenure import Tenure
 from groundcrew.notify import events
 from groundcrew.run.snapshot import Snapshot, take_snapshot
 
@@ -28,6 +29,7 @@ DUTIES: dict[str, Duty] = {
     "keep the agents moving": nudge_agents,
     "look for openings": Openings(),
     "tell a kill from a shutdown": Killings(),
+    "tell whether a task is still this machine's": Tenure(),
 }
 
 

@@ -10,6 +10,7 @@ class Commands(msgspec.Struct):
     list: str
     get: str | None = None
     update: str | None = None
+    relieve: str | None = None
 
 
 class Manifest(Needs):

@@ -46,6 +46,24 @@ class UpdateAnswer(msgspec.Struct):
     ready: bool | None = None
 
 
+class HeldTask(msgspec.Struct, rename="camel"):
+    """An unfinished task that some machine has claimed."""
+
+    id: str
+    title: str
+    machine: str
+    is_here: bool = False
+    relieved: bool = False
+    # Of one that is relieved: where it is afterwards, and why it could not be put back.
+    state: str = ""
+    moved: bool = False
+    problem: str | None = None
+
+
+class HeldTasks(msgspec.Struct):
+    tasks: list[HeldTask]
+
+
 class TaskList(msgspec.Struct):
     tasks: list[msgspec.Raw]
 

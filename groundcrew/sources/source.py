@@ -13,9 +13,11 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.locks import Lock
 from groundcrew.sources import protocol
 from groundcrew.sources.bundles import SOURCES, Manifest
-from groundcrew.sources.protocol import Malformed, Task, UpdateAnswer
+from groundcrew.sources.protocol import HeldTask, Malformed, Task, UpdateAnswer
 
 _EVENTS = ("claimed", "progress", "completed")
+# Relieving reads the comments of every claimed issue.
+_RELIEF_SECONDS = 600
 
 
 class Listing(msgspec.Struct, frozen=True):
@@ -67,6 +69,14 @@ class Source(Caller[SourceSettings, Manifest]):
         answer = self._call(command, {"id": own_id}, protocol.OneTask) if command else None
         task = protocol.read_task(self.name, answer.task) if answer else None
         return task if isinstance(task, Task) else None
+
+    def relieve(self, machine: str | None, *, dry_run: bool) -> list[HeldTask] | None:
+        """The unfinished tasks of every machine. None if the source knows of no machines."""
+        command = self.manifest.commands.relieve
+        if command is None:
+            return None
+        request = {"dryRun": dry_run, **({"machine": machine} if machine else {})}
+        return self._call(command, request, protocol.HeldTasks, _RELIEF_SECONDS).tasks
 
     def takes(self, kind: str) -> bool:
         return not self.read_only and kind in (*_EVENTS, *self.manifest.extra_events)

@@ -54,6 +54,18 @@ def move(tracker: Tracker, number: int, state: str) -> None:
     tracker.issue(number).state = state
 
 
+@given(
+    'the machine "{machine}" has claimed issue {number:d}',
+    example='the machine "attic-0badcafe" has claimed issue 1',
+)
+def claim_elsewhere(tracker: Tracker, machine: str, number: int) -> None:
+    """From "Todo", in the round after any that the issue has had."""
+    issue, later = tracker.issue(number), len(tracker.site.claims(number)) + 1
+    mark = f"crew claim of round {later} by {machine} from Todo"
+    tracker.site.post(issue, f"**crew: claimed**\n\n`{mark}`", "me")
+    issue.state = "In Progress"
+
+
 @then('issue {number:d} is in "{state}"', example='issue 1 is in "In Review"')
 def in_state(world: CrewWorld, tracker: Tracker, number: int, state: str) -> None:
     """On GitHub, the label that stands for that state."""
@@ -68,6 +80,7 @@ def in_state(world: CrewWorld, tracker: Tracker, number: int, state: str) -> Non
 def comments(
     world: CrewWorld, tracker: Tracker, number: int, count: int, texts: list[str] | None
 ) -> None:
+    """The comments by which machines claim the issue are not counted."""
     tracker.issue(number)
     comments = partial(tracker.site.comments, number)
     world.expect.eventually(

@@ -150,7 +150,7 @@ def test_our_own_issue_can_be_claimed_again(site, bundle):
     bundle.claim(1, run="r_follow_up")
     assert issue.state == "In Progress"
     bundle.complete(1, run="r_follow_up")
-    assert len(issue.comments) == 2
+    assert len(site.comments(1)) == 2
 
 
 def test_an_issue_that_was_put_back_is_anyones(site, bundle):
@@ -181,7 +181,7 @@ def test_a_writeback_never_reopens(site, bundle):
     bundle.claim(1)
     issue.state = "Done"
     bundle.complete(1)
-    assert (issue.state, len(issue.comments)) == ("Done", 1)
+    assert (issue.state, len(site.comments(1))) == ("Done", 1)
 
 
 def test_a_retry_neither_comments_nor_moves_again(site, bundle):
@@ -193,7 +193,7 @@ def test_a_retry_neither_comments_nor_moves_again(site, bundle):
         bundle.complete(1)
     issue.state = "Todo"
     bundle.complete(1)
-    assert (issue.state, len(issue.comments)) == ("Todo", 4)
+    assert (issue.state, len(site.comments(1))) == ("Todo", 4)
 
 
 def test_each_progress_note_is_posted_once(site, bundle):

@@ -24,9 +24,13 @@ class GitHubIssue(msgspec.Struct):
     labels: list[Label | str]
     body: str | None = None
     assignees: list[User] | None = None
+    comments: int | None = None
     pull_request: dict[str, object] | None = None
     issue_dependencies_summary: Dependencies | None = None
 
 
 class PostedComment(msgspec.Struct):
+    id: int
     body: str = ""
+    user: User | None = None
+    author_association: str = ""

@@ -11,7 +11,9 @@ from ..kit import http, ids
 from ..kit.claims import Claim
 from ..kit.comment import Comment
 from ..kit.protocol import Gone, SourceError, setting
-from ..kit.tracker import Issue, Phase, Stage, Tracker
+from ..kit.rounds import Remark
+from ..kit.service import Issue, Phase, Stage, without_gaps
+from ..kit.tracker import Tracker
 from . import connection
 from .shapes import GitHubIssue, Label, PostedComment, User
 
@@ -27,6 +29,8 @@ _PRIORITY_LABELS = (
     "P0|priority:critical|priority:urgent, P1|priority:high, P2|priority:medium, P3|priority:low"
 )
 _REPO = re.compile(r"(?:https://[^/]+/)?([\w-]+/(?!\.+$)[\w.-]+?)(?:\.git)?/?(?:=(.+))?", re.ASCII)
+_MEMBERS = ("OWNER", "MEMBER", "COLLABORATOR")
+_LABELLED = "labelled "
 _NEXT_PAGE = re.compile(r'<([^>]+)>;\s*rel="next"')
 
 
@@ -36,6 +40,7 @@ class GitHub(Tracker):
         self._version = connection.api_version()
         self._client = connection.connect()
         self._clones = parse_repos(http.required("GITHUB_REPOS"))
+        self._assignees: dict[str, list[str]] = {}
         self._namesakes = ids.namesakes(self._clones)
         self._labels = {stage: setting(*label) for stage, label in _STAGE_LABELS.items()}
         levels = setting("GITHUB_PRIORITY_LABELS", _PRIORITY_LABELS).split(",")
@@ -48,11 +53,10 @@ class GitHub(Tracker):
     def survey(self, claims: list[Claim]) -> Iterator[Issue]:
         seen = set()
         for repo in self._clones:
-            for raw in self._assigned(repo):
-                if raw.pull_request is None:
-                    issue = self._issue(repo, raw, self._me)
-                    seen.add(issue.ref)
-                    yield issue
+            for raw in self._open(repo, assignee=self._me):
+                issue = self._issue(repo, raw, self._me)
+                seen.add(issue.ref)
+                yield issue
         # A claimed issue costs a request of its own only once it has left the list above.
         for claim in claims:
             if claim.ref not in seen and not claim.closed:
@@ -104,9 +108,42 @@ class GitHub(Tracker):
         body = {"state": "closed", "state_reason": "completed"}
         self._client.request("PATCH", _path(issue), body=body, repeatable=True)
 
-    def has_comment(self, issue: Issue, mark: str) -> bool:
-        comments = self._pages(f"{_path(issue)}/comments", list[PostedComment])
-        return any(mark in comment.body for comment in comments)
+    def is_in_progress(self, issue: Issue) -> bool:
+        labels = [label.casefold() for label in self._stage_labels(issue.labels)]
+        return issue.phase != "closed" and labels == [self._labels["claimed"].casefold()]
+
+    def put_back(self, issue: Issue, state: str) -> None:
+        for stage, label in self._labels.items():
+            if state.casefold() == (_LABELLED + label).casefold():
+                self.move(issue, stage)
+                return
+        for label in self._stage_labels(issue.labels):
+            self._remove_label(f"{_path(issue)}/labels/{quote(label, safe='')}")
+
+    def maybe_claimed(self) -> Iterator[Issue]:
+        me = self._me
+        for repo in self._clones:
+            in_progress = self._open(repo, labels=self._labels["claimed"])
+            for raw in (*in_progress, *self._open(repo, assignee=me)):
+                if raw.comments != 0:
+                    yield self._issue(repo, raw, me)
+
+    def remarks(self, issue: Issue) -> list[Remark]:
+        members = {self._me, *self._assignees[issue.ref]}
+
+        def remark(raw: PostedComment) -> Remark:
+            is_known = raw.user is not None and raw.user.login in members
+            return Remark(str(raw.id), raw.body, is_known or raw.author_association in _MEMBERS)
+
+        def read_pages() -> list[list[Remark]]:
+            pages = self._by_page(f"{_path(issue)}/comments", list[PostedComment])
+            return [list(map(remark, page)) for page in pages]  # they come by ascending id
+
+        return without_gaps(read_pages)
+
+    def delete_comment(self, issue: Issue, comment_id: str) -> None:
+        path = f"/repos/{issue.ref.partition('#')[0]}/issues/comments/{comment_id}"
+        self._client.request("DELETE", path, repeatable=True)
 
     def post(self, issue: Issue, comment: Comment) -> None:
         body = {"body": comment.markdown()}
@@ -125,10 +162,11 @@ class GitHub(Tracker):
                 "GITHUB_API_VERSION to a later one"
             ) from None
 
-    def _assigned(self, repo: str) -> Iterator[GitHubIssue]:
-        query = {"assignee": self._me, "state": "open", "sort": "created", "direction": "asc"}
+    def _open(self, repo: str, **which: str) -> Iterator[GitHubIssue]:
+        query = {**which, "state": "open", "sort": "created", "direction": "asc"}
         try:
-            yield from self._pages(f"/repos/{repo}/issues", list[GitHubIssue], **query)
+            found = self._pages(f"/repos/{repo}/issues", list[GitHubIssue], **query)
+            yield from (raw for raw in found if raw.pull_request is None)
         except http.Refused as refusal:
             raise SourceError(
                 f"cannot read {repo}; check GITHUB_REPOS and what GITHUB_TOKEN may see ({refusal})"
@@ -143,10 +181,14 @@ class GitHub(Tracker):
         return self._issue(repo, raw, me)
 
     def _pages(self, path: str, shape: type[list[T]], **query: str) -> Iterator[T]:
+        for page in self._by_page(path, shape, **query):
+            yield from page
+
+    def _by_page(self, path: str, shape: type[list[T]], **query: str) -> Iterator[list[T]]:
         client = self._client
         response = client.request("GET", path, query={**query, "per_page": 100}, repeatable=True)
         while True:
-            yield from client.decode(response, shape)
+            yield client.decode(response, shape)
             link = _NEXT_PAGE.search(response.headers.get("link", ""))
             if not link:
                 return
@@ -172,7 +214,7 @@ class GitHub(Tracker):
         if raw.state == "closed":
             phase = "closed"
         elif stages := self._stage_labels(labels):
-            phase, state = "started", f"labelled {stages[0]}"
+            phase, state = "started", _LABELLED + stages[0]
         issue = Issue(
             id=ids.distinct(f"{repo}#{raw.number}", repo in self._namesakes),
             ref=f"{repo}#{raw.number}",
@@ -185,7 +227,9 @@ class GitHub(Tracker):
             owner="" if mine else ", ".join(assignees),
             priority=max((self._priorities.get(_loosely(label), 0) for label in labels), default=0),
             default_repo=self._clones.get(repo, ""),
+            may_have_comments=raw.comments != 0,
         )
+        self._assignees[issue.ref] = assignees
         if phase == "ready" and self.agents(labels) and self._has_open_blocker(issue, raw):
             issue.obstacle = "it waits for an open issue"
         return issue

@@ -20,6 +20,7 @@ class ServerInfo(Shape):
 class User(Shape):
     account_id: str
     display_name: str = "someone else"
+    account_type: str = ""
 
 
 class Category(Shape):
@@ -86,7 +87,9 @@ class Transitions(Shape):
 
 
 class PostedComment(Shape):
+    id: str
     body: Node
+    author: User | None = None
 
 
 class Comments(Shape):

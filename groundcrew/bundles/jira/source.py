@@ -8,12 +8,15 @@ from ..kit import http
 from ..kit.claims import Claim
 from ..kit.comment import Comment
 from ..kit.protocol import Gone, SourceError, setting
-from ..kit.tracker import Issue, Phase, Stage, Tracker, stage_name
+from ..kit.rounds import Remark
+from ..kit.service import Issue, Phase, Stage, is_at, stage_name, without_gaps
+from ..kit.tracker import Tracker
 from .connection import Connection
 from .document import from_comment, to_markdown
-from .shapes import Comments, Issues, JiraIssue, Link, Priorities, Transitions
+from .shapes import Comments, Issues, JiraIssue, Link, PostedComment, Priorities, Transitions
 
 _DEFAULT_JQL = 'assignee = currentUser() AND statusCategory = "To Do"'
+_CLAIMED_JQL = r'statusCategory != Done AND comment ~ "\"crew claim\""'
 _FIELDS = ["summary", "description", "labels", "assignee", "status", "priority", "issuelinks"]
 _QUOTED_OR_ORDER = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(\border\s+by\b)""", re.I)
 _PAGE_SIZE = 100
@@ -60,6 +63,16 @@ class Jira(Tracker):
         """Never to a guess: "Won't Do" is in the same category as "Done"."""
         self._move_to(issue, "JIRA_DONE_STATE", setting("JIRA_DONE_STATE", "Done"))
 
+    def is_in_progress(self, issue: Issue) -> bool:
+        return is_at("JIRA", "claimed", issue)
+
+    def put_back(self, issue: Issue, state: str) -> None:
+        self._move_to(issue, "", state)
+
+    def maybe_claimed(self) -> Iterator[Issue]:
+        for raw in self._matching(f"{_CLAIMED_JQL} ORDER BY created ASC", []):
+            yield self._issue(raw, matches_jql=False)
+
     def _move_to(self, issue: Issue, variable: str, name: str) -> None:
         if issue.state.casefold() == name.casefold():
             return
@@ -71,19 +84,30 @@ class Jira(Tracker):
                 self._client.request("POST", path, body=body, repeatable=False)
                 return
         names = ", ".join(transition.to.name for transition in transitions)
-        raise http.Refused(
-            f'nothing leads from "{issue.state}" to "{name}"; set {variable} to one of: {names}'
-        )
+        advice = f"; set {variable} to one of: {names}" if variable else ""
+        raise http.Refused(f'nothing leads from "{issue.state}" to "{name}"{advice}')
 
-    def has_comment(self, issue: Issue, mark: str) -> bool:
+    def remarks(self, issue: Issue) -> list[Remark]:
+        remarks = without_gaps(lambda: list(self._pages_of_remarks(issue)))
+        return sorted(remarks, key=lambda remark: int(remark.id))
+
+    def _pages_of_remarks(self, issue: Issue) -> Iterator[list[Remark]]:
         path, seen = f"/issue/{issue.ref}/comment", 0
         while True:
             page = self._client.get(path, Comments, startAt=seen, maxResults=_PAGE_SIZE)
-            if any(mark in to_markdown(comment.body) for comment in page.comments):
-                return True
+            yield list(map(self._remark, page.comments))
             seen += len(page.comments)
             if seen >= page.total or not page.comments:
-                return False
+                return
+
+    def _remark(self, raw: PostedComment) -> Remark:
+        """A help desk's customers are no members. A service account is of the type `app`."""
+        by_member = raw.author is not None and raw.author.account_type in ("atlassian", "app")
+        is_mine = raw.author is not None and raw.author.account_id == self._jira.account_id
+        return Remark(raw.id, to_markdown(raw.body), by_member or is_mine)
+
+    def delete_comment(self, issue: Issue, comment_id: str) -> None:
+        self._client.request("DELETE", f"/issue/{issue.ref}/comment/{comment_id}", repeatable=True)
 
     def post(self, issue: Issue, comment: Comment) -> None:
         body = {"body": from_comment(comment)}
@@ -106,8 +130,12 @@ class Jira(Tracker):
         where, order = self._own_jql or _DEFAULT_JQL, self._order
         if self._jira.through_gateway and not self._priorities and "priority" not in order.lower():
             order = f"priority DESC, {order}"  # tasks with no priority keep the list's order
+        jql = f"({where}) AND statusCategory != Done AND {condition} ORDER BY {order}"
+        return self._matching(jql, reconcile)
+
+    def _matching(self, jql: str, reconcile: list[str]) -> Iterator[JiraIssue]:
         body: dict[str, object] = {
-            "jql": f"({where}) AND statusCategory != Done AND {condition} ORDER BY {order}",
+            "jql": jql,
             "fields": _FIELDS,
             "maxResults": _PAGE_SIZE,
             "reconcileIssues": list(map(int, reconcile)),

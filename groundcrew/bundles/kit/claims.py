@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
+from zlib import crc32
 
 import msgspec
 
@@ -31,6 +32,8 @@ class Claim(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
     closed: bool = False
     ended_at: float = 0
     """When it was first seen closed, or no longer seen at all."""
+    round: int = 0
+    """The round that this is about: see `rounds.py`."""
 
 
 class _File(msgspec.Struct):
@@ -60,6 +63,18 @@ class Claims:
             self._lost.touch()
             set_aside(str(self._path))
             return {}
+
+    def release(self, name: str) -> None:
+        with self.editing() as claims:
+            if name in claims:
+                claims[name] = msgspec.structs.replace(claims[name], released=True)
+
+    @contextmanager
+    def turn(self, name: str) -> Iterator[None]:
+        """A call may outlive a crew that was killed, and must not cross the next one's."""
+        with open(scratch_path("turns.lock"), "w") as lock:
+            fcntl.lockf(lock, fcntl.LOCK_EX, 1, crc32(name.encode(errors="replace")))
+            yield
 
     @contextmanager
     def editing(self) -> Iterator[dict[str, Claim]]:

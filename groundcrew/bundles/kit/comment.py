@@ -38,6 +38,13 @@ class Comment(msgspec.Struct):
         return "\n\n".join([*blocks, f"`{self.mark}`"])
 
 
+def mark_of(markdown: str) -> str:
+    """Only the last line of a comment in crew's form, where nobody else's words can be."""
+    last_line = markdown.rstrip().rpartition("\n")[2]
+    found = markdown.startswith("**crew: ") and re.fullmatch("`(crew [^`]+)`", last_line)
+    return found[1] if found else ""
+
+
 def completion_mark(run_id: str) -> str:
     return f"{MARK_START}{run_id} ended"
 

@@ -35,7 +35,11 @@ class Completion(TypedDict):
 
 
 class Source(Protocol):
-    """What a bundle implements. Methods raise `SourceError` or `Gone`; `claim` also `Rejected`."""
+    """What a bundle implements. Methods raise `SourceError` or `Gone`; `claim` also `Rejected`.
+
+    One that several machines share also has `confirm(task_id)`, which raises `Rejected` if the task
+    is no longer this machine's.
+    """
 
     def list_tasks(self) -> list[Task]: ...
 

@@ -139,6 +139,8 @@ def _update(source: Source, task_id: str, event: Any) -> dict[str, object]:
             source.complete(task_id, event)
             if not event.get("neverStarted"):
                 return {"result": "ok", "ready": False}
+        case {"type": "continuing"} if hasattr(source, "confirm"):
+            source.confirm(task_id)
         case {"type": "finished"}:
             source.finish(task_id)
             return {"result": "ok", "ready": False}

@@ -1,75 +1,28 @@
 """The rules that every issue tracker shares. A subclass only talks to its service."""
 
 import time
-from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import Literal
 
-import msgspec
 from msgspec.structs import replace
 
+from .arbiter import Arbiter, is_ours, why_not_ours
 from .claims import Claim, Claims
-from .comment import MARK_START, Comment, completion_comment, completion_mark, progress_comment
+from .comment import MARK_START, Comment, completion_comment, progress_comment
 from .designation import designated_parents, designated_repos
 from .http import Refused
-from .messages import Artifact, Completion, Outcome, Task
+from .messages import Artifact, Completion, Task
 from .protocol import Gone, Rejected, setting, warn
-
-Stage = Literal["claimed"] | Outcome
-Phase = Literal["ready", "idle", "started", "closed"]
+from .rounds import Bid, Standing, as_marked, ending_mark, release_comment
+from .service import Issue, Service, Stage
 
 # Long enough to outlast a dirty worktree that holds up the reap.
 _REMEMBER_SECONDS = 30 * 24 * 3600
 
 
-class Issue(msgspec.Struct, kw_only=True):
-    id: str
-    ref: str
-    """The tracker's permanent name for it; `id` changes when it moves to another team."""
-    title: str
-    description: str
-    url: str
-    labels: list[str]
-    phase: Phase
-    state: str
-    under_way: bool = False
-    """Its state is a started one, which only the user's own query can make ready."""
-    owner: str = ""
-    """Whom it is assigned to, if to others and not to us."""
-    priority: int = 0
-    obstacle: str = ""
-    default_repo: str = ""
-
-
-class Tracker(ABC):
+class Tracker(Service):
     def __init__(self, variable_prefix: str) -> None:
         self.agent_prefix = setting(f"{variable_prefix}_AGENT_LABEL_PREFIX", "agent-")
         self._claims = Claims()
-
-    @abstractmethod
-    def survey(self, claims: list[Claim]) -> Iterable[Issue]:
-        """The ready issues and the claimed ones. One known to be closed may be left out."""
-
-    @abstractmethod
-    def fetch(self, name: str) -> Issue:
-        """The issue with this id or ref, as it is now. Raises `Gone` if it was deleted."""
-
-    @abstractmethod
-    def move(self, issue: Issue, stage: Stage) -> None:
-        """Show the stage on the issue, if this tracker has a state for such a stage.
-
-        Raises `Refused` if the state is missing or out of reach.
-        """
-
-    @abstractmethod
-    def close(self, issue: Issue) -> None:
-        """Mark an open issue as done. Raises `Refused` if that is out of reach."""
-
-    @abstractmethod
-    def has_comment(self, issue: Issue, mark: str) -> bool: ...
-
-    @abstractmethod
-    def post(self, issue: Issue, comment: Comment) -> None: ...
+        self._arbiter = Arbiter(self)
 
     def id_meant(self, name: str, written_in: Issue) -> str:
         """The id of the issue that another one calls `name`."""
@@ -102,48 +55,62 @@ class Tracker(ABC):
         return self._task(name, issue, claimed_here=claim is not None and not claim.released)
 
     def claim(self, task_id: str, run_id: str) -> None:
-        name, issue, earlier = self._look_up(task_id)
-        ours = earlier is not None and not earlier.released
-        if issue.phase == "closed":
-            raise Rejected(f"{name} is {issue.state}")
-        if issue.phase != "ready":
-            if issue.owner and not (earlier and earlier.owner == issue.owner):
-                raise Rejected(f"{name} is assigned to {issue.owner}")
-            if issue.phase == "started" and not ours:
-                raise Rejected(f"{name} is already {issue.state}; put it back to hand it to crew")
-        # Before the move, so that a crash in between leaves a claim that we know for ours;
-        # and after it, since a poll in between takes the issue for one that was put back.
-        self._record(name, issue, run_id)
-        problem = self._try_move(issue, "claimed")
-        # Jira refuses a transition that someone else has just made.
-        if problem and (state := self.fetch(issue.ref).state) != issue.state:
-            with self._claims.editing() as claims:
-                claims[name] = replace(claims[name], released=True)
-            raise Rejected(f"someone has just moved {name} to {state}")
-        self._record(name, issue, run_id)
+        with self._claims.turn(task_id):
+            name, issue, earlier = self._look_up(task_id)
+            now = self._standing(issue, earlier) if issue.may_have_comments else Standing()
+            self._arbiter.withdraw(issue, now)
+            if now.is_over:  # it was put back only if it is ready after that end
+                name, issue, earlier = self._look_up(name)
+            self._require_free(name, issue, earlier, now)
+            if not now.is_open:
+                now = self._arbiter.win(issue, now)
+            # Before the move, so that a crash in between leaves a claim that we know for ours;
+            # and after it, since a poll in between takes the issue for one that was put back.
+            self._record(name, issue, run_id, now.round)
+            problem = self._try_move(issue, "claimed")
+            # Jira refuses a transition that someone else has just made.
+            if problem and now.holder and (state := self.fetch(issue.ref).state) != issue.state:
+                self._give_back(name, issue, now.holder, run_id)
+                raise Rejected(f"someone has just moved {name} to {state}")
+            self._record(name, issue, run_id, now.round)
+
+    def confirm(self, task_id: str) -> None:
+        _, issue, claim = self._look_up(task_id)
+        if why := why_not_ours(self._standing(issue, claim)):
+            raise Rejected(why)
 
     def progress(self, task_id: str, run_id: str, note: str, artifacts: list[Artifact]) -> None:
         _, issue, claim = self._look_up(task_id)
         comment = progress_comment(note, run_id or (claim.run_id if claim else ""), artifacts)
-        if not self.has_comment(issue, comment.mark):
+        if comment.mark not in self._arbiter.read(issue).marks:
             self._post(issue, comment)
 
     def complete(self, task_id: str, completion: Completion) -> None:
-        name, issue, claim = self._look_up(task_id)
-        run_id = completion.get("runId") or (claim.run_id if claim else "")
-        # The comment goes last: once it is there, all was done, and the issue is a person's again.
-        if self.has_comment(issue, completion_mark(run_id)):
-            return
-        problem = ""
-        if issue.phase != "closed":
-            problem = self._try_move(issue, completion["outcome"])
-            _, issue, _ = self._look_up(name)  # the state that it went to may be a ready one
-        self._record(name, issue, run_id, held_in=issue.state if issue.phase == "ready" else "")
-        self._post(issue, completion_comment(completion, run_id, problem))
+        with self._claims.turn(task_id):
+            name, issue, claim = self._look_up(task_id)
+            run_id = completion.get("runId") or (claim.run_id if claim else "")
+            now = self._standing(issue, claim)
+            self._arbiter.withdraw(issue, now)
+            # The comment goes last: once it is there, all was done, and the issue is a person's.
+            if run_id in now.runs_heard:
+                return
+            never_started = completion.get("neverStarted")
+            if now.holder and (now.is_over or not is_ours(now)):
+                if claim and claim.run_id == run_id and not never_started:
+                    self._claims.release(name)
+                    self._post(issue, completion_comment(completion, run_id, why_not_ours(now)))
+            elif never_started and now.holder and self._undo_move(issue, now.holder, claim):
+                self._give_back(name, issue, now.holder, run_id)
+            elif claim or not never_started:
+                self._end_round(name, issue, now, completion, run_id)
 
     def finish(self, task_id: str) -> None:
-        _, issue, _ = self._look_up(task_id)
-        if issue.phase != "closed":
+        _, issue, claim = self._look_up(task_id)
+        if issue.phase == "closed":
+            return
+        if why := why_not_ours(self._standing(issue, claim)):
+            warn(f"{issue.id} stays open, since {why}")
+        else:
             self.close(issue)
 
     def agents(self, labels: list[str]) -> list[str]:
@@ -153,12 +120,74 @@ class Tracker(ABC):
         ]
         return sorted({name.strip() for name in found} - {""})
 
+    def _standing(self, issue: Issue, claim: Claim | None) -> Standing:
+        return self._arbiter.read(issue, claim.round if claim else 0)
+
+    def _require_free(self, name: str, issue: Issue, earlier: Claim | None, now: Standing) -> None:
+        if issue.phase == "closed":
+            raise Rejected(f"{name} is {issue.state}")
+        other = None if is_ours(now) else now.holder
+        if other and now.is_open:
+            raise Rejected(f"{name} is already claimed by {other.machine}")
+        if issue.phase != "ready":
+            if issue.owner and not (earlier and earlier.owner == issue.owner):
+                raise Rejected(f"{name} is assigned to {issue.owner}")
+            ours = now.is_open or (earlier and not earlier.released and not why_not_ours(now))
+            if issue.phase == "started" and not ours:
+                raise Rejected(f"{name} is already {issue.state}; put it back to hand it to crew")
+        elif other and self._only_looks_ready(name, issue, earlier, now):
+            raise Rejected(f"{name} has run on {other.machine}, and has not been put back since")
+
+    def _only_looks_ready(
+        self, name: str, issue: Issue, earlier: Claim | None, now: Standing
+    ) -> bool:
+        """After another machine's round. Polls then watch for the issue to leave that state."""
+        state = as_marked(issue.state)
+        if state != now.left_in:
+            return bool(issue.under_way and now.holder and state != now.holder.taken_from)
+        if earlier and earlier.round == now.round and not earlier.held_in:
+            return False
+        run_id = earlier.run_id if earlier else ""
+        self._record(name, issue, run_id, now.round, held_in=issue.state)
+        self._claims.release(name)
+        return True
+
+    def _undo_move(self, issue: Issue, bid: Bid, claim: Claim | None) -> bool:
+        """False if it cannot be undone. Without a `claim`, it was never we who moved it."""
+        try:
+            if claim and (state := self._arbiter.way_back(issue, bid)):
+                self.put_back(issue, state)
+        except Refused as refusal:
+            warn(f"{issue.id} was not put back: {refusal}")
+            return False
+        return True
+
+    def _give_back(self, name: str, issue: Issue, bid: Bid, run_id: str) -> None:
+        self._claims.release(name)
+        self._post(issue, release_comment(bid, "started no agent.", run_id))
+
+    def _end_round(
+        self, name: str, issue: Issue, now: Standing, completion: Completion, run_id: str
+    ) -> None:
+        problem = ""
+        if issue.phase != "closed":
+            problem = self._try_move(issue, completion["outcome"])
+            _, issue, _ = self._look_up(name)  # the state that it went to may be a ready one
+        held_in = issue.state if issue.phase == "ready" else ""
+        self._record(name, issue, run_id, now.round, held_in)
+        comment = completion_comment(completion, run_id, problem)
+        if now.holder:
+            comment.mark = ending_mark(run_id, now.round, held_in)
+        self._post(issue, comment)
+
     def _hold_what_has_run(self) -> dict[str, Claim]:
         """With the claims lost, only its comments tell that an issue which looks ready has run."""
         for issue in self.survey([]):
             offered = issue.phase == "ready" and self.agents(issue.labels)
-            if offered and self.has_comment(issue, MARK_START):
-                self._record(issue.id, issue, "", held_in=issue.state)
+            now = self._arbiter.read(issue) if offered else Standing()
+            has_run = any(mark.startswith(MARK_START) for mark in now.marks)
+            if now.left_in or (has_run and not now.holder):
+                self._record(issue.id, issue, "", now.round, held_in=issue.state)
         self._claims.note_made_up_for()
         return self._claims.read()
 
@@ -220,12 +249,12 @@ class Tracker(ABC):
                 ) from None
             raise
 
-    def _record(self, name: str, issue: Issue, run_id: str, held_in: str = "") -> None:
+    def _record(self, name: str, issue: Issue, run_id: str, number: int, held_in: str = "") -> None:
         claim = Claim(issue.ref, issue.title, run_id, time.time(), issue.owner, held_in=held_in)
         with self._claims.editing() as claims:
             earlier = claims.get(name, claim).taken_from
             taken_from = issue.state if issue.phase == "ready" and not held_in else earlier
-            claims[name] = replace(claim, taken_from=taken_from)
+            claims[name] = replace(claim, taken_from=taken_from, round=number)
 
     def _remember(self, before: dict[str, Claim], after: dict[str, Claim]) -> None:
         horizon = time.time() - _REMEMBER_SECONDS
@@ -257,16 +286,3 @@ def _observed(claim: Claim, issue: Issue | None) -> Claim:
     held_in = claim.held_in if issue.state == claim.held_in else ""
     released = claim.released or (issue.phase == "ready" and not held_in)
     return replace(claim, closed=False, ended_at=0, held_in=held_in, released=released)
-
-
-def stage_name(variable_prefix: str, stage: Stage) -> tuple[str, str] | None:
-    """The setting that names a workflow's state for this stage, and its value."""
-    suffix, default = {
-        "claimed": ("IN_PROGRESS_STATE", "In Progress"),
-        "delivered": ("IN_REVIEW_STATE", "In Review"),
-        "failed": ("FAILED_STATE", ""),
-        "stopped": ("STOPPED_STATE", ""),
-    }[stage]
-    variable = f"{variable_prefix}_{suffix}"
-    name = setting(variable, default)
-    return (variable, name) if name else None

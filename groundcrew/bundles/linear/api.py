@@ -35,9 +35,12 @@ OPERATIONS = {
     "States": f"""query States($team: ID!, $after: String) {{
       result: workflowStates(filter: {{team: {{id: {{eq: $team}}}}}}, first: 100, after: $after) {{
         nodes {{ id name }} {_PAGE} }} }}""",
-    "Comments": """query Comments($id: String!, $mark: String!) {
-      result: issue(id: $id) {
-        comments(first: 1, filter: {body: {contains: $mark}}) { nodes { id } } } }""",
+    "Comments": f"""query Comments($id: String!, $after: String) {{
+      result: issue(id: $id) {{
+        comments(first: 100, after: $after, filter: {{body: {{contains: "crew: "}}}}) {{
+          nodes {{ id body createdAt user {{ id }} }} {_PAGE} }} }} }}""",
+    "Withdraw": """mutation Withdraw($comment: String!) {
+      result: commentDelete(id: $comment) { success } }""",
     "Move": """mutation Move($id: String!, $state: String!) {
       result: issueUpdate(id: $id, input: {stateId: $state}) { success } }""",
     "Comment": """mutation Comment($id: String!, $body: String!) {
@@ -93,8 +96,15 @@ class Relations(Shape):
     inverse_relations: Page[Relation]
 
 
+class PostedComment(Shape):
+    id: str
+    body: str
+    created_at: str
+    user: Node | None
+
+
 class Comments(Shape):
-    comments: Page[Node]
+    comments: Page[PostedComment]
 
 
 class LinearIssue(RelatedIssue):

@@ -6,7 +6,9 @@ from ..kit.claims import Claim
 from ..kit.comment import Comment
 from ..kit.http import Refused
 from ..kit.protocol import SourceError, setting
-from ..kit.tracker import Issue, Phase, Stage, Tracker, stage_name
+from ..kit.rounds import Remark
+from ..kit.service import Issue, Phase, Stage, is_at, stage_name
+from ..kit.tracker import Tracker
 from .api import Api, Comments, LinearIssue, Node, Page, Payload, RelatedIssue, Relations
 
 _CLOSED_TYPES = ("completed", "canceled", "duplicate")
@@ -40,6 +42,19 @@ class Linear(Tracker):
     def close(self, issue: Issue) -> None:
         self._move_to(issue, "LINEAR_DONE_STATE", setting("LINEAR_DONE_STATE", "Done"))
 
+    def is_in_progress(self, issue: Issue) -> bool:
+        return is_at("LINEAR", "claimed", issue)
+
+    def put_back(self, issue: Issue, state: str) -> None:
+        self._move_to(issue, "", state)
+
+    def maybe_claimed(self) -> list[Issue]:
+        where = {
+            "state": {"type": {"nin": _CLOSED_TYPES}},
+            "comments": {"some": {"body": {"contains": "crew claim"}}},
+        }
+        return self._search(where, archived=False)[::-1]
+
     def _move_to(self, issue: Issue, variable: str, name: str) -> None:
         if issue.state.casefold() == name.casefold():
             return
@@ -47,11 +62,23 @@ class Linear(Tracker):
         state = next((state for state in states if state.name.casefold() == name.casefold()), None)
         if state is None:
             names = ", ".join(state.name for state in states)
-            raise Refused(f'its team has no state "{name}"; set {variable} to one of: {names}')
+            advice = f"; set {variable} to one of: {names}" if variable else ""
+            raise Refused(f'its team has no state "{name}"{advice}')
         self._mutate("Move", id=issue.ref, state=state.id)
 
-    def has_comment(self, issue: Issue, mark: str) -> bool:
-        return bool(self._api.call("Comments", Comments, id=issue.ref, mark=mark).comments.nodes)
+    def remarks(self, issue: Issue) -> list[Remark]:
+        page = self._api.call("Comments", Comments, id=issue.ref).comments
+        found = page.nodes
+        while page.page_info.has_next_page:
+            after = page.page_info.end_cursor
+            page = self._api.call("Comments", Comments, id=issue.ref, after=after).comments
+            found += page.nodes
+        found.sort(key=lambda raw: (raw.created_at, raw.id))
+        # What comes in from Slack, mail or another tracker has no user.
+        return [Remark(raw.id, raw.body, by_member=raw.user is not None) for raw in found]
+
+    def delete_comment(self, issue: Issue, comment_id: str) -> None:
+        self._mutate("Withdraw", comment=comment_id)
 
     def post(self, issue: Issue, comment: Comment) -> None:
         self._mutate("Comment", id=issue.ref, body=comment.markdown())

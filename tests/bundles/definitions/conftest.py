@@ -8,6 +8,8 @@ from pathlib import Path
 import graphql
 import pytest
 
+from groundcrew.bundles.kit import relief
+
 from .openapi import Description
 
 
@@ -30,6 +32,10 @@ def exchanges(definitions, site, bundle):
         blockers=[1], extra={"issue_dependencies_summary": None} if site.kind == "github" else {}
     )
     bundle.claim(1)
+    site.post(site.issues[1], site.issues[1].comments[-1].body, "me")  # a repeat, to be withdrawn
+    bundle.claim(2)
+    relief.relieve(bundle.source(), "", dry_run=True)
+    bundle.complete(2, "stopped", neverStarted=True)
     bundle.progress(1, "half way")
     artifact = {"kind": "pr", "locator": "https://forge.example/1", "title": "Fix", "repo": "alpha"}
     bundle.complete(1, message="Done.\nReally.", artifacts=[artifact])

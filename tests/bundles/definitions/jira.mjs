@@ -27,7 +27,8 @@ async function operationFor({ method, path }, parameters) {
 const seen = new Set();
 for (const { request, answer } of JSON.parse(readFileSync(0, 'utf8'))) {
   const issueIdOrKey = request.path.match(/\/issue\/(\d+|\w+-\d+)/)?.[1];
-  const parameters = { issueIdOrKey, ...request.query, ...request.body };
+  const id = request.path.match(/\/comment\/(\d+)/)?.[1];
+  const parameters = { issueIdOrKey, ...(id && { id }), ...request.query, ...request.body };
   const [name, config] = await operationFor(request, parameters);
   assert.deepEqual(given(config.searchParams), request.query);
   assert.deepEqual(given(config.body), request.body ?? {});

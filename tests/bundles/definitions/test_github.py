@@ -15,6 +15,7 @@ def test_every_request_fits_the_description(description, exchanges):
         "GET /{issue_number}/dependencies/blocked_by",
         "GET /{issue_number}/comments",
         "POST /{issue_number}/comments",
+        "DELETE /comments/{comment_id}",
         "POST /{issue_number}/labels",
         "DELETE /{issue_number}/labels/{name}",
     }

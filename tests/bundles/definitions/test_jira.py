@@ -21,6 +21,7 @@ def test_every_request_is_one_that_jira_js_would_send(definitions, exchanges):
     assert json.loads(done.stdout) == [
         "addComment",
         "bulkFetchIssues",
+        "deleteComment",
         "doTransition",
         "getComments",
         "getCurrentUser",
@@ -39,8 +40,9 @@ def test_the_check_can_fail(definitions, exchanges):
 
 def test_comments_are_valid_documents(definitions, site, exchanges):
     schema = json.loads((definitions / "document/dist/json-schema/v1/full.json").read_bytes())
-    documents = [body for body in site.issues[1].comments if isinstance(body, dict)]
-    assert len(documents) == 2
+    posted = [*site.issues[1].comments, *site.issues[2].comments]
+    documents = [it.body for it in posted if isinstance(it.body, dict)]
+    assert len(documents) == 5
     for document in documents:
         Draft4Validator(schema).validate(document)
 

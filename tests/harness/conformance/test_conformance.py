@@ -38,7 +38,7 @@ def test_the_trackers_conform(check, stand_in):
         settings = [f"--env={name}={value}" for name, value in site.settings().items()]
         secret = {site.secret: base.TOKEN}
         assert_all_pass(check(site.kind, *settings, "--write-to", site.task_id(1), **secret))
-    assert len(issue.comments) == 5
+    assert len(site.comments(issue.number)) == 5
 
 
 def test_todo_txt_conforms_and_is_only_read_unless_asked(check, tmp_path):
