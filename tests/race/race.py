@@ -3,8 +3,10 @@
 RACE_ISSUES sets the backlog's size, and RACE_SEED the delays and the kills.
 """
 
+import json
 import os
 import random
+import re
 import subprocess
 import sys
 import time
@@ -16,7 +18,7 @@ import psutil
 import pytest
 from crewspec.fakes.trackers import base, github, jira, linear
 
-from benchmarks.world import World
+from benchmarks.world import IDLE_AGENT, World
 
 ISSUES = int(os.environ.get("RACE_ISSUES", 200))
 SEED = int(os.environ.get("RACE_SEED", 1))
@@ -51,8 +53,7 @@ def _is_update(process):
     return process.cmdline()[-1].endswith("/update")
 
 
-def join(world, site, ran):
-    agent = f'echo "$GROUNDCREW_TASK_ID" >> {ran}; crew done'
+def join(world, site, agent):
     world.settings["agents"]["profiles"]["sh"]["command"] = agent
     world.settings["sources"] = [{"kind": site.kind, "environment": site.settings()}]
     world.environment |= {site.secret: base.TOKEN, "GROUNDCREW_MACHINE": "twin"}
@@ -67,7 +68,7 @@ def test_each_issue_runs_exactly_once(vendor, tmp_path):
         issues = [site.add(labels=["agent-sh"]) for _ in range(ISSUES)]
         worlds = [stack.enter_context(World([CREW], slots=3, files=1)) for _ in range(CREWS)]
         for world in worlds:
-            join(world, site, ran)
+            join(world, site, f'echo "$GROUNDCREW_TASK_ID" >> {ran}; crew done')
         site.on_request = mischief = Mischief(site)
         ticks, left, progressed_at = mischief.ticks, ISSUES, time.monotonic()
         while left and time.monotonic() - progressed_at < PATIENCE_SECONDS:
@@ -93,3 +94,26 @@ def test_each_issue_runs_exactly_once(vendor, tmp_path):
     assert Counter(ran.read_text().split()) == once_each
     assert (sum(shares), {issue.state for issue in issues}) == (ISSUES, {"In Review"})
     assert mischief.kills
+
+
+def test_a_machine_that_wakes_up_relieved_stops_its_agent():
+    # The minder's duty, with no time to wait before it asks.
+    duty = (
+        "from groundcrew.config.load import load; from groundcrew.minder import tenure; "
+        "from groundcrew.run.snapshot import take_snapshot; tenure.ASK_EVERY_SECONDS = 0; "
+        "tenure.Tenure()(load(), take_snapshot())"
+    )
+    with github.GitHub() as site, World([CREW], files=1) as gone, World([CREW], files=1) as other:
+        issue = site.add(labels=["agent-sh"])
+        for world in (gone, other):
+            join(world, site, IDLE_AGENT)
+        gone.dispatch(1)
+        gone.run(sys.executable, "-c", duty)
+        assert gone.session_processes()
+        other.crew("relieve", re.search(r"twin-\w+", site.claims(1)[0])[0])
+        other.dispatch(1)
+        gone.run(sys.executable, "-c", duty)
+        (record,) = (gone.state / "runs").glob("*.json")
+        assert json.loads(record.read_text())["outcome"] == "stopped"
+        assert not any("sleep" in it.name() for it in gone.session_processes())
+        assert (len(list(gone.workspaces.glob("*/up"))), issue.state) == (1, "In Progress")
