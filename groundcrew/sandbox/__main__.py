@@ -1,6 +1,5 @@
 """Starts a task's supervisor: `python -m groundcrew.sandbox SLUG`."""
 
-import gc
 import os
 import sys
 
@@ -8,12 +7,9 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.start_up import import_msgspec_alone
 
 if __name__ == "__main__":
-    gc.disable()  # imports make no garbage
     import_msgspec_alone()
     from groundcrew.sandbox.supervisor.main import supervise
 
-    gc.freeze()
-    gc.enable()
     try:
         os._exit(supervise(sys.argv[1]))
     except (CrewError, OSError) as error:
