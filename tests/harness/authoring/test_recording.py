@@ -102,7 +102,6 @@ def world(number):
         ("[main 1a2b3c] add\n", "[main 9f8e7d] add\n", ["[main [..]] add"]),
         ("a\nb\nz\n", "a\nc\nd\nz\n", ["a", "...", "z"]),
         ("in /w0/tmp, took 0.01s", "in /w1/tmp, took 0.01s", ["in ${ROOT}/tmp, took [..]"]),
-        (time.strftime("on %a %b %e %T %Y"), time.strftime("on %a %b %e %T %Y"), ["on [..]"]),
         ("due 10:30", "due 10:30", ["due 10:30"]),
         ("17", "42", None),
     ],
@@ -110,6 +109,12 @@ def world(number):
 def test_what_would_not_last_becomes_a_wildcard(one, other, pattern):
     samples = [(one, world(0)), (other, world(1))]
     assert pattern_for(samples, typed="add due 10:30", most_lines=40) == pattern
+
+
+def test_the_time_becomes_a_wildcard_although_both_runs_printed_the_same():
+    now = time.strftime("on %a %b %e %T %Y")
+    samples = [(now, world(0)), (now, world(1))]
+    assert pattern_for(samples, typed="date", most_lines=40) == ["on [..]"]
 
 
 PIECES = ["a", "b", " ", "\n", "\r", "\\", "...", "[..]", "${HOME}", "/w0/home", "\0", '"""']
