@@ -23,6 +23,7 @@ def test_three_workers_do_each_issue_once_through_a_stop_a_kill_and_restarts(fle
     for pod in fleet.pods:
         pod.environment["GROUNDCREW_SANDBOX"] = "off"
         pod.start()
+    for pod in fleet.pods:
         wait_for_launches(pod, [1, 1])
         assert pod.probe(kind="startupProbe").returncode == 0
         assert "could not clone acme/gone" in pod.log
@@ -63,6 +64,7 @@ def test_three_workers_do_each_issue_once_through_a_stop_a_kill_and_restarts(fle
     for pod in fleet.pods:
         for run in runs(pod).values():
             number = int(run["taskId"].split("#")[1])
+            assert pod.name in fleet.tracker.claims(number)[0]
             assert len(fleet.tracker.comments(number)) == 1
     shown = stopped.execute("git", "-C", f"repos/{REPO}", "show", f"crew/{working}:work.txt")
     assert shown.stdout == "work\nwork\n"

@@ -75,6 +75,21 @@ Feature: A worker of a fleet
     And the orchestrator ticks
     Then "TASK-1" is paused
 
+  @WORKER-05 @long
+  Scenario: Stopped in the middle of a hook, it runs the task at its next start
+    Given a cloned repo "alpha"
+    And the setting "workspace.prepareWorktree" is "sleep 600"
+    And the only source is a GitHub stand-in
+    And the tracker has 1 issue
+    When I run "crew worker" in the background as "first"
+    And I wait for "first" to print "sleep 600"
+    And I send SIGTERM to "first"
+    And I wait for "first" to end
+    Then it succeeds
+    When the setting "workspace.prepareWorktree" is "true"
+    And I run "crew worker" in the background as "second"
+    Then the agent of "github:acme/alpha#1" was launched 1 time
+
   @WORKER-06 @long
   Scenario: An agent that outlived a killed worker stays down when a person ends it
     Given a backlog of 1 task
