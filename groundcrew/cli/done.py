@@ -7,7 +7,7 @@ import select
 from groundcrew.cli import console
 from groundcrew.commands.done import Caller, finish
 from groundcrew.dispatch.lookup import current_run
-from groundcrew.run.record import Ending
+from groundcrew.run.ending import Ending
 
 
 def run(args: argparse.Namespace) -> int:

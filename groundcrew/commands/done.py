@@ -16,7 +16,9 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import Job
 from groundcrew.notify import changes
 from groundcrew.run import health, ledger, store, writeback
-from groundcrew.run.record import Check, Delivery, Due, Ending, Record
+from groundcrew.run.checks import Check, Delivery, Due
+from groundcrew.run.ending import Ending
+from groundcrew.run.record import Record
 from groundcrew.sources.backlog import Backlog
 from groundcrew.workspace import delivery, room
 from groundcrew.workspace.delivery import Offer

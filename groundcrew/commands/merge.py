@@ -19,7 +19,9 @@ from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.text import some_of
 from groundcrew.git import Git
 from groundcrew.run import ledger, store
-from groundcrew.run.record import Base, Due, Merged, Record
+from groundcrew.run.checks import Due
+from groundcrew.run.record import Record
+from groundcrew.run.stacking import Base, Merged
 from groundcrew.sandbox.runners import runner
 from groundcrew.session import presence
 from groundcrew.sources.backlog import Backlog

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from groundcrew import git
 from groundcrew.foundation.errors import CrewError
 from groundcrew.run import store
-from groundcrew.run.record import Base, Record
+from groundcrew.run.record import Record
+from groundcrew.run.stacking import Base
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.delivery import clone_of
 from groundcrew.workspace.model import Workspace

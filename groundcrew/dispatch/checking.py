@@ -13,7 +13,8 @@ from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.foundation import clock, files, locks, process, untrusted
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
-from groundcrew.run.record import Check, Record
+from groundcrew.run.checks import Check
+from groundcrew.run.record import Record
 from groundcrew.workspace.model import Workspace
 
 if TYPE_CHECKING:

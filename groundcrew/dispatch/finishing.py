@@ -11,7 +11,8 @@ from groundcrew.dispatch.teardown import Cleanup, Options, tear_down
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.run import store
-from groundcrew.run.record import Merged, Record
+from groundcrew.run.record import Record
+from groundcrew.run.stacking import Merged
 from groundcrew.session import presence
 from groundcrew.sources.backlog import Backlog
 

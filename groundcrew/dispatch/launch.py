@@ -11,7 +11,8 @@ from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.notify import changes
 from groundcrew.run import health, store, writeback
-from groundcrew.run.record import Ending, Record
+from groundcrew.run.ending import Ending
+from groundcrew.run.record import Record
 from groundcrew.session import presence
 from groundcrew.session.folder import SessionFolder
 from groundcrew.sources.backlog import Backlog

@@ -1,7 +1,8 @@
 """What an agent is told when crew could not rebase its work, or the result failed its check."""
 
 from groundcrew.foundation.text import one_line, printable, some_of
-from groundcrew.run.record import Base, Check
+from groundcrew.run.checks import Check
+from groundcrew.run.stacking import Base
 
 _FILES_NAMED = 50
 

@@ -4,7 +4,8 @@ from groundcrew.dispatch import claims
 from groundcrew.dispatch.waits import Wait
 from groundcrew.foundation.errors import CrewError
 from groundcrew.run import ledger, store, writeback
-from groundcrew.run.record import Ending, Record
+from groundcrew.run.ending import Ending
+from groundcrew.run.record import Record
 from groundcrew.sources.backlog import Backlog
 
 

@@ -18,8 +18,9 @@ from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.text import some_of
 from groundcrew.run import store
-from groundcrew.run.record import MOST_FAILED_REBASES, Base, Rebased, Record
+from groundcrew.run.record import MOST_FAILED_REBASES, Record
 from groundcrew.run.snapshot import take_snapshot
+from groundcrew.run.stacking import Base, Rebased
 from groundcrew.session import presence
 from groundcrew.workspace import delivery
 from groundcrew.workspace.clones import Clones

@@ -4,7 +4,8 @@ import msgspec
 
 from groundcrew.foundation.errors import CrewError
 from groundcrew.run import store
-from groundcrew.run.record import Base, Record
+from groundcrew.run.record import Record
+from groundcrew.run.stacking import Base
 
 
 def tell(parent: Record) -> None:

@@ -14,7 +14,8 @@ from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import map_parallel
 from groundcrew.notify import changes
 from groundcrew.run import handover, ledger, store, writeback
-from groundcrew.run.record import Ending, Outcome, Record
+from groundcrew.run.ending import Ending, Outcome
+from groundcrew.run.record import Record
 from groundcrew.sandbox.caches import store as caches
 from groundcrew.session import presence
 from groundcrew.session.folder import SessionFolder

@@ -3,7 +3,8 @@
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.run import writeback
-from groundcrew.run.record import Ending, Record
+from groundcrew.run.ending import Ending
+from groundcrew.run.record import Record
 from groundcrew.sources.backlog import Backlog
 
 log = Log("dispatch")

@@ -19,8 +19,10 @@ from groundcrew.foundation.files import Stored
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.text import one_line, printable
 from groundcrew.run.activity import Activity, Kind
+from groundcrew.run.checks import Check
+from groundcrew.run.ending import Outcome
 from groundcrew.run.health import FAILURES_TO_HALT, Halt
-from groundcrew.run.record import Artifact, Check, Outcome, Record
+from groundcrew.run.record import Artifact, Record
 
 EventName = (
     Literal["completed", "died", "paused", "quiet", "stalled", "halted", "pull-request"] | Kind

@@ -6,7 +6,9 @@ from typing import Literal
 
 from groundcrew.foundation import files, names, places
 from groundcrew.foundation.files import Stored
-from groundcrew.run.record import Base, Outcome, Record
+from groundcrew.run.ending import Outcome
+from groundcrew.run.record import Record
+from groundcrew.run.stacking import Base
 
 
 class Handover(Stored):

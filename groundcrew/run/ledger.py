@@ -13,7 +13,8 @@ import msgspec
 from groundcrew.foundation import clock, files, names, places
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.files import Stored
-from groundcrew.run.record import Ending, Record
+from groundcrew.run.ending import Ending
+from groundcrew.run.record import Record
 
 
 class Unsent(Stored):

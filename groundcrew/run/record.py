@@ -8,9 +8,12 @@ import msgspec
 from groundcrew.foundation import clock, names
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.files import Stored
+from groundcrew.run.checks import Check, Delivery
+from groundcrew.run.ending import Ending, Outcome
+from groundcrew.run.following import Following, Untold
+from groundcrew.run.stacking import Base, Merged, Rebased
 
 State = Literal["provisioning", "running", "paused", "complete"]
-Outcome = Literal["delivered", "failed", "stopped"]
 
 _NEXT_STATES: dict[State, tuple[State, ...]] = {
     "provisioning": ("running", "complete"),
@@ -34,137 +37,6 @@ class Event(Stored):
     ts: str
     event: str
     detail: str | None = None
-
-
-class Ending(Stored):
-    outcome: Outcome
-    reason: str | None = None
-    message: str | None = None
-    # For a delivery that had repos: the last commit of each in which the task made any.
-    commits: dict[str, str] | None = None
-    # And where the default branch of each was, before it had any of that work.
-    defaults: dict[str, str] = {}
-
-
-class Merged(Stored):
-    """One repo's work, which is now on its default branch."""
-
-    # The last commit of the task's branch that was taken, also if it was squashed or rebased.
-    head: str
-    # A commit of the default branch that has the work, if one is known.
-    into: str | None = None
-
-
-class Base(Stored):
-    """Another task's work in one repo, on which a chained task builds."""
-
-    branch: str
-    commit: str | None = None
-    # Whether what the branch has gained since that commit counts too.
-    follows_branch: bool = False
-    # What has become of that branch since: it was merged, or crew rebased it.
-    merged: Merged | None = None
-    moved_to: str | None = None
-    # How often crew has failed to rebase the task since. Its agent is asked only the first time.
-    failed_rebases: int = 0
-
-    @property
-    def commits(self) -> list[str]:
-        """Each that the branch is known to have been at."""
-        known = (self.commit, self.moved_to, self.merged.head if self.merged else None)
-        return [commit for commit in known if commit]
-
-    def pinned(self) -> "Base":
-        return msgspec.structs.replace(self, follows_branch=False)
-
-
-class Rebased(Stored):
-    """Where crew is moving a task's branch."""
-
-    old: str
-    new: str
-    onto: str
-    is_onto_default: bool
-    # What becomes of the delivered commit, if the branch has more than that or has lost it.
-    delivered: str | None = None
-
-
-class Due(Stored):
-    repo: str
-    commit: str
-    command: str
-
-
-class Delivery(Stored):
-    """What `crew done` asked for, until `verify` has answered."""
-
-    ending: Ending
-    allow_dirty: bool
-    due: list[Due]
-    config_file: str
-
-
-class Check(Stored, kw_only=True):
-    """What crew saw when it ran `verify` on one commit."""
-
-    repo: str
-    commit: str
-    command: str
-    ts: str
-    passed: bool
-    failure: str | None = None
-    last_lines: list[str] = []
-    output_file: str | None = None
-
-    @property
-    def subject(self) -> Due:
-        return Due(self.repo, self.commit, self.command)
-
-    @property
-    def summary(self) -> str:
-        return f"`{self.command}` {self.failure or 'passed'} on {self.repo} at {self.commit[:7]}"
-
-
-class Published(Stored):
-    """What crew has done with one repo's delivery, on the way to its pull request."""
-
-    forge: str
-    remote: str
-    # The delivered commit that the remote branch was last known to have.
-    commit: str
-    # The branch's tip before that, which a forge may go on showing for a while.
-    replaced: str | None = None
-    number: int | None = None
-    url: str | None = None
-    # The branch of an earlier task, while the pull request is based on that.
-    stacked_on: str | None = None
-
-
-class Untold(Stored):
-    """A follow-up of crew's that no agent has been given, and what to put back if none ever is."""
-
-    keys: list[str]
-    repos: list[str]
-    delivery: Ending
-    checks: list[Check]
-    rounds: int
-
-
-class Following(Stored):
-    """Of a task whose deliveries go to a forge. It passes from each of its runs to the next."""
-
-    published: dict[str, Published] = {}  # by repo
-    # The repos in which its earlier runs delivered work.
-    delivered: list[str] = []
-    # The keys of all that the agent has been told.
-    heard: list[str] = []
-    untold: Untold | None = None
-    # Follow-ups in a row that no person asked for.
-    rounds: int = 0
-    # Where the agent can read again what this run was reopened for.
-    file: str | None = None
-    # Whether an agent of it may have used its user's login, so that the two cannot be told apart.
-    ungated: bool = False
 
 
 class Record(Stored, kw_only=True):

@@ -13,8 +13,9 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.run import ledger as ledgers
 from groundcrew.run import store
+from groundcrew.run.ending import Ending
 from groundcrew.run.ledger import LastRun, Ledger, Unsent
-from groundcrew.run.record import Artifact, Ending, Record
+from groundcrew.run.record import Artifact, Record
 
 log = Log("run")
 

@@ -8,7 +8,9 @@ from groundcrew.dispatch.past import Parting, Work
 from groundcrew.dispatch.waits import Cause, Wait
 from groundcrew.foundation.files import Stored
 from groundcrew.run.activity import Kind
-from groundcrew.run.record import Artifact, Check, Event, Outcome, State
+from groundcrew.run.checks import Check
+from groundcrew.run.ending import Outcome
+from groundcrew.run.record import Artifact, Event, State
 from groundcrew.workspace.model import RemovalPreview
 from groundcrew.workspace.observe import Observed
 from groundcrew.workspace.standing.model import Standing

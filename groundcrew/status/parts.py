@@ -6,7 +6,7 @@ from groundcrew.dispatch.past import Work
 from groundcrew.foundation import clock
 from groundcrew.foundation.terminal import Page, Style, clipped, columns
 from groundcrew.foundation.text import abbreviated, count, one_line
-from groundcrew.run.record import Check
+from groundcrew.run.checks import Check
 from groundcrew.status import standing_words
 from groundcrew.status.model import (
     Account,

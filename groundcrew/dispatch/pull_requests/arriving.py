@@ -10,7 +10,8 @@ from groundcrew.dispatch.pull_requests.notes import Arrival
 from groundcrew.dispatch.pull_requests.remotes import Remote
 from groundcrew.forges.protocol import PullRequest
 from groundcrew.foundation.errors import CrewError, describe
-from groundcrew.run.record import Merged, Record
+from groundcrew.run.record import Record
+from groundcrew.run.stacking import Merged
 
 
 def of(

@@ -7,7 +7,8 @@ import msgspec
 from groundcrew.dispatch.pull_requests import events
 from groundcrew.dispatch.pull_requests.decide import MOST_ROUNDS, Decision
 from groundcrew.dispatch.pull_requests.notes import TaskNotes
-from groundcrew.run.record import Following, Record
+from groundcrew.run.following import Following
+from groundcrew.run.record import Record
 
 # One failure may be a blip.
 _ATTEMPTS_TO_NOTIFY = 3

@@ -11,7 +11,9 @@ from groundcrew.dispatch.pull_requests import events
 from groundcrew.dispatch.pull_requests.events import Event
 from groundcrew.dispatch.pull_requests.notes import Asked, RepoNotes, Sighting, TaskNotes
 from groundcrew.forges.protocol import Comment, Review
-from groundcrew.run.record import Following, Merged, Published, Record
+from groundcrew.run.following import Following, Published
+from groundcrew.run.record import Record
+from groundcrew.run.stacking import Merged
 
 MOST_ROUNDS = 3
 

@@ -7,7 +7,8 @@ import msgspec
 from groundcrew.config.model import Config
 from groundcrew.forges.forge import configured
 from groundcrew.foundation.errors import CrewError
-from groundcrew.run.record import Following, Record
+from groundcrew.run.following import Following
+from groundcrew.run.record import Record
 from groundcrew.sandbox.runners import runner
 
 

@@ -8,8 +8,8 @@ from groundcrew.dispatch.pull_requests import hearing
 from groundcrew.dispatch.pull_requests.notes import Divergence, Sighting
 from groundcrew.forges.protocol import Check, Comment, Review
 from groundcrew.foundation.text import count, some_of
-from groundcrew.run.record import Check as Verify
-from groundcrew.run.record import Published
+from groundcrew.run.checks import Check as Verify
+from groundcrew.run.following import Published
 
 
 class Conflict(msgspec.Struct, frozen=True):

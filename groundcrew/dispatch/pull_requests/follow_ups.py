@@ -12,7 +12,9 @@ from groundcrew.dispatch.pull_requests.notes import reference_of
 from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.forges.protocol import Check
 from groundcrew.foundation.log import Log
-from groundcrew.run.record import Ending, Following, Record, Untold
+from groundcrew.run.ending import Ending
+from groundcrew.run.following import Following, Untold
+from groundcrew.run.record import Record
 from groundcrew.session.presence import Session
 from groundcrew.sources.backlog import Backlog
 from groundcrew.workspace import marker

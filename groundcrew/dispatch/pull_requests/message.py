@@ -10,7 +10,7 @@ from groundcrew.dispatch.pull_requests.quoting import MARGIN, label, quoted
 from groundcrew.forges.protocol import Check, Comment, Review
 from groundcrew.foundation import excerpts
 from groundcrew.foundation.text import count
-from groundcrew.run.record import Check as Verify
+from groundcrew.run.checks import Check as Verify
 
 MOST_CHARACTERS = 60_000
 

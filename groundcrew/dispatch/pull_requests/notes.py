@@ -14,7 +14,8 @@ from groundcrew.forges.protocol import PullRequest, Reference
 from groundcrew.foundation import files, places
 from groundcrew.foundation.files import Stored
 from groundcrew.foundation.locks import Lock
-from groundcrew.run.record import Merged, Published
+from groundcrew.run.following import Published
+from groundcrew.run.stacking import Merged
 
 
 class Arrival(Stored):

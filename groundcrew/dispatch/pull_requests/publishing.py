@@ -15,7 +15,8 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.text import one_line, printable
 from groundcrew.run import store, writeback
-from groundcrew.run.record import Artifact, Following, Published, Record
+from groundcrew.run.following import Following, Published
+from groundcrew.run.record import Artifact, Record
 
 _LONGEST_TITLE = 250
 _LONGEST_BODY = 20_000

@@ -14,7 +14,8 @@ from groundcrew.dispatch.workspaces import workspace_of
 from groundcrew.foundation import log, wake_up
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.run import store
-from groundcrew.run.record import Due, Record
+from groundcrew.run.checks import Due
+from groundcrew.run.record import Record
 from groundcrew.workspace import delivery
 
 

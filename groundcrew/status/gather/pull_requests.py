@@ -10,7 +10,7 @@ from groundcrew.dispatch.pull_requests.notes import RepoNotes, Sighting
 from groundcrew.dispatch.pull_requests.outlook import Outlook
 from groundcrew.foundation import clock
 from groundcrew.foundation.text import some_of
-from groundcrew.run.record import Following
+from groundcrew.run.following import Following
 from groundcrew.run.snapshot import Snapshot
 from groundcrew.status.model import ForgeCheck, Problem, PullView, ReviewView, RunView, crew
 

@@ -3,13 +3,13 @@ import shlex
 
 import pytest
 
-from groundcrew.cli import parser
+from groundcrew.cli import arguments, parser
 from groundcrew.foundation.errors import CrewError
 
 SECOND_WORDS = ["repo add", "artifact add", "source list", "source doctor", "source new"]
 
 
-@pytest.mark.parametrize("command", [*parser.COMMANDS, *SECOND_WORDS])
+@pytest.mark.parametrize("command", [*arguments.COMMANDS, *SECOND_WORDS])
 def test_every_help_has_an_example_that_parses(command, capsys):
     with pytest.raises(SystemExit):
         parser.parse([*command.split(), "--help"])

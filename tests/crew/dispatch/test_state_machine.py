@@ -24,7 +24,8 @@ from groundcrew.dispatch.plan import Request, plan
 from groundcrew.foundation import clock, names
 from groundcrew.foundation.errors import CrewError
 from groundcrew.run import ledger, store, writeback
-from groundcrew.run.record import Ending, Record
+from groundcrew.run.ending import Ending
+from groundcrew.run.record import Record
 from groundcrew.run.snapshot import Snapshot
 from groundcrew.session.presence import Session
 from groundcrew.sources.protocol import Task, UpdateAnswer

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from groundcrew.config.model import AgentSettings, Config, Settings, WorkspaceSettings
 from groundcrew.run import store, writeback
-from groundcrew.run.record import Ending, Record
+from groundcrew.run.ending import Ending
+from groundcrew.run.record import Record
 from groundcrew.run.snapshot import take_snapshot
 from groundcrew.status.gather import runs
 

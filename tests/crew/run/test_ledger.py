@@ -1,6 +1,7 @@
 from groundcrew.foundation import clock
 from groundcrew.run import ledger
-from groundcrew.run.record import Ending, Record
+from groundcrew.run.ending import Ending
+from groundcrew.run.record import Record
 
 
 def test_a_run_that_another_implementation_completed_since_is_the_last_run():

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from groundcrew import git
 from groundcrew.dispatch import bases
 from groundcrew.foundation.errors import CrewError
-from groundcrew.run.record import Base
+from groundcrew.run.stacking import Base
 from groundcrew.workspace import local_merges, remove
 from groundcrew.workspace.clones import Clones
 from groundcrew.workspace.merging.default_branch import DefaultBranch, Moved

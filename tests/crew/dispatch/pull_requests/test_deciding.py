@@ -11,7 +11,10 @@ from groundcrew.dispatch.pull_requests import message
 from groundcrew.dispatch.pull_requests.decide import asking, decide
 from groundcrew.dispatch.pull_requests.notes import Arrival, RepoNotes, Sighting, TaskNotes
 from groundcrew.forges.protocol import Check, Comment, PullRequest, Reference, Review
-from groundcrew.run.record import Ending, Following, Merged, Published, Record
+from groundcrew.run.ending import Ending
+from groundcrew.run.following import Following, Published
+from groundcrew.run.record import Record
+from groundcrew.run.stacking import Merged
 from groundcrew.sandbox.gh.mark import marked
 
 SETTLE = 60
