@@ -70,8 +70,8 @@ class Site(StandIn):
         return {it.number: it for it in Gitea().look_at(wanted).pull_requests}
 
     def review(self, number, at):
-        review = {"id": len(self.reviews[number]), "state": "COMMENT", "updated_at": at}
-        self.reviews[number].append(review)
+        review = {"id": len(self.reviews[number]), "state": "COMMENT"}
+        self.reviews[number].append({**review, "submitted_at": at, "updated_at": at})
         self.pulls[number]["updated_at"] = at
 
 
