@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from typing import Any, ClassVar, Literal, Self, TypeVar
@@ -14,13 +15,15 @@ from urllib.parse import parse_qsl, urlsplit
 
 Json = Any
 T = TypeVar("T")
-Fault = Literal["rate limit", "secondary rate limit", "outage", "lost answer"]
+Fault = Literal["rate limit", "secondary rate limit", "spam limit", "outage", "lost answer"]
 Quirk = Literal["a retired API version", "issues turned off", "a scoped token"]
 
 TOKEN = "s3cret-token-of-the-stand-in"
 PRIORITIES = ("urgent", "high", "medium", "low")
 #: The one author who is no member of the project.
 STRANGER = "stranger"
+#: A member who keeps that private, so that GitHub shows their comments as an outsider's.
+PRIVATE_MEMBER = "quiet"
 
 
 def token_of(account: str) -> str:
@@ -36,6 +39,10 @@ class Posted:
     @property
     def text(self) -> str:
         return self.body if isinstance(self.body, str) else json.dumps(self.body)
+
+    @property
+    def created(self) -> datetime:
+        return datetime(2030, 1, 1, tzinfo=UTC) + timedelta(milliseconds=self.id)
 
     @property
     def is_claim(self) -> bool:
@@ -164,6 +171,9 @@ class StandIn(ABC):
                 said = {"message": "You have exceeded a secondary rate limit."}
                 when = {"Retry-After": str(self.limited_for)} if self.limited_for else {}
                 reply = Reply(said, 403, when)
+            elif fault == "spam limit":
+                said = {"resource": "IssueComment", "message": "was submitted too quickly"}
+                reply = Reply({"message": "Validation Failed", "errors": [said]}, 422)
             elif fault == "outage":
                 reply = Reply(f"upstream failed on {request.headers}", 502)
             else:

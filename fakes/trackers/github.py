@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 from urllib.parse import unquote, urlencode
 
-from .base import PRIORITIES, STRANGER, Issue, Json, Posted, Reply, Request, StandIn
+from .base import PRIORITIES, PRIVATE_MEMBER, STRANGER, Issue, Json, Posted, Reply, Request, StandIn
 
 T = TypeVar("T")
 
@@ -46,6 +46,8 @@ class GitHub(StandIn):
         match [unquote(part) for part in request.path.split("/")[1:]]:
             case ["user"]:
                 return Reply({"login": self.account})
+            case ["repos", "acme", "alpha", "assignees", login] if login != STRANGER:
+                return Reply(None, 204)
             case ["repos", "acme", "alpha", "issues"]:
                 found = [it for it in self.issues.values() if _is_listed(it, request.query)]
                 return self._paged(request, found, self._issue)
@@ -132,5 +134,5 @@ def _comment(comment: Posted) -> Json:
         "id": comment.id,
         "body": comment.body,
         "user": {"login": comment.author},
-        "author_association": "NONE" if comment.author == STRANGER else "COLLABORATOR",
+        "author_association": "NONE" if comment.author in (STRANGER, PRIVATE_MEMBER) else "MEMBER",
     }

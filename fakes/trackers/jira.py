@@ -8,6 +8,8 @@ from .base import PRIORITIES, STRANGER, Issue, Json, Posted, Reply, Request, Sta
 _EMAIL = "me@example.com"
 _CATEGORIES = {"Backlog": "new", "Todo": "new", "Done": "done"}
 _NOT_FOUND = {"errorMessages": ["Issue does not exist or you do not have permission to see it."]}
+# Jira promises no order of ids, so here they count down.
+_LAST_COMMENT_ID = 1_000_000
 _FIRST_ID = 10_000
 _CLOUD_ID = "0b5e4c1a-7d20-4f6e-9a31-5c8d2e7f1b90"
 GATEWAY_PATH = f"/ex/jira/{_CLOUD_ID}"
@@ -73,8 +75,9 @@ class Jira(StandIn):
                 shown = self.shown_comments(issue)
                 page, _ = self.page(shown, int(request.query["startAt"]), 100)
                 return Reply({"comments": list(map(_comment, page)), "total": len(shown)})
-            case "DELETE", ["comment", comment_id] if self.delete_comment(comment_id):
-                return Reply(None, 204)
+            case "DELETE", ["comment", comment_id]:
+                if self.delete_comment(str(_LAST_COMMENT_ID - int(comment_id))):
+                    return Reply(None, 204)
             case "POST", ["comment"]:
                 if len(str(request.body)) > 32_767:
                     return Reply({"errorMessages": ["CONTENT_LIMIT_EXCEEDED"]}, 400)
@@ -155,7 +158,12 @@ def _user(name: str) -> Json:
 
 def _comment(comment: Posted) -> Json:
     body = _document(comment.body) if isinstance(comment.body, str) else comment.body
-    return {"id": str(comment.id), "body": body, "author": _user(comment.author)}
+    return {
+        "id": str(_LAST_COMMENT_ID - comment.id),
+        "created": comment.created.isoformat(timespec="milliseconds").replace("+00:00", "+0000"),
+        "body": body,
+        "author": _user(comment.author),
+    }
 
 
 def _document(text: str) -> Json:

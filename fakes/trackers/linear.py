@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Sequence
-from datetime import datetime, timedelta
 from typing import TypeVar
 
 from .base import PRIORITIES, STRANGER, Issue, Json, Posted, Reply, Request, StandIn
@@ -132,11 +131,10 @@ def _uuid(issue: Issue) -> str:
 
 
 def _comment(comment: Posted) -> Json:
-    created = datetime(2030, 1, 1) + timedelta(milliseconds=comment.id)
     return {
         "id": str(comment.id),
         "body": comment.body,
-        "createdAt": created.isoformat(timespec="milliseconds") + "Z",
+        "createdAt": comment.created.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         "user": None if comment.author == STRANGER else {"id": comment.author},
     }
 

@@ -10,11 +10,11 @@ from itertools import count
 import pytest
 
 from groundcrew.bundles.kit import protocol, rounds
+from groundcrew.bundles.kit.issue import Issue
 from groundcrew.bundles.kit.protocol import Rejected, SourceError
-from groundcrew.bundles.kit.service import Issue
 from groundcrew.bundles.kit.tracker import Tracker
 
-SEEDS = int(os.environ.get("CLAIM_SEEDS", 25))
+SEEDS = range(25)
 MACHINES, ROUNDS, ISSUES, FAULTY_REQUESTS = 4, 2, ("A", "B"), 250
 PHASES = {"Todo": "ready", "In Progress": "started", "In Review": "started"}
 here = threading.local()
@@ -197,8 +197,11 @@ def a_machine_in_each_thread(monkeypatch):
     monkeypatch.setattr(time, "sleep", lambda seconds: None)
 
 
-def test_each_round_runs_exactly_once(tmp_path):
-    assert [seed for seed in range(SEEDS) if not is_right(play(seed, tmp_path))] == []
+@pytest.mark.parametrize(
+    "seeds", [SEEDS, pytest.param(range(25, 1000), marks=pytest.mark.long)], ids=["few", "many"]
+)
+def test_each_round_runs_exactly_once(seeds, tmp_path):
+    assert [seed for seed in seeds if not is_right(play(seed, tmp_path))] == []
 
 
 def test_the_race_is_lost_if_every_machine_sees_only_its_own_claims(tmp_path, monkeypatch):
@@ -211,4 +214,4 @@ def test_the_race_is_lost_if_every_machine_sees_only_its_own_claims(tmp_path, mo
         return [it for it in shown if name in it.markdown or "claimed" not in it.markdown]
 
     monkeypatch.setattr(InMemory, "remarks", own_only)
-    assert any(max(play(seed, tmp_path).runs.values()) > ROUNDS for seed in range(SEEDS))
+    assert any(max(play(seed, tmp_path).runs.values()) > ROUNDS for seed in SEEDS)

@@ -7,7 +7,7 @@ import pytest
 from crewspec.fakes.trackers import base
 
 from groundcrew.bundles.kit import arbiter, machine, relief
-from groundcrew.bundles.kit.protocol import Rejected, SourceError
+from groundcrew.bundles.kit.protocol import RateLimited, Rejected, SourceError
 
 
 @pytest.fixture
@@ -114,6 +114,87 @@ def test_nothing_is_won_until_the_claim_shows(site, on):
     assert (issue.state, holders(site)) == ("In Progress", ["a"])
 
 
+def put_the_last_comment_first(issue):
+    """As a tracker does that has dated or numbered a comment long before it shows it."""
+    issue.comments.insert(0, issue.comments.pop())
+    issue.comments[0].id = 0
+
+
+def test_a_claim_that_shows_late_gives_way_to_one_that_has_begun(site, on):
+    issue = site.add()
+
+    def reorder(request):
+        if len(site.claims(1)) == 2:
+            site.on_request = lambda request: None
+            put_the_last_comment_first(issue)
+
+    def overtake():
+        on("a").claim(1)
+        on("b")
+        site.on_request = reorder
+
+    before_the_next_claim(site, overtake)
+    with pytest.raises(Rejected, match="another machine"):
+        on("b").claim(1, "r_2")
+    assert (issue.state, holders(site)) == ("In Progress", ["a"])
+    on("a").source().confirm(site.task_id(1))
+
+
+@pytest.mark.parametrize("has_ended", [False, True])
+def test_it_gives_way_too_if_its_answer_was_lost(site, on, has_ended):
+    issue = site.add()
+
+    def overtake():
+        on("a").claim(1)
+        if has_ended:
+            on("a").complete(1)
+        on("b")
+        site.faults = ["lost answer"]
+
+    before_the_next_claim(site, overtake)
+    with pytest.raises(SourceError, match="504"):
+        on("b").claim(1, "r_2")
+    put_the_last_comment_first(issue)
+    on("b").complete(1, "stopped", "r_2", neverStarted=True)
+    on("a").complete(1)
+    on("a").finish(1)
+    assert (issue.state, holders(site), len(site.comments(1))) == ("Done", ["a"], 1)
+
+
+@pytest.mark.parametrize("harm", ["deleted", "edited"])
+def test_a_run_goes_on_when_a_person_spoils_its_claim(site, on, harm):
+    issue = site.add()
+    on("a").claim(1)
+    on("a").complete(1)
+    issue.state = "Todo"
+    on("b").claim(1, "r_2")
+    if harm == "deleted":
+        issue.comments.pop()
+    else:
+        issue.comments[-1].body = "crew: claimed, and about time"
+    on("b").source().confirm(site.task_id(1))
+    on("b").complete(1, run="r_2")
+    assert issue.state == "In Review"
+    on("b").finish(1)
+    assert issue.state == "Done"
+
+
+def test_a_private_members_claim_counts_once_the_issue_is_reassigned(site, on):
+    issue = site.add(assignee=base.PRIVATE_MEMBER)
+    on("a", base.PRIVATE_MEMBER).claim(1)
+    issue.state, issue.assignee = "Todo", "me"
+    with pytest.raises(Rejected, match="already claimed by a-"):
+        on("b").claim(1, "r_2")
+
+
+@pytest.mark.parametrize("site", ["github"], indirect=True)
+def test_a_limit_on_comments_is_no_refusal(site, on):
+    site.add()
+    before_the_next_claim(site, lambda: site.faults.append("spam limit"))
+    with pytest.raises(RateLimited):
+        on("a").claim(1)
+
+
 def test_an_issue_left_ready_runs_again_only_once_it_is_put_back(site, on):
     site.states = ["Todo", "Done"]
     issue = site.add()
@@ -215,6 +296,36 @@ def test_a_relieved_machine_finds_out_and_moves_nothing(site, on):
     on("b").source().confirm(site.task_id(1))
     with pytest.raises(SourceError, match="is this machine"):
         relieve(on, "b")
+
+
+def test_a_slow_relief_leaves_the_next_round_alone(site, on, monkeypatch):
+    issue = site.add()
+    on("a").claim(1)
+    gone, slow = machine.name(), on("b").source()
+    fetch = slow.fetch
+
+    def fetch_late(name):
+        relieve(on, "a")
+        on("c").claim(1, "r_2")
+        on("b")
+        return fetch(name)
+
+    monkeypatch.setattr(slow, "fetch", fetch_late)
+    (task,) = relief.relieve(slow, gone, dry_run=False)
+    assert (issue.state, task["machine"][:2], task.get("relieved")) == ("In Progress", "c-", None)
+
+
+@pytest.mark.parametrize("site", ["linear"], indirect=True)
+@pytest.mark.parametrize(
+    ("name", "is_meant"),
+    [("", False), ("a", False), ("a-", False), ("A-{ID}", True), (" {id} ", True)],
+)
+def test_only_its_id_names_a_machine(site, on, name, is_meant):
+    issue = site.add()
+    on("a").claim(1)
+    own = machine.id_in(machine.name())
+    relief.relieve(on("b").source(), name.format(id=own, ID=own.upper()), dry_run=False)
+    assert issue.state == ("Todo" if is_meant else "In Progress")
 
 
 def test_a_claim_takes_few_requests(site, on):

@@ -1,9 +1,14 @@
 """How the source and the forge both reach GitHub."""
 
+import re
+
 import msgspec
 
 from ..kit import http
 from ..kit.protocol import setting
+
+# The limit on new comments and the like may come as a failed validation.
+_SPAM = re.compile(rb'was submitted too quickly|"code":\s*"abuse"')
 
 
 class _Fault(msgspec.Struct):
@@ -45,7 +50,8 @@ def wait_for_allowance(response: http.Response) -> float | None:
 
 
 def _rate_limit(response: http.Response) -> float | None:
-    if response.status not in (403, 429) and not _is_limit_in_graphql(response):
+    is_spam = response.status == 422 and _SPAM.search(response.data)
+    if not (response.status in (403, 429) or is_spam or _is_limit_in_graphql(response)):
         return None
     if (wait := http.retry_after(response)) is not None:
         return wait

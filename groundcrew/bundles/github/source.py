@@ -3,16 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 from urllib.parse import quote
 
 from ..kit import http, ids
 from ..kit.claims import Claim
-from ..kit.comment import Comment
+from ..kit.comment import Comment, mark_of
+from ..kit.issue import Issue, Phase
 from ..kit.protocol import Gone, SourceError, setting
 from ..kit.rounds import Remark
-from ..kit.service import Issue, Phase, Stage, without_gaps
+from ..kit.service import Stage, without_gaps
 from ..kit.tracker import Tracker
 from . import connection
 from .shapes import GitHubIssue, Label, PostedComment, User
@@ -41,6 +42,7 @@ class GitHub(Tracker):
         self._client = connection.connect()
         self._clones = parse_repos(http.required("GITHUB_REPOS"))
         self._assignees: dict[str, list[str]] = {}
+        self._is_assignable = cache(self._ask_if_assignable)
         self._namesakes = ids.namesakes(self._clones)
         self._labels = {stage: setting(*label) for stage, label in _STAGE_LABELS.items()}
         levels = setting("GITHUB_PRIORITY_LABELS", _PRIORITY_LABELS).split(",")
@@ -129,17 +131,29 @@ class GitHub(Tracker):
                     yield self._issue(repo, raw, me)
 
     def remarks(self, issue: Issue) -> list[Remark]:
-        members = {self._me, *self._assignees[issue.ref]}
+        path = f"{_path(issue)}/comments"  # they come by ascending id
+        found = without_gaps(lambda: list(self._by_page(path, list[PostedComment])))
+        crews = [raw for raw in found if mark_of(raw.body)]
+        return [Remark(str(raw.id), raw.body, self._is_by_member(raw, issue)) for raw in crews]
 
-        def remark(raw: PostedComment) -> Remark:
-            is_known = raw.user is not None and raw.user.login in members
-            return Remark(str(raw.id), raw.body, is_known or raw.author_association in _MEMBERS)
+    def _is_by_member(self, raw: PostedComment, issue: Issue) -> bool:
+        if raw.author_association in _MEMBERS:
+            return True
+        if raw.user is None:
+            return False
+        login, repo = raw.user.login, issue.ref.partition("#")[0]
+        return login in (self._me, *self._assignees[issue.ref]) or self._is_assignable(repo, login)
 
-        def read_pages() -> list[list[Remark]]:
-            pages = self._by_page(f"{_path(issue)}/comments", list[PostedComment])
-            return [list(map(remark, page)) for page in pages]  # they come by ascending id
-
-        return without_gaps(read_pages)
+    def _ask_if_assignable(self, repo: str, login: str) -> bool:
+        """To many tokens, a private member of the organization looks like an outsider."""
+        try:
+            path = f"/repos/{repo}/assignees/{quote(login, safe='')}"
+            self._client.request("GET", path, repeatable=True)
+        except http.Refused as refusal:
+            if refusal.status != 404:
+                raise
+            return False
+        return True
 
     def delete_comment(self, issue: Issue, comment_id: str) -> None:
         path = f"/repos/{issue.ref.partition('#')[0]}/issues/comments/{comment_id}"

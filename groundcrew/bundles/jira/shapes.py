@@ -1,5 +1,7 @@
 """The parts of Jira's answers that we read."""
 
+from datetime import datetime
+
 import msgspec
 
 from .document import Node
@@ -88,6 +90,7 @@ class Transitions(Shape):
 
 class PostedComment(Shape):
     id: str
+    created: datetime
     body: Node
     author: User | None = None
 

@@ -7,9 +7,10 @@ from functools import cached_property
 from ..kit import http
 from ..kit.claims import Claim
 from ..kit.comment import Comment
+from ..kit.issue import Issue, Phase
 from ..kit.protocol import Gone, SourceError, setting
 from ..kit.rounds import Remark
-from ..kit.service import Issue, Phase, Stage, is_at, stage_name, without_gaps
+from ..kit.service import Stage, is_at, stage_name, without_gaps
 from ..kit.tracker import Tracker
 from .connection import Connection
 from .document import from_comment, to_markdown
@@ -88,14 +89,18 @@ class Jira(Tracker):
         raise http.Refused(f'nothing leads from "{issue.state}" to "{name}"{advice}')
 
     def remarks(self, issue: Issue) -> list[Remark]:
-        remarks = without_gaps(lambda: list(self._pages_of_remarks(issue)))
-        return sorted(remarks, key=lambda remark: int(remark.id))
+        """By date, since Jira promises no order of ids."""
+        found = without_gaps(lambda: list(self._pages_of_comments(issue)))
+        found.sort(key=lambda raw: (raw.created, raw.id))
+        return list(map(self._remark, found))
 
-    def _pages_of_remarks(self, issue: Issue) -> Iterator[list[Remark]]:
+    def _pages_of_comments(self, issue: Issue) -> Iterator[list[PostedComment]]:
         path, seen = f"/issue/{issue.ref}/comment", 0
         while True:
-            page = self._client.get(path, Comments, startAt=seen, maxResults=_PAGE_SIZE)
-            yield list(map(self._remark, page.comments))
+            page = self._client.get(
+                path, Comments, orderBy="created", startAt=seen, maxResults=_PAGE_SIZE
+            )
+            yield page.comments
             seen += len(page.comments)
             if seen >= page.total or not page.comments:
                 return

@@ -5,15 +5,21 @@ It tells our own claim from someone else's, and says which issues to watch until
 
 import fcntl
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 from zlib import crc32
 
 import msgspec
+from msgspec.structs import replace
 
+from .issue import Issue
 from .protocol import scratch_path, set_aside
+
+# Long enough to outlast a dirty worktree that holds up the reap.
+_REMEMBER_SECONDS = 30 * 24 * 3600
 
 
 class Claim(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
@@ -64,10 +70,34 @@ class Claims:
             set_aside(str(self._path))
             return {}
 
+    def record(self, name: str, issue: Issue, run_id: str, number: int, held_in: str = "") -> None:
+        claim = Claim(issue.ref, issue.title, run_id, time.time(), issue.owner, held_in=held_in)
+        with self._editing() as claims:
+            earlier = claims.get(name, claim).taken_from
+            taken_from = issue.state if issue.phase == "ready" and not held_in else earlier
+            claims[name] = replace(claim, taken_from=taken_from, round=number)
+
+    def catch_up(self, before: dict[str, Claim], issues: Mapping[str, Issue]) -> dict[str, Claim]:
+        """The claims from `before` a poll, brought up to date with what it saw, by ref."""
+        after = {name: _observed(claim, issues.get(claim.ref)) for name, claim in before.items()}
+        horizon = time.time() - _REMEMBER_SECONDS
+        expired = {name for name, claim in before.items() if 0 < claim.ended_at < horizon}
+        if before == after and not expired:
+            return after
+        with self._editing() as claims:
+            for name, claim in after.items():
+                if claims.get(name) != before[name]:
+                    continue  # an update got in during the poll, and knows better
+                if name in expired and claim.ended_at:
+                    del claims[name]
+                else:
+                    claims[name] = claim
+        return after
+
     def release(self, name: str) -> None:
-        with self.editing() as claims:
+        with self._editing() as claims:
             if name in claims:
-                claims[name] = msgspec.structs.replace(claims[name], released=True)
+                claims[name] = replace(claims[name], released=True)
 
     @contextmanager
     def turn(self, name: str) -> Iterator[None]:
@@ -77,7 +107,7 @@ class Claims:
             yield
 
     @contextmanager
-    def editing(self) -> Iterator[dict[str, Claim]]:
+    def _editing(self) -> Iterator[dict[str, Claim]]:
         with open(scratch_path("claims.lock"), "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             claims = self.read()
@@ -88,3 +118,20 @@ class Claims:
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(self._path)
+
+
+def in_light_of(claim: Claim | None, issue: Issue) -> Issue:
+    """An issue that has moved on from our review, say to QA, has not been put back."""
+    moved_on = claim and issue.under_way and issue.state != claim.taken_from
+    return replace(issue, phase="started") if moved_on and issue.phase == "ready" else issue
+
+
+def _observed(claim: Claim, issue: Issue | None) -> Claim:
+    """The claim, brought up to date with what a poll saw."""
+    if issue is None:  # perhaps only for this poll
+        return replace(claim, ended_at=claim.ended_at or time.time())
+    if issue.phase == "closed":
+        return replace(claim, closed=True, held_in="", ended_at=claim.ended_at or time.time())
+    held_in = claim.held_in if issue.state == claim.held_in else ""
+    released = claim.released or (issue.phase == "ready" and not held_in)
+    return replace(claim, closed=False, ended_at=0, held_in=held_in, released=released)

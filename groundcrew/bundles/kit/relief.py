@@ -6,9 +6,10 @@ from typing import Any
 from . import machine
 from .arbiter import Arbiter
 from .http import Refused
+from .issue import Issue
 from .protocol import SourceError, respond, run_and_leave
-from .rounds import Bid, release_comment
-from .service import Issue, Service
+from .rounds import Bid, Standing, release_comment
+from .service import Service
 
 _WHY = "was relieved of this issue. Any work that it has not pushed stays on that machine."
 
@@ -26,18 +27,26 @@ def relieve(service: Service, name: str, *, dry_run: bool) -> list[dict[str, obj
     if machine.is_this_one(name):
         raise SourceError(f"{name} is this machine. `crew cleanup TASK` gives up one of its tasks.")
     arbiter, tasks = Arbiter(service), []
-    for issue in {it.ref: it for it in service.maybe_claimed()}.values():
-        now = arbiter.read(issue)
+    for listed in {it.ref: it for it in service.maybe_claimed()}.values():
+        issue, now = listed, arbiter.read(listed)
+        if _open_bid_of(name, now):
+            # The list may be old by now. The comments come last, since they say whose move it is.
+            issue = service.fetch(issue.ref)
+            now = arbiter.read(issue)
         if not (now.holder and now.is_open):
             continue
         holder = now.holder.machine
         task = {"id": issue.id, "title": issue.title, "machine": holder}
         outcome: dict[str, object] = {"isHere": machine.is_this_one(holder)}
-        if machine.id_in(holder) == machine.id_in(name):
-            # Read last, since the list may be old by now, and a search may lag.
-            outcome = _take(service, service.fetch(issue.ref), now.holder, dry_run)
+        if bid := _open_bid_of(name, now):
+            outcome = _take(service, issue, bid, dry_run)
         tasks.append({**task, **outcome})
     return tasks
+
+
+def _open_bid_of(name: str, now: Standing) -> Bid | None:
+    bid = now.holder if now.is_open else None
+    return bid if name and bid and machine.id_in(bid.machine) == machine.id_in(name) else None
 
 
 def _take(service: Service, issue: Issue, bid: Bid, dry_run: bool) -> dict[str, object]:

@@ -34,6 +34,9 @@ class Bid(msgspec.Struct, frozen=True):
     machine: str
     taken_from: str
 
+    def is_from(self, state: str) -> bool:
+        return as_marked(state) == self.taken_from
+
 
 class Standing(msgspec.Struct):
     """Of the latest round, if there has been one."""
@@ -58,6 +61,9 @@ class Standing(msgspec.Struct):
     def lost_bids(self) -> list[Bid]:
         winners = {bid.round: bid for bid in reversed(self.bids)}
         return [bid for bid in self.bids if bid != winners[bid.round]]
+
+    def bids_for(self, number: int) -> list[Bid]:
+        return [bid for bid in self.bids if bid.round == number]
 
 
 def standing(remarks: Iterable[Remark]) -> Standing:

@@ -2,40 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import Literal
-
-import msgspec
+from typing import Literal, Protocol, TypeVar
 
 from .claims import Claim
 from .comment import Comment
+from .issue import Issue
 from .messages import Outcome
 from .protocol import SourceError, setting
 from .rounds import Remark
 
 Stage = Literal["claimed"] | Outcome
-Phase = Literal["ready", "idle", "started", "closed"]
 
 _MOST_READS = 4
-
-
-class Issue(msgspec.Struct, kw_only=True):
-    id: str
-    ref: str
-    """The tracker's permanent name for it; `id` changes when it moves to another team."""
-    title: str
-    description: str
-    url: str
-    labels: list[str]
-    phase: Phase
-    state: str
-    under_way: bool = False
-    """Its state is a started one, which only the user's own query can make ready."""
-    owner: str = ""
-    """Whom it is assigned to, if to others and not to us."""
-    priority: int = 0
-    obstacle: str = ""
-    default_repo: str = ""
-    may_have_comments: bool = True
 
 
 class Service(ABC):
@@ -81,17 +59,25 @@ class Service(ABC):
     def post(self, issue: Issue, comment: Comment) -> None: ...
 
 
-def without_gaps(read_pages: Callable[[], list[list[Remark]]]) -> list[Remark]:
+class _HasId(Protocol):
+    @property
+    def id(self) -> object: ...
+
+
+C = TypeVar("C", bound=_HasId)
+
+
+def without_gaps(read_pages: Callable[[], list[list[C]]]) -> list[C]:
     """Where pages are counted off, a comment that is deleted during the read hides a later one."""
-    earlier: list[Remark] | None = None
+    earlier: list[C] | None = None
     for _ in range(_MOST_READS):
         pages = read_pages()
-        remarks = [remark for page in pages for remark in page]
+        comments = [comment for page in pages for comment in page]
         if len(pages) == 1:
-            return remarks
-        if earlier is not None and {it.id for it in earlier} <= {it.id for it in remarks}:
+            return comments
+        if earlier is not None and {it.id for it in earlier} <= {it.id for it in comments}:
             return earlier
-        earlier = remarks
+        earlier = comments
     raise SourceError("its comments keep changing while they are read")
 
 

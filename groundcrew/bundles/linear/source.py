@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from ..kit.claims import Claim
 from ..kit.comment import Comment
 from ..kit.http import Refused
+from ..kit.issue import Issue, Phase
 from ..kit.protocol import SourceError, setting
 from ..kit.rounds import Remark
-from ..kit.service import Issue, Phase, Stage, is_at, stage_name
+from ..kit.service import Stage, is_at, stage_name
 from ..kit.tracker import Tracker
 from .api import Api, Comments, LinearIssue, Node, Page, Payload, RelatedIssue, Relations
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import graphql
 import pytest
+from crewspec.fakes.trackers.base import PRIVATE_MEMBER, STRANGER
 
 from groundcrew.bundles.kit import relief
 
@@ -33,6 +34,8 @@ def exchanges(definitions, site, bundle):
     )
     bundle.claim(1)
     site.post(site.issues[1], site.issues[1].comments[-1].body, "me")  # a repeat, to be withdrawn
+    for author in (PRIVATE_MEMBER, STRANGER):
+        site.post(site.issues[1], "**crew: progress**\n\n`crew run r_0 note 0`", author)
     bundle.claim(2)
     relief.relieve(bundle.source(), "", dry_run=True)
     bundle.complete(2, "stopped", neverStarted=True)

@@ -9,6 +9,7 @@ pytestmark = pytest.mark.parametrize("site", ["github"], indirect=True)
 def test_every_request_fits_the_description(description, exchanges):
     assert {description.check_request(request, reply.status) for request, reply in exchanges} == {
         "GET /user",
+        "GET /repos/{owner}/{repo}/assignees/{assignee}",
         "GET ",
         "GET /{issue_number}",
         "PATCH /{issue_number}",
