@@ -33,6 +33,19 @@ def require(backlog: Backlog, record: Record, *, unattended: bool) -> None:
         raise NotConfirmed(f"{task_id} was not resumed.")
 
 
+def require_to_push(backlog: Backlog, record: Record) -> None:
+    """Every machine has the same name for a task's branch.
+
+    A push replaces nobody's commits, so it need not wait for a source that gives no answer.
+    """
+    try:
+        why = why_lost(backlog, record)
+    except CrewError:
+        return
+    if why:
+        raise CrewError(f"{why}. Its work stays in {record.workspace_directory}")
+
+
 def why_lost(backlog: Backlog, record: Record) -> str | None:
     """Raises if the source gives no answer. One that knows of no machines is not asked."""
     if not backlog.takes(record.task_id, "continuing"):

@@ -140,6 +140,7 @@ class Follower:
             self._come_back_in(_SOON_SECONDS)
 
     def _publish(self, task: Outlook, forges: Forges) -> None:
+        from groundcrew.dispatch import tenure
         from groundcrew.dispatch.pull_requests.publishing import Publisher
 
         record, send = task.record, self._backlog.update
@@ -148,6 +149,7 @@ class Follower:
                 found = task.notes.of(repo)
                 before = found.divergence
                 try:
+                    tenure.require_to_push(self._backlog, record)
                     Publisher(self._config, forges, send, record, repo).publish(found)
                 except (CrewError, OSError) as error:
                     found.fault, found.attempts = describe(error), found.attempts + 1

@@ -1,7 +1,7 @@
 @extended @sandbox
 Feature: Several machines on one backlog
 
-  How they settle a claim is tested in tests/bundles, and with real crews by `make test-race`.
+  How they settle a claim is tested in tests/bundles, and with real crews in tests/race.
 
   Background:
     Given a cloned repo "alpha"
@@ -37,4 +37,21 @@ Feature: Several machines on one backlog
     And "github:acme/alpha#1" is complete as "stopped"
     And the agent of "github:acme/alpha#1" was launched 1 time
     And the file "${WORKSPACE:github:acme/alpha#1}/alpha/notes.md" contains "hello"
+    And issue 1 is in "In Progress"
+
+  @MACHINES-03
+  Scenario: A delivery is not pushed to the branch of a task that is now another machine's
+    Given the only source is a GitHub stand-in
+    And a scripted forge
+    And the tracker has 1 issue
+    And the orchestrator ticks
+    And the machine "attic-0badcafe" has claimed issue 1
+    When the agent of "github:acme/alpha#1" does:
+      """yaml
+      - commit: {repo: alpha, message: work}
+      - done: delivered
+      """
+    And the orchestrator ticks
+    Then the scripted forge has 0 pull requests
+    And the output mentions "not published" and "it has gone to attic-0badcafe"
     And issue 1 is in "In Progress"
