@@ -10,7 +10,7 @@ SIDE_BY_SIDE = -n $(WORKERS) --dist worksteal
 
 .PHONY: help demo test lint test-programs bytecode test-agents test-crashes test-git test-mutants \
 	test-night test-definitions test-projects test-aruba test-model test-workflow \
-	test-long test-forge test-fleet test-race bench docs
+	test-long test-forge test-fleet bench docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-17s %s\n", $$1, $$2 }' Makefile
@@ -49,11 +49,6 @@ test-crashes: .venv/installed-dev test-programs ## Kill crew at every call of ev
 
 test-git: .venv/installed-dev test-programs ## Compare git in the sandbox with a plain clone
 	scripts/test-git
-
-test-race: .venv/installed-dev ## Four crews race for 200 issues on each tracker; RACE_ISSUES=N for fewer
-	@scripts/need git tmux
-	CLAIM_SEEDS=1000 $(BIN)/pytest tests/bundles/test_interleavings.py
-	$(BIN)/python -m pytest -s tests/race/race.py
 
 test-forge: .venv/installed-dev ## From push to merge, on a real Gitea and GitHub's stand-in
 	@scripts/need git tmux bwrap

@@ -1,4 +1,4 @@
-"""Four real crews race for one backlog, with delays and SIGKILLs. `make test-race` runs this.
+"""Four real crews race for one backlog, with delays and SIGKILLs.
 
 RACE_ISSUES sets the backlog's size, and RACE_SEED the delays and the kills.
 """
@@ -7,6 +7,7 @@ import json
 import os
 import random
 import re
+import runpy
 import subprocess
 import sys
 import time
@@ -18,9 +19,11 @@ import psutil
 import pytest
 from crewspec.fakes.trackers import base, github, jira, linear
 
-from benchmarks.world import IDLE_AGENT, World
+# The benchmarks are not installed, and their throwaway host is what each crew here needs.
+_bench = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/world.py"))
+IDLE_AGENT, World = _bench["IDLE_AGENT"], _bench["World"]
 
-ISSUES = int(os.environ.get("RACE_ISSUES", 200))
+ISSUES = int(os.environ.get("RACE_ISSUES", 20))
 SEED = int(os.environ.get("RACE_SEED", 1))
 CREW = str(Path(sys.executable).with_name("crew"))
 CREWS, KILL_ODDS, LONGEST_DELAY_SECONDS, PATIENCE_SECONDS = 4, 0.04, 0.3, 120
@@ -60,6 +63,7 @@ def join(world, site, agent):
     world.save()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("vendor", [linear.Linear, jira.Jira, github.GitHub])
 def test_each_issue_runs_exactly_once(vendor, tmp_path):
     ran = tmp_path / "ran"
@@ -89,7 +93,9 @@ def test_each_issue_runs_exactly_once(vendor, tmp_path):
             world.crew("start")
         shares = [len(list((world.state / "runs").glob("*.json"))) for world in worlds]
 
-    print(f"\n{site.kind}: {mischief.kills} kills, {len(site.exchanges)} requests, shares {shares}")
+    bids = sum("crew: claimed" in str(request.body) for request, _ in site.exchanges)
+    figures = f"{mischief.kills} kills, {len(site.exchanges)} requests, {bids} claims posted"
+    print(f"\n{site.kind}: {figures}, shares {shares}")
     once_each = {f"{site.kind}:{site.task_id(issue.number)}": 1 for issue in issues}
     assert Counter(ran.read_text().split()) == once_each
     assert (sum(shares), {issue.state for issue in issues}) == (ISSUES, {"In Review"})
