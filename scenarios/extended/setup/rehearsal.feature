@@ -27,14 +27,15 @@ Feature: The doctor rehearses a task
   Scenario: It fails on what works only outside the sandbox
     Given a file "~/rules" with "true"
     And a file "${BASE}/alpha/.git/hooks/pre-commit" with "#!/bin/sh\n. ~/rules\n"
-    And a program "claude" that runs ". ~/rules"
-    And the setting "agents" is {default: claude, profiles: {claude: {}}}
     And the remote of "alpha" is served over HTTPS as "forge"
+    And a program "claude" that runs "curl -s --noproxy '' https://${forge}/; . ~/rules"
+    And the setting "agents" is {default: claude, profiles: {claude: {}}}
     And the shell runs "chmod +x .git/hooks/* && git commit --allow-empty -m control && sh ~/survey > ~/before"
     When I try to run crew with "doctor alpha"
     Then it fails with exit code 1
     And a line of the output mentions "fail" and "commit"
     And a line of the output mentions "fail" and "agent claude"
     And a line of the output mentions "denied" and "${forge}"
+    And a line of the output mentions "ok", "fetch" and "origin"
     When I run "sh ~/survey | diff ~/before -"
     Then the output is empty
