@@ -13,7 +13,7 @@ from crewspec.fakes.trackers.base import TOKEN
 
 REPOSITORY = Path(__file__).parents[2]
 NAMESPACE = "groundcrew"
-MODEL_KEY, GIT_PASSWORD = "key-of-the-model", "password-of-the-remote"
+MODEL_KEY = "key-of-the-model"
 CONTROLLERS = "statefulset-controller,serviceaccount-controller"
 
 

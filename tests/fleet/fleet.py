@@ -1,15 +1,12 @@
-"""The pods, with the tracker, the remote and the agent that they work with."""
+"""The pods, with the GitHub and the agent that they work with."""
 
-import base64
 import json
-import subprocess
 from contextlib import ExitStack
 
 import pyjson5
-from crewspec.fakes.trackers.base import Reply, Server
-from crewspec.fakes.trackers.github import GitHub
+from crewspec.fakes.forges.github import PASSWORD, GitHubForge
 
-from .cluster import GIT_PASSWORD, wait_for
+from .cluster import wait_for
 from .pod import Pod
 
 REPO = "acme/alpha"
@@ -31,8 +28,10 @@ class Fleet(ExitStack):
         self._cluster, self._folder = cluster, folder
 
     def set_up(self):
-        self.tracker = self.enter_context(GitHub())
-        self._serve_remote()
+        self.tracker = self.enter_context(GitHubForge(self._folder / "github"))
+        self.repo = self.tracker.add_repo(REPO)
+        self.repo.bare.commit("main", {"README.md": "alpha"})
+        self._give_login()
         self.pods = [
             Pod(self._cluster, it, self._folder / it["metadata"]["name"], self._edited)
             for it in self._cluster.pods()
@@ -47,36 +46,17 @@ class Fleet(ExitStack):
     def _edited(self, files):
         config = pyjson5.loads(files["crew.config.jsonc"])
         config["workspace"]["repositories"] = {
-            REPO: {"url": self._remote.url},
-            "acme/gone": {"url": f"{self._remote.url}/gone"},
+            REPO: {"url": self.tracker.remote(self.repo)},
+            "acme/gone": {"url": f"{self.tracker.url}/acme/gone.git"},
         }
         config["sources"][0]["environment"] = self.tracker.settings()
-        config["forges"] = []
+        config["forges"][0]["environment"] = self.tracker.settings()
         config["agents"]["profiles"]["claude"] = {"preset": "claude", "command": AGENT}
         config["orchestrator"]["pollIntervalMilliseconds"] = 3000
         return files | {"crew.config.jsonc": json.dumps(config)}
 
-    def _serve_remote(self):
-        """Over git's plain HTTP protocol, to whoever has the password."""
-        remote = self._folder / "remote"
-        remote.mkdir()
-        script = (
-            "git init -qb main && git -c user.name=a -c user.email=a@example.com "
-            "commit -qm start --allow-empty && git update-server-info"
-        )
-        subprocess.run(["sh", "-c", script], cwd=remote, env={"HOME": str(remote)}, check=True)
-        login = f"Basic {base64.b64encode(f'crew:{GIT_PASSWORD}'.encode()).decode()}"
-
-        def answer(request):
-            if request.headers.get("authorization") != login:
-                return Reply(b"", 401, {"WWW-Authenticate": "Basic"})
-            file = remote / ".git" / request.path.lstrip("/")
-            return Reply(file.read_bytes()) if file.is_file() else Reply(b"", 404)
-
-        self._remote = Server(answer)
-        self._remote.start()
-        self.callback(self._remote.stop)
-        line = self._remote.url.replace("//", f"//crew:{GIT_PASSWORD}@")
+    def _give_login(self):
+        line = self.tracker.url.replace("//", f"//crew:{PASSWORD}@")
         secret = ("secret", "generic", "crew-git", f"--from-literal=credentials={line}")
         self._cluster.kubectl("create", *secret)
         self.callback(self._cluster.kubectl, "delete", "secret", "crew-git")

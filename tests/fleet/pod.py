@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -67,7 +68,11 @@ class Pod:
         with (self._folder / "log").open("w") as log:
             argv = ["unshare", *ids, *namespaces, *runtime]
             self._process = psutil.Popen(argv, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
-        [self._init] = wait_for("its first process", self._process.children)
+
+    @property
+    def _init(self):
+        [first] = wait_for("its first process", self._process.children)
+        return first
 
     @property
     def log(self):
@@ -78,6 +83,11 @@ class Pod:
         namespaces = ("--user", "--preserve-credentials", "--mount", "--pid", "--uts", "--ipc")
         enter = ["nsenter", f"--target={self._init.pid}", *namespaces, "--wd", *NO_POWERS]
         return subprocess.run([*enter, *argv], env=self.environment, capture_output=True, text=True)
+
+    def project_again(self):
+        """As a kubelet does under a running container, when a secret has changed."""
+        for volume in self._spec["volumes"]:
+            self._volume(volume)
 
     def probe(self, *more, kind="livenessProbe"):
         return self.execute(*self._container[kind]["exec"]["command"], *more)
@@ -92,7 +102,7 @@ class Pod:
 
     def close(self):
         if self._process:
-            with suppress(psutil.NoSuchProcess):
+            if self._process.is_running() and self._process.children():
                 self.stop(signal.SIGKILL)
             print(f"--- {self.name}\n{self.log}")
 
@@ -114,26 +124,23 @@ class Pod:
         return {key: base64.b64decode(value).decode() for key, value in data.items()}
 
     def _volume(self, volume):
-        """A kubelet keeps projected files in a dated folder, behind two links."""
-        folder, files = self._folder / volume["name"], {}
-        (folder / "..dated").mkdir(parents=True)
+        folder = self._folder / volume["name"]
+        folder.mkdir(exist_ok=True)
+        folder.chmod(0o2775)  # as `fsGroup` leaves it
         if secret := volume.get("secret"):
-            files = self._secret(secret["secretName"])
-        for source in volume.get("projected", {}).get("sources", []):
+            _project(folder, self._secret(secret["secretName"]), secret["defaultMode"])
+        elif projected := volume.get("projected"):
+            _project(folder, dict(self._items(projected["sources"])), projected["defaultMode"])
+        return folder
+
+    def _items(self, sources):
+        for source in sources:
             [(kind, wanted)] = source.items()
             if kind == "secret":
                 data = self._secret(wanted["name"])
             else:
                 data = self._edit_config(self._cluster.get(kind, wanted["name"])["data"])
-            files |= {item["path"]: data[item["key"]] for item in wanted["items"]}
-        for path, text in files.items():
-            (folder / "..dated" / path).parent.mkdir(exist_ok=True)
-            (folder / "..dated" / path).write_text(text)
-            (folder / "..dated" / path).chmod((secret or volume["projected"])["defaultMode"])
-        (folder / "..data").symlink_to("..dated")
-        for name in os.listdir(folder / "..dated"):
-            (folder / name).symlink_to(f"..data/{name}")
-        return folder
+            yield from ((item["path"], data[item["key"]]) for item in wanted["items"])
 
     def _image(self, uid):
         names = ("usr", "etc", "opt", "bin", "sbin", "lib", "lib64")
@@ -147,3 +154,20 @@ class Pod:
             ours = (str(REPOSITORY), sys.prefix, sys.base_prefix)
             mounts += [(str(passwd), "/etc/passwd", True), *((it, it, True) for it in ours)]
         return links, mounts
+
+
+def _project(folder, files, mode):
+    """A kubelet keeps them in a dated folder behind two links, and deletes the one before."""
+    outdated = list(folder.glob("..dated*"))
+    dated = Path(tempfile.mkdtemp(prefix="..dated", dir=folder))
+    for path, text in files.items():
+        (dated / path).parent.mkdir(exist_ok=True)
+        (dated / path).write_text(text)
+        (dated / path).chmod(mode)
+    (folder / "..data_tmp").symlink_to(dated.name)
+    (folder / "..data_tmp").rename(folder / "..data")
+    for name in os.listdir(dated):
+        with suppress(FileExistsError):
+            (folder / name).symlink_to(f"..data/{name}")
+    for old in outdated:
+        shutil.rmtree(old)

@@ -4,10 +4,11 @@ import fcntl
 import signal
 
 import pytest
+from crewspec.fakes.forges.github import PASSWORD
 from crewspec.fakes.trackers.base import TOKEN
 
-from .cluster import GIT_PASSWORD, MODEL_KEY, wait_for
-from .fleet import LOOK_AROUND, REPO, Fleet, launches, runs, wait_for_launches, workspace
+from .cluster import MODEL_KEY, wait_for
+from .fleet import LOOK_AROUND, Fleet, launches, runs, wait_for_launches, workspace
 
 
 @pytest.fixture
@@ -48,15 +49,16 @@ def test_three_workers_do_each_issue_once_through_a_stop_a_kill_and_restarts(fle
     assert stopped.execute("crew", "resume", held).returncode == 0
     wait_for_launches(stopped, [2, 2])
 
+    steady.project_again()
     unconfined = steady.execute("sh", "-c", LOOK_AROUND).stdout
     assert TOKEN in unconfined
-    assert GIT_PASSWORD in unconfined
+    assert PASSWORD in unconfined
     for pod in fleet.pods:
         for slug in runs(pod):
             seen = (workspace(pod, slug) / "seen").read_text(errors="replace")
             assert MODEL_KEY in seen
             assert TOKEN not in seen
-            assert GIT_PASSWORD not in seen
+            assert PASSWORD not in seen
             (workspace(pod, slug) / "finish").touch()
     issues = fleet.tracker.issues
     wait_for("deliveries", lambda: all(it.state == "In Review" for it in issues.values()))
@@ -65,9 +67,10 @@ def test_three_workers_do_each_issue_once_through_a_stop_a_kill_and_restarts(fle
         for run in runs(pod).values():
             number = int(run["taskId"].split("#")[1])
             assert pod.name in fleet.tracker.claims(number)[0]
-            assert len(fleet.tracker.comments(number)) == 1
-    shown = stopped.execute("git", "-C", f"repos/{REPO}", "show", f"crew/{working}:work.txt")
-    assert shown.stdout == "work\nwork\n"
+            assert len(fleet.tracker.claims(number)) == 1
+    wait_for("the pull requests", lambda: len(fleet.repo.pulls) == 6)
+    assert fleet.repo.bare.git("show", f"crew/{working}:work.txt") == "work\nwork"
+    assert fleet.repo.bare.git("log", "-1", "--format=%an", f"crew/{working}") == "crew"
 
 
 def test_the_probe_fails_for_a_stuck_watcher_or_a_lost_sandbox_and_not_for_a_tracker(fleet):
