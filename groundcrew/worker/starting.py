@@ -18,7 +18,7 @@ from groundcrew.run import store
 from groundcrew.sandbox.folder import SandboxFolder
 from groundcrew.session import folder
 from groundcrew.session.folder import SessionFolder
-from groundcrew.worker import health, stopping
+from groundcrew.worker import health, stale_locks, stopping
 from groundcrew.worker.cloning import Cloner
 
 log = logs.Log("dispatch")
@@ -39,6 +39,7 @@ def work(config: Config, on_tick: Callable[[Tick], None]) -> NoReturn:
 
     try:
         _overrule_unconfined(config)
+        stale_locks.remove(config)
         _take_over_sessions()
         greeting = f"working with {config.file}; SIGTERM or Ctrl-C pauses the agents and stops"
         watch.keep_watching(

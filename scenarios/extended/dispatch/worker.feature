@@ -135,3 +135,19 @@ Feature: A worker of a fleet
       """yaml
       state: paused
       """
+
+  @WORKER-09
+  Scenario: It removes the locks that git left in its clones before the machine restarted, and no others
+    Given a cloned repo "alpha"
+    And a cloned repo "beta"
+    And the setting "workspace.repositories.alpha.url" is "${BASE}/beta"
+    And the shell runs "mkdir -p alpha/.git/worktrees/a && cd alpha/.git && touch index.lock" in "${BASE}"
+    And the shell runs "touch -t 200101010000 refs/heads/main.lock worktrees/a/index.lock hooks/uv.lock" in "${BASE}/alpha/.git"
+    And the shell runs "touch -t 200101010000 index.lock" in "${BASE}/beta/.git"
+    When I run "crew worker" in the background as "worker"
+    And I wait for "worker" to print "working with"
+    Then "${BASE}/alpha/.git/refs/heads/main.lock" does not exist
+    And "${BASE}/alpha/.git/worktrees/a/index.lock" does not exist
+    And "${BASE}/alpha/.git/index.lock" exists
+    And "${BASE}/alpha/.git/hooks/uv.lock" exists
+    And "${BASE}/beta/.git/index.lock" exists
