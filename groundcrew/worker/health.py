@@ -5,6 +5,7 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.locks import Lock
 from groundcrew.foundation.log import Line
 from groundcrew.sandbox.runners import runner
+from groundcrew.session import presence
 
 # These go on in threads of their own, whatever has become of the watcher.
 _NO_SIGN_OF_LIFE = ("clone_started", "clone_finished", "clone_failed")
@@ -30,4 +31,5 @@ def check(patience: float) -> None:
         raise CrewError("no worker is running. `crew worker` starts one.")
     if still > patience:
         raise CrewError(f"the worker is stuck: it has done nothing for {still:.0f} seconds.")
+    presence.sessions()  # without tmux every tick fails, and still shows life
     runner.probe()

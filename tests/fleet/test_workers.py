@@ -8,7 +8,7 @@ from crewspec.fakes.forges.github import PASSWORD
 from crewspec.fakes.trackers.base import TOKEN
 
 from .cluster import MODEL_KEY, wait_for
-from .fleet import LOOK_AROUND, Fleet, launches, runs, wait_for_launches, workspace
+from .fleet import LOOK_AROUND, REPO, Fleet, launches, runs, wait_for_launches, workspace
 
 
 @pytest.fixture
@@ -40,6 +40,8 @@ def test_three_workers_do_each_issue_once_through_a_stop_a_kill_and_restarts(fle
     assert [run["state"] for run in runs(stopped).values()] == ["paused", "paused"]
     killed.stop(signal.SIGKILL)
     assert [run["state"] for run in runs(killed).values()] == ["running", "running"]
+    for slug in runs(killed):  # as a git that was killed with it leaves
+        (killed.home / f"repos/{REPO}/.git/refs/heads/crew/{slug}.lock").touch()
 
     stopped.start()
     killed.start()
@@ -73,7 +75,7 @@ def test_three_workers_do_each_issue_once_through_a_stop_a_kill_and_restarts(fle
     assert fleet.repo.bare.git("log", "-1", "--format=%an", f"crew/{working}") == "crew"
 
 
-def test_the_probe_fails_for_a_stuck_watcher_or_a_lost_sandbox_and_not_for_a_tracker(fleet):
+def test_the_probe_fails_for_a_stuck_watcher_or_a_lost_tmux_or_sandbox_and_not_for_a_tracker(fleet):
     pod = fleet.pods[0]
     fleet.tracker.faults += ["outage"] * 1000
     pod.start()
@@ -87,6 +89,13 @@ def test_the_probe_fails_for_a_stuck_watcher_or_a_lost_sandbox_and_not_for_a_tra
         wait_for("the probe to fail", lambda: "stuck" in pod.probe("--patience=5").stderr)
     wait_for_launches(pod, [1])
     assert pod.probe("--patience=5").returncode == 0
+
+    assert pod.execute("sh", "-c", "rm /tmp/tmux-*/default").returncode == 0
+    assert "not on this tmux server" in pod.probe().stderr
+    pod.stop(signal.SIGTERM)
+    pod.start()
+    wait_for_launches(pod, [2])
+    assert pod.probe().returncode == 0
 
     broken = pod.home / "broken/bwrap"
     broken.parent.mkdir()
