@@ -12,6 +12,7 @@ from pathlib import Path
 from crewspec.fakes.trackers.base import TOKEN
 
 REPOSITORY = Path(__file__).parents[2]
+DEPLOY = REPOSITORY / "deploy"
 NAMESPACE = "groundcrew"
 MODEL_KEY = "key-of-the-model"
 CONTROLLERS = "statefulset-controller,serviceaccount-controller"
@@ -41,13 +42,14 @@ class Cluster(ExitStack):
 
     def deploy(self):
         self._start_control_plane()
-        applied = self.kubectl("apply", "--validate=strict", "-k", REPOSITORY / "deploy")
-        self.warnings = applied.stderr
+        strictly = ("apply", "--validate=strict")
+        self.warnings = self.kubectl(*strictly, "-f", DEPLOY / "namespace.yaml").stderr
         for name, literal in (
             ("crew-tracker", f"secrets.env=GITHUB_TOKEN={TOKEN}"),
             ("crew-model", f"ANTHROPIC_API_KEY={MODEL_KEY}"),
         ):
             self.kubectl("create", "secret", "generic", name, f"--from-literal={literal}")
+        self.warnings += self.kubectl(*strictly, "-k", DEPLOY).stderr
         replicas = self.get("statefulset", "crew")["spec"]["replicas"]
         wait_for("the controller's pods", lambda: len(self.pods()) == replicas)
 

@@ -14,10 +14,10 @@ from pathlib import Path
 
 import psutil
 
-from .cluster import REPOSITORY, wait_for
+from .cluster import DEPLOY, REPOSITORY, wait_for
 
 IMAGE_ROOT = os.environ.get("IMAGE_ROOT")
-CONTAINERFILE = (REPOSITORY / "deploy/Containerfile").read_text()
+CONTAINERFILE = (DEPLOY / "Containerfile").read_text()
 IMAGE_VARIABLES = dict(
     pair.split("=") for pair in re.search(r"^ENV (.*)", CONTAINERFILE, re.MULTILINE)[1].split()
 )

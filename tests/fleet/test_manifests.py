@@ -4,6 +4,8 @@ import copy
 
 import pytest
 
+from .cluster import DEPLOY
+
 FOR_BUBBLEWRAP = {
     "seccompProfile": ({"type": "RuntimeDefault"}, "seccompProfile"),
     "appArmorProfile": ({"type": "RuntimeDefault"}, "AppArmor"),
@@ -36,6 +38,14 @@ def test_each_worker_gets_a_pod_and_a_volume(cluster):
     claims = [it["metadata"]["name"] for it in cluster.get("persistentvolumeclaims")["items"]]
     assert [it["metadata"]["name"] for it in cluster.pods()] == ["crew-0", "crew-1", "crew-2"]
     assert claims == ["home-crew-0", "home-crew-1", "home-crew-2"]
+
+
+def test_deleting_the_fleet_spares_its_volumes(cluster):
+    """They would go with the namespace."""
+    gone = cluster.kubectl("delete", "-k", DEPLOY, "--dry-run=server", "--output=name").stdout
+    assert {name.split("/")[0] for name in gone.split()} == {"configmap", "statefulset.apps"}
+    policy = cluster.get("statefulset", "crew")["spec"]["persistentVolumeClaimRetentionPolicy"]
+    assert set(policy.values()) == {"Retain"}
 
 
 def test_the_server_dropped_nothing_that_the_sandbox_needs(pod):
