@@ -67,7 +67,7 @@ def _start(parser: Parser) -> None:
 
 
 def _worker(parser: Parser) -> None:
-    add_flag(parser, "--health", "exit with 1 if it is not running, is stuck, or has no sandbox")
+    add_flag(parser, "--health", "exit with 1 if it is down or stuck, or has no sandbox or tmux")
     parser.add_argument(
         "--patience",
         metavar="SECONDS",
