@@ -5,12 +5,11 @@ import os
 from groundcrew.config.model import Config
 from groundcrew.dispatch import neighbours
 from groundcrew.dispatch.lookup import NoSuchRun, find_run, holding
-from groundcrew.dispatch.teardown import Cleanup, Options, tear_down
+from groundcrew.dispatch.teardown import Cleanup, Options, Shared, tear_down
 from groundcrew.dispatch.workspaces import branches_of, end_leftovers, hand_in, usual_workspace
 from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
-from groundcrew.foundation.parallel import map_parallel
 from groundcrew.run import store
 from groundcrew.run.record import Record
 from groundcrew.sandbox.caches import store as caches
@@ -18,6 +17,7 @@ from groundcrew.session import presence
 from groundcrew.session.folder import SessionFolder
 from groundcrew.sources.backlog import Backlog
 from groundcrew.workspace import marker, observe, remove, room
+from groundcrew.workspace.branch_removal import Deleter, map_together
 from groundcrew.workspace.model import workspace_for
 
 log = Log("dispatch")
@@ -42,7 +42,7 @@ def clean_many(config: Config, options: Options, *, delivered_only: bool) -> lis
     def is_wanted(record: Record) -> bool:
         return record.outcome == "delivered" or not delivered_only
 
-    def clean(found: Record) -> Cleanup:
+    def clean(found: Record, deleter: Deleter) -> Cleanup:
         try:
             slow = not found.was_launched or found.adding  # a hook may run for minutes
             if slow and store.lock(found.slug).is_held():
@@ -54,7 +54,8 @@ def clean_many(config: Config, options: Options, *, delivered_only: bool) -> lis
                 alive = record.slug in sessions and sessions[record.slug].alive
                 if not is_wanted(record) or (alive and not record.is_complete):
                     return Cleanup(record.task_id, left_running=True)
-                return tear_down(config, backlog, record, sessions, options, branches)
+                shared = Shared(branches, deleter) if branches else None
+                return tear_down(config, backlog, record, sessions, options, shared)
         except NoSuchRun:  # a reap got there first
             return Cleanup(found.task_id)
         except (OSError, CrewError) as error:
@@ -65,7 +66,7 @@ def clean_many(config: Config, options: Options, *, delivered_only: bool) -> lis
         return []
     at_first = presence.sessions()
     branches = None if options.dry_run else branches_of(config, wanted)
-    results = map_parallel(clean, wanted)
+    results = map_together(clean, wanted)
     if not options.dry_run:
         caches.prune()
     return results

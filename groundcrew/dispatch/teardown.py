@@ -22,6 +22,7 @@ from groundcrew.session.folder import SessionFolder
 from groundcrew.session.presence import Session
 from groundcrew.sources.backlog import Backlog
 from groundcrew.workspace import observe, remove, room
+from groundcrew.workspace.branch_removal import Deleter
 from groundcrew.workspace.branch_work import Branches
 from groundcrew.workspace.survey import Survey
 
@@ -32,6 +33,13 @@ class Options(msgspec.Struct, frozen=True):
     force: bool = False
     dry_run: bool = False
     is_reap: bool = False
+
+
+class Shared(msgspec.Struct, frozen=True):
+    """From one who tears down many, and prunes the caches at the end."""
+
+    branches: Branches
+    deleter: Deleter
 
 
 class Cleanup(msgspec.Struct, frozen=True):
@@ -67,16 +75,13 @@ def tear_down(
     record: Record,
     sessions: dict[str, Session],
     options: Options,
-    branches: Branches | None = None,
+    shared: Shared | None = None,
 ) -> Cleanup:
-    """The caller holds the run's lock.
-
-    One that has many to do gives their `branches`, and prunes the caches itself at the end.
-    """
+    """The caller holds the run's lock."""
     if options.dry_run:
         return _tear_down(config, backlog, record, sessions, options)
     with room.to_work_on(workspace_of(config, record), record.all_repos):
-        return _tear_down(config, backlog, record, sessions, options, branches)
+        return _tear_down(config, backlog, record, sessions, options, shared)
 
 
 def _tear_down(
@@ -85,7 +90,7 @@ def _tear_down(
     record: Record,
     sessions: dict[str, Session],
     options: Options,
-    branches: Branches | None = None,
+    shared: Shared | None = None,
 ) -> Cleanup:
     neighbours.require_ours(workspace_of(config, record).directory)
     task_id, session = record.task_id, sessions.get(record.slug)
@@ -112,7 +117,7 @@ def _tear_down(
             return Cleanup(task_id, ahead.saves, ended_as=outcome)
 
     workspace = workspace_of(config, record)
-    if branches is None:
+    if shared is None:
         observe.ask_ahead(workspace, record.repos, config.settings.git)
     presence.close(session)
     checking.stop(config, record)
@@ -124,16 +129,19 @@ def _tear_down(
         changes.announce(config, record)
         _spread_news_of_merge(backlog, record)
     work: list[Work] = []
+    branches, deleter = (shared.branches, shared.deleter) if shared else (None, None)
 
     # Not before, since a reap that is refused is tried at every tick.
     def measure(surveyed: Survey) -> None:
         work.extend(remembering.measure(config, record, surveyed, branches))
 
-    removal = remove_workspace(config, record, force=options.force, last_look=measure)
+    removal = remove_workspace(
+        config, record, force=options.force, last_look=measure, deleter=deleter
+    )
     parting: Parting = "reaped" if options.is_reap else "cleaned up"
     remembering.remember(config, record, parting, work, removal.summary)
     _forget(record)
-    if branches is None:
+    if shared is None:
         caches.prune()
     log.info("task_cleaned", **record.log_fields)
     return Cleanup(task_id, removal.summary, ended_as=outcome)

@@ -18,6 +18,7 @@ from groundcrew.run.record import Record
 from groundcrew.workspace.model import Parent, Removal, Workspace, workspace_for
 
 if TYPE_CHECKING:
+    from groundcrew.workspace.branch_removal import Deleter
     from groundcrew.workspace.branch_work import Branches
     from groundcrew.workspace.observe import Observed
     from groundcrew.workspace.survey import Survey
@@ -134,6 +135,7 @@ def remove_workspace(
     only: Sequence[str] | None = None,
     delete_branches: Collection[str] | None = None,
     last_look: "Callable[[Survey], None] | None" = None,
+    deleter: "Deleter | None" = None,
 ) -> Removal:
     """Removes the whole workspace, or `only` some of its worktrees, saving what is nowhere else."""
     from groundcrew.workspace.remove import remove
@@ -150,6 +152,7 @@ def remove_workspace(
         keep_folder=only is not None,
         record=msgspec.json.encode(record),
         last_look=last_look,
+        deleter=deleter,
     )
     if removal.summary:
         Log("workspace").info(

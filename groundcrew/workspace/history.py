@@ -1,7 +1,7 @@
 """The commits that would be out of reach once a worktree and its branch were gone."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -42,18 +42,22 @@ def trace(
     repo: str,
     *,
     keep_branch: bool,
-    checked_out_tip: Callable[[], str | None],
+    checked_out_tip: str | None,
 ) -> History:
     """Asked of the clone, so it works whatever has become of the worktree's folder.
 
-    `checked_out_tip` gives the branch's commit, if a look at the files finds the worktree on it.
+    `checked_out_tip` is the branch's commit, if a look at the files has found the worktree on it.
     """
     ref, crews = f"refs/heads/{workspace.branch}", private.refs_in_clone(workspace.slug)
     named = [ref, *([f"worktrees/{admin.name}/HEAD"] if admin else [])]
     # Another task's branch is no safe place: it may be on its way out at this very moment.
     task_branches = f"--exclude={workspace.branch.rpartition('/')[0]}/*"
     elsewhere = (task_branches, "--branches", "--remotes", "--tags")
-    starts = [*named, *(_visited(admin) if admin else ())]
+    # Before the walk, which has to cover the very tip at which the branch may be deleted.
+    resolved: Sequence[str | None] = [checked_out_tip] * 2
+    if not checked_out_tip:
+        resolved = clone.resolve(*named)
+    starts = [*filter(None, resolved), *(_visited(admin) if admin else ())]
     if admin and (admin / "reftable").is_dir():
         starts += _visited_in_reftable(clone, admin)
     if keep_branch:
@@ -64,8 +68,6 @@ def trace(
     if clone.common is None or layout.may_have_refs_below(clone.common, crews):
         limits = [f"--glob={crews}/work", *limits, f"--glob={crews}/default*"]
     unique, tips = _walk(clone, [*starts, *(f"^{it}" for it in merged)], limits)
-    tip = checked_out_tip()
-    resolved: Sequence[str | None] = [tip, tip] if tip else clone.resolve(*named)
     if merged and tips:
         merged += _earlier_drafts(clone, merged, [tip for tip in tips if tip not in resolved])
         unique, tips = _walk(clone, [*starts, *(f"^{it}" for it in merged)], limits)

@@ -16,9 +16,10 @@ from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.log import Log
 from groundcrew.foundation.parallel import Job, map_parallel
 from groundcrew.foundation.text import in_bytes
-from groundcrew.git import agents_repos, private
-from groundcrew.workspace import marker, save
+from groundcrew.git import private
+from groundcrew.workspace import branch_removal, marker, save
 from groundcrew.workspace.attic import Entry
+from groundcrew.workspace.branch_removal import Deleter, Spent
 from groundcrew.workspace.model import Removal, RemovalPreview, Workspace
 from groundcrew.workspace.survey import DISCARDED, Checkout, Survey, generated_from_outside, survey
 
@@ -38,12 +39,14 @@ def remove(
     keep_folder: bool = False,
     record: bytes | None = None,
     last_look: Callable[[Survey], None] | None = None,
+    deleter: Deleter | None = None,
 ) -> Removal:
     """Raises Dirty unless forced, and CrewError if something could not be saved or deleted.
 
     `delete_branches` names the repos whose task branch may go; None means all of them.
     `keep_folder` removes only the worktrees of `repos`. `record` is kept with whatever is saved.
     `last_look` gets the survey while all is still there, unless the removal is refused.
+    `deleter` is given by one who removes many, to delete their branches together.
     """
     existed = os.path.lexists(workspace.directory)
     try:
@@ -54,7 +57,7 @@ def remove(
         if last_look:
             last_look(found)
         entry = save.save(workspace, found, record)
-        _delete(workspace, found, keep_folder)
+        _delete(workspace, found, keep_folder, deleter)
     except OSError as error:
         where = git.readable(f" ({error.filename})") if error.filename else ""
         advice = _NO_ROOM if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
@@ -130,7 +133,9 @@ def _is_all_discarded(directory: Path) -> bool:
     return all(name.startswith(DISCARDED) for name in os.listdir(directory))
 
 
-def _delete(workspace: Workspace, found: Survey, keep_folder: bool) -> None:
+def _delete(
+    workspace: Workspace, found: Survey, keep_folder: bool, deleter: Deleter | None = None
+) -> None:
     directory = workspace.directory
     for checkout in sorted(found.checkouts, key=lambda checkout: checkout.path, reverse=True):
         if checkout.present:
@@ -143,6 +148,8 @@ def _delete(workspace: Workspace, found: Survey, keep_folder: bool) -> None:
         map_parallel(lambda checkout: _unregister(workspace, checkout, confined), found.checkouts)
     finally:
         emptying.result()
+    if spent := _spent_branches(workspace, found):
+        (deleter or branch_removal.delete)(spent)
     if directory.is_dir() and not keep_folder:
         # The marker goes last: without it, nobody could say whose the rest was.
         for name in sorted(os.listdir(directory), key=lambda name: name == marker.FOLDER):
@@ -153,7 +160,7 @@ def _delete(workspace: Workspace, found: Survey, keep_folder: bool) -> None:
 
 def _unregister(workspace: Workspace, checkout: Checkout, confined: Collection[str]) -> None:
     """Not `git worktree prune`, which would also drop the user's own unmounted worktrees."""
-    common, tip = checkout.common, checkout.history.branch_tip
+    common = checkout.common
     with git.clone_lock(common):
         # After a crash, the guard may be all that is left to say so.
         if checkout.path in confined or (
@@ -162,8 +169,6 @@ def _unregister(workspace: Workspace, checkout: Checkout, confined: Collection[s
             _forget_sandbox(workspace, checkout)
         if checkout.admin:
             _discard(common, f"worktrees/{checkout.admin.name}")
-        if checkout.delete_branch and tip:
-            _delete_branch(workspace, checkout)
         _delete_discarded(common)
 
 
@@ -179,14 +184,12 @@ def _forget_sandbox(workspace: Workspace, checkout: Checkout) -> None:
         private.unguard(checkout.common, checkout.admin)
 
 
-def _delete_branch(workspace: Workspace, checkout: Checkout) -> None:
-    """Git keeps a branch that is checked out elsewhere, and that is as it should be."""
-    try:
-        agents_repos.refuse_linked_ref(checkout.common, f"refs/heads/{workspace.branch}")
-        checkout.clone.run("branch", "--quiet", "-D", workspace.branch)
-    except CrewError as error:
-        log = Log("workspace", taskId=workspace.task_id, repo=checkout.repo)
-        log.warn("branch_kept", f"kept the branch {workspace.branch} in {checkout.repo}: {error}")
+def _spent_branches(workspace: Workspace, found: Survey) -> list[Spent]:
+    return [
+        Spent(workspace.task_id, it.repo, it.clone, it.common, workspace.branch, tip)
+        for it in found.checkouts
+        if it.delete_branch and (tip := it.history.branch_tip)
+    ]
 
 
 def _discard(root: Path, relative: str) -> None:

@@ -11,7 +11,7 @@ from groundcrew import git
 from groundcrew.config.locate import MARKER_PATH
 from groundcrew.foundation import files, untrusted
 from groundcrew.foundation.errors import CrewError
-from groundcrew.foundation.parallel import Job, map_parallel
+from groundcrew.foundation.parallel import map_parallel
 from groundcrew.git import agents_repos, layout, private
 from groundcrew.git.private import PrivateRepo
 from groundcrew.workspace import dirt, generated, history, home, marker, repositories
@@ -167,16 +167,13 @@ def _is_ours(workspace: Workspace, path: str) -> bool:
 
 
 def _examine(workspace: Workspace, checkout: Checkout) -> None:
-    def look_at_files() -> str | None:
-        if checkout.admin:
-            checkout.present = untrusted.is_folder(workspace.directory, checkout.path)
-            try:
-                _examine_files(workspace, checkout, checkout.admin)
-            except (CrewError, OSError) as error:
-                checkout.file_problem = str(error)
-        return checkout.dirt.head if checkout.dirt.branch == workspace.branch else None
-
-    looking = Job(look_at_files)
+    if checkout.admin:
+        checkout.present = untrusted.is_folder(workspace.directory, checkout.path)
+        try:
+            _examine_files(workspace, checkout, checkout.admin)
+        except (CrewError, OSError) as error:
+            checkout.file_problem = str(error)
+    is_on_branch = checkout.dirt.branch == workspace.branch
     try:
         checkout.history = history.trace(
             checkout.clone,
@@ -184,12 +181,11 @@ def _examine(workspace: Workspace, checkout: Checkout) -> None:
             workspace,
             checkout.repo,
             keep_branch=not checkout.delete_branch,
-            checked_out_tip=looking.result,
+            checked_out_tip=checkout.dirt.head if is_on_branch else None,
         )
     except (CrewError, OSError) as error:
         checkout.history_problem = str(error)
         checkout.delete_branch = False
-    looking.result()
 
 
 def _examine_files(workspace: Workspace, checkout: Checkout, admin: Path) -> None:

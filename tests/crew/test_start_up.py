@@ -63,7 +63,7 @@ def test_help_loads_only_the_parser(world):
         (f"done --task {TASK}", {"session"}, {"git": 5, "update": 1}),
         ("start", {"status"}, {"list": 1, "tmux": 1}),
         ("status", set(), {"list": 1, "tmux": 1, "git": 3}),
-        (f"cleanup {TASK}", {"status"}, {"update": 1, "tmux": 2, "git": 9}),
+        (f"cleanup {TASK}", {"status"}, {"update": 1, "tmux": 2, "git": 10}),
     ],
 )
 def test_a_hot_command_stays_within_its_budget(world, arguments, unused, programs):
@@ -80,13 +80,14 @@ def test_status_pays_for_a_clone_and_not_for_its_untouched_worktrees(world):
     assert observe(world, "status")[1] <= Counter(list=1, tmux=1, git=3)
 
 
-def test_cleaning_up_many_asks_tmux_once_and_git_four_times_for_each(world):
+def test_cleaning_up_many_asks_tmux_once_and_git_three_times_for_each(world):
     list_tasks(world, 3)
     world.crew.run(["start"])
     for number in (1, 2, 3):
         world.crew.run(["done", "--task", f"fixture:TASK-{number}"])
         world.tmux.kill_for(f"TASK-{number}")
-    assert observe(world, "cleanup", "--delivered")[1] <= Counter(tmux=1, git=3 + 4 * 3)
+    # Their branches go in one batch of two calls, or in two on a machine that stalls.
+    assert observe(world, "cleanup", "--delivered")[1] <= Counter(tmux=1, git=3 + 3 * 3 + 2 * 2)
 
 
 @pytest.mark.parametrize("count", [1, 6])

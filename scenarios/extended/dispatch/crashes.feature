@@ -149,7 +149,7 @@ Feature: SIGKILL at every call
     And the agent of "TASK-1" was launched 2 times
     And the file "${WORKSPACE:TASK-1}/alpha/draft.md" contains "half done"
 
-  @KILL-09 @calls:22
+  @KILL-09 @calls:24
   Scenario: Forced cleanup of a running task
     Given "TASK-1" has been dispatched with "alpha" and "beta"
     And the agent of "TASK-1" does:
@@ -174,7 +174,7 @@ Feature: SIGKILL at every call
     And the file "${WORKSPACE:TASK-1}/alpha/app.txt" contains "half done"
     And the file "${WORKSPACE:TASK-1}/plan.md" contains "the plan"
 
-  @KILL-10 @calls:14
+  @KILL-10 @calls:15
   Scenario: Reap
     Given "TASK-1" has been dispatched with "alpha"
     And the agent of "TASK-1" does:

@@ -89,7 +89,7 @@ Feature: SIGKILL at every call, confined
       """
     Then the clone of "beta" keeps the commit "the work" on "crew/fixture-task-1"
 
-  @KILL-25 @calls:20
+  @KILL-25 @calls:21
   Scenario: Forced cleanup of a running task with a stash
     Given "TASK-1" has been dispatched with "alpha"
     And the agent of "TASK-1" does:
