@@ -3,6 +3,7 @@
 Nothing is kept from one look to the next.
 """
 
+import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -11,6 +12,7 @@ import msgspec
 
 from groundcrew import git
 from groundcrew.config.model import GitSettings
+from groundcrew.foundation import untrusted
 from groundcrew.foundation.errors import CrewError
 from groundcrew.foundation.parallel import Job, map_parallel
 from groundcrew.workspace import start_point
@@ -69,7 +71,11 @@ class Branches:
 
     def work_of(self, workspace: Workspace, repo: str) -> BranchWork | None:
         """It holds only for as long as the worktree is at its `tip`."""
-        return self._asking.result().get((workspace.base, repo), {}).get(workspace.branch)
+        work = self._asking.result().get((workspace.base, repo), {}).get(workspace.branch)
+        if work and (paths := work.change.paths):
+            is_alike = _has_same_attributes(workspace.clone(repo), workspace.worktree(repo), paths)
+            return work if is_alike else None
+        return work
 
 
 def _in_clone(
@@ -94,12 +100,19 @@ def _in_clone(
     changes = dict(_changes(clone, forks))
     for work in found.values():
         work.change = changes[work.tip] if work.commits else work.change
-    # Attributes say which files have lines, and the clone lacks those that a task has written.
-    return {
-        branch: work
-        for branch, work in found.items()
-        if not any(path.endswith(".gitattributes") for path in work.change.paths)
-    }
+    return found
+
+
+def _has_same_attributes(clone: Path, worktree: Path, paths: Iterable[str]) -> bool:
+    """They say which files have lines, and git has read those of the user's own checkout."""
+    folders = {""}
+    for folder in paths:
+        while (folder := os.path.dirname(folder)) not in folders:
+            folders.add(folder)
+    files = (f"{folder}/.gitattributes" for folder in folders)
+    return all(
+        untrusted.read(f"{clone}/{it}") == untrusted.read(f"{worktree}/{it}") for it in files
+    )
 
 
 def _tips(clone: git.Git, branches: Collection[str]) -> dict[str, BranchWork]:

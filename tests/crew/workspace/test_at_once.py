@@ -11,6 +11,7 @@ SETUP = "mkdir src; echo one > src/a; echo two > src/b; : > src/empty; ln -s a s
 COMMIT = "echo $$ >> src/a; git commit -qam more"
 SAME_SIZE_AND_TIME = "cp -p src/a ../was; echo eno > src/a; touch -r ../was src/a"
 UPSTREAM = "git -C ../../../../../remotes/alpha commit -q --allow-empty -m theirs; git fetch -q"
+NO_LINES = "echo 'a -diff' > src/.gitattributes"
 # Each with whether it leaves the worktree dirty.
 STEPS = [
     (SAME_SIZE_AND_TIME, True),
@@ -37,7 +38,9 @@ STEPS = [
     (f"{COMMIT}; {UPSTREAM}", False),
     (f"{COMMIT}; {UPSTREAM}; git merge -q origin/main", False),
     (f"{COMMIT}; git push -q origin HEAD:main", False),
-    ("echo 'a -diff' > .gitattributes; git add .; " + COMMIT, False),
+    (f"{NO_LINES}; git add .; {COMMIT}", False),
+    (f"{NO_LINES}; git add .; git commit -qm a; git push -q origin HEAD:main; {COMMIT}", False),
+    (f"(cd ../../../../alpha; {NO_LINES}); {COMMIT}", False),
 ]
 
 
