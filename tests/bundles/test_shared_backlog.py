@@ -85,6 +85,15 @@ def test_a_winner_that_died_before_the_launch_gives_it_back(site, on):
     assert (issue.state, len(site.comments(1))) == ("In Progress", 1)
 
 
+def test_it_gives_it_back_even_while_its_claim_does_not_show(site, on):
+    issue = site.add()
+    on("a").claim(1)
+    site.lagging_reads = 3
+    on("a").complete(1, "stopped", neverStarted=True)
+    assert issue.state == "Todo"
+    on("b").claim(1, "r_2")
+
+
 def test_a_dead_losers_claim_blocks_nobody_and_it_only_tidies_up(site, on):
     issue = site.add()
 

@@ -106,7 +106,7 @@ def is_out_of_our_hands(now: Standing) -> bool:
 
 
 def with_own_bid(now: Standing, claim: Claim | None) -> Standing:
-    """If a person has deleted or reworded it, an earlier round must not pass for the latest."""
+    """If it is deleted, reworded or not shown, an earlier round must not pass for the latest."""
     if claim is None or now.round >= claim.round:
         return now
     bid = Bid("", claim.round, machine.name(), rounds.as_marked(claim.taken_from))

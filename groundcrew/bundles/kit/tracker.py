@@ -33,6 +33,9 @@ class Case(NamedTuple):
     def is_claimed_here(self) -> bool:
         return self.claim is not None and not self.claim.released
 
+    def was_won_by(self, run_id: str) -> bool:
+        return self.claim is not None and self.claim.run_id == run_id
+
     def remembers(self, now: Standing) -> bool:
         return self.claim is not None and self.claim.round == now.round
 
@@ -106,6 +109,8 @@ class Tracker(Service):
             # The comment goes last: once it is there, all was done, and the issue is a person's.
             if run_id in now.runs_heard:
                 return
+            if case.was_won_by(run_id):
+                now = with_own_bid(now, case.claim)
             if completion.get("neverStarted"):
                 self._end_unstarted(case, now, completion, run_id)
             else:
@@ -189,12 +194,9 @@ class Tracker(Service):
             self._end_round(case, now, completion, run_id)
 
     def _end_run(self, case: Case, now: Standing, completion: Completion, run_id: str) -> None:
-        has_won = case.claim is not None and case.run_id == run_id
-        if has_won:
-            now = with_own_bid(now, case.claim)
         if not is_out_of_our_hands(now):
             self._end_round(case, now, completion, run_id)
-        elif has_won:  # and was relieved, so it only reports
+        elif case.was_won_by(run_id):  # and was relieved, so it only reports
             self._claims.release(case.name)
             self._post(case.issue, completion_comment(completion, run_id, why_not_ours(now)))
 
