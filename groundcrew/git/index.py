@@ -25,6 +25,7 @@ _ID_BYTES = 20
 _IGNORE_FILE = b".gitignore"
 _EMPTY_BLOB = bytes.fromhex("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391")
 _KIND_AND_EXECUTABLE = 0o170100
+_SUBMODULE = 0o160000
 _NANOSECONDS = 10**9
 
 _Entry = tuple[int, int, int, int, int, int, int, bytes, int]
@@ -48,28 +49,42 @@ def at_rest(worktree: Path, folder: Path) -> AtRest | None:
         entries, tree = _parse(untrusted.read(f"{folder}/index", limit=_MOST_BYTES) or b"")
         if tree is None:
             return None
-        rules = tuple((path, it[7]) for path, it in entries.items() if path.endswith(_IGNORE_FILE))
+        rules = tuple((path, it[7]) for path, it in entries.items() if _has_rules(path))
         others = _beside(entries, bytes(worktree), written)
     except (OSError, ValueError, struct.error):
         return None
     # An untracked `.gitignore` has rules that no other worktree shares.
-    if others is None or any(path.lower().endswith(_IGNORE_FILE) for path in others):
+    if others is None or any(map(_has_rules, others)):
         return None
     return AtRest(tree, frozenset(map(os.fsdecode, others)), rules)
 
 
+def may_hide_changes(file: str) -> bool:
+    """False if this index plainly has no submodule, and no file that git is told not to look at."""
+    try:
+        entries, _ = _parse(untrusted.read(file, limit=_MOST_BYTES) or b"")
+    except (ValueError, struct.error):
+        return True
+    return any(entry[5] == _SUBMODULE for entry in entries.values())
+
+
 def _parse(index: bytes) -> tuple[dict[bytes, _Entry], str | None]:
+    """Raises ValueError or struct.error for any but a small and plain one."""
     version, count = _HEADER.unpack_from(index)
     if version != _PLAIN_VERSION or count > _MOST_FILES:
-        return {}, None
+        raise ValueError("a large index, or one of a later version")
     entries, at, fixed = {}, _HEADER.size, _ENTRY.size
     for _ in range(count):
         entry = _ENTRY.unpack_from(index, at)
         if (length := entry[-1]) > _LONGEST_NAME:
-            return {}, None
+            raise ValueError("an entry with a flag")
         entries[index[at + fixed : at + fixed + length]] = entry
         at += (fixed + length + 8) & ~7
     return entries, _whole_tree(index[at:-_ID_BYTES], count)
+
+
+def _has_rules(path: bytes) -> bool:
+    return path.lower().endswith(_IGNORE_FILE)  # a file system may ignore letter case
 
 
 def _whole_tree(extensions: bytes, count: int) -> str | None:
@@ -80,7 +95,7 @@ def _whole_tree(extensions: bytes, count: int) -> str | None:
         end = _EXTENSION.size + size
         body, extensions = extensions[_EXTENSION.size : end], extensions[end:]
         if not name[:1].isupper():  # it changes what the entries mean, as in a split index
-            return None
+            raise ValueError("an extension that has to be understood")
         if name == b"TREE" and body.startswith(b"\0%d " % count):
             tree = body.partition(b"\n")[2][:_ID_BYTES].hex()
     return tree

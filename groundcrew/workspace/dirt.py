@@ -11,7 +11,7 @@ import msgspec
 from groundcrew import git
 from groundcrew.foundation import untrusted
 from groundcrew.foundation.parallel import Job
-from groundcrew.git import agents_repos, layout
+from groundcrew.git import agents_repos, index, layout
 from groundcrew.git.private import PrivateRepo
 from groundcrew.workspace import filtered
 from groundcrew.workspace.model import FilterSandbox
@@ -109,7 +109,8 @@ def search(
     dirt = glance(worktree, folders, ignored=ignored)
     notable = _NOTABLE_ENTRY.findall("\0" + listing.result())
     root = worktree.cwd
-    if hidden := [path for link, path in notable if not link and os.path.lexists(root / path)]:
+    marked = (path for link, path in notable if not link)
+    if hidden := [path for path in marked if os.path.lexists(f"{root}/{path}")]:
         with _unhidden(worktree, hidden) as revealing:
             dirt = glance(revealing, folders, ignored=ignored)
     if ignored:
@@ -125,6 +126,14 @@ def search(
                 raise git.GitError(f"submodules are nested too deeply at {root / path}")
             _add_submodule(dirt, root, path, folders, ignored=ignored, depth=depth + 1)
     return dirt
+
+
+def look(worktree: git.Git, folders: GitFolders) -> Dirt:
+    """As `search`, but in one process where that would find no more than a `glance`."""
+    may_miss_some = index.may_hide_changes(
+        os.path.realpath(f"{worktree.variables['GIT_DIR']}/index")
+    )
+    return search(worktree, folders) if may_miss_some else glance(worktree, folders)
 
 
 def _folders_in(listing: str) -> set[str]:

@@ -199,12 +199,7 @@ def facts(
         return seen
     try:
         with _looking_at(workspace, repo) as (worktree, folders, agreed):
-            if searched:
-                found = searched
-            elif os.path.lexists(worktree.cwd / ".gitmodules"):
-                found = dirt.search(worktree, folders)
-            else:
-                found = dirt.glance(worktree, folders)
+            found = searched or dirt.look(worktree, folders)
             start = _start_point(workspace, repo, folders.common, settings)
             others = _others_work(workspace, repo, worktree, agreed)
             not_its_own = [*filter(None, [start]), *others]

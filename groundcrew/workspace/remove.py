@@ -146,10 +146,12 @@ def _delete(
     emptying = Job(lambda: _delete_discarded(directory))
     try:
         map_parallel(lambda checkout: _unregister(workspace, checkout, confined), found.checkouts)
+        if deleter:
+            emptying.wait()  # since a shared deleter lets the next removal begin
+        if spent := _spent_branches(workspace, found):
+            (deleter or branch_removal.delete)(spent)
     finally:
         emptying.result()
-    if spent := _spent_branches(workspace, found):
-        (deleter or branch_removal.delete)(spent)
     if directory.is_dir() and not keep_folder:
         # The marker goes last: without it, nobody could say whose the rest was.
         for name in sorted(os.listdir(directory), key=lambda name: name == marker.FOLDER):

@@ -11,6 +11,7 @@ SETUP = "mkdir src; echo one > src/a; echo two > src/b; : > src/empty; ln -s a s
 COMMIT = "echo $$ >> src/a; git commit -qam more"
 SAME_SIZE_AND_TIME = "cp -p src/a ../was; echo eno > src/a; touch -r ../was src/a"
 UPSTREAM = "git -C ../../../../../remotes/alpha commit -q --allow-empty -m theirs; git fetch -q"
+OWN_REPO = "git init -q own; git -C own commit -q --allow-empty -m own"
 NO_LINES = "echo 'a -diff' > src/.gitattributes"
 # Each with whether it leaves the worktree dirty.
 STEPS = [
@@ -31,6 +32,10 @@ STEPS = [
     (f"{COMMIT}; echo again >> src/a", True),
     ("git update-index --split-index; rm src/b", True),
     ("git update-index --index-version 4; rm src/b", True),
+    ("git update-index --assume-unchanged src/a; echo more >> src/a", True),
+    ("git update-index --skip-worktree src/a; echo more >> src/a", True),
+    (f"{OWN_REPO}; git add own; git commit -qm own; touch own/new", True),
+    ("git update-index --assume-unchanged src/a; git sparse-checkout set other", False),
     ("echo secret > .env; mkdir nothing", False),
     (f"{COMMIT}; git mv src/b src/c; git commit -qm 'moved\tit'", False),
     ("git commit -q --allow-empty --allow-empty-message -m ''", False),

@@ -1,6 +1,8 @@
 """Worktrees are changed at random, and the look at all of them is held against plain git."""
 
+import os
 import random
+import shlex
 
 import pytest
 
@@ -58,6 +60,12 @@ SETTLE = "git status; sleep 0.01; touch $(git rev-parse --git-path index)"
 
 
 def by_git(host, worktree):
+    """It first takes the marks off any files that are there, since they hide changes."""
+    for entry in host.sh(worktree, "git ls-files -z -v").split("\0")[:-1]:
+        tag, _, path = entry.partition(" ")
+        if (tag == "S" or tag.islower()) and os.path.lexists(worktree / path):
+            for mark in ("assume-unchanged", "skip-worktree"):
+                host.sh(worktree, f"git update-index --no-{mark} {shlex.quote(path)}")
     options = "--porcelain -z --no-renames -uall --ignore-submodules=dirty"
     entries = host.sh(worktree, f"echo .; git --no-optional-locks status {options}")[2:]
     dirty = {entry[3:] for entry in entries.split("\0") if entry}
@@ -87,6 +95,6 @@ def test_it_says_what_git_says(host, seed, monkeypatch):
     seen = at_once.observe_all([(it, "alpha") for it in workspaces], host.settings.git)
     assert 0 < len(asked_alone) < WORKTREES
     for workspace, it in zip(workspaces, seen, strict=True):
+        assert it == facts(workspace, "alpha", host.settings.git)
         said = set(it.dirty), [commit.sha for commit in it.commits]
         assert (it.unknown, said) == (None, by_git(host, workspace.worktree("alpha")))
-        assert it == facts(workspace, "alpha", host.settings.git)
