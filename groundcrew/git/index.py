@@ -49,12 +49,13 @@ def at_rest(worktree: Path, folder: Path) -> AtRest | None:
         entries, tree = _parse(untrusted.read(f"{folder}/index", limit=_MOST_BYTES) or b"")
         if tree is None:
             return None
-        rules = tuple((path, it[7]) for path, it in entries.items() if _has_rules(path))
+        # A file system may ignore letter case.
+        rules = tuple((p, it[7]) for p, it in entries.items() if p.lower().endswith(_IGNORE_FILE))
         others = _beside(entries, bytes(worktree), written)
     except (OSError, ValueError, struct.error):
         return None
     # An untracked `.gitignore` has rules that no other worktree shares.
-    if others is None or any(map(_has_rules, others)):
+    if others is None or any(path.lower().endswith(_IGNORE_FILE) for path in others):
         return None
     return AtRest(tree, frozenset(map(os.fsdecode, others)), rules)
 
@@ -81,10 +82,6 @@ def _parse(index: bytes) -> tuple[dict[bytes, _Entry], str | None]:
         entries[index[at + fixed : at + fixed + length]] = entry
         at += (fixed + length + 8) & ~7
     return entries, _whole_tree(index[at:-_ID_BYTES], count)
-
-
-def _has_rules(path: bytes) -> bool:
-    return path.lower().endswith(_IGNORE_FILE)  # a file system may ignore letter case
 
 
 def _whole_tree(extensions: bytes, count: int) -> str | None:

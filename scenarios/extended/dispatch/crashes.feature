@@ -194,6 +194,29 @@ Feature: SIGKILL at every call
     Then the worktree of "alpha" for "TASK-1" has the commit "never pushed"
     And the file "${WORKSPACE:TASK-1}/alpha/.env" contains "TOKEN=1"
 
+  @KILL-13 @calls:16
+  Scenario: Cleanup of many, whose branches go together
+    Given the agent will:
+      """yaml
+      - run: echo "$GROUNDCREW_TASK_ID" > notes.md
+      - run: git -C alpha commit --allow-empty -m "for $GROUNDCREW_TASK_ID"
+      - done
+      """
+    And "TASK-1" has been dispatched with "alpha"
+    And "TASK-2" has been dispatched with "alpha"
+    And "TASK-1" is complete as "delivered"
+    And "TASK-2" is complete as "delivered"
+    And the next command will be killed at one of its calls
+    When I try to clean up everything delivered
+    And the command has been killed
+    And I clean up everything delivered
+    Then nothing is left of "TASK-1"
+    And nothing is left of "TASK-2"
+    And the clone of "alpha" keeps the commit "for fixture:TASK-1"
+    When I restore "TASK-2"
+    Then the worktree of "alpha" for "TASK-2" has the commit "for fixture:TASK-2"
+    And the file "${WORKSPACE:TASK-2}/notes.md" contains "TASK-2"
+
   @KILL-11 @calls:75 @long
   Scenario: Merge, with two repos and a source that does not know of merges
     Given the source never moves its tasks
