@@ -24,7 +24,7 @@ def test_an_empty_shard_has_workers_too_but_an_empty_selection_fails(project, me
     [
         ("true", ["-m", "not slow"], "it is a part of other tests"),
         ("true", ["--program", "greet=echo hello"], "its options were"),
-        ("echo '# new' >> features/greetings.feature", [], "the text of its features"),
+        ("echo '# new' >> features/greetings.feature", [], "other uncommitted changes"),
         ("echo 'programs: {greet: echo hello}' > crewspec.yaml", [], "the text of its features"),
         ("echo '# new' > conftest.py", [], "the text of its features"),
         (
@@ -47,6 +47,15 @@ def test_a_change_between_two_shards_fails_the_merge(project, merged, change, op
     code, said = merged()
     assert code == 1
     assert words in said
+
+
+def test_a_changed_feature_fails_the_merge_where_there_is_no_git_to_tell(project, merged):
+    assert project.shard("1/2").returncode == 0
+    project.command("sh", "-c", "echo '# new' >> features/greetings.feature")
+    assert project.shard("2/2").returncode == 0
+    code, said = merged()
+    assert code == 1
+    assert "the text of its features" in said
 
 
 @pytest.mark.parametrize(
