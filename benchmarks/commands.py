@@ -27,7 +27,7 @@ _SERVING_AGENT = (
 def one_task(bench: Bench) -> None:
     for _ in range(bench.rounds):
         with World(bench.crew) as world:
-            bench.time("dispatch one task", 4, partial(world.dispatch, 1))
+            bench.time("dispatch one task", 3, partial(world.dispatch, 1))
             for name, target, *arguments in (
                 ("`--help`", 2.5, "--help"),
                 ("`artifact add`", 2.5, "artifact", "add", "notes.md", "--task", TASK),
@@ -38,13 +38,13 @@ def one_task(bench: Bench) -> None:
             ):
                 bench.time(name, target, partial(world.crew, *arguments))
             (world.workspaces / "bench-t-1/up").unlink()
-            bench.time("`cleanup`", 3, partial(world.crew, "cleanup", TASK))
+            bench.time("`cleanup`", 2.2, partial(world.crew, "cleanup", TASK))
 
 
 def many_tasks(bench: Bench) -> None:
     for _ in range(bench.rounds):
         with World(bench.crew, listed=1000, slots=24) as world:
-            bench.time("dispatch 24 of 1,000 listed", 14, partial(world.dispatch, 24))
+            bench.time("dispatch 24 of 1,000 listed", 9.5, partial(world.dispatch, 24))
             bench.time("idle tick; 24 running, 1,000 listed", 3.5, partial(world.crew, "start"))
             bench.time("`status`; 24 running, 1,000 listed", 5.5, partial(world.crew, "status"))
 
@@ -59,7 +59,7 @@ def confined(bench: Bench) -> None:
             (world.workspaces / "bench-t-1/up").unlink()
             bench.time("confined: `cleanup`", 2.2, partial(world.crew, "cleanup", TASK))
         with World(bench.crew, listed=8, slots=8, confined=True) as world:
-            bench.time("confined: dispatch 8", 24, partial(world.dispatch, 8))
+            bench.time("confined: dispatch 8", 19.4, partial(world.dispatch, 8))
 
 
 def inside_the_sandbox(bench: Bench) -> None:

@@ -31,7 +31,7 @@ def ten_times_the_tasks(bench: Bench) -> None:
 def lingering_records(bench: Bench) -> None:
     with _lingering(bench, 1000) as world:
         for _ in range(3):
-            _time_tick_and_status(bench, world, "1,000 lingering")
+            _time_tick_and_status(bench, world, "1,000 lingering", status_target=10)
         _time_cleanup(bench, world, "1,000 lingering")
     with _lingering(bench, 100) as world:
         _time_cleanup(bench, world, "100 lingering")
@@ -107,9 +107,11 @@ def idle_watcher(bench: Bench) -> None:
     bench.note(f"{name}: open files", f"{first[2]}, then {last[2]}", "flat")
 
 
-def _time_tick_and_status(bench: Bench, world: World, size: str) -> None:
+def _time_tick_and_status(
+    bench: Bench, world: World, size: str, status_target: float | None = None
+) -> None:
     bench.time(f"idle tick; {size}", None, partial(world.crew, "start"))
-    bench.time(f"`status`; {size}", None, partial(world.crew, "status"))
+    bench.time(f"`status`; {size}", status_target, partial(world.crew, "status"))
     peaks = [world.peak_memory(command) / 1e6 for command in ("start", "status")]
     bench.note(f"peak memory of each; {size}", "{:.0f} MB, {:.0f} MB".format(*peaks))
 
