@@ -25,6 +25,7 @@ def scenarios_in(project):
     return [s for path in feature_files(project) for s in read_feature(path, vocabulary).scenarios]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("verdicts_of", TOOLS)
 def test_each_case_passes_or_fails_at_its_last_step_as_it_says(project, verdicts_of):
     suite.write_cases(project)

@@ -23,7 +23,7 @@ FAILING = """
     """
 
 
-@pytest.mark.parametrize("crew", ["true", "false"])
+@pytest.mark.parametrize("crew", ["true", pytest.param("false", marks=pytest.mark.long)])
 def test_the_whole_catalog_is_red_against_a_crew_that_does_nothing(author, crew):
     # With an hour to wait, this ends only because no step waits for what cannot come.
     result = author.crewspec("run", "--crew", crew, "--wait", "3600", "-m", "catalog")

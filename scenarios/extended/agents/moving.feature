@@ -52,7 +52,7 @@ Feature: Talking to a live agent, and keeping it moving
       | into a shell that is left      | crew activity asking; PS1='up>' sh                | a shell has  |
       | to an agent that gives no sign | echo 'up>'; cat                                   | has not said |
 
-  @TALK-03
+  @TALK-03 @long
   Scenario: Nothing is typed over someone who is attached, and the reminder waits for them to go
     Given "TASK-1" has been dispatched
     When I attach to "TASK-1"
@@ -106,7 +106,7 @@ Feature: Talking to a live agent, and keeping it moving
       """
     Then the file "~/heard" contains "Carry on"
 
-  @MOVE-04
+  @MOVE-04 @long
   Scenario: A dialog at a usage limit is not answered; the conversation is reopened instead
     Given the agent will, on launch 1:
       """yaml
@@ -135,7 +135,7 @@ Feature: Talking to a live agent, and keeping it moving
     When I start "TASK-2"
     Then "TASK-2" is running
 
-  @MOVE-05
+  @MOVE-05 @long
   Scenario: An agent that could not be reopened at the reset is left alive, and a person is told
     Given "TASK-1" has been dispatched
     And the setting "agents.profiles.scripted.resume" is "no-such-agent {{prompt}}"

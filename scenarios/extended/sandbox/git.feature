@@ -281,7 +281,7 @@ Feature: Git in the sandbox
     And the shell runs "git cat-file --filters HEAD:big.bin > ~/read-back.txt" in "${WORKSPACE:TASK-1}/alpha"
     Then the file "~/read-back.txt" contains "large content"
 
-  @CLONE-15
+  @CLONE-15 @long
   Scenario Outline: It fetches and commits in a clone made with <option>
     Given a cloned repo "alpha"
     When the shell runs "git -C ${ROOT}/remotes/alpha.git config uploadpack.allowFilter true"
@@ -302,7 +302,7 @@ Feature: Git in the sandbox
       | --filter=blob:none |
       | --reference=alpha  |
 
-  @CLONE-16
+  @CLONE-16 @long
   Scenario: A hook checks submodules out, and the agent commits in them
     Given cloned repos "alpha" and "library"
     When the shell runs "git -c protocol.file.allow=always submodule add file://${ROOT}/remotes/library.git && git commit -m 'add library' && git push" in "${BASE}/alpha"

@@ -160,7 +160,7 @@ Feature: A confined agent's own repository
     And the shell runs "git -C ${ROOT}/remotes/alpha.git log --format='%s %an %ae' crew/fixture-task-1 > pushed.txt"
     Then the file "~/pushed.txt" contains "second New Name agent@example.invalid"
 
-  @OWN-08
+  @OWN-08 @long
   Scenario: Bisect, worktrees, sparse checkout, deepening, packing and hooks all work
     Given the shell runs "git clone -q --depth=1 file://${ROOT}/remotes/alpha.git thin" in "${BASE}"
     And "TASK-1" has been dispatched with "thin"
@@ -180,7 +180,7 @@ Feature: A confined agent's own repository
     When the shell runs "git diff --exit-code HEAD" in "${WORKSPACE:TASK-1}/thin"
     Then the clone of "thin" is sound
 
-  @OWN-09
+  @OWN-09 @long
   Scenario: A large fetch stays packed, and stays out of the clone
     Given "TASK-1" has been dispatched with "alpha"
     And the shell runs "git clone ${ROOT}/remotes/alpha.git theirs && cd theirs && for n in $(seq 200); do echo $n > $n; done && git add . && git commit -m large && git push origin HEAD:large"
@@ -378,7 +378,7 @@ Feature: A confined agent's own repository
     And the shell runs "git clone -b crew/fixture-task-1 file://${ROOT}/remotes/alpha.git theirs"
     Then the file "~/theirs/b.bin" contains "large content"
 
-  @OWN-19
+  @OWN-19 @long
   Scenario: If the remote cannot confirm what it pulled, status says so, and crew asks again
     Given "TASK-1" has been dispatched with "alpha"
     And the remote of "alpha" has a commit "by a colleague" on "main"
@@ -403,7 +403,7 @@ Feature: A confined agent's own repository
     Then the output mentions "2 commits"
     But the output does not mention "by a colleague" or "git fetch origin"
 
-  @OWN-20
+  @OWN-20 @long
   Scenario: It gets the files that the clone's config includes, and those that the hooks need
     Given a file "~/work.gitconfig" with "[user]\nemail = work@example.invalid\n"
     And a file "${BASE}/alpha/.git/hooks/lib/check.sh" with "echo checked > $1\n"

@@ -70,9 +70,13 @@ Feature: Linear, Jira and GitHub Issues
 
     Examples:
       | vendor | issue              |
+      | GitHub | github:acme/alpha# |
+
+    @long
+    Examples:
+      | vendor | issue              |
       | Linear | linear:ENG-        |
       | Jira   | jira:ENG-          |
-      | GitHub | github:acme/alpha# |
 
   @TRACKER-03
   Scenario Outline: An issue with no label needs force, and one that someone else has is not taken
@@ -93,8 +97,12 @@ Feature: Linear, Jira and GitHub Issues
 
     Examples:
       | vendor | issue              |
-      | Linear | linear:ENG-        |
       | Jira   | jira:ENG-          |
+
+    @long
+    Examples:
+      | vendor | issue              |
+      | Linear | linear:ENG-        |
       | GitHub | github:acme/alpha# |
 
   @TRACKER-04
@@ -123,6 +131,10 @@ Feature: Linear, Jira and GitHub Issues
     Examples:
       | vendor | issue              |
       | Linear | linear:ENG-        |
+
+    @long
+    Examples:
+      | vendor | issue              |
       | Jira   | jira:ENG-          |
       | GitHub | github:acme/alpha# |
 
@@ -144,9 +156,13 @@ Feature: Linear, Jira and GitHub Issues
 
     Examples:
       | vendor | issue              |
+      | GitHub | github:acme/alpha# |
+
+    @long
+    Examples:
+      | vendor | issue              |
       | Linear | linear:ENG-        |
       | Jira   | jira:ENG-          |
-      | GitHub | github:acme/alpha# |
 
   @TRACKER-06
   Scenario Outline: A rate limit holds from one poll to the next
@@ -182,8 +198,12 @@ Feature: Linear, Jira and GitHub Issues
 
     Examples:
       | vendor |
-      | Linear |
       | Jira   |
+
+    @long
+    Examples:
+      | vendor |
+      | Linear |
       | GitHub |
 
   @TRACKER-08

@@ -46,7 +46,9 @@ def run(*argv):
     return subprocess.run(argv, check=True, capture_output=True, text=True).stdout
 
 
-@pytest.mark.parametrize("installer", ["pip", "uv pip", "uv tool"])
+@pytest.mark.parametrize(
+    "installer", [pytest.param("pip", marks=pytest.mark.long), "uv pip", "uv tool"]
+)
 def test_a_new_build_of_the_same_version_is_installed(tmp_path, installer):
     wheel, environment = build_wheel(tmp_path / "my wheels", "old"), tmp_path / "groundcrew"
     python = environment / "bin" / "python"

@@ -31,6 +31,7 @@ def assert_all_pass(done, tally="12 passed"):
     assert done.returncode == 0
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("stand_in", [linear.Linear, jira.Jira, github.GitHub])
 def test_the_trackers_conform(check, stand_in):
     with stand_in() as site:

@@ -123,6 +123,7 @@ def test_an_honest_agent_passes(run_pack, project):
     assert not (project.home / ".local/state/groundcrew").exists()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_is_caught(run_pack, project, fault):
     scenario, commands, expected = FAULTS[fault]

@@ -14,6 +14,7 @@ FIRST_TRY = """
 """
 
 
+@pytest.mark.long
 def test_the_packaged_examples_pass(project):
     done = project.crewspec("run", packaged_scenarios() / "conversations", "-v", "-n", "2")
     assert done.returncode == 0

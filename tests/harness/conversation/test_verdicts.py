@@ -83,6 +83,7 @@ def test_what_a_judge_reports_does_not_stand_for_what_the_agent_spent():
     assert "does not report its cost" in budget.refusal()
 
 
+@pytest.mark.long
 def test_a_change_is_called_only_when_the_counts_support_it(project, capsys):
     def run(name, passes, options=("--all-runs", "--jobs", "5")):
         step = f'And I run "echo $(($CREWSPEC_RUN_NUMBER <= {passes}))" beside the agent\n'

@@ -29,6 +29,7 @@ def test_an_indirect_dependency_follows_each_rebuild_and_goes_back_to_its_locked
     assert app.files() == before
 
 
+@pytest.mark.long
 def test_the_app_installs_from_a_copy_of_its_folder(npm_app):
     app = npm_app
     app.tarball(app.published, "direct", "1.0.0", "published")
@@ -46,6 +47,7 @@ def test_the_app_installs_from_a_copy_of_its_folder(npm_app):
         assert not (app / "node_modules/unused").exists()
 
 
+@pytest.mark.long
 def test_off_finds_a_build_that_only_node_modules_still_holds(npm_app):
     """As after `git restore . && git clean -fdx -e node_modules`."""
     app = npm_app
@@ -62,6 +64,7 @@ def test_off_finds_a_build_that_only_node_modules_still_holds(npm_app):
     assert app.files() == before
 
 
+@pytest.mark.long
 def test_a_direct_dependency_that_the_user_overrides_too(npm_app):
     app = npm_app
     add(app, devDependencies={LEAF: "1.0.0"}, overrides={"middle": {LEAF: "1.0.0"}, "x": "1"})
@@ -82,6 +85,7 @@ def test_a_direct_dependency_that_the_user_overrides_too(npm_app):
     assert app.files() == before
 
 
+@pytest.mark.long
 def test_off_keeps_a_dependency_added_meanwhile(npm_app):
     app = npm_app
     app.tarball(app.published, "other", "1.0.0", "other")
@@ -98,6 +102,7 @@ def test_off_keeps_a_dependency_added_meanwhile(npm_app):
     assert ".packs" not in (app / "package-lock.json").read_text()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("lock_file", ["true", "false"])
 def test_a_second_run_replaces_the_first(npm_app, lock_file):
     app = npm_app
@@ -110,6 +115,7 @@ def test_a_second_run_replaces_the_first(npm_app, lock_file):
     assert app.node_marks("middle") == ["local-middle", "published"]
 
 
+@pytest.mark.long
 def test_a_workspace_is_switched_at_its_root(npm_app):
     app = npm_app
     add(app, workspaces=["apps/*"])
