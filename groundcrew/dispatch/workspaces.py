@@ -106,11 +106,19 @@ def observe_run(
 
 def observe_runs(config: Config, records: Sequence[Record]) -> "list[list[Observed]]":
     """As `observe_run` for each, but its cost in processes is by the clone."""
+    from groundcrew.sandbox.git import shared
     from groundcrew.workspace import at_once
+    from groundcrew.workspace.repos import git_folders
 
     runs = [(workspace_of(config, record), record.repos) for record in records]
-    map_parallel(lambda run: hand_in(config, *run), runs)
     asked = [(workspace, repo) for workspace, repos in runs for repo in repos]
+    behind = []
+    # In one thread: threads that wait for nothing only hold each other up.
+    for workspace, repo in asked:
+        with suppress(CrewError, OSError):
+            if shared.may_have_to_hand_in(git_folders(workspace, repo), config.settings.git):
+                behind.append((workspace, [repo]))
+    map_parallel(lambda it: hand_in(config, *it), behind)
     found = iter(at_once.observe_all(asked, config.settings.git))
     return [[next(found) for _ in repos] for _, repos in runs]
 

@@ -56,31 +56,37 @@ def hand_in(checkout: TaskWorktree, settings: GitSettings) -> None:
         released.hand_in(checkout, checkout.admin, settings.remote)
 
 
+def may_have_to_hand_in(checkout: TaskWorktree, settings: GitSettings) -> bool:
+    """It starts no process, and waits for nothing."""
+    private = PrivateRepo.of(checkout)
+    return _is_due(private, settings, both_ways=False) if private else is_released(checkout)
+
+
 def keep_in_step(private: PrivateRepo, settings: GitSettings, *, both_ways: bool = True) -> None:
     """Starts no process unless something has changed. What goes wrong is noted for status.
 
     Without `both_ways`, a change on the user's side alone is left for the next agent.
     """
-
-    def is_due() -> bool:
-        if not (private.admin.is_dir() and private.folder.is_dir()):
-            return False  # the clone or the workspace has been moved or removed
-        agreed = private.agreed()
-        heeds_user = both_ways or agreed.trouble is not None
-        return (
-            agreed.agents_stamp != private.agents_stamp(settings.remote)
-            or (heeds_user and agreed.users_stamp != private.users_stamp())
-            or (agreed.retry_at is not None and agreed.retry_at <= time.time())
-        )
-
-    if is_due() and _takes(turn := lock(private)):
+    if _is_due(private, settings, both_ways=both_ways) and _takes(turn := lock(private)):
         from groundcrew.sandbox.git import sync
 
         try:
-            if is_due():
+            if _is_due(private, settings, both_ways=both_ways):
                 sync.synchronise(private, settings, keeps_asking=both_ways)
         finally:
             turn.release()
+
+
+def _is_due(private: PrivateRepo, settings: GitSettings, *, both_ways: bool) -> bool:
+    if not (private.admin.is_dir() and private.folder.is_dir()):
+        return False  # the clone or the workspace has been moved or removed
+    agreed = private.agreed()
+    heeds_user = both_ways or agreed.trouble is not None
+    return (
+        agreed.agents_stamp != private.agents_stamp(settings.remote)
+        or (heeds_user and agreed.users_stamp != private.users_stamp())
+        or (agreed.retry_at is not None and agreed.retry_at <= time.time())
+    )
 
 
 def _takes(turn: Lock) -> bool:
