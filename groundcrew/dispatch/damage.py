@@ -5,7 +5,7 @@ from pathlib import Path
 
 from groundcrew.foundation import files, misfits, places
 from groundcrew.run import ledger, store
-from groundcrew.session import folder as session_folder
+from groundcrew.session.folder import SessionFolder
 from groundcrew.workspace import attic
 
 ATTIC_ENTRY = (
@@ -28,7 +28,7 @@ def at_a_glance(unrecognized: Iterable[str], ledgers: ledger.Ledgers) -> dict[Pa
 def on_a_closer_look() -> dict[Path, str]:
     tables = (file for file in places.state_home().glob("*.json") if file.is_file())
     torn = [file for file in tables if files.read_json(file, dict) is None]
-    sessions = map(session_folder.SessionFolder, files.names_in(session_folder.home()))
+    sessions = map(SessionFolder, files.names_in(places.sessions_home()))
     odd = [file for session in sessions for file in session.misfits()]
     return {
         **dict.fromkeys(torn, "is damaged, and is taken for empty until it is next written."),

@@ -3,13 +3,31 @@
 import os
 from functools import cache
 from pathlib import Path
+from typing import Protocol
 
 PACKAGE = Path(__file__).parent.parent
 
 # In a workspace: the private home of a confined task.
 TASK_HOME = ".groundcrew/home"
 
+# In a state folder.
+SESSIONS = "sessions"
+
 _USUAL_STATE = "~/.local/state"
+
+
+class _Folder(Protocol):
+    path: Path
+
+
+class Below:
+    """A path in its owner's folder, put together only when asked for: there may be thousands."""
+
+    def __init__(self, relative: str) -> None:
+        self._relative = relative
+
+    def __get__(self, folder: _Folder, owner: type) -> Path:
+        return folder.path / self._relative
 
 
 def config_home() -> Path:
@@ -32,6 +50,14 @@ def is_another_state_home(folder: Path | str) -> bool:
 @cache
 def _ours_in(folder: str) -> Path:
     return Path(os.path.abspath(folder), "groundcrew")
+
+
+def sessions_home() -> Path:
+    return state_home() / SESSIONS
+
+
+def session_folder(slug: str) -> Path:
+    return state_home().joinpath(SESSIONS, slug)
 
 
 def user_sources() -> Path:

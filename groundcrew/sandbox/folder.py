@@ -7,30 +7,32 @@ from typing import TypeVar
 import msgspec
 
 from groundcrew.foundation import files, places, untrusted
+from groundcrew.foundation.places import Below
 
 T = TypeVar("T")
 
 
 class SandboxFolder:
+    settings = Below("settings")
+    address = Below("address")
+    worktrees = Below("worktrees")
+    mirrors = Below("mirrors")
+    # Readable inside.
+    kit = Below("kit")
+    socket = Below("kit/supervisor")
+    gh_socket = Below("kit/gh")
+    # Writable inside.
+    gh_settings = Below("gh")
+    temp = Below("temp")
+    agent_home = Below("agent-home")
+
     def __init__(self, slug: str) -> None:
-        self.session = session_of(slug)
+        self.session = places.session_folder(slug)
         self.denied_hosts = self.session / "denied-hosts"
         self.refusals = self.session / "refusals.json"
         self.cache_layers = self.session / "cache-layers.json"
-        # All the rest is made anew for each launch.
+        # Unlike those, it is made anew for each launch.
         self.path = self.session / "sandbox"
-        self.settings = self.path / "settings"
-        self.address = self.path / "address"
-        self.worktrees = self.path / "worktrees"
-        self.mirrors = self.path / "mirrors"
-        # Readable inside.
-        self.kit = self.path / "kit"
-        self.socket = self.kit / "supervisor"
-        self.gh_socket = self.kit / "gh"
-        # Writable inside.
-        self.gh_settings = self.path / "gh"
-        self.temp = self.path / "temp"
-        self.agent_home = self.path / "agent-home"
 
     def renew(self) -> None:
         untrusted.delete(self.path)
@@ -41,10 +43,6 @@ class SandboxFolder:
         """Of one that was killed. In a new container, another gets the very same numbers."""
         for leftover in (self.address, self.settings, self.socket, self.gh_socket):
             leftover.unlink(missing_ok=True)
-
-
-def session_of(slug: str) -> Path:
-    return places.state_home() / "sessions" / slug
 
 
 def home_in(workspace: Path) -> Path:

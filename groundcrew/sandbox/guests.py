@@ -9,9 +9,8 @@ import signal
 import time
 from contextlib import suppress
 
-from groundcrew.foundation import files, locks, untrusted
+from groundcrew.foundation import files, locks, places, untrusted
 from groundcrew.foundation.errors import CrewError
-from groundcrew.sandbox.folder import session_of
 
 _PREFIX, _PID = "guest-", "pid"
 _CLOSING_SECONDS = 30
@@ -21,7 +20,7 @@ class Guest:
     def __init__(self, slug: str) -> None:
         self.name = _PREFIX + os.urandom(4).hex()
         self.session = f"{slug}/{self.name}"
-        self._folder = session_of(self.session)
+        self._folder = places.session_folder(self.session)
         for folder in (self._folder.parent, self._folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         # For the supervisor to inherit.
@@ -44,7 +43,7 @@ class Guest:
 
 def sessions(slug: str) -> list[str]:
     """Of those that are open, for `SandboxFolder`."""
-    session = session_of(slug)
+    session = places.session_folder(slug)
     names = (name for name in files.names_in(session) if name.startswith(_PREFIX))
     return [f"{slug}/{name}" for name in names if locks.is_held(session / name)]
 
@@ -52,7 +51,7 @@ def sessions(slug: str) -> list[str]:
 def close_all(slug: str) -> None:
     """Before a sandbox is set up or added to. What runs in another could lay links in its way."""
     for session in sessions(slug):
-        note = session_of(session) / _PID
+        note = places.session_folder(session) / _PID
         with suppress(OSError, ValueError):
             supervisor = int(note.read_text())
             note.unlink()

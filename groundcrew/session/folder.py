@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from groundcrew.foundation import files, places, untrusted
+from groundcrew.foundation.places import Below
 
 _TOLD_TO_END = (128 + signal.SIGHUP, 128 + signal.SIGTERM)
 
@@ -18,42 +19,28 @@ class Exit(msgspec.Struct, frozen=True):
     after_seconds: float
 
 
-def home() -> Path:
-    return places.state_home() / "sessions"
-
-
-class _File:
-    """Its path is put together only when asked for: a tick looks at every session's folder."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-
-    def __get__(self, folder: "SessionFolder", owner: type) -> Path:
-        return folder.path / self._name
-
-
 class SessionFolder:
-    wrapper = _File("wrapper.sh")
-    environment = _File("environment.sh")
-    agent_script = _File("agent.sh")
-    bin = _File("bin")
-    started = _File("started")
+    wrapper = Below("wrapper.sh")
+    environment = Below("environment.sh")
+    agent_script = Below("agent.sh")
+    bin = Below("bin")
+    started = Below("started")
     # A FIFO that the wrapper keeps open. Unlike its pid, no later process can inherit it.
-    lifeline = _File("lifeline")
-    exit_status = _File("exit-status")
+    lifeline = Below("lifeline")
+    exit_status = Below("exit-status")
     # There if the wrapper itself got SIGTERM, as everything does in a shutdown.
-    signalled = _File("signalled")
-    screen = _File("last-screen")
-    hook_output = _File("hook-output")
+    signalled = Below("signalled")
+    screen = Below("last-screen")
+    hook_output = Below("hook-output")
     # What the agent reports of itself: see `signs.py`.
-    signs = _File("signs")
-    whereabouts = _File("whereabouts.json")
+    signs = Below("signs")
+    whereabouts = Below("whereabouts.json")
     # Holds the checkout in which `verify` runs.
-    check = _File("check")
-    check_errors = _File("check-errors")
+    check = Below("check")
+    check_errors = Below("check-errors")
 
     def __init__(self, slug: str) -> None:
-        self.path = home() / slug
+        self.path = places.session_folder(slug)
 
     def has_started(self, run_id: str) -> bool:
         return _read(self.started).split()[:1] == [run_id]

@@ -11,7 +11,6 @@ import msgspec
 from groundcrew.foundation import files, names, places
 from groundcrew.session import tmux
 from groundcrew.session.folder import SessionFolder
-from groundcrew.session.folder import home as session_folders
 
 GRACE_SECONDS = 3
 
@@ -54,7 +53,7 @@ def _look(only: str | None) -> tuple[dict[str, Session], list[str]]:
     for pane in panes:
         if pane.session.startswith(names.SESSION_PREFIX):
             by_slug.setdefault(pane.session.removeprefix(names.SESSION_PREFIX), []).append(pane)
-    for slug in [only] if only else files.names_in(session_folders()):
+    for slug in [only] if only else files.names_in(places.sessions_home()):
         if slug not in by_slug and (folder := SessionFolder(slug)).has_live_agent():
             pid = folder.wrapper_pid()
             if renamed := [pane for pane in panes if pane.pid == pid]:
@@ -68,7 +67,7 @@ def _look(only: str | None) -> tuple[dict[str, Session], list[str]]:
 def _session(slug: str, panes: list[tmux.Pane]) -> Session:
     state = panes[0].started_by
     differs = state and places.is_another_state_home(state)
-    if differs and Path(state, session_folders().name, slug).exists():  # else it was moved here
+    if differs and Path(state, places.SESSIONS, slug).exists():  # else it was moved here
         return Session(slug, panes, alive=False, keeper=Path(state))
     return Session(slug, panes, _has_agent(slug, panes))
 

@@ -11,12 +11,11 @@ from groundcrew.config.model import Config
 from groundcrew.dispatch import watch
 from groundcrew.dispatch.plan import Request
 from groundcrew.dispatch.tick import Tick
-from groundcrew.foundation import boot, files, worker_lock
+from groundcrew.foundation import boot, files, places, worker_lock
 from groundcrew.foundation import log as logs
 from groundcrew.foundation.locks import Lock
 from groundcrew.run import store
 from groundcrew.sandbox.folder import SandboxFolder
-from groundcrew.session import folder
 from groundcrew.session.folder import SessionFolder
 from groundcrew.worker import health, stale_locks, stopping
 from groundcrew.worker.cloning import Cloner
@@ -60,7 +59,7 @@ def _overrule_unconfined(config: Config) -> None:
 
 
 def _take_over_sessions() -> None:
-    for slug in files.names_in(folder.home()):
+    for slug in files.names_in(places.sessions_home()):
         with suppress(OSError):  # a tick reports a folder that is damaged
             if SessionFolder(slug).has_live_agent():
                 _note_survivor(slug)

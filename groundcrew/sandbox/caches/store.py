@@ -73,7 +73,7 @@ def prune() -> None:
             if time.time() - _offer_file(repo).lstat().st_mtime > UNUSED_FOR_SECONDS:
                 untrusted.delete(_offer_file(repo))
             wanted.update(layer.name for layer in offered(repo))
-        for slug in files.names_in(places.state_home() / "sessions"):
+        for slug in files.names_in(places.sessions_home()):
             wanted.update(*_used_by(slug).values())
         unwanted = [n for n in files.names_in(root() / "layers") if Path(n).stem not in wanted]
     for name in unwanted:
