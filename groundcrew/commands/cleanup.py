@@ -5,14 +5,13 @@ import os
 from groundcrew.config.model import Config
 from groundcrew.dispatch import neighbours
 from groundcrew.dispatch.lookup import NoSuchRun, find_run, holding
-from groundcrew.dispatch.teardown import Cleanup, Options, Shared, tear_down
+from groundcrew.dispatch.teardown import Cleanup, Options, Shared, prune, tear_down
 from groundcrew.dispatch.workspaces import branches_of, end_leftovers, hand_in, usual_workspace
 from groundcrew.foundation import names
 from groundcrew.foundation.errors import CrewError, describe
 from groundcrew.foundation.log import Log
 from groundcrew.run import store
 from groundcrew.run.record import Record
-from groundcrew.sandbox.caches import store as caches
 from groundcrew.session import presence
 from groundcrew.session.folder import SessionFolder
 from groundcrew.sources.backlog import Backlog
@@ -68,7 +67,7 @@ def clean_many(config: Config, options: Options, *, delivered_only: bool) -> lis
     branches = None if options.dry_run else branches_of(config, wanted)
     results = map_together(clean, wanted)
     if not options.dry_run:
-        caches.prune()
+        prune()
     return results
 
 

@@ -27,9 +27,11 @@ def launch(config: Config, backlog: Backlog, clones: Clones, seat: Seat) -> bool
     try:
         presence.close(seat.old_session)
         if earlier := record.replaces:
+            from groundcrew.dispatch import past
             from groundcrew.dispatch.remembering import measure, remember
 
             remember(config, earlier, "replaced", measure(config, earlier))
+            past.prune()
         _provision(config, clones, record)
         stage = "launch"
         provisioning.start_agent(config, record)

@@ -79,6 +79,10 @@ def file_name(record: Record) -> str:
 def save(run: PastRun) -> None:
     run = msgspec.structs.replace(run, record=_abridged(run.record))
     files.write_json(folder() / file_name(run.record), run, durable=False)
+
+
+def prune() -> None:
+    """It lists the folder, so whoever saves many does this once."""
     if len(files.names_in(folder())) > MOST_KEPT:
         # More than is needed, so that the next ones need not look at every file.
         for _, name in sorted(_written())[: -(MOST_KEPT * 9 // 10)]:

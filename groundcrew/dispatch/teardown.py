@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from groundcrew.config.model import Config
-from groundcrew.dispatch import checking, neighbours, remembering
+from groundcrew.dispatch import checking, neighbours, past, remembering
 from groundcrew.dispatch.past import Parting, Work
 from groundcrew.dispatch.workspaces import hand_in, remove_workspace, workspace_of
 from groundcrew.foundation import reserve
@@ -36,7 +36,7 @@ class Options(msgspec.Struct, frozen=True):
 
 
 class Shared(msgspec.Struct, frozen=True):
-    """From one who tears down many, and prunes the caches at the end."""
+    """From one who tears down many, and calls `prune` at the end."""
 
     branches: Branches
     deleter: Deleter
@@ -142,9 +142,15 @@ def _tear_down(
     remembering.remember(config, record, parting, work, removal.summary)
     _forget(record)
     if shared is None:
-        caches.prune()
+        prune()
     log.info("task_cleaned", **record.log_fields)
     return Cleanup(task_id, removal.summary, ended_as=outcome)
+
+
+def prune() -> None:
+    """Keeps what outlasts a task within its bounds."""
+    caches.prune()
+    past.prune()
 
 
 def _spread_news_of_merge(backlog: Backlog, record: Record) -> None:

@@ -67,6 +67,7 @@ def map_together(removal: Callable[[T, Deleter], R], items: Sequence[T]) -> list
         deleting = batches.add(branches)
         turn.close()
         deleting.is_done(within=git.TIMEOUT_SECONDS)  # unlike `result`, it sleeps without waking
+        turn.enter_context(turns)  # or a whole batch would go on at once
         deleting.result()
 
     def in_turn(item: T) -> R:

@@ -85,6 +85,20 @@ def test_time_leaves_out_pauses_and_is_unknown_with_no_launch():
     assert record.seconds_launched(4 * 60 + 5) == 125
 
 
+@pytest.mark.parametrize("which", ["fixture:TASK-1", "--delivered"])
+def test_a_cleanup_keeps_the_past_within_its_bound(world, which):
+    world.repos.clone("alpha")
+    world.source().add([{"id": "TASK-1", "title": "Work", "repos": ["alpha"]}])
+    world.crew.run(["start"])
+    world.crew.run(["done", "--task", "fixture:TASK-1"])
+    (folder := world.places.state / "past").mkdir()
+    for number in range(past.MOST_KEPT):
+        (folder / f"{number}.json").touch()
+    world.crew.run(["cleanup", which])
+    assert len(os.listdir(folder)) <= past.MOST_KEPT
+    assert any(folder.glob("fixture-task-1*"))
+
+
 def test_the_past_is_bounded_and_drops_its_oldest(tmp_path, monkeypatch):
     monkeypatch.setattr(past, "folder", lambda: tmp_path)
     monkeypatch.setattr(past, "MOST_KEPT", 10)
@@ -94,6 +108,7 @@ def test_the_past_is_bounded_and_drops_its_oldest(tmp_path, monkeypatch):
         record.events += [Event(NOW, "progress", "long " * 999)] * 200
         past.save(past.PastRun(version=1, parting="reaped", ts=NOW, record=record, work=[]))
         os.utime(tmp_path / past.file_name(record), (number, number))
+        past.prune()
     sizes = [file.stat().st_size for file in tmp_path.iterdir()]
     assert len(sizes) <= 10
     assert max(sizes) < 250_000
