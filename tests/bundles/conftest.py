@@ -8,7 +8,7 @@ from crewspec.fakes.trackers import base, github, jira, linear
 from groundcrew.bundles.forges.github import forge
 from groundcrew.bundles.github.source import GitHub
 from groundcrew.bundles.jira.source import Jira
-from groundcrew.bundles.kit import http
+from groundcrew.bundles.kit import arbiter, http
 from groundcrew.bundles.kit.forge import Proposal, Reference
 from groundcrew.bundles.linear.source import Linear
 from groundcrew.forges.protocol import read_entry
@@ -71,6 +71,21 @@ def site(request, tmp_path, monkeypatch):
 @pytest.fixture
 def bundle(site):
     return Caller(PAIRS[site.kind][1], site)
+
+
+@pytest.fixture
+def on(site, bundle, tmp_path, monkeypatch):
+    """`on("a").claim(1)` is a call on that machine."""
+    monkeypatch.setattr(arbiter, "_PAUSES_SECONDS", (0, 0))
+
+    def switch(name, account="me"):
+        (tmp_path / name).mkdir(exist_ok=True)
+        monkeypatch.setenv("GROUNDCREW_SOURCE_SCRATCH", str(tmp_path / name))
+        monkeypatch.setenv("GROUNDCREW_MACHINE", name)
+        monkeypatch.setenv(site.secret, base.token_of(account))
+        return bundle
+
+    return switch
 
 
 class Hub:
