@@ -11,7 +11,7 @@ Feature: SIGKILL at every call, confined
       sandbox: false
       """
 
-  @KILL-21 @calls:34
+  @KILL-21 @calls:36
   Scenario: Dispatch, with a hook that commits
     Given the source never moves its tasks
     And the setting "workspace.prepareWorktree" is "git -c user.name=h -c user.email=h commit --allow-empty -m prepared"
@@ -30,7 +30,7 @@ Feature: SIGKILL at every call, confined
     And the clone of "alpha" keeps the commit "prepared" on "crew/fixture-task-1"
     And the agent of "TASK-1" was launched 1 time
 
-  @KILL-22 @calls:24
+  @KILL-22 @calls:26
   Scenario: Carrying out a commit, which the agent then amends
     Given "TASK-1" has been dispatched with "alpha"
     And the supervisor of "TASK-1" is frozen
@@ -53,7 +53,7 @@ Feature: SIGKILL at every call, confined
     When the shell runs "git diff --cached --exit-code && git symbolic-ref HEAD" in "${WORKSPACE:TASK-1}/alpha"
     Then the clone of "alpha" is sound
 
-  @KILL-23 @calls:22
+  @KILL-23 @calls:23
   Scenario: Resume, which takes in the user's commit
     Given "TASK-1" has been dispatched with "alpha"
     And I pause "TASK-1"
@@ -74,7 +74,7 @@ Feature: SIGKILL at every call, confined
     And the clone of "alpha" keeps the commit "by the user" on "crew/fixture-task-1"
     And the clone of "alpha" is sound
 
-  @KILL-24 @calls:11
+  @KILL-24 @calls:10
   Scenario: Repo add, into a running sandbox
     Given "TASK-1" has been dispatched with "alpha"
     And the next command will be killed at one of its calls
